@@ -1,0 +1,134 @@
+//! The rules that span several parts of a type. Those that need to know a field's type are the
+//! library's, and `expand::lints` calls them.
+
+use std::collections::HashSet;
+
+use syn::{Ident, Member};
+
+use crate::errors::{Errors, nearest};
+use crate::model::{Body, CardOptions, Fields, Item, Name, Presence, Style, Tagging};
+
+pub(crate) fn item(item: &Item, errors: &mut Errors) {
+    if let Some(card) = &item.card {
+        card_name(card, errors);
+    }
+    if let Body::Enum(tagging, variants) = &item.body
+        && !matches!(tagging, Tagging::Untagged)
+    {
+        distinct(
+            variants.iter().filter(|variant| !variant.untagged).map(|variant| &variant.name),
+            "variant",
+            errors,
+        );
+    }
+    for fields in item.body.field_groups() {
+        field_names(fields, errors);
+        rule_fields(fields, errors);
+        flattened_fields(fields, errors);
+        positional_fields(fields, errors);
+    }
+}
+
+/// Every provider takes `[a-zA-Z0-9_-]{1,64}`, and `kai_` uses four.
+fn card_name(card: &CardOptions, errors: &mut Errors) {
+    let is_allowed =
+        |character: char| character.is_ascii_alphanumeric() || matches!(character, '_' | '-');
+    if !(1..=60).contains(&card.name.len()) || !card.name.chars().all(is_allowed) {
+        let message = format!(
+            "providers refuse the tool name {:?}: write `#[card(name = \"...\")]` with 1 to 60 letters, digits, `_` or `-`",
+            format!("kai_{}", card.name)
+        );
+        errors.at(card.name_span, message);
+    }
+}
+
+fn field_names(fields: &Fields, errors: &mut Errors) {
+    if fields.style != Style::Named {
+        return;
+    }
+    let names = || {
+        fields
+            .list
+            .iter()
+            .filter(|field| field.presence != Presence::Flattened)
+            .map(|field| &field.name)
+    };
+    distinct(names(), "field", errors);
+    for name in names().filter(|name| matches!(&*name.text, "kai_json" | "kai_value")) {
+        errors.at(
+            name.span,
+            format!(
+                "\"{}\" is reserved for the strict modes' encodings: rename the field",
+                name.text
+            ),
+        );
+    }
+}
+
+fn distinct<'n>(names: impl Iterator<Item = &'n Name>, what: &str, errors: &mut Errors) {
+    let mut seen = HashSet::new();
+    for name in names {
+        let aliases = name.aliases.iter().map(|(alias, span)| (alias, *span));
+        for (text, span) in std::iter::once((&name.text, name.span)).chain(aliases) {
+            if !seen.insert(text) {
+                errors.at(
+                    span,
+                    format!("another {what} is already named {text:?} in JSON: rename one"),
+                );
+            }
+        }
+    }
+}
+
+fn rule_fields(fields: &Fields, errors: &mut Errors) {
+    for rule in &fields.rules {
+        for ident in rule.when.iter().map(|(ident, _)| ident).chain(&rule.fields) {
+            match fields.named(ident) {
+                None => unknown_field(ident, fields, errors),
+                Some(field) if field.presence == Presence::Flattened => {
+                    errors.over(ident, "a rule cannot name a flattened field: put it on the type that is flattened");
+                }
+                Some(_) => {}
+            }
+        }
+        if let Some((ident, values)) = &rule.when
+            && let Some(field) = fields.named(ident)
+            && matches!(field.presence, Presence::Defaulted | Presence::TypeDefault)
+            && field.notes.default_value().is_none()
+            && !values.is_empty()
+        {
+            errors.over(ident, format!("whether the default of `{ident}` meets this condition is not known: state it, with `#[card(default = ..)]` on the field"));
+        }
+    }
+}
+
+fn unknown_field(ident: &Ident, fields: &Fields, errors: &mut Errors) {
+    let names: Vec<_> = (fields.list.iter())
+        .filter_map(|field| {
+            if let Member::Named(name) = &field.member { Some(name.to_string()) } else { None }
+        })
+        .collect();
+    let advice = match nearest(&ident.to_string(), names.iter().map(String::as_str)) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "write a field's Rust name".to_owned(),
+    };
+    errors.over(ident, format!("there is no field `{ident}` here: {advice}"));
+}
+
+fn flattened_fields(fields: &Fields, errors: &mut Errors) {
+    let flattened = fields.list.iter().filter(|field| field.presence == Presence::Flattened);
+    for facet in flattened.flat_map(|field| &field.notes.facets) {
+        errors.at(facet.span, format!("`{}` has nothing to apply to, because the field is flattened: put it on the fields inside", facet.key));
+    }
+}
+
+fn positional_fields(fields: &Fields, errors: &mut Errors) {
+    for span in fields
+        .list
+        .iter()
+        .filter(|_| fields.style != Style::Named)
+        .filter_map(|field| field.skipped_at)
+    {
+        errors.at(span, "leaving out a field that has no name would shift the others: use `skip`, or name the fields");
+    }
+}

@@ -1,0 +1,115 @@
+//! `impl Card`, and the strict checks.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::fail_at;
+use super::scope::Scope;
+use crate::json::escape;
+use crate::model::{Body, CardOptions, Item, Presence, Strict, Style};
+
+pub(super) fn card(item: &Item, card: &CardOptions, scope: &Scope) -> TokenStream {
+    let (ident, card_type) = (&item.ident, &card.name);
+    let tool_name = format!("kai_{card_type}");
+    let description = item.notes.description.clone().filter(|text| !text.is_empty());
+    let description = description.unwrap_or_else(|| format!("Show the user a `{card_type}` card."));
+    let [escaped_type, escaped_name, escaped_description, resource_uri] =
+        [card_type, &tool_name, &description, &card.resource_uri].map(|text| escape(text));
+
+    let mut generics = scope.generics.clone();
+    if !generics.params.is_empty() {
+        generics
+            .make_where_clause()
+            .predicates
+            .push(syn::parse_quote!(Self: __p::Serialize + __p::DeserializeOwned));
+    }
+    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+
+    let subject = scope.subject();
+    let spec = quote! {
+        &__p::CardSpec {
+            card_type: #escaped_type,
+            tool_name: #escaped_name,
+            description: #escaped_description,
+            resource_uri: #resource_uri,
+            node: <#subject as __kitn::CardData>::NODE,
+        }
+    };
+    // A generic card can be checked only where it is used.
+    let (spec, strict) = if scope.is_generic() {
+        let checks = card.strict.iter().flat_map(|strict| strict_checks(item, strict));
+        (
+            quote!({ let __spec: &__p::CardSpec<'static> = #spec; #(#checks)* __spec }),
+            TokenStream::new(),
+        )
+    } else {
+        (spec, card.strict.iter().map(|strict| eager_checks(item, strict, &subject)).collect())
+    };
+    quote! {
+        #[automatically_derived]
+        impl #impl_generics __kitn::Card for #ident #type_generics #where_clause {
+            const TYPE: &'static ::core::primitive::str = #card_type;
+            const TOOL_NAME: &'static ::core::primitive::str = #tool_name;
+            const DESCRIPTION: &'static ::core::primitive::str = #description;
+            const SPEC: &'static __p::CardSpec<'static> = #spec;
+
+            #[inline]
+            fn plans() -> &'static __p::PlanCache {
+                static __PLANS: __p::PlanCache = __p::PlanCache::new();
+                &__PLANS
+            }
+        }
+
+        #strict
+    }
+}
+
+pub(super) fn provider(strict: &Strict) -> TokenStream {
+    let provider = format_ident!("{}", strict.provider);
+    quote!(__kitn::provider::Strict<__kitn::provider::#provider>)
+}
+
+/// The violations of the whole card, and its share of a request.
+fn strict_checks(item: &Item, strict: &Strict) -> [TokenStream; 2] {
+    let provider = provider(strict);
+    [
+        fail_at(
+            item.ident.span(),
+            &quote!(__p::strict_report::<#provider>(__spec, __p::Only::Except(&[]))),
+        ),
+        fail_at(
+            strict.span,
+            &quote!(__p::strict_budget::<#provider>(&[__spec], __p::Allowance::DEFAULT)),
+        ),
+    ]
+}
+
+/// One error for each field that does not fit, at that field.
+fn eager_checks(item: &Item, strict: &Strict, subject: &TokenStream) -> TokenStream {
+    let provider = provider(strict);
+    let fields: Vec<_> = match &item.body {
+        Body::Struct { fields, .. } if fields.style == Style::Named => {
+            fields.list.iter().filter(|field| field.presence != Presence::Flattened).collect()
+        }
+        Body::Unknown => return TokenStream::new(),
+        _ => Vec::new(),
+    };
+    let names: Vec<_> = fields.iter().map(|field| escape(&field.name.text)).collect();
+    let parts = fields.iter().zip(&names).map(|(field, name)| (field.span, quote!(Field(#name))));
+    let parts = parts.chain([(item.ident.span(), quote!(Except(&[#(#names),*])))]);
+    let reports = parts.map(|(span, only)| {
+        fail_at(span, &quote!(__p::strict_report::<#provider>(__SPEC, __p::Only::#only)))
+    });
+    let budget = fail_at(
+        strict.span,
+        &quote!(__p::strict_budget::<#provider>(&[__SPEC], __p::Allowance::DEFAULT)),
+    );
+    quote! {
+        const _: () = {
+            const __SPEC: &__p::CardSpec<'static> = <#subject as __kitn::Card>::SPEC;
+            const __FAILS: ::core::primitive::bool = __p::strict_fails::<#provider>(__SPEC);
+            #(const _: () = if __FAILS { #reports };)*
+            const _: () = #budget;
+        };
+    }
+}

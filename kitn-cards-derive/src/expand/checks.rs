@@ -1,0 +1,91 @@
+//! The body of `run_checks`: the user's check functions, for the value and all that it holds.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Ident, Path};
+
+use crate::model::{Body, Field, Fields, Item, Presence, Style, Tagging, Variant};
+
+pub(super) fn body(item: &Item) -> TokenStream {
+    let of_self = |field: &Field| {
+        let member = &field.member;
+        quote!(&self.#member)
+    };
+    let inner = match &item.body {
+        Body::Struct { fields: own, .. } => fields(own, of_self),
+        Body::Transparent(field) => value(field, &of_self(field)),
+        Body::Enum(tagging, variants) => {
+            let arms = variants
+                .iter()
+                .filter(|variant| !variant.fields.list.is_empty())
+                .map(|variant| arm(variant, tagging));
+            quote!(#[allow(unreachable_patterns)] match self { #(#arms)* _ => {} })
+        }
+        Body::StandIn(_) | Body::Unknown => TokenStream::new(),
+    };
+    let own = item.notes.checks.iter().map(|check| call(check, &quote!(self)));
+    quote!(#inner #(#own)*)
+}
+
+fn arm(variant: &Variant, tagging: &Tagging) -> TokenStream {
+    let binding =
+        |field: &Field| format_ident!("__field_{}", field.member, span = Span::call_site());
+    let (members, bindings) = (
+        variant.fields.list.iter().map(|field| &field.member),
+        variant.fields.list.iter().map(binding),
+    );
+    let inner = fields(&variant.fields, |field| quote::ToTokens::into_token_stream(binding(field)));
+    let inner = match tagging {
+        _ if variant.untagged => inner,
+        Tagging::External => under(&variant.name.text, &inner),
+        Tagging::Adjacent { content, .. } => under(content, &inner),
+        Tagging::Internal { .. } | Tagging::Untagged => inner,
+    };
+    let ident = &variant.ident;
+    quote!(Self::#ident { #(#members: #bindings,)* .. } => { #inner })
+}
+
+fn fields(fields: &Fields, reference: impl Fn(&Field) -> TokenStream) -> TokenStream {
+    let each = fields.list.iter().enumerate().map(|(index, field)| {
+        let (name, reference) = (&field.name.text, reference(field));
+        match fields.style {
+            _ if field.presence == Presence::Flattened => value(field, &reference),
+            Style::Named if field.notes.checks.is_empty() && !field.stands_in => {
+                let method = method(field, "run_field_checks");
+                quote!(#method(#reference, #name, __checks);)
+            }
+            Style::Named => under(name, &value(field, &reference)),
+            Style::Tuple => {
+                let inner = value(field, &reference);
+                quote!({ let __mark = __checks.mark(); #inner __checks.at(__mark, #index); })
+            }
+            Style::Newtype | Style::Unit => value(field, &reference),
+        }
+    });
+    each.collect()
+}
+
+fn under(key: &str, inner: &TokenStream) -> TokenStream {
+    quote!({ let __mark = __checks.mark(); #inner __checks.under(__mark, #key); })
+}
+
+fn value(field: &Field, reference: &TokenStream) -> TokenStream {
+    let nested = (!field.stands_in)
+        .then(|| method(field, "run_checks"))
+        .map(|method| quote!(#method(#reference, __checks);));
+    let own = field.notes.checks.iter().map(|check| call(check, reference));
+    quote!(#nested #(#own)*)
+}
+
+/// Spanned as the field's tree is, so that a missing `CardData` is reported once.
+fn method(field: &Field, name: &str) -> TokenStream {
+    let (ty, library, name) =
+        (&field.ty, Ident::new("__kitn", Span::call_site()), Ident::new(name, field.ty.span()));
+    quote_spanned!(ty.span()=> <#ty as #library::CardData>::#name)
+}
+
+fn call(check: &Path, reference: &TokenStream) -> TokenStream {
+    let checks = quote!(__checks);
+    quote_spanned!(check.span()=> #checks.report(#check(#reference));)
+}

@@ -1,0 +1,64 @@
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+
+use super::scope::Scope;
+use crate::json::escape;
+use crate::model::{Bound, Facet, FacetKind, Notes};
+
+/// A slice of the library's facets, with the description first.
+pub(super) fn notes(notes: &Notes, scope: &Scope) -> TokenStream {
+    let description = notes
+        .description
+        .as_deref()
+        .map(escape)
+        .map(|text| quote!(__p::Facet::Description(#text),));
+    let facets = notes.facets.iter().map(|own| facet(own, scope));
+    let checked = (!notes.checks.is_empty()).then(|| quote!(__p::Facet::Checked));
+    quote!(&[#description #(#facets,)* #checked])
+}
+
+pub(super) fn facet(facet: &Facet, scope: &Scope) -> TokenStream {
+    let keyword = |name: &str| {
+        let name = format_ident!("{name}");
+        quote!(__kitn::Keyword::#name)
+    };
+    let (variant, arguments) = match &facet.kind {
+        FacetKind::UniqueItems => return quote!(__p::Facet::UniqueItems),
+        FacetKind::Hard => return quote!(__p::Facet::Hard),
+        FacetKind::Count(name, count) => {
+            ("Count", vec![keyword(name), scope.rewrite(count.clone())])
+        }
+        FacetKind::Bound(name, bound) => {
+            ("Bound", vec![keyword(name), number(bound, facet, scope)])
+        }
+        FacetKind::Note(name, json) => ("Note", vec![keyword(name), text(&json.text)]),
+        FacetKind::Hint(json) => ("Hint", vec![text(&escape(&facet.key)), text(&json.text)]),
+        FacetKind::Const(json) => ("Const", vec![text(&json.text)]),
+        FacetKind::Pattern(pattern) => ("Pattern", vec![text(&escape(pattern))]),
+        FacetKind::Format(format) => ("Format", vec![text(&escape(format))]),
+        FacetKind::UniqueBy(field) => ("UniqueBy", vec![text(&escape(field))]),
+        FacetKind::Schemes(schemes) => ("Schemes", vec![quote!(&[#(#schemes),*])]),
+        FacetKind::Items(facets) => {
+            let facets = facets.iter().map(|inner| self::facet(inner, scope));
+            ("Items", vec![quote!(&[#(#facets),*])])
+        }
+    };
+    let variant = format_ident!("{variant}");
+    quote!(__p::Facet::#variant(#(#arguments),*))
+}
+
+fn text(text: &str) -> TokenStream {
+    quote!(#text)
+}
+
+fn number(bound: &Bound, facet: &Facet, scope: &Scope) -> TokenStream {
+    match bound {
+        Bound::Integer(integer) => quote!(__p::Number::Integer(#integer)),
+        Bound::Decimal(text, float) => quote!(__p::Number::Decimal(#text, #float)),
+        Bound::Constant(tokens) => {
+            let (function, tokens) = (quote!(__p::integer_bound), scope.rewrite(tokens.clone()));
+            let checked = quote_spanned!(facet.span=> #function(#tokens));
+            quote!(__p::Number::Integer(#checked as ::core::primitive::i128))
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Calls to the library's lints, one for each of the user's tokens that could be wrong.
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+use syn::spanned::Spanned;
+
+use super::node::{self, Enum};
+use super::scope::Scope;
+use super::{facets, fail_at};
+use crate::model::{Body, Facet, FacetKind, Field, Fields, Item, Presence, Style, Tagging};
+
+#[derive(Default)]
+pub(super) struct Lints {
+    /// For `const` items, which `cargo check` evaluates.
+    pub(super) eager: Vec<TokenStream>,
+    /// These mention a type parameter, so they wait until the type is read.
+    pub(super) deferred: Vec<TokenStream>,
+}
+
+struct Linter<'a> {
+    lints: Lints,
+    scope: &'a Scope,
+}
+
+pub(super) fn item(item: &Item, scope: &Scope) -> Lints {
+    let mut linter = Linter { lints: Lints::default(), scope };
+    let subject = scope.subject();
+    let own = quote!(<#subject as __kitn::CardData>::NODE);
+    linter.facets(&own, &item.notes.facets, 0);
+    item.body.fields().into_iter().for_each(|field| linter.field(field));
+    item.body.field_groups().into_iter().for_each(|fields| linter.fields(fields));
+    match &item.body {
+        Body::StandIn(ty) => linter.stand_in(ty),
+        Body::Struct { fields, tag } => {
+            linter.flattened(fields, usize::from(tag.is_some()), || {
+                node::struct_shape(fields, tag.as_ref(), scope)
+            });
+        }
+        Body::Enum(tagging, variants) => {
+            for variant in variants {
+                let (fields, whole) =
+                    (&variant.fields, || Enum { tagging, variants, scope }.variant(variant));
+                match (tagging, variant.untagged, fields.style) {
+                    (Tagging::Internal { .. }, false, Style::Newtype) => {
+                        linter.merge(&fields.list[0], 1, &whole())
+                    }
+                    (Tagging::Internal { .. }, false, _) => linter.flattened(fields, 1, whole),
+                    _ => linter.flattened(fields, 0, || node::struct_shape(fields, None, scope)),
+                }
+            }
+        }
+        Body::Transparent(_) | Body::Unknown => {}
+    }
+    let is_plain_object = matches!(
+        item.body,
+        Body::Struct { fields: Fields { style: Style::Named, .. }, .. } | Body::Unknown
+    );
+    if item.card.is_some() && !is_plain_object {
+        linter.add(item.ident.span(), quote!(root(#own)));
+    }
+    linter.lints
+}
+
+impl Linter<'_> {
+    fn add(&mut self, span: Span, call: TokenStream) {
+        let list = if self.scope.is_open(call.clone()) {
+            &mut self.lints.deferred
+        } else {
+            &mut self.lints.eager
+        };
+        list.push(fail_at(span, &quote!(__p::lint::#call)));
+    }
+
+    fn field(&mut self, field: &Field) {
+        if field.presence != Presence::Flattened && !field.notes.facets.is_empty() {
+            self.facets(&self.scope.node(&field.ty), &field.notes.facets, 0);
+        }
+        if field.stands_in {
+            self.stand_in(&field.ty);
+        }
+    }
+
+    fn stand_in(&mut self, ty: &syn::Type) {
+        let node = self.scope.node(ty);
+        self.add(ty.span(), quote!(stand_in(#node)));
+    }
+
+    fn facets(&mut self, node: &TokenStream, all: &[Facet], depth: usize) {
+        for (index, facet) in all.iter().enumerate() {
+            if let FacetKind::Hint(_) | FacetKind::Hard | FacetKind::Note("Title" | "Examples", _) =
+                facet.kind
+            {
+                continue;
+            }
+            // Limits of another kind are each wrong for the type or fine beside this one.
+            let family = |facet: &Facet| match facet.kind {
+                FacetKind::Count(keyword, _) => Some(&keyword[3..]),
+                FacetKind::Bound(..) => Some(""),
+                _ => None,
+            };
+            let earlier = all[..index]
+                .iter()
+                .filter(|other| family(facet).is_some() && family(other) == family(facet));
+            let earlier = earlier.map(|other| facets::facet(other, self.scope));
+            let (key, value) = (&facet.key, facets::facet(facet, self.scope));
+            self.add(facet.span, quote!(facet(#node, #depth, #key, &#value, &[#(#earlier),*])));
+            if let FacetKind::Items(inner) = &facet.kind {
+                self.facets(node, inner, depth + 1);
+            }
+        }
+    }
+
+    fn fields(&mut self, fields: &Fields) {
+        for field in fields
+            .list
+            .iter()
+            .filter(|field| field.presence == Presence::ByType && fields.style == Style::Named)
+        {
+            for (span, lint) in [
+                (field.skipped_at, quote!(may_be_skipped)),
+                (field.custom_at, quote!(custom_option)),
+            ] {
+                if let Some(span) = span {
+                    let property = node::field_property(field, self.scope);
+                    self.add(span, quote!(#lint(&#property)));
+                }
+            }
+        }
+        for (ident, values) in fields.rules.iter().filter_map(|rule| rule.when.as_ref()) {
+            for (field, json) in values.iter().filter_map(|json| Some((fields.named(ident)?, json)))
+            {
+                let (node, text) = (self.scope.node(&field.ty), &json.text);
+                self.add(json.span, quote!(condition(#node, #text)));
+            }
+        }
+    }
+
+    /// `skip` is the number of properties before the fields' own.
+    fn flattened(&mut self, fields: &Fields, skip: usize, shape: impl Fn() -> TokenStream) {
+        for (index, field) in fields
+            .list
+            .iter()
+            .enumerate()
+            .filter(|(_, field)| field.presence == Presence::Flattened)
+        {
+            self.merge(field, skip + index, &shape());
+        }
+    }
+
+    fn merge(&mut self, field: &Field, index: usize, shape: &TokenStream) {
+        let object = node::node(shape, &quote!(&[]));
+        self.add(field.span, quote!(flattened(&#object, #index)));
+    }
+}

@@ -1,0 +1,258 @@
+//! The schema tree. Every enum with data becomes a union of plain objects, so the library knows
+//! nothing of serde's taggings.
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+
+use super::facets;
+use super::scope::Scope;
+use crate::json::{self, escape};
+use crate::model::{Body, Field, Fields, Item, Name, Presence, Rule, Style, Tagging, Variant};
+
+pub(super) fn item(item: &Item, scope: &Scope) -> TokenStream {
+    let shape = match &item.body {
+        Body::Struct { fields, tag } => struct_shape(fields, tag.as_ref(), scope),
+        Body::Transparent(field) => same(field, scope),
+        Body::StandIn(ty) => {
+            let node = scope.node(ty);
+            quote!(__p::Shape::Same(#node))
+        }
+        Body::Enum(tagging, variants) => Enum { tagging, variants, scope }.shape(),
+        Body::Unknown => quote!(__p::Shape::Any),
+    };
+    node(&shape, &facets::notes(&item.notes, scope))
+}
+
+pub(super) fn node(shape: &TokenStream, facets: &TokenStream) -> TokenStream {
+    quote!(__p::Node { shape: #shape, facets: #facets })
+}
+
+pub(super) fn struct_shape(
+    fields: &Fields,
+    tag: Option<&(String, Name)>,
+    scope: &Scope,
+) -> TokenStream {
+    match (fields.style, tag) {
+        (Style::Named, _) => {
+            let tag = tag.map(|(key, name)| tag_property(key, name, false));
+            object(tag.into_iter().chain(properties(fields, scope)), fields, fields.closed)
+        }
+        (Style::Tuple, _) => {
+            let items = fields.list.iter().map(|field| positional(field, scope));
+            quote!(__p::Shape::Tuple(&[#(#items),*]))
+        }
+        (Style::Newtype, _) => same(&fields.list[0], scope),
+        (Style::Unit, _) => quote!(__p::Shape::Null),
+    }
+}
+
+fn positional(field: &Field, scope: &Scope) -> TokenStream {
+    let inner = scope.node(&field.ty);
+    node(&quote!(__p::Shape::Same(#inner)), &facets::notes(&field.notes, scope))
+}
+
+fn same(field: &Field, scope: &Scope) -> TokenStream {
+    let node = positional(field, scope);
+    quote!(__p::Shape::Same(&#node))
+}
+
+fn properties(fields: &Fields, scope: &Scope) -> impl Iterator<Item = TokenStream> {
+    fields.list.iter().map(|field| field_property(field, scope))
+}
+
+pub(super) fn field_property(field: &Field, scope: &Scope) -> TokenStream {
+    let presence = match field.presence {
+        Presence::ByType => quote!(ByType),
+        Presence::Defaulted => quote!(Defaulted),
+        Presence::TypeDefault => quote!(TypeDefault),
+        Presence::Flattened => quote!(Flattened),
+    };
+    property(
+        &field.name,
+        &scope.node(&field.ty),
+        &facets::notes(&field.notes, scope),
+        &presence,
+        Some(field.span),
+    )
+}
+
+fn property(
+    name: &Name,
+    node: &TokenStream,
+    facets: &TokenStream,
+    presence: &TokenStream,
+    at: Option<Span>,
+) -> TokenStream {
+    let (text, aliases) = (escape(&name.text), name.aliases.iter().map(|(alias, _)| escape(alias)));
+    let location = at
+        .map(|span| format!("{}:{}", span.unwrap().file(), span.unwrap().line()))
+        .unwrap_or_default();
+    quote! {
+        __p::Property {
+            name: #text,
+            node: #node,
+            facets: #facets,
+            presence: __p::Presence::#presence,
+            aliases: &[#(#aliases),*],
+            location: #location,
+        }
+    }
+}
+
+/// A property that is not a field: a tag, or a variant's content.
+fn holder(name: &Name, shape: &TokenStream, presence: &TokenStream) -> TokenStream {
+    let node = node(shape, &quote!(&[]));
+    property(name, &quote!(&#node), &quote!(&[]), presence, None)
+}
+
+fn key(text: &str) -> Name {
+    Name { text: text.to_owned(), span: Span::call_site(), aliases: Vec::new() }
+}
+
+fn tag_property(tag: &str, name: &Name, case_clash: bool) -> TokenStream {
+    holder(&key(tag), &literals([literal(name, "")], None, case_clash), &quote!(Always))
+}
+
+fn literal(name: &Name, description: &str) -> TokenStream {
+    let (value, description) = (escape(&name.text), escape(description));
+    let aliases = name.aliases.iter().map(|(alias, _)| escape(alias));
+    quote!(__p::Literal { value: #value, description: #description, aliases: &[#(#aliases),*] })
+}
+
+fn literals(
+    values: impl IntoIterator<Item = TokenStream>,
+    default: Option<String>,
+    case_clash: bool,
+) -> TokenStream {
+    let (values, default) = (values.into_iter(), option(default.map(|json| quote!(#json))));
+    quote!(__p::Shape::Literals(__p::Literals { values: &[#(#values),*], default: #default, case_clash: #case_clash }))
+}
+
+fn option(value: Option<TokenStream>) -> TokenStream {
+    value.map_or_else(
+        || quote!(::core::option::Option::None),
+        |value| quote!(::core::option::Option::Some(#value)),
+    )
+}
+
+fn object(
+    properties: impl Iterator<Item = TokenStream>,
+    fields: &Fields,
+    closed: bool,
+) -> TokenStream {
+    let flattens = fields.list.iter().any(|field| field.presence == Presence::Flattened);
+    object_with(
+        properties,
+        closed,
+        flattens,
+        fields.rules.iter().filter_map(|own| rule(own, fields)),
+    )
+}
+
+fn object_with(
+    properties: impl IntoIterator<Item = TokenStream>,
+    closed: bool,
+    flattens: bool,
+    rules: impl IntoIterator<Item = TokenStream>,
+) -> TokenStream {
+    let (properties, rules) = (properties.into_iter(), rules.into_iter());
+    quote! {
+        __p::Shape::Object(__p::Object { properties: &[#(#properties),*], closed: #closed, flattens: #flattens, rules: &[#(#rules),*] })
+    }
+}
+
+/// `None` if it names a field that is not there, which has been reported.
+fn rule(rule: &Rule, fields: &Fields) -> Option<TokenStream> {
+    let names: Vec<_> = rule
+        .fields
+        .iter()
+        .map(|ident| Some(escape(&fields.named(ident)?.name.text)))
+        .collect::<Option<_>>()?;
+    let when = match &rule.when {
+        None => None,
+        Some((ident, values)) => {
+            let field = fields.named(ident)?;
+            let (name, values): (_, Vec<_>) =
+                (escape(&field.name.text), values.iter().map(|json| &json.text).collect());
+            let when_absent =
+                field.notes.default_value().is_some_and(|default| values.contains(&&default.text));
+            Some(
+                quote!(__p::Condition { name: #name, values: &[#(#values),*], when_absent: #when_absent }),
+            )
+        }
+    };
+    let (when, all) = (option(when), rule.all);
+    Some(quote!(__p::Rule { when: #when, names: &[#(#names),*], all: #all }))
+}
+
+pub(super) struct Enum<'a> {
+    pub(super) tagging: &'a Tagging,
+    pub(super) variants: &'a [Variant],
+    pub(super) scope: &'a Scope,
+}
+
+impl Enum<'_> {
+    fn shape(&self) -> TokenStream {
+        let is_word = |variant: &&Variant| {
+            matches!(self.tagging, Tagging::External)
+                && variant.fields.style == Style::Unit
+                && !variant.untagged
+        };
+        let (words, others): (Vec<_>, Vec<_>) = self.variants.iter().partition(is_word);
+        let values = words
+            .iter()
+            .map(|word| literal(&word.name, word.notes.description.as_deref().unwrap_or_default()));
+        let default =
+            words.iter().find(|word| word.default).map(|word| json::string(&word.name.text));
+        let words = (!words.is_empty()).then(|| literals(values, default, self.has_case_clash()));
+        if let (Some(words), true) = (&words, others.is_empty()) {
+            return words.clone();
+        }
+        let words = words.map(|words| node(&words, &quote!(&[]))).into_iter();
+        let others = others.iter().map(|variant| {
+            node(&self.variant(variant), &facets::notes(&variant.notes, self.scope))
+        });
+        let untagged = matches!(self.tagging, Tagging::Untagged)
+            || self.variants.iter().any(|variant| variant.untagged);
+        let exclusion = if untagged { quote!(Untagged) } else { quote!(Disjoint) };
+        quote!(__p::Shape::Union(&[#(#words,)* #(#others),*], __p::Exclusion::#exclusion))
+    }
+
+    fn has_case_clash(&self) -> bool {
+        let names: std::collections::HashSet<_> =
+            self.variants.iter().map(|variant| variant.name.text.to_lowercase()).collect();
+        names.len() < self.variants.len()
+    }
+
+    pub(super) fn variant(&self, variant: &Variant) -> TokenStream {
+        let fields = &variant.fields;
+        let content = || struct_shape(fields, None, self.scope);
+        let tag = |key: &str| tag_property(key, &variant.name, self.has_case_clash());
+        match (if variant.untagged { &Tagging::Untagged } else { self.tagging }, fields.style) {
+            (Tagging::Untagged, _) => content(),
+            (Tagging::External, _) => {
+                object_with([holder(&variant.name, &content(), &quote!(Always))], true, false, [])
+            }
+            (Tagging::Internal { tag: name }, Style::Newtype) => object_with(
+                [tag(name), holder(&key(""), &content(), &quote!(Content))],
+                false,
+                true,
+                [],
+            ),
+            (Tagging::Internal { tag: name }, _) => object(
+                std::iter::once(tag(name)).chain(properties(fields, self.scope)),
+                fields,
+                fields.closed,
+            ),
+            (Tagging::Adjacent { tag: name, .. }, Style::Unit) => {
+                object_with([tag(name)], fields.closed, false, [])
+            }
+            (Tagging::Adjacent { tag: name, content: content_name }, _) => object_with(
+                [tag(name), holder(&key(content_name), &content(), &quote!(ByType))],
+                fields.closed,
+                false,
+                [],
+            ),
+        }
+    }
+}

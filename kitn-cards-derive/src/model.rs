@@ -1,0 +1,218 @@
+//! What a derive's input means, once serde's attributes and ours are read.
+
+use proc_macro2::{Span, TokenStream};
+use syn::ext::IdentExt;
+use syn::{Generics, Ident, Member, Path, Type};
+
+use crate::json::Json;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Card,
+    Data,
+}
+
+pub(crate) struct Item {
+    pub(crate) ident: Ident,
+    pub(crate) generics: Generics,
+    pub(crate) library: Path,
+    pub(crate) notes: Notes,
+    pub(crate) body: Body,
+    pub(crate) card: Option<CardOptions>,
+}
+
+pub(crate) enum Body {
+    Struct {
+        fields: Fields,
+        tag: Option<(String, Name)>,
+    },
+    /// On the wire it is its one field.
+    Transparent(Box<Field>),
+    /// On the wire it is another type: `from`, `try_from` or `as`.
+    StandIn(Box<Type>),
+    Enum(Tagging, Vec<Variant>),
+    /// A mistake has been reported.
+    Unknown,
+}
+
+#[derive(Clone)]
+pub(crate) enum Tagging {
+    External,
+    Internal { tag: String },
+    Adjacent { tag: String, content: String },
+    Untagged,
+}
+
+pub(crate) struct Variant {
+    pub(crate) ident: Ident,
+    pub(crate) name: Name,
+    pub(crate) notes: Notes,
+    pub(crate) fields: Fields,
+    pub(crate) untagged: bool,
+    /// It has `#[default]`.
+    pub(crate) default: bool,
+}
+
+pub(crate) struct Fields {
+    pub(crate) style: Style,
+    /// Without those that serde does not read.
+    pub(crate) list: Vec<Field>,
+    pub(crate) closed: bool,
+    pub(crate) rules: Vec<Rule>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Style {
+    Named,
+    Tuple,
+    Newtype,
+    Unit,
+}
+
+pub(crate) struct Field {
+    pub(crate) member: Member,
+    pub(crate) name: Name,
+    /// The type that it is on the wire.
+    pub(crate) ty: Type,
+    /// Whether `ty` is from `as`, and so not the field's own.
+    pub(crate) stands_in: bool,
+    pub(crate) notes: Notes,
+    pub(crate) presence: Presence,
+    /// Where serde is told that it may leave the field out.
+    pub(crate) skipped_at: Option<Span>,
+    /// Where it is given a deserializer of its own.
+    pub(crate) custom_at: Option<Span>,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Presence {
+    ByType,
+    Defaulted,
+    TypeDefault,
+    Flattened,
+}
+
+/// A name on the wire.
+#[derive(Clone)]
+pub(crate) struct Name {
+    pub(crate) text: String,
+    pub(crate) span: Span,
+    pub(crate) aliases: Vec<(String, Span)>,
+}
+
+/// What doc comments and `#[card(..)]` say about a value.
+#[derive(Default)]
+pub(crate) struct Notes {
+    /// An empty one silences the type's own.
+    pub(crate) description: Option<String>,
+    pub(crate) facets: Vec<Facet>,
+    pub(crate) checks: Vec<Path>,
+}
+
+pub(crate) struct Facet {
+    /// As the user wrote it.
+    pub(crate) key: String,
+    pub(crate) span: Span,
+    pub(crate) kind: FacetKind,
+}
+
+pub(crate) enum FacetKind {
+    /// With the name of the library's `Keyword`.
+    Count(&'static str, TokenStream),
+    Bound(&'static str, Bound),
+    Note(&'static str, Json),
+    Hint(Json),
+    Const(Json),
+    Pattern(String),
+    Format(String),
+    UniqueBy(String),
+    Schemes(Vec<String>),
+    UniqueItems,
+    Hard,
+    Items(Vec<Facet>),
+}
+
+pub(crate) enum Bound {
+    Integer(i128),
+    Decimal(String, f64),
+    Constant(TokenStream),
+}
+
+pub(crate) struct Rule {
+    /// A field, and the values that it must have; with none, being present is enough.
+    pub(crate) when: Option<(Ident, Vec<Json>)>,
+    pub(crate) fields: Vec<Ident>,
+    pub(crate) all: bool,
+}
+
+pub(crate) struct CardOptions {
+    pub(crate) name: String,
+    pub(crate) name_span: Span,
+    pub(crate) strict: Vec<Strict>,
+    pub(crate) resource_uri: String,
+}
+
+/// A provider whose strict mode `cargo check` is to hold the type to.
+pub(crate) struct Strict {
+    /// The name of its marker type.
+    pub(crate) provider: &'static str,
+    pub(crate) span: Span,
+}
+
+pub(crate) struct Set {
+    pub(crate) ident: Ident,
+    pub(crate) generics: Generics,
+    pub(crate) library: Path,
+    pub(crate) members: Vec<SetMember>,
+    /// Whether every variant became a member.
+    pub(crate) whole: bool,
+    pub(crate) strict: Vec<Strict>,
+    pub(crate) reserve: Option<Amounts>,
+    pub(crate) limits: Option<Amounts>,
+}
+
+pub(crate) struct SetMember {
+    pub(crate) ident: Ident,
+    pub(crate) ty: Type,
+    pub(crate) strict: bool,
+}
+
+/// Fields of the library's `Budget`, and their values.
+pub(crate) type Amounts = Vec<(Ident, TokenStream)>;
+
+impl Fields {
+    /// The field that a rule names.
+    pub(crate) fn named(&self, ident: &Ident) -> Option<&Field> {
+        self.list.iter().find(
+            |field| matches!(&field.member, Member::Named(own) if own.unraw() == ident.unraw()),
+        )
+    }
+}
+
+impl Body {
+    /// The fields of the struct, or of each variant.
+    pub(crate) fn field_groups(&self) -> Vec<&Fields> {
+        match self {
+            Self::Struct { fields, .. } => vec![fields],
+            Self::Enum(_, variants) => variants.iter().map(|variant| &variant.fields).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(crate) fn fields(&self) -> Vec<&Field> {
+        match self {
+            Self::Transparent(field) => vec![field],
+            _ => self.field_groups().into_iter().flat_map(|fields| &fields.list).collect(),
+        }
+    }
+}
+
+impl Notes {
+    pub(crate) fn default_value(&self) -> Option<&Json> {
+        self.facets.iter().find_map(|facet| match &facet.kind {
+            FacetKind::Note("Default", json) => Some(json),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! All that doc comments and `#[card(..)]` say in one place.
+
+use syn::{Attribute, Ident, LitStr, Path, Type};
+
+use super::keys::{self, Place};
+use super::meta::{Meta, metas};
+use super::{docs, facet};
+use crate::errors::Errors;
+use crate::json::Json;
+use crate::model::{Amounts, Notes, Rule, Strict};
+
+#[derive(Default)]
+pub(super) struct Options {
+    pub(super) notes: Notes,
+    pub(super) stand_in: Option<Type>,
+    pub(super) rules: Vec<Rule>,
+    pub(super) library: Option<Path>,
+    pub(super) name: Option<LitStr>,
+    pub(super) resource_uri: Option<LitStr>,
+    pub(super) strict: Vec<Strict>,
+    pub(super) reserve: Option<Amounts>,
+    pub(super) limits: Option<Amounts>,
+    pub(super) non_strict: bool,
+}
+
+impl Options {
+    pub(super) fn parse(attributes: &[Attribute], place: Place, errors: &mut Errors) -> Self {
+        let mut options = Self::default();
+        for meta in metas(attributes, errors) {
+            let result = options.take(&meta, place, errors);
+            errors.ok(result);
+        }
+        if options.notes.description.is_none() && !matches!(place, Place::Set | Place::SetVariant) {
+            match docs::description(attributes) {
+                Ok(description) => options.notes.description = description,
+                Err(doc) => errors.over(doc, "a derive cannot read this doc: give the model's text with `#[card(description = \"...\")]`"),
+            }
+        }
+        options
+    }
+
+    fn take(&mut self, meta: &Meta, place: Place, errors: &mut Errors) -> syn::Result<()> {
+        use Place::*;
+        match (if meta.quoted { "" } else { &*meta.key }, place) {
+            ("description", Card | Data | Variant | Field) => {
+                once(&mut self.notes.description, meta.string(r#""...""#)?.value(), meta)?
+            }
+            ("check", Card | Data | Field) => self.notes.checks.push(meta.code("my_function")?),
+            ("as", Card | Data | Field) => once(&mut self.stand_in, meta.code("String")?, meta)?,
+            ("at_least_one_of", Card | Data | Variant) => self.rules.push(demand(meta)?),
+            ("when", Card | Data | Variant) => self.rules.extend(conditional(meta, errors)?),
+            ("crate", Card | Data | Set) => {
+                once(&mut self.library, meta.code("my_crate::kitn_cards")?, meta)?
+            }
+            ("name", Card) => once(&mut self.name, meta.string(r#""my-card""#)?, meta)?,
+            ("resource_uri", Card) => {
+                once(&mut self.resource_uri, meta.string(r#""ui://app/view""#)?, meta)?
+            }
+            ("strict", Card | Set) => {
+                let providers = meta.list("openai, anthropic")?;
+                self.strict
+                    .extend(providers.iter().filter_map(|provider| errors.ok(strict(provider))));
+            }
+            ("reserve", Set) => once(&mut self.reserve, amounts(meta, errors), meta)?,
+            ("limits", Set) => once(&mut self.limits, amounts(meta, errors), meta)?,
+            ("non_strict", SetVariant) => self.non_strict = meta.flag().map(|()| true)?,
+            (_, Card | Data | Field) | ("" | "title", Variant) => {
+                let facet = facet::facet(meta, errors)
+                    .unwrap_or_else(|| Err(keys::unknown(meta, place)))?;
+                facet::add(&mut self.notes.facets, facet, errors);
+            }
+            _ => return Err(keys::unknown(meta, place)),
+        }
+        Ok(())
+    }
+}
+
+fn once<T>(slot: &mut Option<T>, value: T, meta: &Meta) -> syn::Result<()> {
+    match slot.replace(value) {
+        Some(_) => Err(meta.error(format!("`{}` is given twice: remove one", meta.key))),
+        None => Ok(()),
+    }
+}
+
+fn demand(meta: &Meta) -> syn::Result<Rule> {
+    Ok(Rule { when: None, fields: meta.list("field, other_field")?, all: meta.key == "require" })
+}
+
+fn conditional(meta: &Meta, errors: &mut Errors) -> syn::Result<Vec<Rule>> {
+    const EXAMPLE: &str = r#"kind = "link", require(url)"#;
+    let parts = meta.nested(EXAMPLE, errors);
+    let Some((condition, demands)) = parts.split_first() else { return Ok(Vec::new()) };
+    if demands.is_empty() || condition.quoted {
+        return Err(
+            meta.error(format!("write a condition and then what it requires: `when({EXAMPLE})`"))
+        );
+    }
+    let values = match condition.is_flag() {
+        true => Vec::new(),
+        false => condition
+            .value::<Json>(r#""value""#)
+            .map(|json| json.items.clone().unwrap_or(vec![json]))?,
+    };
+    let field = Ident::new(&condition.key, condition.span);
+    let rule = |part: &Meta| match &*part.key {
+        "require" | "at_least_one_of" => {
+            Ok(Rule { when: Some((field.clone(), values.clone())), ..demand(part)? })
+        }
+        _ => Err(part.error("after the condition, write `require(..)` or `at_least_one_of(..)`")),
+    };
+    demands.iter().map(rule).collect()
+}
+
+fn strict(name: &Ident) -> syn::Result<Strict> {
+    let provider = match &*name.to_string() {
+        "openai" => "OpenAi",
+        "anthropic" => "Anthropic",
+        _ => {
+            return Err(syn::Error::new(
+                name.span(),
+                "write `openai`, `anthropic` or both: no other provider has a strict mode with known rules",
+            ));
+        }
+    };
+    Ok(Strict { provider, span: name.span() })
+}
+
+fn amounts(meta: &Meta, errors: &mut Errors) -> Amounts {
+    let amount = |part: &Meta| match &*part.key {
+        "tools" | "optional" | "unions" => {
+            Ok((Ident::new(&part.key, part.span), part.tokens("4")?))
+        }
+        _ => Err(part.error("write `tools`, `optional` or `unions`")),
+    };
+    let parts = meta.nested("tools = 1, optional = 4, unions = 0", errors);
+    parts.iter().filter_map(|part| errors.ok(amount(part))).collect()
+}

@@ -1,0 +1,51 @@
+use syn::{Data, DeriveInput, Fields};
+
+use super::keys::Place;
+use super::library;
+use super::options::Options;
+use crate::errors::Errors;
+use crate::model::{Set, SetMember};
+
+pub(crate) fn set(input: &DeriveInput, errors: &mut Errors) -> Set {
+    let options = Options::parse(&input.attrs, Place::Set, errors);
+    let variants = match &input.data {
+        Data::Enum(data) if !data.variants.is_empty() => data.variants.iter().collect(),
+        _ => {
+            errors.over(
+                &input.ident,
+                "a set is an enum with a card in each variant: `enum AppCard { Confirm(Confirm) }`",
+            );
+            Vec::new()
+        }
+    };
+    let mut members = Vec::new();
+    for variant in &variants {
+        let strict = !Options::parse(&variant.attrs, Place::SetVariant, errors).non_strict;
+        match &variant.fields {
+            Fields::Unnamed(fields) if fields.unnamed.len() == 1 => {
+                members.push(SetMember {
+                    ident: variant.ident.clone(),
+                    ty: fields.unnamed[0].ty.clone(),
+                    strict,
+                });
+            }
+            _ => errors.over(
+                &variant.ident,
+                format!(
+                    "a variant of a set holds exactly one card: write `{0}({0})`",
+                    variant.ident
+                ),
+            ),
+        }
+    }
+    Set {
+        ident: input.ident.clone(),
+        generics: input.generics.clone(),
+        library: options.library.unwrap_or_else(library::path),
+        whole: !members.is_empty() && members.len() == variants.len(),
+        members,
+        strict: options.strict,
+        reserve: options.reserve,
+        limits: options.limits,
+    }
+}

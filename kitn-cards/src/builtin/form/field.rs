@@ -1,0 +1,253 @@
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::{Number, Value};
+
+use crate::builtin::is_default;
+use crate::event::present;
+use crate::issue::excerpt;
+use crate::rule::{Num, Pattern};
+use crate::{CardData, Issue};
+
+/// A field of a [`Form`](super::Form). The front end ignores any other keyword, so one is refused
+/// rather than silently dropped.
+#[derive(Debug, Clone, PartialEq, Default, CardData, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[card(description = "", check = FormField::is_usable)]
+pub struct FormField {
+    /// Give it for every field.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub kind: Option<FieldType>,
+    /// The label.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// Help text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    /// The starting value.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    #[card(as = Option<Value>)]
+    pub default: Option<Value>,
+    /// Pick one. To pick several, put it on items.
+    #[serde(rename = "enum", default, skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<EnumValue>,
+    /// For a string.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[card(description = "")]
+    pub format: Option<FieldFormat>,
+    /// The least that a number may be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[card(description = "")]
+    pub minimum: Option<Number>,
+    /// The most that a number may be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[card(description = "")]
+    pub maximum: Option<Number>,
+    /// The fewest characters of a string.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[card(description = "")]
+    pub min_length: Option<usize>,
+    /// Over 120 gives a text area.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_length: Option<usize>,
+    /// A regex, no lookaround.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pattern: Option<String>,
+    /// The fewest items of an array.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[card(description = "")]
+    pub min_items: Option<usize>,
+    /// The most items of an array.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[card(description = "")]
+    pub max_items: Option<usize>,
+    /// An array's items.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub items: Option<Box<FormField>>,
+    /// An object's fields.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub properties: IndexMap<String, FormField>,
+    /// For an object: the keys that must be filled in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[card(description = "")]
+    pub required: Vec<String>,
+    /// Fixed at its default.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub read_only: bool,
+    /// A rating runs from 1 to maximum.
+    #[serde(rename = "x-kai-widget", skip_serializing_if = "Option::is_none")]
+    pub widget: Option<Widget>,
+    /// The hint in an empty box.
+    #[serde(rename = "x-kai-placeholder", skip_serializing_if = "Option::is_none")]
+    #[card(description = "")]
+    pub placeholder: Option<String>,
+    /// A slider's or a number's step.
+    #[serde(rename = "x-kai-step", skip_serializing_if = "Option::is_none")]
+    #[card(description = "")]
+    pub step: Option<Number>,
+}
+
+/// The JSON type of a [`FormField`]'s value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, CardData, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "a variant's doc would be sent to the model")]
+pub enum FieldType {
+    String,
+    Number,
+    Integer,
+    Boolean,
+    Array,
+    Object,
+}
+
+/// The formats that the front end has a control for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, CardData, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[expect(missing_docs, reason = "a variant's doc would be sent to the model")]
+pub enum FieldFormat {
+    Email,
+    Uri,
+    Url,
+    Date,
+    DateTime,
+    Time,
+}
+
+/// A control for a [`FormField`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, CardData, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "a variant's doc would be sent to the model")]
+pub enum Widget {
+    Textarea,
+    Slider,
+    Rating,
+    Radio,
+    Select,
+    Checkbox,
+    Password,
+    Switch,
+}
+
+/// One of a [`FormField`]'s options. Convert a `&str`, a `String` or an `i64`.
+#[derive(Debug, Clone, PartialEq, Eq, CardData, Serialize, Deserialize)]
+#[serde(untagged)]
+#[card(description = "")]
+#[expect(missing_docs, reason = "a variant's doc would be sent to the model")]
+pub enum EnumValue {
+    Text(String),
+    Number(Number),
+    Boolean(bool),
+}
+
+impl From<&str> for EnumValue {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl From<String> for EnumValue {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<i64> for EnumValue {
+    fn from(number: i64) -> Self {
+        Self::Number(number.into())
+    }
+}
+
+impl FormField {
+    /// A field of this type.
+    pub fn new(kind: FieldType) -> Self {
+        Self { kind: Some(kind), ..Self::default() }
+    }
+
+    /// A string that is one of these.
+    pub fn one_of(options: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            options: options.into_iter().map(|text| EnumValue::Text(text.into())).collect(),
+            ..Self::new(FieldType::String)
+        }
+    }
+
+    /// An array of these.
+    pub fn list_of(item: Self) -> Self {
+        Self { items: Some(Box::new(item)), ..Self::new(FieldType::Array) }
+    }
+
+    /// Sets `default`.
+    #[must_use]
+    pub fn default_value(self, value: impl Into<Value>) -> Self {
+        Self { default: Some(value.into()), ..self }
+    }
+
+    setters! {
+        some title: impl Into<String>,
+        some description: impl Into<String>,
+        some format: FieldFormat,
+        some minimum: impl Into<Number>,
+        some maximum: impl Into<Number>,
+        some min_length: usize,
+        some max_length: usize,
+        some pattern: impl Into<String>,
+        some min_items: usize,
+        some max_items: usize,
+        some widget: Widget,
+        some placeholder: impl Into<String>,
+        some step: impl Into<Number>,
+        plain read_only: bool,
+    }
+
+    fn is_usable(&self) -> Result<(), Vec<Issue>> {
+        let mut issues = Vec::new();
+        check_members(&self.properties, &self.required, &mut issues);
+        if let Some(Err(reason)) = self.pattern.as_deref().map(Pattern::vet) {
+            issues.push(Issue::hard(format!("cannot be used: {reason}")).at("pattern"));
+        }
+        let number = |number: &Option<Number>| number.as_ref().and_then(Num::of);
+        let crossed = [
+            (
+                "minimum",
+                "maximum",
+                number(&self.minimum)
+                    .zip(number(&self.maximum))
+                    .is_some_and(|(min, max)| min.compare(max).is_gt()),
+            ),
+            (
+                "minLength",
+                "maxLength",
+                self.max_length.is_some() && self.min_length > self.max_length,
+            ),
+            ("minItems", "maxItems", self.max_items.is_some() && self.min_items > self.max_items),
+        ];
+        for (min, max, _) in crossed.into_iter().filter(|(.., crossed)| *crossed) {
+            issues.push(Issue::hard(format!("must not be above {max}")).at(min));
+        }
+        if issues.is_empty() { Ok(()) } else { Err(issues) }
+    }
+}
+
+/// Either fault can leave a form that is impossible to submit.
+pub(super) fn check_members(
+    fields: &IndexMap<String, FormField>,
+    required: &[String],
+    issues: &mut Vec<Issue>,
+) {
+    for (index, key) in required.iter().enumerate().filter(|(_, key)| !fields.contains_key(*key)) {
+        issues.push(
+            Issue::hard(format!("{} is not a key of `properties`", excerpt(key)))
+                .at("required")
+                .at(index),
+        );
+    }
+    for (key, _) in
+        fields.iter().filter(|(_, field)| field.kind.is_none() && field.widget.is_none())
+    {
+        issues.push(
+            Issue::hard("is required: a field without it cannot be drawn")
+                .at("properties")
+                .at(&**key)
+                .at("type"),
+        );
+    }
+}

@@ -1,0 +1,139 @@
+mod field;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+pub use field::{EnumValue, FieldFormat, FieldType, FormField, Widget};
+
+use super::is_default;
+use crate::{Card, CardData, Issue};
+
+/// Ask the user to fill in a form, given as a JSON Schema.
+#[derive(Debug, Clone, PartialEq, Default, Card, Serialize, Deserialize)]
+#[card(check = Form::is_usable)]
+pub struct Form {
+    /// Always `object`.
+    #[serde(rename = "type")]
+    #[card(description = "")]
+    pub root: FormRoot,
+    /// The form's heading.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[card(description = "")]
+    pub title: Option<String>,
+    /// Text above the fields.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[card(description = "")]
+    pub description: Option<String>,
+    /// The fields, by key.
+    pub properties: IndexMap<String, FormField>,
+    /// Keys that must be filled in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub required: Vec<String>,
+    /// Keys, in drawing order.
+    #[serde(rename = "x-kai-order", default, skip_serializing_if = "Vec::is_empty")]
+    pub order: Vec<String>,
+    /// Longer enums are drop-downs.
+    #[serde(rename = "x-kai-inlineMax", skip_serializing_if = "Option::is_none")]
+    #[card(minimum = 1)]
+    pub inline_max: Option<usize>,
+    /// The submit button's text.
+    #[serde(rename = "x-kai-submitLabel", skip_serializing_if = "Option::is_none")]
+    #[card(description = "")]
+    pub submit_label: Option<String>,
+    /// May be closed unanswered.
+    #[serde(rename = "x-kai-dismissible", default, skip_serializing_if = "is_default")]
+    pub dismissible: bool,
+    /// Extra buttons; they submit no values.
+    #[serde(rename = "x-kai-actions", default, skip_serializing_if = "Vec::is_empty")]
+    #[card(unique_by = "id")]
+    pub actions: Vec<FormAction>,
+}
+
+/// The `type` of a [`Form`], which is itself a JSON Schema.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, CardData, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[card(description = "")]
+#[expect(missing_docs, reason = "a variant's doc would be sent to the model")]
+pub enum FormRoot {
+    #[default]
+    Object,
+}
+
+/// An extra button of a [`Form`].
+#[derive(Debug, Clone, PartialEq, Eq, CardData, Serialize, Deserialize)]
+#[card(description = "")]
+pub struct FormAction {
+    /// Returned when pressed.
+    #[card(description = "")]
+    pub id: String,
+    /// The button's text.
+    #[card(description = "")]
+    pub label: String,
+    /// Its look.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[card(description = "")]
+    pub variant: Option<ButtonVariant>,
+}
+
+/// How a [`FormAction`] looks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, CardData, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "a variant's doc would be sent to the model")]
+pub enum ButtonVariant {
+    Default,
+    Ghost,
+    Outline,
+}
+
+/// What the user submitted on a form: a value for each field that they filled in, by key.
+#[derive(Debug, Clone, PartialEq, Eq, Default, CardData, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct FormValues(pub Map<String, Value>);
+
+impl Form {
+    /// A form with no fields yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a field that may be left empty.
+    #[must_use]
+    pub fn field(mut self, key: impl Into<String>, field: FormField) -> Self {
+        let key = key.into();
+        // Without an order, the front end draws the required fields first.
+        if self.properties.insert(key.clone(), field).is_none() {
+            self.order.push(key);
+        }
+        self
+    }
+
+    /// Adds a field that must be filled in.
+    #[must_use]
+    pub fn required_field(mut self, key: impl Into<String>, field: FormField) -> Self {
+        let key = key.into();
+        self.required.push(key.clone());
+        self.field(key, field)
+    }
+
+    /// Adds an extra button.
+    #[must_use]
+    pub fn action(mut self, id: impl Into<String>, label: impl Into<String>) -> Self {
+        self.actions.push(FormAction { id: id.into(), label: label.into(), variant: None });
+        self
+    }
+
+    setters! {
+        some title: impl Into<String>,
+        some description: impl Into<String>,
+        some inline_max: usize,
+        some submit_label: impl Into<String>,
+        plain dismissible: bool,
+    }
+
+    fn is_usable(&self) -> Result<(), Vec<Issue>> {
+        let mut issues = Vec::new();
+        field::check_members(&self.properties, &self.required, &mut issues);
+        if issues.is_empty() { Ok(()) } else { Err(issues) }
+    }
+}

@@ -1,0 +1,61 @@
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::read::{self, Manner, Outcome, PlanCache};
+use crate::schema::CardSpec;
+use crate::{Arguments, CardData, Issues, Limits, Reader};
+
+/// A card that a model can show. Derive it.
+///
+/// A card is also a [`CardSet`](crate::CardSet) of one, which is where `from_tool_call` is.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a card",
+    note = "add `#[derive(Card)]` to it, in place of any `#[derive(CardData)]`"
+)]
+pub trait Card: CardData + Serialize + DeserializeOwned {
+    /// The envelope's `type`: the type's name in kebab case, or `#[card(name = "...")]`.
+    const TYPE: &'static str;
+
+    /// `kai_` and [`Self::TYPE`].
+    const TOOL_NAME: &'static str;
+
+    /// The type's doc comment, which tells the model when to use the card.
+    const DESCRIPTION: &'static str;
+
+    /// The JSON Schema (draft 2020-12) of the envelope's `data`.
+    const SCHEMA: &'static str = crate::schema::<Self>();
+
+    #[doc(hidden)]
+    const SPEC: &'static CardSpec<'static>;
+
+    #[doc(hidden)]
+    fn plans() -> &'static PlanCache;
+
+    /// Checks data against the card exactly, with no repairs, and gives the card.
+    fn validate<'a>(data: impl Into<Arguments<'a>>) -> Result<Self, Issues> {
+        Reader::new().validate(data)
+    }
+}
+
+/// So that a set can box a large card.
+#[diagnostic::do_not_recommend]
+impl<C: Card> Card for Box<C> {
+    const TYPE: &'static str = C::TYPE;
+    const TOOL_NAME: &'static str = C::TOOL_NAME;
+    const DESCRIPTION: &'static str = C::DESCRIPTION;
+    const SPEC: &'static CardSpec<'static> = C::SPEC;
+
+    #[inline]
+    fn plans() -> &'static PlanCache {
+        C::plans()
+    }
+}
+
+#[inline]
+pub(crate) fn read_card<C: Card>(
+    arguments: Arguments<'_>,
+    manner: Manner,
+    limits: &Limits,
+) -> Outcome<C> {
+    read::read(C::plans().get(C::SPEC), arguments, manner, limits)
+}

@@ -1,0 +1,81 @@
+use crate::issue::{Issue, Segment};
+
+/// What a `#[card(check = ..)]` function may fail with: a message, an [`Issue`], or several.
+///
+/// A bare message is a hard issue at the checked value.
+#[diagnostic::on_unimplemented(
+    message = "a check function cannot fail with `{Self}`",
+    note = "return `Result<(), E>`, where `E` is `&str`, `String`, `Issue` or `Vec<Issue>`"
+)]
+pub trait CheckFailure {
+    /// The issues, with paths from the checked value.
+    fn into_issues(self) -> Vec<Issue>;
+}
+
+impl CheckFailure for Vec<Issue> {
+    fn into_issues(self) -> Vec<Issue> {
+        self
+    }
+}
+
+impl CheckFailure for Issue {
+    fn into_issues(self) -> Vec<Issue> {
+        vec![self]
+    }
+}
+
+impl CheckFailure for String {
+    fn into_issues(self) -> Vec<Issue> {
+        vec![Issue::hard(self)]
+    }
+}
+
+impl CheckFailure for &str {
+    fn into_issues(self) -> Vec<Issue> {
+        vec![Issue::hard(self)]
+    }
+}
+
+/// The issues that check functions have found. Paths grow on the way back out, so a value with
+/// nothing to check costs nothing.
+#[doc(hidden)]
+pub struct Checks {
+    pub(crate) issues: Vec<Issue>,
+    /// One more than may be kept, so that the reader can tell that there were too many.
+    pub(crate) room: usize,
+}
+
+#[doc(hidden)]
+impl Checks {
+    #[inline]
+    pub fn report<E: CheckFailure>(&mut self, result: Result<(), E>) {
+        if let Err(failure) = result {
+            let room = self.room - self.issues.len();
+            self.issues.extend(failure.into_issues().into_iter().take(room));
+        }
+    }
+
+    /// Marks the start of a field's checks.
+    #[inline]
+    pub fn mark(&self) -> usize {
+        self.issues.len()
+    }
+
+    /// Places the issues found since `mark` under this key.
+    #[inline]
+    pub fn under(&mut self, mark: usize, key: &str) {
+        self.place(mark, || Segment::Key(key.to_owned()));
+    }
+
+    #[inline]
+    pub fn at(&mut self, mark: usize, index: usize) {
+        self.place(mark, || Segment::Index(index));
+    }
+
+    #[inline]
+    pub(crate) fn place(&mut self, mark: usize, segment: impl Fn() -> Segment) {
+        if self.issues.len() > mark {
+            self.issues[mark..].iter_mut().for_each(|issue| issue.path.prepend(segment()));
+        }
+    }
+}

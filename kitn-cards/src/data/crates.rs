@@ -1,0 +1,64 @@
+//! Other crates' types, as their own serde implementations write them.
+#![allow(unused_imports, reason = "every use is behind a feature")]
+
+use super::leaves;
+use crate::schema::{Facet, Shape};
+
+/// RFC 3339 has no times without an offset, so no `format` fits these.
+#[cfg(any(feature = "chrono", feature = "jiff"))]
+mod local {
+    use crate::schema::Facet;
+
+    pub(super) const TIME: Facet<'_> =
+        Facet::Pattern(r"^([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(\\.\\d{1,9})?$");
+    pub(super) const DATE_TIME: Facet<'_> =
+        Facet::Pattern(r"^\\d{4}-\\d{2}-\\d{2}T([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(\\.\\d{1,9})?$");
+}
+
+leaves! {
+    #[cfg(feature = "url")]
+    url::Url => Shape::String, [Facet::Format("uri")];
+    #[cfg(feature = "uuid")]
+    uuid::Uuid => Shape::String, [Facet::Format("uuid")];
+    #[cfg(feature = "rust_decimal")]
+    rust_decimal::Decimal => Shape::String, [Facet::Pattern(r"^-?\\d{1,29}(\\.\\d{1,28})?$")];
+
+    #[cfg(feature = "chrono")]
+    chrono::NaiveDate => Shape::String, [Facet::Format("date")];
+    #[cfg(feature = "chrono")]
+    chrono::NaiveTime => Shape::String, [local::TIME];
+    #[cfg(feature = "chrono")]
+    chrono::NaiveDateTime => Shape::String, [local::DATE_TIME];
+
+    #[cfg(feature = "jiff")]
+    jiff::Timestamp => Shape::String, [Facet::Format("date-time")];
+    #[cfg(feature = "jiff")]
+    jiff::civil::Date => Shape::String, [Facet::Format("date")];
+    #[cfg(feature = "jiff")]
+    jiff::civil::Time => Shape::String, [local::TIME];
+    #[cfg(feature = "jiff")]
+    jiff::civil::DateTime => Shape::String, [local::DATE_TIME];
+    #[cfg(feature = "jiff")]
+    jiff::Zoned => Shape::String, [Facet::Pattern(
+        r"^\\d{4}-\\d{2}-\\d{2}T\\d{2}:\\d{2}:\\d{2}(\\.\\d{1,9})?[+-]\\d{2}:\\d{2}\\[[^\\]]+\\]$"
+    )];
+
+    #[cfg(feature = "time")]
+    time::Date => Shape::String, [Facet::Format("date")];
+    #[cfg(feature = "time")]
+    time::Time => Shape::String, [Facet::Pattern(r"^([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d\\.\\d{1,9}$")];
+    #[cfg(feature = "time")]
+    time::PrimitiveDateTime => Shape::String, [Facet::Pattern(
+        r"^\\d{4}-\\d{2}-\\d{2} \\d{2}:\\d{2}:\\d{2}\\.\\d{1,9}$"
+    )];
+    #[cfg(feature = "time")]
+    time::OffsetDateTime => Shape::String, [Facet::Pattern(
+        r"^\\d{4}-\\d{2}-\\d{2} \\d{2}:\\d{2}:\\d{2}\\.\\d{1,9} [+-]\\d{2}:\\d{2}:\\d{2}$"
+    )];
+}
+
+#[cfg(feature = "chrono")]
+impl<Zone: chrono::TimeZone> crate::CardData for chrono::DateTime<Zone> {
+    const NODE: &'static crate::schema::Node<'static> =
+        &crate::schema::Node { shape: Shape::String, facets: &[Facet::Format("date-time")] };
+}

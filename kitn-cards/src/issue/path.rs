@@ -1,0 +1,78 @@
+use std::collections::VecDeque;
+use std::fmt;
+
+use super::excerpt;
+
+/// One step into a JSON value.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Segment {
+    /// An object's member.
+    Key(String),
+    /// An array's item.
+    Index(usize),
+}
+
+impl From<&str> for Segment {
+    fn from(key: &str) -> Self {
+        Self::Key(key.to_owned())
+    }
+}
+
+impl From<usize> for Segment {
+    fn from(index: usize) -> Self {
+        Self::Index(index)
+    }
+}
+
+/// A place in a card's data. Displays and serialises as `(root).actions[0].id`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Default)]
+pub struct Path(VecDeque<Segment>);
+
+impl Path {
+    /// The steps from the root.
+    pub fn segments(&self) -> impl ExactSizeIterator<Item = &Segment> {
+        self.0.iter()
+    }
+
+    /// The same place as a JSON Pointer: `/actions/0/id`.
+    pub fn pointer(&self) -> String {
+        let token = |segment: &Segment| match segment {
+            Segment::Key(key) => format!("/{}", key.replace('~', "~0").replace('/', "~1")),
+            Segment::Index(index) => format!("/{index}"),
+        };
+        self.0.iter().map(token).collect()
+    }
+
+    pub(crate) fn starts_with(&self, start: &Self) -> bool {
+        self.0.iter().take(start.0.len()).eq(&start.0)
+    }
+
+    pub(crate) fn push(&mut self, segment: Segment) {
+        self.0.push_back(segment);
+    }
+
+    pub(crate) fn prepend(&mut self, segment: Segment) {
+        self.0.push_front(segment);
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_plain = |key: &str| {
+            (1..=64).contains(&key.len())
+                && key.chars().all(|c| c.is_alphanumeric() || "_-$".contains(c))
+        };
+        f.write_str("(root)")?;
+        self.0.iter().try_for_each(|segment| match segment {
+            Segment::Key(key) if is_plain(key) => write!(f, ".{key}"),
+            Segment::Key(key) => write!(f, "[{}]", excerpt(key)),
+            Segment::Index(index) => write!(f, "[{index}]"),
+        })
+    }
+}
+
+impl serde::Serialize for Path {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -1,0 +1,90 @@
+//! Generative-UI cards from Rust types.
+//!
+//! `#[derive(Card)]` gives a struct its JSON Schema, its `kai_` tool name and each provider's tool
+//! definition, all as constants. The model's tool call comes back validated and typed.
+//!
+//! ```
+//! use kitn_cards::builtin::Confirm;
+//! use kitn_cards::provider::Anthropic;
+//! use kitn_cards::{Card, CardEnvelope, CardSet, tools};
+//! use serde::{Deserialize, Serialize};
+//!
+//! /// Show the weather for one city.
+//! #[derive(Card, Serialize, Deserialize)]
+//! struct Weather {
+//!     #[card(min_length = 1)]
+//!     city: String,
+//!     celsius: f64,
+//! }
+//!
+//! #[derive(CardSet)]
+//! enum AppCard {
+//!     Confirm(Confirm),
+//!     Weather(Weather),
+//! }
+//!
+//! // Goes in the request.
+//! const TOOLS: &str = tools::<AppCard, Anthropic>().json();
+//!
+//! match AppCard::from_tool_call("kai_weather", r#"{"city":"Oslo","celsius":-3}"#, "call_1") {
+//!     None => println!("not a card: run your own tool"),
+//!     Some(Ok(CardEnvelope { data: AppCard::Weather(weather), .. })) => println!("{}", weather.city),
+//!     Some(Ok(envelope)) => println!("{}", serde_json::to_string(&envelope).unwrap()),
+//!     Some(Err(invalid)) => println!("{}", invalid.correction()),
+//! }
+//! ```
+//!
+//! The crate does no I/O and has no async runtime.
+#![warn(missing_docs)]
+
+extern crate self as kitn_cards;
+
+pub mod builtin;
+mod call;
+mod card;
+mod data;
+mod envelope;
+mod event;
+mod issue;
+mod keyword;
+mod names;
+mod project;
+pub mod provider;
+mod read;
+mod rule;
+#[doc(hidden)]
+mod schema;
+mod set;
+mod text;
+
+pub use call::{InvalidCard, Reader, card_from_tool_call};
+pub use card::Card;
+pub use data::{CardData, CheckFailure};
+pub use envelope::{CardEnvelope, CardResolution, EnvelopeData, Timestamp};
+pub use event::{CardEvent, EventKind, OpenTarget, PromptMode};
+pub use issue::{Issue, Issues, Path, Repair, RepairKind, Segment, Tier};
+pub use keyword::Keyword;
+pub use kitn_cards_derive::{Card, CardData, CardSet};
+pub use names::{KAI_TOOL_PREFIX, card_type_from_tool_name, is_card_tool, tool_name_for_card_type};
+pub use project::{Tool, ToolIter, Tools, schema, tools};
+pub use read::{Arguments, Limits};
+pub use set::CardSet;
+
+/// For the derives' output only. Nothing here is stable.
+#[doc(hidden)]
+pub mod __private {
+    pub use serde::Serialize;
+    pub use serde::de::DeserializeOwned;
+
+    pub use crate::data::{Checks, Recursion};
+    pub use crate::project::{
+        Allowance, Layout, Only, Projects, layout, strict_budget, strict_fails, strict_report,
+        tool_json,
+    };
+    pub use crate::read::PlanCache;
+    pub use crate::schema::{
+        CardSpec, Condition, Exclusion, Facet, Link, Literal, Literals, Node, Number, Object,
+        Presence, Property, Rule, Shape, integer_bound, lint, mix_text,
+    };
+    pub use crate::set::{CardBuilder, CardVisitor};
+}

@@ -1,0 +1,208 @@
+//! Turning what the walker writes into `&'static str`s.
+//!
+//! An associated const of a generic type is evaluated only when something uses it, so a projection
+//! that nobody asks for costs nothing. An array's length cannot depend on a type parameter, so the
+//! text is drafted once and then copied into the smallest of a few sizes that holds it.
+
+use std::marker::PhantomData;
+
+use super::budget::{self, Allowance, Ledger};
+use super::findings::Only;
+use super::tool::{Layout, write_closing, write_schema, write_tool, write_violations};
+use crate::provider::{Provider, Target};
+use crate::schema::{CardSpec, Node};
+use crate::text::{Filled, Text, each};
+use crate::{Card, CardData, CardSet};
+
+/// A set's tools for one provider.
+#[doc(hidden)]
+pub trait Projects<P> {
+    const JSON: &'static [&'static str];
+    const LAYOUTS: &'static [Layout];
+}
+
+pub(super) enum Job {
+    Schema(&'static Node<'static>),
+    Tool(&'static CardSpec<'static>, Target),
+    Array(&'static [&'static str]),
+    /// Why a set cannot be projected; empty if it can.
+    Failure(&'static [&'static CardSpec<'static>], &'static [Layout], Target, Allowance),
+}
+
+pub(super) trait Render {
+    const JOB: Job;
+}
+
+impl Job {
+    const fn run(&self, out: &mut Text<'_>) -> Layout {
+        match self {
+            Self::Schema(node) => return write_schema(node, out),
+            Self::Tool(card, target) => return write_tool(card, *target, out),
+            Self::Array(items) => {
+                let mut lead = "";
+                out.push("[");
+                each!(for item in items {
+                    out.push_all(&[lead, item]);
+                    lead = ",";
+                });
+                out.push("]");
+            }
+            Self::Failure(cards, layouts, target, allowance) => {
+                write_failure(cards, layouts, *target, *allowance, out)
+            }
+        }
+        Layout { len: out.len(), ..Layout::EMPTY }
+    }
+}
+
+const fn write_failure(
+    cards: &[&CardSpec<'_>],
+    layouts: &[Layout],
+    target: Target,
+    allowance: Allowance,
+    out: &mut Text<'_>,
+) {
+    let (mut ledger, mut index) = (Ledger::new(target, allowance), 0);
+    each!(for layout in layouts {
+        ledger.add(layout.budget);
+        if layout.violations > 0 {
+            write_violations(cards[index], target.strict_if(layout.strict), Only::Except(&[]), out);
+        }
+        index += 1;
+    });
+    if out.len() > 0 {
+        write_closing(out, target);
+    } else if ledger.is_exceeded() {
+        ledger.write_heading(out, target);
+        index = 0;
+        each!(for layout in layouts {
+            budget::write_share(out, cards[index].card_type, layout.budget);
+            index += 1;
+        });
+        budget::write_share(out, "(reserved)", allowance.reserved);
+        budget::write_ways_out(out, target);
+    }
+}
+
+const DRAFT: usize = 16 * 1024;
+
+pub(super) struct Constant<R>(PhantomData<R>);
+
+macro_rules! smallest {
+    ($len:expr, $($size:expr),*) => {
+        // A call, because the constants of a branch not taken would be evaluated too.
+        $(if $len <= $size { sized::<R, { $size }>() } else)* {
+            panic!("a card's JSON is over 16 MiB")
+        }
+    };
+}
+
+impl<R: Render> Constant<R> {
+    const DRAFT: &'static (Filled<DRAFT>, Layout) = &{
+        let mut draft = Filled::EMPTY;
+        let layout = R::JOB.run(&mut draft.text());
+        (draft, layout)
+    };
+
+    pub(super) const LAYOUT: Layout = Self::DRAFT.1;
+
+    pub(super) const TEXT: &'static str = {
+        let len = Self::LAYOUT.len;
+        smallest!(
+            len,
+            0,
+            512,
+            1024,
+            1536,
+            2048,
+            3072,
+            4096,
+            6144,
+            8192,
+            12288,
+            1 << 14,
+            3 << 13,
+            1 << 15,
+            3 << 14,
+            1 << 16,
+            1 << 17,
+            1 << 18,
+            1 << 19,
+            1 << 20,
+            1 << 22,
+            1 << 24
+        )
+    };
+}
+
+struct Fitted<R, const N: usize>(PhantomData<R>);
+
+impl<R: Render, const N: usize> Fitted<R, N> {
+    const BYTES: &'static Filled<N> = &{
+        let mut bytes = Filled::EMPTY;
+        if N <= DRAFT {
+            bytes.text().push(Constant::<R>::DRAFT.0.as_str());
+        } else {
+            R::JOB.run(&mut bytes.text());
+        }
+        bytes
+    };
+}
+
+const fn sized<R: Render, const N: usize>() -> &'static str {
+    Fitted::<R, N>::BYTES.as_str()
+}
+
+struct SchemaOf<T: ?Sized>(PhantomData<T>);
+
+impl<T: CardData + ?Sized> Render for SchemaOf<T> {
+    const JOB: Job = Job::Schema(T::NODE);
+}
+
+impl<T: CardData + ?Sized> SchemaOf<T> {
+    const TEXT: &'static str = match Constant::<Self>::LAYOUT.violations {
+        0 => Constant::<Self>::TEXT,
+        _ => panic!(
+            "the type has no JSON Schema: a map in it has keys that are not strings, integers or a unit enum, or it is over 64 levels deep"
+        ),
+    };
+}
+
+/// The JSON Schema (draft 2020-12) of any [`CardData`], as a constant. For a card, this is
+/// [`Card::SCHEMA`].
+pub const fn schema<T: CardData + ?Sized>() -> &'static str {
+    SchemaOf::<T>::TEXT
+}
+
+struct ToolOf<C, P, const STRICT: bool>(PhantomData<(C, P)>);
+
+impl<C: Card, P: Provider, const STRICT: bool> Render for ToolOf<C, P, STRICT> {
+    const JOB: Job = Job::Tool(C::SPEC, P::TARGET.strict_if(STRICT));
+}
+
+/// One card's tool.
+pub const fn tool_json<C: Card, P: Provider, const STRICT: bool>() -> &'static str {
+    Constant::<ToolOf<C, P, STRICT>>::TEXT
+}
+
+/// Where the parts of [`tool_json`] lie.
+pub const fn layout<C: Card, P: Provider, const STRICT: bool>() -> Layout {
+    Constant::<ToolOf<C, P, STRICT>>::LAYOUT
+}
+
+impl<C: Card, P: Provider> Projects<P> for C {
+    const JSON: &'static [&'static str] = &[tool_json::<C, P, true>()];
+    const LAYOUTS: &'static [Layout] = &[layout::<C, P, true>()];
+}
+
+pub(super) struct ArrayOf<S, P>(PhantomData<(S, P)>);
+
+impl<S: CardSet, P: Provider> Render for ArrayOf<S, P> {
+    const JOB: Job = Job::Array(<S::Projected<P>>::JSON);
+}
+
+pub(super) struct FailureOf<S, P>(PhantomData<(S, P)>);
+
+impl<S: CardSet, P: Provider> Render for FailureOf<S, P> {
+    const JOB: Job = Job::Failure(S::CARDS, <S::Projected<P>>::LAYOUTS, P::TARGET, S::ALLOWANCE);
+}

@@ -1,0 +1,205 @@
+//! Descriptions: the author's words, then a sentence for each rule that the schema cannot hold.
+
+use super::encode::Form;
+use super::facets::Moved;
+use super::value::Site;
+use super::walker::Walker;
+use crate::Keyword;
+use crate::schema::{Exclusion, Facet, Literals, Members, Range, Rule, Shape, View};
+use crate::text::{contains, each};
+
+impl<'a> Walker<'a, '_> {
+    pub(super) const fn describe(
+        &mut self,
+        view: &View<'a>,
+        form: Form,
+        site: Site<'a>,
+        moved: Moved,
+    ) {
+        let facets = view.facets.as_slice();
+        each!(for facet in facets {
+            if let Facet::Description(text) = facet
+                && !text.is_empty()
+            {
+                self.out.say(text);
+            }
+        });
+        if let [_, ..] = site.name.as_bytes() {
+            self.out.say("This is a `");
+            self.out.text.push_all(&[site.name, "`."]);
+        }
+        self.describe_shape(view, form, site);
+        let mut index = 0;
+        each!(for facet in facets {
+            match facet {
+                Facet::Written(written) => each!(for raw in written.raw {
+                    if !self.keeps_raw(raw, site) {
+                        self.out.say(if raw.annotation { "`" } else { "Must also fit `" });
+                        self.out.text.push_all(&[raw.name, "`: "]);
+                        self.say_json(raw.json, ".");
+                    }
+                }),
+                // Any web address passes, which is what a model would send untold.
+                Facet::Schemes(list) if contains(list, "http") && contains(list, "https") => {}
+                _ if moved.has(index) && !self.is_schema() => self.restate(facet),
+                _ => {}
+            }
+            index += 1;
+        });
+        if let Some(json) = self.notable_default(view, site)
+            && !self.writes_default(view)
+        {
+            self.out.say("Default: ");
+            self.say_json(if let Form::Entries = form { "[]" } else { json }, ".");
+        }
+    }
+
+    const fn describe_shape(&mut self, view: &View<'a>, form: Form, site: Site<'a>) {
+        match (form, view.shape) {
+            (Form::Enclosing, Shape::Named(link)) => {
+                self.out.say("Another `");
+                self.out.text.push_all(&[link.name, "`, like the one that it is in."]);
+            }
+            (Form::Entries, _) => {
+                self.out.say("A list of entries, in order, each with a different key.")
+            }
+            (Form::Own, Shape::Literals(literals)) => self.describe_literals(literals),
+            (Form::Own, Shape::Integer(range)) => self.describe_range(view, range),
+            (Form::Own, Shape::Object(object)) if object.flattens || !object.rules.is_empty() => {
+                self.describe_rules(&Members::of(view.shape, 0), site.root);
+            }
+            (Form::Choice, Shape::Union(_, Exclusion::OneOf))
+                if !self.subset.keywords.has(Keyword::OneOf) =>
+            {
+                self.out.say("Must fit exactly one of the alternatives.");
+            }
+            _ => {}
+        }
+    }
+
+    const fn describe_literals(&mut self, literals: &Literals<'_>) {
+        if self.literals_refusal(literals).is_some() {
+            let mut lead = "Exactly one of `";
+            self.out.say("");
+            each!(for literal in literals.values {
+                self.out.text.push_all(&[lead, literal.value]);
+                lead = "`, `";
+            });
+            self.out.text.push("`.");
+        }
+        each!(for literal in literals.values {
+            if let [_, ..] = literal.description.as_bytes() {
+                self.out.say("`");
+                self.out.text.push_all(&[literal.value, "`: ", literal.description]);
+            }
+        });
+    }
+
+    const fn describe_range(&mut self, view: &View<'a>, range: &Range) {
+        let keywords = self.subset.keywords;
+        if keywords.has(Keyword::Minimum) && keywords.has(Keyword::Not) {
+            return;
+        }
+        let implied = self.implied(view, range);
+        if let (Some(min), false) = (implied.min, keywords.has(Keyword::Minimum)) {
+            self.restate(&Facet::Bound(Keyword::Minimum, crate::schema::Number::Integer(min)));
+        }
+        if let (Some(max), false) = (implied.max, keywords.has(Keyword::Maximum)) {
+            self.restate(&Facet::Bound(Keyword::Maximum, crate::schema::Number::Integer(max)));
+        }
+        if implied.skips_zero {
+            self.out.say("Not 0.");
+        }
+    }
+
+    pub(super) const fn describe_rules(&mut self, members: &Members<'a>, at_root: bool) {
+        let mut index = 0;
+        while let (Some(rule), false) = (members.rule(index), self.keeps_rules(at_root)) {
+            self.describe_rule(rule);
+            index += 1;
+        }
+    }
+
+    const fn describe_rule(&mut self, rule: &Rule<'_>) {
+        match &rule.when {
+            None => self.out.say("Give "),
+            Some(condition) => {
+                self.out.say("When `");
+                self.out.text.push_all(&[condition.name, "` is "]);
+                let mut lead = "";
+                each!(for json in condition.values {
+                    self.out.text.push(lead);
+                    self.say_json(json, "");
+                    lead = " or ";
+                });
+                self.out.text.push(match (condition.values, condition.when_absent) {
+                    ([], _) => "given, give ",
+                    (_, true) => " or left out, give ",
+                    (_, false) => ", give ",
+                });
+            }
+        }
+        let mut lead = if rule.all || rule.names.len() == 1 { "`" } else { "at least one of `" };
+        each!(for name in rule.names {
+            self.out.text.push_all(&[lead, name]);
+            lead = if rule.all { "` and `" } else { "`, `" };
+        });
+        self.out.text.push("`.");
+    }
+
+    const fn restate(&mut self, facet: &Facet<'_>) {
+        let Some(keyword) = facet.keyword() else { return };
+        let (before, after) = wording(keyword);
+        self.out.say(before);
+        match facet {
+            Facet::Note(_, json) | Facet::Const(json) => self.say_json(json, ""),
+            Facet::Count(_, count) => self.out.text.push_count(*count),
+            Facet::Bound(_, number) => number.write(&mut self.out.text),
+            Facet::Pattern(text) | Facet::Format(text) | Facet::UniqueBy(text) => {
+                self.out.text.push(text)
+            }
+            Facet::Enum(list) | Facet::Schemes(list) => {
+                let mut lead = "";
+                each!(for item in list {
+                    self.out.text.push(lead);
+                    self.say_json(item, "");
+                    lead = ", ";
+                });
+            }
+            _ => {}
+        }
+        self.out.text.push(after);
+    }
+
+    pub(super) const fn say_json(&mut self, json: &str, after: &str) {
+        self.out.text.push_escaping(json);
+        self.out.text.push(after);
+    }
+}
+
+/// The words before and after a keyword's value.
+const fn wording(keyword: Keyword) -> (&'static str, &'static str) {
+    match keyword {
+        Keyword::MinLength => ("Minimum length: ", "."),
+        Keyword::MaxLength => ("Maximum length: ", "."),
+        Keyword::MinItems => ("Minimum number of items: ", "."),
+        Keyword::MaxItems => ("Maximum number of items: ", "."),
+        Keyword::MinProperties => ("Minimum number of entries: ", "."),
+        Keyword::MaxProperties => ("Maximum number of entries: ", "."),
+        Keyword::Minimum => ("At least ", "."),
+        Keyword::Maximum => ("At most ", "."),
+        Keyword::ExclusiveMinimum => ("Greater than ", "."),
+        Keyword::ExclusiveMaximum => ("Less than ", "."),
+        Keyword::MultipleOf => ("A multiple of ", "."),
+        Keyword::Pattern => ("Must match the regex `", "`."),
+        Keyword::Format => ("Format: ", "."),
+        Keyword::UniqueItems => ("No two items may be equal", "."),
+        Keyword::UniqueBy => ("Each `", "` must be unique."),
+        Keyword::Schemes => ("Schemes: ", "."),
+        Keyword::Const => ("Must be ", "."),
+        Keyword::Enum => ("One of ", "."),
+        Keyword::Default => ("Default: ", "."),
+        Keyword::Examples => ("Examples: ", "."),
+        _ => ("Title: ", "."),
+    }
+}

@@ -1,0 +1,236 @@
+//! The lossless encodings of shapes that a strict grammar cannot hold. The reader undoes them.
+
+use super::path::{Path, Step};
+use super::value::Site;
+use super::walker::{Pass, Walker};
+use crate::Keyword;
+use crate::provider::Subset;
+use crate::schema::{Facet, Facets, Members, Node, Shape, View, wire};
+use crate::text::each;
+
+/// How a value is written.
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    /// As its shape says.
+    Own,
+    /// As an `anyOf` or `oneOf`.
+    Choice,
+    Reference,
+    /// A recursive type inside itself, where no reference can be written.
+    Enclosing,
+    /// As JSON text, in an object of one member.
+    Json,
+    /// A map, as a list of entries.
+    Entries,
+    /// A tuple, as an object.
+    Positions,
+}
+
+impl<'a> Walker<'a, '_> {
+    pub(super) const fn form(&mut self, view: &View<'a>, site: Site<'a>, path: &Path<'_>) -> Form {
+        if view.facets.overflowed {
+            self.give_up(path);
+        }
+        let own = match view.shape {
+            Shape::Named(link) if self.may_refer(link) => Form::Reference,
+            Shape::Named(_) => Form::Enclosing,
+            Shape::Union([], _) => Form::Own,
+            Shape::Union(..) => Form::Choice,
+            Shape::Object(object) if object.flattens && Members::forms(view.shape) != 1 => {
+                Form::Choice
+            }
+            _ => Form::Own,
+        };
+        if !self.is_strict() {
+            return own;
+        }
+        let form = match self.obstacle(view, own, site) {
+            Some((form, keyword, reason)) => {
+                self.concede(path, keyword, reason);
+                form
+            }
+            None => own,
+        };
+        if let Shape::Never | Shape::Union([], _) = view.shape {
+            self.violation(path, "not", "no value fits this schema");
+        }
+        self.within_depth(view, form, path)
+    }
+
+    /// The encoding that the value needs, with the keyword and the reason.
+    const fn obstacle(
+        &self,
+        view: &View<'a>,
+        own: Form,
+        site: Site<'a>,
+    ) -> Option<(Form, &'static str, &'a str)> {
+        const MAP: &str = "a map cannot be expressed, because every object is closed";
+        const TUPLE: &str = "a tuple is not in the grammar";
+        Some(match view.shape {
+            _ if matches!(own, Form::Enclosing) => {
+                (Form::Json, "$ref", "a recursive type is not in the grammar")
+            }
+            Shape::Any if !view.facets.has(Keyword::Enum) && !view.facets.has(Keyword::Const) => (
+                Form::Json,
+                "type",
+                "any JSON cannot be expressed, because every value needs a type",
+            ),
+            _ if site.shadowed_null => (
+                Form::Json,
+                "type",
+                "`null` has to stand for absence, so it cannot also be a value",
+            ),
+            _ if widens(&view.facets) => (
+                Form::Json,
+                "additionalProperties",
+                "other keywords admit members that closing the schema would shut out",
+            ),
+            // Among untagged variants, an encoding could be taken for another variant.
+            Shape::Map { value, .. }
+                if site.untagged || matches!(self.view(value).shape, Shape::Any) =>
+            {
+                (Form::Json, "additionalProperties", MAP)
+            }
+            Shape::Map { .. } => (Form::Entries, "additionalProperties", MAP),
+            Shape::Tuple(_) if site.untagged => (Form::Json, "prefixItems", TUPLE),
+            Shape::Tuple(_) => (Form::Positions, "prefixItems", TUPLE),
+            Shape::Object(object) if object.flattens && flattens_a_map(view.shape) => {
+                (Form::Json, "additionalProperties", MAP)
+            }
+            _ => return None,
+        })
+    }
+
+    /// Past the provider's nesting limit, the rest travels as JSON text.
+    const fn within_depth(&mut self, view: &View<'a>, form: Form, path: &Path<'_>) -> Form {
+        let Some(size) = &self.subset.size else { return form };
+        let opens_object = matches!(
+            (form, view.shape),
+            (Form::Entries | Form::Positions, _) | (Form::Own | Form::Choice, Shape::Object(_))
+        );
+        // The encoding is an object too, so it has to start one level early.
+        let last = size.depth - matches!(self.pass, Pass::Relaxed) as usize;
+        if opens_object && self.tally.depth >= last {
+            self.concede(path, "properties", "objects may nest 10 levels deep");
+            return Form::Json;
+        }
+        form
+    }
+
+    pub(super) const fn json_text(&mut self, view: &View<'a>, site: Site<'a>, path: &Path<'_>) {
+        self.open_properties();
+        self.property_key(wire::JSON);
+        self.out.text.push(if site.shadowed_null {
+            r#"{"type":["string","null"],"description":"Null for no value, or else the value, as JSON text"#
+        } else {
+            r#"{"type":"string","description":"The value, as JSON text"#
+        });
+        match view.shape {
+            Shape::Any => {}
+            Shape::Named(link) if path.is_within(link.id) => {
+                self.out.text.push_all(&[
+                    ": another `",
+                    link.name,
+                    "`, like the one that it is in",
+                ]);
+            }
+            _ => {
+                self.out.text.push(" that fits this schema: ");
+                self.quoted(view, path);
+            }
+        }
+        self.out.text.push("\"}");
+        self.close_properties();
+        self.close_object(&[wire::JSON]);
+    }
+
+    const fn quoted(&mut self, view: &View<'a>, path: &Path<'_>) {
+        let outer = (self.pass, self.subset, self.tally, self.muted);
+        (self.pass, self.subset, self.muted) = (Pass::Quoted, &Subset::EVERYTHING, true);
+        let mut bare = *view;
+        bare.facets = view.facets.without_description();
+        self.out.text.quoted = true;
+        self.value(&bare, Site::PLAIN, path);
+        self.out.text.quoted = false;
+        (self.pass, self.subset, self.tally, self.muted) = outer;
+    }
+
+    pub(super) const fn entries(
+        &mut self,
+        map: &View<'a>,
+        key: &'a Node<'a>,
+        value: &'a Node<'a>,
+        path: &Path<'_>,
+    ) {
+        self.out.next_open("\"items\":{");
+        self.out.next("\"type\":\"object\"");
+        self.open_properties();
+        let path = path.then(Step::Values);
+        self.property_key(wire::ENTRY_KEY);
+        let key = self.key_view(key, &path);
+        self.value(&key, Site::PLAIN, &path);
+        self.property_key(wire::ENTRY_VALUE);
+        self.value(&map.item(value, Some(&self.survey)), Site::PLAIN, &path);
+        self.close_properties();
+        self.close_object(&[wire::ENTRY_KEY, wire::ENTRY_VALUE]);
+        self.out.close("}");
+    }
+
+    pub(super) const fn positions(&mut self, items: &'a [Node<'a>], path: &Path<'_>) {
+        self.open_properties();
+        let mut index = 0;
+        each!(for item in items {
+            self.tally.properties += 1;
+            self.position_name(index);
+            self.out.text.push(":");
+            self.value(&self.view(item), Site::PLAIN, &path.then(Step::Position(index)));
+            index += 1;
+        });
+        self.close_properties();
+        self.out.next_open("\"required\":[");
+        index = 0;
+        while index < items.len() {
+            self.position_name(index);
+            index += 1;
+        }
+        self.out.close("],\"additionalProperties\":false");
+    }
+
+    const fn position_name(&mut self, index: usize) {
+        self.out.next("\"");
+        self.out.text.push(wire::POSITION_PREFIX);
+        self.out.text.push_count(index);
+        self.out.text.push("\"");
+    }
+
+    pub(super) const fn close_object(&mut self, required: &[&str]) {
+        self.out.next("\"required\":");
+        self.out.strings(required);
+        self.out.next("\"additionalProperties\":false");
+    }
+}
+
+const fn widens(facets: &Facets<'_>) -> bool {
+    let facets = facets.as_slice();
+    each!(for facet in facets {
+        if let Facet::Written(written) = facet {
+            each!(for raw in written.raw {
+                if raw.widens {
+                    return true;
+                }
+            });
+        }
+    });
+    false
+}
+
+const fn flattens_a_map<'a>(shape: &'a Shape<'a>) -> bool {
+    let mut form = 0;
+    while form < Members::forms(shape) && form < Members::MAX_FORMS {
+        if Members::of(shape, form).rest.is_some() {
+            return true;
+        }
+        form += 1;
+    }
+    false
+}

@@ -1,0 +1,231 @@
+//! Which facets stay in the schema, and how they are written there.
+
+use super::encode::Form;
+use super::path::Path;
+use super::value::Site;
+use super::walker::{Pass, Walker};
+use crate::Keyword;
+use crate::schema::{Facet, Raw, Shape, View, Written};
+use crate::text::each;
+
+/// The facets of a view, by position, that leave the schema for the description.
+#[derive(Clone, Copy)]
+pub(super) struct Moved(u32);
+
+impl Moved {
+    pub(super) const fn has(self, index: usize) -> bool {
+        self.0 & (1 << index) != 0
+    }
+}
+
+impl<'a> Walker<'a, '_> {
+    pub(super) const fn judge(
+        &mut self,
+        view: &View<'a>,
+        form: Form,
+        site: Site<'a>,
+        path: &Path<'_>,
+    ) -> Moved {
+        let (mut moved, mut index, mut seen) = (0, 0, 0_u64);
+        let facets = view.facets.as_slice();
+        each!(for facet in facets {
+            if let Facet::Written(written) = facet {
+                self.judge_written(written, site, path);
+            } else if let Some(keyword) = facet.keyword() {
+                let repeated = seen & (1 << keyword as u8) != 0;
+                seen |= 1 << keyword as u8;
+                if self.moves(facet, keyword, form, site, repeated, path) {
+                    moved |= 1 << index;
+                }
+            }
+            index += 1;
+        });
+        Moved(moved)
+    }
+
+    const fn moves(
+        &mut self,
+        facet: &Facet<'_>,
+        keyword: Keyword,
+        form: Form,
+        site: Site<'a>,
+        repeated: bool,
+        path: &Path<'_>,
+    ) -> bool {
+        let encoded = matches!(form, Form::Json | Form::Entries | Form::Positions);
+        let reason = match (facet, self.subset.refusal(keyword, facet)) {
+            _ if self.is_schema() => return repeated,
+            // The card's own checks: no provider has a keyword for them.
+            (Facet::UniqueBy(_) | Facet::Schemes(_), _) => return true,
+            (Facet::Note(Keyword::Examples, _), Some(reason)) => {
+                self.rewrite(path, keyword.as_str(), reason);
+                return true;
+            }
+            (Facet::Note(..), refusal) => return encoded || refusal.is_some(),
+            (_, Some(reason)) => reason,
+            _ if encoded => "the value is encoded",
+            _ if repeated => "one schema cannot hold it twice",
+            (Facet::Const(_) | Facet::Enum(_), _) if site.root => "not allowed at the root",
+            _ if matches!(form, Form::Reference)
+                && (self.is_strict() || !self.subset.ref_siblings) =>
+            {
+                "cannot stand beside `$ref`"
+            }
+            _ => return false,
+        };
+        self.concede(path, keyword.as_str(), reason);
+        true
+    }
+
+    const fn judge_written(&mut self, written: &'a Written<'a>, site: Site<'a>, path: &Path<'_>) {
+        each!(for quirk in written.quirks {
+            if !self.subset.takes_quirk(*quirk) {
+                let (keyword, reason) = quirk.explain();
+                self.rewrite(path, keyword, reason);
+            }
+        });
+        each!(for raw in written.raw {
+            if self.keeps_raw(raw, site) {
+                continue;
+            }
+            if raw.annotation {
+                self.rewrite(path, raw.name, "not in the grammar");
+            } else {
+                let reason =
+                    if self.is_strict() { "not in the grammar" } else { "not allowed here" };
+                self.concede(path, raw.name, reason);
+            }
+        });
+    }
+
+    pub(super) const fn keeps_raw(&self, raw: &Raw<'_>, site: Site<'_>) -> bool {
+        self.subset.unknown_keywords && !(site.root && raw.combinator)
+    }
+
+    /// Writes the keywords that only annotate, which go outside any `anyOf` wrapper.
+    pub(super) const fn annotations(&mut self, view: &View<'a>, site: Site<'a>, moved: Moved) {
+        let (facets, mut index) = (view.facets.as_slice(), 0);
+        each!(for facet in facets {
+            match facet {
+                Facet::Note(keyword, json) if !moved.has(index) => {
+                    self.out.key(keyword.as_str());
+                    self.out.text.push(json);
+                }
+                Facet::Hint(name, json) if self.is_schema() => {
+                    self.out.key(name);
+                    self.out.text.push(json);
+                }
+                _ => {}
+            }
+            index += 1;
+        });
+        if let Some(json) = self.notable_default(view, site)
+            && self.writes_default(view)
+        {
+            self.out.next("\"default\":");
+            self.out.text.push(json);
+        }
+    }
+
+    /// The type's default, where the model has a use for it.
+    pub(super) const fn notable_default(&self, view: &View<'a>, site: Site<'a>) -> Option<&'a str> {
+        let notable = match view.shape {
+            Shape::Literals(_) => true,
+            Shape::Boolean => site.forced || self.is_schema(),
+            _ => site.forced,
+        };
+        if notable && !view.facets.has(Keyword::Default) { site.type_default } else { None }
+    }
+
+    pub(super) const fn writes_default(&self, view: &View<'a>) -> bool {
+        self.subset.keywords.has(Keyword::Default) && !matches!(view.shape, Shape::Map { .. })
+    }
+
+    pub(super) const fn constraints(
+        &mut self,
+        view: &View<'a>,
+        site: Site<'a>,
+        moved: Moved,
+        path: &Path<'_>,
+    ) {
+        let (facets, mut index, mut repeats) = (view.facets.as_slice(), 0, false);
+        each!(for facet in facets {
+            if moved.has(index) {
+                repeats = true;
+            } else if let Facet::Written(written) = facet {
+                self.raw(written, site, path);
+            } else if facet.constrains() {
+                self.constraint(facet, path);
+            }
+            index += 1;
+        });
+        if repeats && self.is_schema() {
+            self.out.next_open("\"allOf\":[");
+            index = 0;
+            each!(for facet in facets {
+                if moved.has(index) {
+                    self.out.next_open("{");
+                    self.constraint(facet, path);
+                    self.out.close("}");
+                }
+                index += 1;
+            });
+            self.out.close("]");
+        }
+    }
+
+    const fn constraint(&mut self, facet: &Facet<'_>, path: &Path<'_>) {
+        match (facet, facet.keyword()) {
+            (Facet::Const(json), _) if !self.subset.keywords.has(Keyword::Const) => {
+                self.enumeration(&[json], path)
+            }
+            (Facet::Enum(values), _) => self.enumeration(values, path),
+            (_, None) => {}
+            (_, Some(keyword)) => {
+                self.out.key(keyword.as_str());
+                match facet {
+                    Facet::Const(json) => {
+                        self.count_text(json);
+                        self.out.text.push(json);
+                    }
+                    Facet::Count(_, count) => self.out.text.push_count(*count),
+                    Facet::Bound(_, number) => number.write(&mut self.out.text),
+                    Facet::Pattern(text) | Facet::Format(text) | Facet::UniqueBy(text) => {
+                        self.out.string(text)
+                    }
+                    Facet::Schemes(schemes) => self.out.strings(schemes),
+                    _ => self.out.text.push("true"),
+                }
+            }
+        }
+    }
+
+    const fn enumeration(&mut self, values: &[&str], path: &Path<'_>) {
+        let mut characters = 0;
+        self.out.next_open("\"enum\":[");
+        each!(for json in values {
+            characters += self.count_text(json);
+            self.out.next(json);
+        });
+        self.out.close("]");
+        self.count_enum(values.len(), characters, path);
+    }
+
+    const fn raw(&mut self, written: &'a Written<'a>, site: Site<'a>, path: &Path<'_>) {
+        each!(for raw in written.raw {
+            if self.keeps_raw(raw, site) {
+                self.out.key(raw.name);
+                self.out.text.push(raw.json);
+            }
+            // A description that quotes the keyword needs its definitions too.
+            each!(for node in raw.links {
+                if let Shape::Named(link) = &node.shape
+                    && !matches!(self.pass, Pass::AsWritten)
+                    && self.may_refer(link)
+                {
+                    self.define(link, path);
+                }
+            });
+        });
+    }
+}

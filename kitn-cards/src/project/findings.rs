@@ -1,0 +1,118 @@
+//! Where violations and relaxations go: into a compile error, or into records for run-time use.
+
+use super::path::Path;
+use crate::provider::{Mode, Target};
+use crate::text::{Text, contains, same};
+
+/// Which findings a compile error is about, so that each field can have its own.
+#[derive(Clone, Copy)]
+pub enum Only<'a> {
+    /// Those at or under this field of the card.
+    Field(&'a str),
+    /// Those of the card as a whole, and of any field not named here.
+    Except(&'a [&'a str]),
+}
+
+pub(super) enum Findings<'b> {
+    /// Only counted.
+    Ignored,
+    Report {
+        out: Text<'b>,
+        start: usize,
+        only: Only<'b>,
+        card_type: &'b str,
+        target: Target,
+    },
+    /// Fields end in [`FIELD`] and records in [`RECORD`], which escaped text cannot hold.
+    Records(Text<'b>),
+}
+
+pub(super) const FIELD: &str = "\x1f";
+pub(super) const RECORD: &str = "\x1e";
+
+#[derive(Clone, Copy)]
+pub(super) struct Finding<'f> {
+    pub(super) path: &'f Path<'f>,
+    pub(super) keyword: &'f str,
+    pub(super) reason: &'f str,
+    /// Whether it fails the projection, or was worked around.
+    pub(super) violation: bool,
+}
+
+impl Findings<'_> {
+    pub(super) const fn len(&self) -> usize {
+        match self {
+            Self::Ignored => 0,
+            Self::Report { out, .. } | Self::Records(out) => out.len(),
+        }
+    }
+
+    pub(super) const fn add(&mut self, finding: Finding<'_>) {
+        let Finding { path, keyword, reason, violation } = finding;
+        match self {
+            Self::Report { out, start, only, card_type, target }
+                if violation && only.admits(path) =>
+            {
+                if out.len() == *start {
+                    out.push_all(&[
+                        "card `",
+                        card_type,
+                        "` does not fit ",
+                        target.subset().title,
+                        ":\n",
+                    ]);
+                }
+                out.push("  - ");
+                path.write(out);
+                out.push_all(&[": `", keyword, "`: ", reason]);
+                match path.ends() {
+                    Some((_, field)) if !field.location.is_empty() => {
+                        out.push_all(&[" (", field.location, ")\n"]);
+                    }
+                    _ => out.push("\n"),
+                }
+            }
+            Self::Records(out) => {
+                out.push_all(&[if violation { "violation" } else { "relaxation" }, FIELD]);
+                path.write(out);
+                out.push_all(&[FIELD, keyword, FIELD, reason, RECORD]);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Only<'_> {
+    const fn admits(&self, path: &Path<'_>) -> bool {
+        match (self, path.ends()) {
+            (Self::Field(name), Some((outer, _))) => same(name, outer.name),
+            (Self::Field(_), None) => false,
+            (Self::Except(names), Some((outer, _))) => !contains(names, outer.name),
+            (Self::Except(_), None) => true,
+        }
+    }
+}
+
+pub(super) const fn write_source(out: &mut Text<'_>, target: Target) {
+    let subset = target.subset();
+    out.push_all(&["rules: ", subset.source, ", as read on ", subset.date, "\n"]);
+}
+
+pub(super) const fn write_ways_out(out: &mut Text<'_>, target: Target) {
+    let provider = target.dialect.name;
+    out.push("ways out:\n  - change the card so that it fits");
+    if let Mode::Strict = target.mode {
+        out.push_all(&[
+            "\n  - use `StrictRelaxed<",
+            provider,
+            ">`, which says in descriptions or encodes what the grammar lacks, and still enforces it on reading",
+        ]);
+    }
+    if target.is_strict() {
+        out.push_all(&[
+            "\n  - use plain `",
+            provider,
+            "`, or mark this card `#[card(non_strict)]` in its set",
+        ]);
+    }
+}

@@ -1,0 +1,28 @@
+//! From a schema tree to text: the JSON Schema, each provider's tool, and what stands in the way.
+//!
+//! One walker does it all, in `const fn`s that run at compile time for derived cards and at run
+//! time for documents. Checking a schema is projecting it and keeping only the findings.
+
+mod budget;
+mod constant;
+mod describe;
+mod encode;
+mod facets;
+mod findings;
+mod json;
+mod object;
+mod path;
+mod reference;
+mod root;
+mod scalar;
+mod tally;
+mod tool;
+mod tools;
+mod value;
+mod walker;
+
+pub use budget::Allowance;
+pub use constant::{Projects, layout, schema, tool_json};
+pub use findings::Only;
+pub use tool::{Layout, strict_budget, strict_fails, strict_report};
+pub use tools::{Tool, ToolIter, Tools, tools};

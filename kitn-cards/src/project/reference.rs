@@ -1,0 +1,122 @@
+//! `$ref` and `$defs`. Derived types are written in place, since some models mishandle
+//! definitions, unless they are recursive.
+
+use super::json::Json;
+use super::path::{Path, Step};
+use super::value::Site;
+use super::walker::{Pass, Walker};
+use crate::schema::{Link, Survey};
+use crate::text::same;
+
+/// The definitions referred to so far, in order of first use.
+pub(super) struct Definitions<'a> {
+    links: [Option<&'a Link<'a>>; Survey::MAX_TYPES],
+    len: usize,
+}
+
+impl<'a> Definitions<'a> {
+    pub(super) const NONE: Self = Self { links: [None; Survey::MAX_TYPES], len: 0 };
+
+    /// Adds the link, and says whether it is new.
+    const fn add(&mut self, link: &'a Link<'a>) -> bool {
+        let mut at = 0;
+        while let Some(known) = self.get(at) {
+            if known.id == link.id {
+                return false;
+            }
+            at += 1;
+        }
+        if at < Survey::MAX_TYPES {
+            (self.links[at], self.len) = (Some(link), at + 1);
+        }
+        at < Survey::MAX_TYPES
+    }
+
+    const fn get(&self, index: usize) -> Option<&'a Link<'a>> {
+        if index < self.len { self.links[index] } else { None }
+    }
+
+    /// Types that share a name, such as two instances of a generic one, are numbered.
+    const fn write_name(&self, link: &Link<'_>, out: &mut Json<'_>) {
+        let (mut at, mut namesakes) = (0, 0);
+        while let (Some(known), false) = (self.get(at), link.defined) {
+            if known.id == link.id {
+                break;
+            }
+            namesakes += same(known.name, link.name) as usize;
+            at += 1;
+        }
+        out.text.push(link.name);
+        if namesakes > 0 {
+            out.text.push("-");
+            out.text.push_count(namesakes + 1);
+        }
+    }
+}
+
+impl<'a> Walker<'a, '_> {
+    pub(super) const fn may_refer(&self, link: &Link<'_>) -> bool {
+        match self.pass {
+            Pass::Quoted => false,
+            Pass::AsWritten => true,
+            // Only what is written in place can be counted against a budget.
+            _ => self.subset.recursion && self.survey.is_shared(link),
+        }
+    }
+
+    pub(super) const fn writes_in_place(&self, link: &Link<'_>, path: &Path<'_>) -> bool {
+        !self.may_refer(link) && !path.is_within(link.id)
+    }
+
+    pub(super) const fn reference(&mut self, link: &'a Link<'a>, path: &Path<'_>) {
+        self.define(link, path);
+        self.out.next("\"$ref\":\"#/$defs/");
+        self.definitions.write_name(link, &mut self.out);
+        self.out.text.push("\"");
+    }
+
+    pub(super) const fn define(&mut self, link: &'a Link<'a>, path: &Path<'_>) {
+        if self.definitions.add(link) && self.is_judged_in_place(link) && !path.is_within(link.id) {
+            // Judged here, where its findings get a path from the card's root.
+            let out = std::mem::replace(&mut self.out, Json::discarding());
+            let tally = self.tally;
+            self.tally.depth = 0;
+            self.value(&self.view(link.node()), Site::PLAIN, &path.then(Step::Type(link.id)));
+            (self.out, self.tally) = (out, tally);
+        }
+    }
+
+    const fn is_judged_in_place(&self, link: &Link<'_>) -> bool {
+        !matches!(self.pass, Pass::AsWritten | Pass::Schema) && self.survey.is_recursive(link)
+    }
+
+    /// Writes `$defs`, which ends the root.
+    pub(super) const fn finish_definitions(&mut self) {
+        self.end_part(&Path::ROOT);
+        let mut at = 0;
+        while let Some(link) = self.definitions.get(at) {
+            if at == 0 {
+                self.out.next_open("\"$defs\":{");
+            }
+            self.out.next("\"");
+            self.definitions.write_name(link, &mut self.out);
+            self.out.text.push("\":");
+            self.count_text(link.name);
+            let path = Path::ROOT.then(Step::Definition(link.name));
+            if !self.subset.recursion && self.survey.is_recursive(link) {
+                self.violation(&path, "$ref", "a recursive definition is not in the grammar");
+            }
+            // Budgets were seen not to count what lies behind a reference.
+            let budget = self.tally.budget;
+            self.muted = self.is_judged_in_place(link);
+            self.value(&self.view(link.node()), Site::PLAIN, &path);
+            (self.muted, self.tally.budget) = (false, budget);
+            self.end_part(&path);
+            at += 1;
+        }
+        if at > 0 {
+            self.out.close("}");
+        }
+        self.end_schema();
+    }
+}

@@ -1,0 +1,95 @@
+//! Counting what providers limit.
+
+use super::path::Path;
+use super::walker::Walker;
+use crate::provider::Budget;
+
+#[derive(Clone, Copy)]
+pub(super) struct Tally {
+    pub(super) budget: Budget,
+    /// In the root, or in the definition being written.
+    pub(super) properties: usize,
+    /// The objects that the walker is inside of, counted the same way.
+    pub(super) depth: usize,
+    enum_values: usize,
+    characters: usize,
+}
+
+impl Tally {
+    pub(super) const ZERO: Self =
+        Self { budget: Budget::ZERO, properties: 0, depth: 0, enum_values: 0, characters: 0 };
+}
+
+impl Walker<'_, '_> {
+    /// Counts a name or a literal, and gives its length in characters.
+    pub(super) const fn count_text(&mut self, escaped: &str) -> usize {
+        if self.subset.size.is_none() {
+            return 0;
+        }
+        let (mut rest, mut characters) = (escaped.as_bytes(), 0);
+        loop {
+            let counts;
+            (rest, counts) = match rest {
+                [] => break,
+                [b'"' | 0x80..=0xBF, tail @ ..] => (tail, 0),
+                [b'\\', b'u', _, _, _, _, tail @ ..] | [b'\\', _, tail @ ..] | [_, tail @ ..] => {
+                    (tail, 1)
+                }
+            };
+            characters += counts;
+        }
+        self.tally.characters += characters;
+        characters
+    }
+
+    pub(super) const fn count_enum(&mut self, values: usize, characters: usize, path: &Path<'_>) {
+        self.tally.enum_values += values;
+        if let Some(size) = &self.subset.size
+            && values > size.long_enum
+            && characters > size.long_enum_characters
+        {
+            self.violation(path, "enum", "an enum of over 250 values may total 15,000 characters");
+        }
+    }
+
+    /// Starts a property of an object.
+    pub(super) const fn property_key(&mut self, name: &str) {
+        self.tally.properties += 1;
+        self.count_text(name);
+        self.out.key(name);
+    }
+
+    /// Writes the start of an object's `properties`. Pair with [`Self::close_properties`].
+    pub(super) const fn open_properties(&mut self) {
+        self.tally.depth += 1;
+        self.out.next_open("\"properties\":{");
+    }
+
+    pub(super) const fn close_properties(&mut self) {
+        self.tally.depth -= 1;
+        self.out.close("}");
+    }
+
+    /// Checks the limits on the root or definition just written, and starts the next from nothing.
+    pub(super) const fn end_part(&mut self, path: &Path<'_>) {
+        if matches!(&self.subset.size, Some(size) if self.tally.properties > size.properties) {
+            self.violation(path, "properties", "a schema may have 5,000 properties");
+        }
+        self.tally.properties = 0;
+    }
+
+    /// Checks the limits on the whole schema.
+    pub(super) const fn end_schema(&mut self) {
+        let Some(size) = &self.subset.size else { return };
+        if self.tally.enum_values > size.enum_values {
+            self.violation(&Path::ROOT, "enum", "a schema may have 1,000 enum values in all");
+        }
+        if self.tally.characters > size.characters {
+            self.violation(
+                &Path::ROOT,
+                "properties",
+                "names and literals may total 120,000 characters",
+            );
+        }
+    }
+}

@@ -1,0 +1,179 @@
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+use super::constant::{ArrayOf, Constant, FailureOf, Projects};
+use super::tool::Layout;
+use crate::CardSet;
+use crate::provider::{Budget, Provider};
+use crate::text::unescape;
+
+/// The tool definitions of a card or a set of cards, in one provider's format.
+///
+/// It is a constant: nothing is built or allocated at run time. Under
+/// [`Strict`](crate::provider::Strict), a card that does not fit the provider's grammar makes
+/// this call a compile error.
+///
+/// ```
+/// use kitn_cards::builtin::BuiltinCard;
+/// use kitn_cards::provider::Anthropic;
+///
+/// const TOOLS: &str = kitn_cards::tools::<BuiltinCard, Anthropic>().json();
+/// assert!(TOOLS.starts_with(r#"[{"name":"kai_confirm""#));
+/// ```
+pub const fn tools<S: CardSet, P: Provider>() -> Tools<'static> {
+    Checked::<S, P>::TOOLS
+}
+
+struct Checked<S, P>(PhantomData<(S, P)>);
+
+impl<S: CardSet, P: Provider> Checked<S, P> {
+    const TOOLS: Tools<'static> = match Constant::<FailureOf<S, P>>::TEXT {
+        failure if !failure.is_empty() => panic!("{}", failure),
+        _ => Tools { json: Constant::<ArrayOf<S, P>>::TEXT, layouts: <S::Projected<P>>::LAYOUTS },
+    };
+}
+
+/// A JSON array of tool definitions. Serialises as that array.
+#[derive(Clone, Copy)]
+pub struct Tools<'a> {
+    pub(super) json: &'a str,
+    pub(super) layouts: &'a [Layout],
+}
+
+impl<'a> Tools<'a> {
+    /// The array, as JSON text.
+    pub const fn json(&self) -> &'a str {
+        self.json
+    }
+
+    /// The number of tools.
+    pub const fn len(&self) -> usize {
+        self.layouts.len()
+    }
+
+    /// Whether there are none.
+    pub const fn is_empty(&self) -> bool {
+        self.layouts.is_empty()
+    }
+
+    /// Each tool, in the set's order.
+    pub fn iter(&self) -> ToolIter<'a> {
+        ToolIter { rest: self.json, layouts: self.layouts.iter() }
+    }
+}
+
+/// One tool definition. Serialises as the provider's JSON.
+#[derive(Clone, Copy)]
+pub struct Tool<'a> {
+    json: &'a str,
+    layout: &'a Layout,
+}
+
+impl<'a> Tool<'a> {
+    /// The whole definition, as JSON text.
+    pub const fn json(&self) -> &'a str {
+        self.json
+    }
+
+    /// `kai_` and the card's type.
+    pub fn name(&self) -> &'a str {
+        self.part(self.layout.name)
+    }
+
+    /// The card's description, followed by any rule that the root of the schema cannot hold.
+    pub fn description(&self) -> String {
+        unescape(self.part(self.layout.description))
+    }
+
+    /// The schema of the arguments, as JSON text.
+    pub fn schema(&self) -> &'a str {
+        self.part(self.layout.schema)
+    }
+
+    /// Whether the definition asks for strict mode.
+    pub const fn is_strict(&self) -> bool {
+        self.layout.strict
+    }
+
+    /// Its share of a request's budget, which is nothing unless it is strict.
+    pub const fn budget(&self) -> Budget {
+        self.layout.budget
+    }
+
+    fn part(&self, (start, end): (usize, usize)) -> &'a str {
+        &self.json[start..end]
+    }
+}
+
+/// The iterator of [`Tools::iter`].
+#[derive(Debug, Clone)]
+pub struct ToolIter<'a> {
+    /// Starts with the `[` or `,` before the next tool.
+    rest: &'a str,
+    layouts: std::slice::Iter<'a, Layout>,
+}
+
+impl<'a> Iterator for ToolIter<'a> {
+    type Item = Tool<'a>;
+
+    fn next(&mut self) -> Option<Tool<'a>> {
+        let layout = self.layouts.next()?;
+        let json;
+        (json, self.rest) = self.rest[1..].split_at(layout.len);
+        Some(Tool { json, layout })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.layouts.size_hint()
+    }
+}
+
+impl ExactSizeIterator for ToolIter<'_> {}
+
+impl<'a> IntoIterator for Tools<'a> {
+    type Item = Tool<'a>;
+    type IntoIter = ToolIter<'a>;
+
+    fn into_iter(self) -> ToolIter<'a> {
+        self.iter()
+    }
+}
+
+impl<'a> IntoIterator for &Tools<'a> {
+    type Item = Tool<'a>;
+    type IntoIter = ToolIter<'a>;
+
+    fn into_iter(self) -> ToolIter<'a> {
+        self.iter()
+    }
+}
+
+/// Gives a holder of JSON text the traits that print and serialise it as that JSON.
+macro_rules! as_json {
+    ($($holder:ty),*) => {$(
+        impl Serialize for $holder {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                // Through a `Value`, because only serde_json understands a `RawValue`.
+                let value: Value = serde_json::from_str(self.json()).map_err(serde::ser::Error::custom)?;
+                value.serialize(serializer)
+            }
+        }
+
+        impl fmt::Display for $holder {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(self.json())
+            }
+        }
+
+        impl fmt::Debug for $holder {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(self.json())
+            }
+        }
+    )*};
+}
+
+as_json!(Tools<'_>, Tool<'_>);

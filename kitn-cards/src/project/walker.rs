@@ -1,0 +1,134 @@
+use super::findings::{Finding, Findings};
+use super::json::Json;
+use super::path::Path;
+use super::reference::Definitions;
+use super::tally::Tally;
+use crate::provider::{Mode, Subset, Target};
+use crate::schema::Survey;
+
+/// What the walker is making.
+#[derive(Clone, Copy)]
+pub(super) enum Pass {
+    /// The whole schema.
+    Schema,
+    Plain,
+    Strict,
+    Relaxed,
+    /// Nothing: it checks a document that will be sent as it is.
+    AsWritten,
+    /// A schema inside a description, for a value that travels as JSON text.
+    Quoted,
+}
+
+pub(super) struct Walker<'a, 'b> {
+    pub(super) out: Json<'b>,
+    pub(super) findings: Findings<'b>,
+    pub(super) pass: Pass,
+    pub(super) subset: &'static Subset,
+    pub(super) survey: Survey<'a>,
+    pub(super) definitions: Definitions<'a>,
+    pub(super) tally: Tally,
+    pub(super) violations: usize,
+    /// Set while walking what has been, or will be, judged elsewhere.
+    pub(super) muted: bool,
+    /// Values that the walker is inside of, and those that it may yet visit.
+    nesting: usize,
+    fuel: usize,
+}
+
+impl<'a, 'b> Walker<'a, 'b> {
+    const MAX_NESTING: usize = 64;
+    const FUEL: usize = 200_000;
+
+    pub(super) const fn new(
+        out: Json<'b>,
+        findings: Findings<'b>,
+        pass: Pass,
+        subset: &'static Subset,
+    ) -> Self {
+        Self {
+            out,
+            findings,
+            pass,
+            subset,
+            survey: Survey::NEW,
+            definitions: Definitions::NONE,
+            tally: Tally::ZERO,
+            violations: 0,
+            muted: false,
+            nesting: 0,
+            fuel: Self::FUEL,
+        }
+    }
+
+    pub(super) const fn for_target(out: Json<'b>, findings: Findings<'b>, target: Target) -> Self {
+        let pass = match target.mode {
+            Mode::Plain => Pass::Plain,
+            Mode::Strict => Pass::Strict,
+            Mode::Relaxed => Pass::Relaxed,
+        };
+        Self::new(out, findings, pass, target.subset())
+    }
+
+    pub(super) const fn is_strict(&self) -> bool {
+        matches!(self.pass, Pass::Strict | Pass::Relaxed | Pass::AsWritten)
+    }
+
+    /// Steps into a value, unless the schema has proved too large. Pair with [`Self::leave`].
+    pub(super) const fn enter(&mut self, path: &Path<'_>) -> bool {
+        if self.fuel > 1 && self.nesting < Self::MAX_NESTING {
+            self.fuel -= 1;
+            self.nesting += 1;
+            return true;
+        }
+        self.give_up(path);
+        false
+    }
+
+    pub(super) const fn leave(&mut self) {
+        self.nesting -= 1;
+    }
+
+    /// Reports, once, that the schema is past what the walker takes, and ends the walk.
+    pub(super) const fn give_up(&mut self, path: &Path<'_>) {
+        if self.fuel > 0 {
+            let muted = std::mem::replace(&mut self.muted, false);
+            self.violation(
+                path,
+                "limit",
+                "the schema is too large: over 64 levels, 768 named types, 256 forms of one object, 32 keywords on one value, or 200,000 values once inlined",
+            );
+            (self.muted, self.fuel) = (muted, 0);
+        }
+    }
+
+    /// Something that no mode can work around.
+    pub(super) const fn violation(&mut self, path: &Path<'_>, keyword: &str, reason: &str) {
+        self.record(Finding { path, keyword, reason, violation: true });
+    }
+
+    /// Something that is worked around, which only `Strict` forbids.
+    pub(super) const fn concede(&mut self, path: &Path<'_>, keyword: &str, reason: &str) {
+        let violation = matches!(self.pass, Pass::Strict | Pass::AsWritten);
+        self.record(Finding { path, keyword, reason, violation });
+    }
+
+    /// Something that is worked around in every mode.
+    pub(super) const fn relaxation(&mut self, path: &Path<'_>, keyword: &str, reason: &str) {
+        self.record(Finding { path, keyword, reason, violation: false });
+    }
+
+    /// Something that a projection rewrites without loss.
+    pub(super) const fn rewrite(&mut self, path: &Path<'_>, keyword: &str, reason: &str) {
+        if let Pass::AsWritten = self.pass {
+            self.violation(path, keyword, reason);
+        }
+    }
+
+    const fn record(&mut self, finding: Finding<'_>) {
+        if !self.muted {
+            self.violations += finding.violation as usize;
+            self.findings.add(finding);
+        }
+    }
+}

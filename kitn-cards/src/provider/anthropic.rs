@@ -1,0 +1,76 @@
+use super::{
+    Budget, Dialect, KeyRule, KeywordSet, Provider, RegexRules, StrictProvider, Subset, Target,
+    ToolFrame,
+};
+use crate::Keyword::*;
+use crate::schema::Quirk;
+
+/// Anthropic's Messages API.
+pub struct Anthropic;
+
+impl Anthropic {
+    /// What all the strict schemas of one request may use together.
+    pub const LIMITS: Budget = Budget { tools: 20, optional: 24, unions: 16 };
+}
+
+impl Provider for Anthropic {
+    const TARGET: Target = Target::plain(&Dialect {
+        name: "Anthropic",
+        tool: ToolFrame {
+            before_name: r#"{"name":"#,
+            before_schema: r#","input_schema":"#,
+            after_plain: "}",
+            after_strict: r#","strict":true}"#,
+        },
+        plain: &PLAIN,
+        strict: &STRICT,
+    });
+}
+
+impl StrictProvider for Anthropic {}
+
+const PLAIN: Subset = Subset {
+    title: "Anthropic's tools",
+    source: "https://github.com/anthropics/claude-code/issues/79418",
+    keys: KeyRule::AtTheRoot,
+    ..Subset::EVERYTHING
+};
+
+const STRICT: Subset = Subset {
+    title: "Anthropic's strict mode",
+    source: "https://platform.claude.com/docs/en/build-with-claude/structured-outputs/schema-rules",
+    date: "2027-01-02",
+    // Probes have seen string lengths accepted, but they are documented as refused.
+    keywords: KeywordSet::of(&[Enum, Const, AnyOf, Title, Default, Pattern, Format, MinItems]),
+    unknown_keywords: false,
+    formats: Some(&[
+        "date-time",
+        "time",
+        "date",
+        "duration",
+        "email",
+        "hostname",
+        "ipv4",
+        "ipv6",
+        "uuid",
+        "uri",
+    ]),
+    max_min_items: 1,
+    // "Large" counted ranges are refused, with no figure given: 100 is our own line.
+    regex: RegexRules {
+        backtracking: false,
+        word_boundaries: false,
+        beyond_python: false,
+        max_repeat: 100,
+    },
+    optional_properties: true,
+    recursion: false,
+    ref_siblings: true,
+    newline_in_literal: true,
+    compound_literal: false,
+    exact_case: false,
+    keys: KeyRule::Everywhere,
+    quirks: &[Quirk::AllOf, Quirk::MissingProperties, Quirk::RefWithAnnotations],
+    size: None,
+    budget: Some(Anthropic::LIMITS),
+};

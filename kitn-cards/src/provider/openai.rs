@@ -1,0 +1,89 @@
+use super::{
+    Dialect, KeyRule, KeywordSet, Provider, RegexRules, SizeLimits, StrictProvider, Subset, Target,
+    ToolFrame,
+};
+use crate::Keyword::*;
+use crate::schema::Quirk;
+
+/// OpenAI's Chat Completions API, and servers that copy it.
+pub struct OpenAi;
+
+impl Provider for OpenAi {
+    const TARGET: Target = Target::plain(&Dialect {
+        name: "OpenAi",
+        tool: ToolFrame {
+            before_name: r#"{"type":"function","function":{"name":"#,
+            before_schema: r#","parameters":"#,
+            after_plain: "}}",
+            after_strict: r#","strict":true}}"#,
+        },
+        plain: &PLAIN,
+        strict: &STRICT,
+    });
+}
+
+impl StrictProvider for OpenAi {}
+
+/// Every pattern must compile in Python's `re`, strict or not.
+pub(super) const PLAIN: Subset = Subset {
+    title: "OpenAI's tools",
+    source: "the `openai` npm package, 7.83.0",
+    regex: RegexRules { beyond_python: false, ..RegexRules::EVERYTHING },
+    ..Subset::EVERYTHING
+};
+
+/// For base models: fine-tuned ones also lose lengths, patterns, formats and bounds.
+pub(super) const STRICT: Subset = Subset {
+    title: "OpenAI's strict mode",
+    source: "https://developers.openai.com/api/docs/guides/structured-outputs",
+    date: "2027-01-02",
+    // `default` is taken today but was refused before, so it is said in the description.
+    keywords: KeywordSet::of(&[
+        Enum,
+        Const,
+        AnyOf,
+        Title,
+        MinLength,
+        MaxLength,
+        Pattern,
+        Format,
+        Minimum,
+        Maximum,
+        ExclusiveMinimum,
+        ExclusiveMaximum,
+        MultipleOf,
+        MinItems,
+        MaxItems,
+    ]),
+    unknown_keywords: false,
+    formats: Some(&[
+        "date-time",
+        "time",
+        "date",
+        "duration",
+        "email",
+        "hostname",
+        "ipv4",
+        "ipv6",
+        "uuid",
+    ]),
+    max_min_items: usize::MAX,
+    regex: RegexRules { backtracking: false, ..PLAIN.regex },
+    optional_properties: false,
+    recursion: true,
+    ref_siblings: false,
+    newline_in_literal: false,
+    compound_literal: true,
+    exact_case: true,
+    keys: KeyRule::Nowhere,
+    quirks: &[Quirk::EnumBesideTypeList, Quirk::BothDefinitionKeywords],
+    size: Some(SizeLimits {
+        properties: 5_000,
+        depth: 10,
+        enum_values: 1_000,
+        long_enum: 250,
+        long_enum_characters: 15_000,
+        characters: 120_000,
+    }),
+    budget: None,
+};

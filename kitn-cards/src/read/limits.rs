@@ -1,0 +1,28 @@
+/// How much input the reader takes. Past a limit it refuses at once, with a
+/// [`Keyword::Limit`](crate::Keyword::Limit) issue; below them, time and memory are linear.
+///
+/// ```
+/// use kitn_cards::{Limits, Reader};
+///
+/// let reader = Reader::new().limits(Limits { bytes: 1 << 20, ..Limits::DEFAULT });
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Limits {
+    /// The size of JSON text. A `Value` is in memory already, and is not measured.
+    pub bytes: usize,
+    /// Arrays and objects inside one another. Each level takes stack: the default fits 2 MiB.
+    pub depth: usize,
+    /// The issues that are kept, and the repairs.
+    pub issues: usize,
+}
+
+impl Limits {
+    /// 16 MiB, 128 levels and 100 issues.
+    pub const DEFAULT: Self = Self { bytes: 16 << 20, depth: 128, issues: 100 };
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}

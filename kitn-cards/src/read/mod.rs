@@ -1,0 +1,150 @@
+//! From a model's arguments to a validated value.
+
+mod arguments;
+mod limits;
+mod log;
+mod plan;
+mod source;
+mod stop;
+mod walk;
+
+use std::marker::PhantomData;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub use arguments::Arguments;
+pub(crate) use arguments::unwrap;
+pub use limits::Limits;
+pub(crate) use plan::Plan;
+pub use plan::PlanCache;
+pub(crate) use walk::Manner;
+
+use crate::data::Checks;
+use crate::issue::{Issue, Repair, RepairKind};
+use crate::{CardData, Keyword};
+use log::Log;
+use source::{Source, TextSource, ValueSource};
+use walk::{State, Walker};
+
+impl Manner {
+    /// Just what the schema says.
+    pub(crate) const EXACT: Self = Self { decodes: false, null_as_absent: false, repairs: false };
+    /// An envelope's data, perhaps written by other software.
+    pub(crate) const STORED: Self = Self { null_as_absent: true, ..Self::EXACT };
+
+    pub(crate) const fn call(repairs: bool) -> Self {
+        Self { decodes: true, null_as_absent: true, repairs }
+    }
+}
+
+/// All that reading a value gave.
+pub(crate) struct Outcome<T> {
+    /// Present if the type could hold the input, valid or not.
+    pub(crate) value: Option<T>,
+    pub(crate) issues: Vec<Issue>,
+    pub(crate) repairs: Vec<Repair>,
+}
+
+impl<T> Outcome<T> {
+    #[cold]
+    pub(crate) fn refused(issue: Issue) -> Self {
+        Self { value: None, issues: vec![issue], repairs: Vec::new() }
+    }
+
+    #[inline]
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
+        Outcome { value: self.value.map(convert), issues: self.issues, repairs: self.repairs }
+    }
+}
+
+#[inline]
+pub(crate) fn read<T: CardData + DeserializeOwned>(
+    plan: &Plan,
+    arguments: Arguments<'_>,
+    manner: Manner,
+    limits: &Limits,
+) -> Outcome<T> {
+    match arguments {
+        Arguments::Text(text) => read_text(plan, text, manner, limits),
+        Arguments::Bytes(bytes) if bytes.len() > limits.bytes => {
+            Outcome::refused(too_large(bytes.len(), limits))
+        }
+        Arguments::Bytes(bytes) => match str::from_utf8(bytes) {
+            Ok(text) => read_text(plan, text, manner, limits),
+            Err(error) => Outcome::refused(Issue::of(
+                Keyword::Syntax,
+                format!("the text is not UTF-8, at byte {}", error.valid_up_to()),
+            )),
+        },
+        // Some clients hand over text that they could not parse as a string.
+        Arguments::Value(Value::String(text)) if manner.repairs => {
+            let mut outcome = read_text(plan, text, manner, limits);
+            outcome
+                .repairs
+                .insert(0, Repair { path: Default::default(), kind: RepairKind::StringAsJson });
+            outcome
+        }
+        Arguments::Value(Value::Null) if manner.repairs => read_text(plan, "null", manner, limits),
+        Arguments::Value(value) => {
+            walk(plan, ValueSource::new(value), Log::new(limits), manner, limits)
+        }
+    }
+}
+
+#[cold]
+fn too_large(bytes: usize, limits: &Limits) -> Issue {
+    Issue::of(
+        Keyword::Limit,
+        format!("the JSON is {bytes} bytes, and the limit is {}", limits.bytes),
+    )
+}
+
+fn read_text<T: CardData + DeserializeOwned>(
+    plan: &Plan,
+    text: &str,
+    manner: Manner,
+    limits: &Limits,
+) -> Outcome<T> {
+    if text.len() > limits.bytes {
+        return Outcome::refused(too_large(text.len(), limits));
+    }
+    let mut log = Log::new(limits);
+    let (text, start) = if manner.repairs && !text.starts_with('{') {
+        unwrap(text, |kind| log.repair(kind))
+    } else {
+        (text, 0)
+    };
+    walk(plan, TextSource::new(text, start), log, manner, limits)
+}
+
+#[inline]
+fn walk<'s, T: CardData + DeserializeOwned>(
+    plan: &Plan,
+    source: impl Source<'s>,
+    log: Log,
+    manner: Manner,
+    limits: &Limits,
+) -> Outcome<T> {
+    let mut walker = Walker::new(source, plan, State::new(log, manner, limits.depth));
+    let value = walker.root(PhantomData::<T>).ok().filter(|_| !walker.is_over());
+    if walker.source.has_fault()
+        && let Some(fault) = walker.source.fault()
+    {
+        // What seemed wrong in text that is not JSON may only have seemed so.
+        return Outcome::refused(fault);
+    }
+    let mut log = walker.state.log;
+    if let Some(value) = &value {
+        let mut checks = Checks { issues: Vec::new(), room: log.room_left() };
+        value.run_checks(&mut checks);
+        for issue in checks.issues {
+            log.add(issue.keyword, &|| issue.clone());
+        }
+    }
+    let (mut issues, repairs) = log.finish();
+    if value.is_none() && issues.is_empty() {
+        issues.push(Issue::hard("the card's type cannot hold the value"));
+    }
+    Outcome { value, issues, repairs }
+}

@@ -1,0 +1,387 @@
+//! From a schema tree to a plan.
+
+use std::collections::HashMap;
+
+use super::{
+    Allowed, ArrayPlan, Digests, Expect, Field, Id, Key, Name, NumberPlan, ObjectPlan, Plan, Rest,
+    RulePlan, Selector, Shape, UnionPlan, When,
+};
+use crate::Keyword;
+use crate::rule::format::Format;
+use crate::rule::{Content, Num, NumberRules, Pattern, StringRules};
+use crate::schema::{self, Exclusion, Facet, Kinds, Members, Node, Number, Rule, Survey, View};
+use crate::text::unescape;
+
+impl Plan {
+    /// `typed` says whether it is for a derived type.
+    pub(crate) fn new(node: &Node<'_>, typed: bool) -> Self {
+        let mut survey = Box::new(Survey::NEW);
+        survey.add(node);
+        let plan = Self { expects: Vec::new(), root: Id::ANY, typed, digests: Digests::default() };
+        let mut builder =
+            Builder { plan, survey: &survey, known: HashMap::new(), waiting: Vec::new() };
+        builder.add_any();
+        builder.plan.root = builder.id(View::of(node, Some(&survey)));
+        // A queue rather than recursion: definitions can chain further than a stack goes.
+        while let Some((id, view)) = builder.waiting.pop() {
+            builder.plan.expects[id.0 as usize] = builder.expect(&view);
+        }
+        builder.plan.link();
+        builder.plan
+    }
+
+    fn push(&mut self, expect: Expect) -> Id {
+        self.expects.push(expect);
+        Id(self.expects.len() as u32 - 1)
+    }
+
+    /// Fills in what depends on other values' plans.
+    fn link(&mut self) {
+        for index in 0..self.expects.len() {
+            let Shape::Union(union) = &self.expects[index].shape else { continue };
+            let mut union = union.clone();
+            union.selector = Selector::infer(&union.variants, &self.expects);
+            if union.untagged && matches!(union.selector, Selector::Trial) {
+                self.add_decoys(&mut union.variants);
+            }
+            self.expects[index].shape = Shape::Union(union);
+        }
+        for index in 0..self.expects.len() {
+            if let Shape::Array(ArrayPlan { item, unique_by, .. }) = &self.expects[index].shape
+                && !unique_by.is_empty()
+            {
+                let capturing = self.capturing(*item, &unique_by.clone(), 0);
+                if let Shape::Array(array) = &mut self.expects[index].shape {
+                    array.item = capturing;
+                }
+            }
+        }
+    }
+
+    fn add_decoys(&mut self, variants: &mut [Id]) {
+        for later in 1..variants.len() {
+            let own = &self[variants[later]];
+            let Some(object @ ObjectPlan { rest: Rest::Open, .. }) = own.object() else { continue };
+            let mut decoys: Vec<_> = variants[..later]
+                .iter()
+                .filter_map(|earlier| own.rules_out(&self[*earlier]))
+                .collect();
+            decoys.sort_unstable();
+            decoys.dedup();
+            let nests =
+                |field: &Field| self[field.value].kinds.meets(Kinds::OBJECT.with(Kinds::ARRAY));
+            if !decoys.is_empty() && object.fields.iter().any(nests) {
+                let decoys = decoys.into_iter().map(str::to_owned).collect();
+                variants[later] =
+                    self.push(own.reshaped(Shape::Object(ObjectPlan { decoys, ..object.clone() })));
+            }
+        }
+    }
+
+    /// A copy of an item's plan that captures these fields.
+    fn capturing(&mut self, id: Id, names: &[String], depth: usize) -> Id {
+        let shape = match &self[id].shape {
+            Shape::Object(object) => {
+                let mut object = object.clone();
+                for (slot, name) in names.iter().enumerate() {
+                    if let Some(index) = object.by_name.get(name) {
+                        (object.fields[*index].watched, object.fields[*index].unique) =
+                            (true, Some(slot as u8));
+                    }
+                }
+                Shape::Object(object)
+            }
+            Shape::Union(union) if depth < 3 => {
+                let mut union = union.clone();
+                union
+                    .variants
+                    .iter_mut()
+                    .for_each(|variant| *variant = self.capturing(*variant, names, depth + 1));
+                union.selector = Selector::infer(&union.variants, &self.expects);
+                Shape::Union(union)
+            }
+            _ => return id,
+        };
+        self.push(self[id].reshaped(shape))
+    }
+}
+
+impl Expect {
+    fn of(shape: Shape, kinds: Kinds) -> Self {
+        let direct = if let Shape::Union(_) = shape { Kinds::NONE } else { kinds };
+        Self { shape, kinds, direct, nullable: false, hard: false, allowed: Vec::new() }
+    }
+
+    fn reshaped(&self, shape: Shape) -> Self {
+        Self { shape, allowed: self.allowed.clone(), ..*self }
+    }
+}
+
+struct Builder<'a, 's> {
+    plan: Plan,
+    survey: &'s Survey<'a>,
+    /// By the addresses of a view's shape and constraints, and whether it is nullable.
+    known: HashMap<(Vec<usize>, bool), Id>,
+    waiting: Vec<(Id, View<'a>)>,
+}
+
+impl<'a> Builder<'a, '_> {
+    fn add_any(&mut self) {
+        let key = Id(3);
+        self.plan.push(Expect::of(Shape::Any { decodes: false }, Kinds::ALL));
+        let map = ObjectPlan {
+            rest: Rest::Map { key, value: Id::ANY },
+            max: usize::MAX,
+            ..ObjectPlan::default()
+        };
+        self.plan.push(Expect::of(Shape::Object(map), Kinds::OBJECT));
+        let array = ArrayPlan {
+            item: Id::ANY,
+            min: 0,
+            max: usize::MAX,
+            unique: false,
+            unique_by: Vec::new(),
+        };
+        self.plan.push(Expect::of(Shape::Array(array), Kinds::ARRAY));
+        self.plan.push(Expect::of(Shape::String(StringRules::default()), Kinds::STRING));
+    }
+
+    /// The view with no link left to follow.
+    fn resolved(&self, mut view: View<'a>) -> View<'a> {
+        while let schema::Shape::Named(link) = view.shape {
+            view.enter(link, Some(self.survey));
+        }
+        view
+    }
+
+    fn id(&mut self, view: View<'a>) -> Id {
+        let view = self.resolved(view);
+        let constraints = view.facets.as_slice().iter().filter(|facet| facet.constrains());
+        let addresses = constraints.map(|facet| std::ptr::from_ref(*facet).addr());
+        let key =
+            (addresses.chain([std::ptr::from_ref(view.shape).addr()]).collect(), view.nullable);
+        *self.known.entry(key).or_insert_with(|| {
+            let id = self.plan.push(Expect::of(Shape::Never, Kinds::NONE));
+            self.waiting.push((id, view));
+            id
+        })
+    }
+
+    fn node(&mut self, node: &'a Node<'a>) -> Id {
+        self.id(View::of(node, Some(self.survey)))
+    }
+
+    fn expect(&mut self, view: &View<'a>) -> Expect {
+        let mut expect = Expect::of(self.shape(view), Kinds::of(view));
+        if view.nullable {
+            (expect.nullable, expect.direct) = (true, expect.direct.with(Kinds::NULL));
+        }
+        for facet in view.facets.as_slice() {
+            let (keyword, values) = match facet {
+                Facet::Const(json) => (Keyword::Const, std::slice::from_ref(json)),
+                Facet::Enum(values) => (Keyword::Enum, *values),
+                _ => {
+                    expect.hard |= matches!(facet, Facet::Hard);
+                    continue;
+                }
+            };
+            let digests = values.iter().map(|json| self.plan.digests.json(json)).collect();
+            expect.allowed.push(Allowed { keyword, digests, json: values.join(", ") });
+        }
+        expect
+    }
+
+    fn shape(&mut self, view: &View<'a>) -> Shape {
+        let count = |keyword, otherwise| match view.facets.find(keyword) {
+            Some(Facet::Count(_, count)) => *count,
+            _ => otherwise,
+        };
+        match view.shape {
+            schema::Shape::Any => Shape::Any { decodes: true },
+            schema::Shape::Null => Shape::Null,
+            schema::Shape::Boolean => Shape::Boolean,
+            schema::Shape::Integer(range) => Shape::Number(NumberPlan {
+                integer: true,
+                min: Num::Integer(range.min),
+                max: i128::try_from(range.max).map_or(Num::Huge(range.max), Num::Integer),
+                nonzero: range.nonzero,
+                rules: number_rules(view),
+            }),
+            schema::Shape::Number(largest) => Shape::Number(NumberPlan {
+                integer: false,
+                min: Num::Float(-largest),
+                max: Num::Float(*largest),
+                nonzero: false,
+                rules: number_rules(view),
+            }),
+            schema::Shape::String => Shape::String(StringRules {
+                min: count(Keyword::MinLength, 0),
+                max: count(Keyword::MaxLength, usize::MAX),
+                content: string_content(view),
+            }),
+            schema::Shape::Literals(literals) => Shape::Literals(
+                literals
+                    .values
+                    .iter()
+                    .map(|literal| name(literal.value, literal.aliases))
+                    .collect(),
+            ),
+            schema::Shape::Array(item) => Shape::Array(ArrayPlan {
+                item: self.id(view.item(item, Some(self.survey))),
+                min: count(Keyword::MinItems, 0),
+                max: count(Keyword::MaxItems, usize::MAX),
+                unique: view.facets.has(Keyword::UniqueItems),
+                unique_by: (view.facets.as_slice().iter())
+                    .filter_map(|facet| {
+                        if let Facet::UniqueBy(name) = facet { Some(unescape(name)) } else { None }
+                    })
+                    .collect(),
+            }),
+            schema::Shape::Tuple(items) => {
+                Shape::Tuple(items.iter().map(|item| self.node(item)).collect())
+            }
+            schema::Shape::Map { key, value } => {
+                let rest = Rest::Map {
+                    key: self.node(key),
+                    value: self.id(view.item(value, Some(self.survey))),
+                };
+                let (min, max) =
+                    (count(Keyword::MinProperties, 0), count(Keyword::MaxProperties, usize::MAX));
+                Shape::Object(ObjectPlan {
+                    rest,
+                    min,
+                    max,
+                    elaborate: true,
+                    ..ObjectPlan::default()
+                })
+            }
+            schema::Shape::Object(_) if Members::forms(view.shape) == 1 => {
+                Shape::Object(self.object(&Members::of(view.shape, 0)))
+            }
+            schema::Shape::Object(_) => {
+                let forms = (0..Members::forms(view.shape).min(Members::MAX_FORMS)).map(|form| {
+                    let object = self.object(&Members::of(view.shape, form));
+                    self.plan.push(Expect::of(Shape::Object(object), Kinds::OBJECT))
+                });
+                Shape::Union(UnionPlan {
+                    variants: forms.collect(),
+                    untagged: false,
+                    selector: Selector::Trial,
+                })
+            }
+            schema::Shape::Union(variants, exclusion) => Shape::Union(UnionPlan {
+                variants: variants.iter().map(|variant| self.node(variant)).collect(),
+                untagged: matches!(exclusion, Exclusion::Untagged),
+                selector: Selector::Trial,
+            }),
+            _ => Shape::Never,
+        }
+    }
+
+    fn object(&mut self, members: &Members<'a>) -> ObjectPlan {
+        let mut object = ObjectPlan { max: usize::MAX, ..ObjectPlan::default() };
+        for index in 0..members.len() {
+            let (property, forbidden) = (members.property(index), members.is_forbidden(index));
+            let name = name(property.name, property.aliases);
+            if forbidden
+                && (members.named(property.name).is_some()
+                    || object.by_name.contains_key(&name.text))
+            {
+                continue;
+            }
+            let view = self.resolved(View::property(property, Some(self.survey)));
+            let optional = forbidden || view.is_optional(property);
+            let position = object.fields.len();
+            if !optional {
+                object.required.insert(position);
+            }
+            object.by_name.extend(
+                name.aliases.iter().chain([&name.text]).map(|name| (name.clone(), position)),
+            );
+            let supplied = self.plan.typed && optional && !forbidden && !view.option;
+            object.fields.push(Field {
+                key: Key::new(name),
+                value: if forbidden { self.node(Node::NEVER) } else { self.id(view) },
+                optional,
+                option: view.option,
+                default: view.stated_default().filter(|_| supplied).map(str::to_owned),
+                watched: false,
+                unique: None,
+            });
+        }
+        object.rest = match members.rest {
+            Some((key, value)) => Rest::Map { key: self.node(key), value: self.node(value) },
+            None if members.closed => Rest::Closed,
+            None => Rest::Open,
+        };
+        for rule in (0..).map_while(|index| members.rule(index)) {
+            let rule = self.rule(rule, &mut object);
+            object.rules.extend(rule);
+        }
+        object.elaborate =
+            !object.rules.is_empty() || object.fields.iter().any(|field| field.default.is_some());
+        object
+    }
+
+    fn rule(&self, rule: &Rule<'_>, object: &mut ObjectPlan) -> Option<RulePlan> {
+        let position = |name: &&str| object.by_name.get(&unescape(name)).copied();
+        let fields = rule.names.iter().map(position).collect::<Option<_>>()?;
+        let Some(condition) = &rule.when else {
+            return Some(RulePlan { when: None, fields, all: rule.all });
+        };
+        let field = position(&condition.name)?;
+        object.fields[field].watched = true;
+        let values = condition
+            .values
+            .iter()
+            .map(|json| (self.plan.digests.json(json), (*json).to_owned()))
+            .collect();
+        Some(RulePlan {
+            when: Some(When { field, values, when_absent: condition.when_absent }),
+            fields,
+            all: rule.all,
+        })
+    }
+}
+
+fn name(text: &str, aliases: &[&str]) -> Name {
+    Name { text: unescape(text), aliases: aliases.iter().map(|alias| unescape(alias)).collect() }
+}
+
+fn number_rules(view: &View<'_>) -> NumberRules {
+    let bounds = view.facets.as_slice().iter().filter_map(|facet| match facet {
+        Facet::Bound(keyword, Number::Integer(integer)) => Some((*keyword, Num::Integer(*integer))),
+        Facet::Bound(keyword, Number::Decimal(text, float)) => {
+            Some((*keyword, Num::parse(text).unwrap_or(Num::Float(*float))))
+        }
+        _ => None,
+    });
+    NumberRules(bounds.collect())
+}
+
+/// A derive has checked its patterns and formats. A document's others are left to its validator.
+fn string_content(view: &View<'_>) -> Vec<Content> {
+    let facets = view.facets.as_slice().iter();
+    let mut content: Vec<_> = facets
+        .filter_map(|facet| match facet {
+            Facet::Pattern(source) => Pattern::new(&unescape(source)).ok().map(Content::Pattern),
+            Facet::Format(name) => Format::named(name).map(Content::Format),
+            Facet::Schemes(schemes) => {
+                Some(Content::Schemes(schemes.iter().map(|scheme| unescape(scheme)).collect()))
+            }
+            _ => None,
+        })
+        .collect();
+    let is_url =
+        content.iter().any(|content| matches!(content, Content::Format(format) if format.is_url()));
+    if is_url && !view.facets.has(Keyword::Schemes) {
+        content.push(Content::NoScripts);
+    }
+    // The scheme check needs to know whether the URL is well-formed.
+    content.sort_by_key(|content| match content {
+        Content::Pattern(_) => 0,
+        Content::Format(_) => 1,
+        Content::Schemes(_) | Content::NoScripts => 2,
+    });
+    content
+}

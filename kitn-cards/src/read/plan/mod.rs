@@ -1,0 +1,128 @@
+//! A schema tree, compiled for reading: wrappers peeled, flattening resolved, regexes built.
+//! It is made once for each card, on first use.
+
+mod build;
+mod cache;
+mod digest;
+mod object;
+mod union;
+
+use std::ops::Index;
+
+pub use cache::PlanCache;
+pub(crate) use digest::{Digest, Digests};
+pub(crate) use object::{Bits, Field, Key, ObjectPlan, Rest, RulePlan, When};
+pub(crate) use union::{Selector, UnionPlan};
+
+use crate::rule::{Num, NumberRules, StringRules};
+use crate::schema::Kinds;
+
+pub(crate) struct Plan {
+    expects: Vec<Expect>,
+    pub(crate) root: Id,
+    /// Whether values go to serde's derived code, rather than into a `Value`.
+    pub(crate) typed: bool,
+    pub(crate) digests: Digests,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Id(u32);
+
+impl Id {
+    /// Any JSON, taken as it is, and the objects and arrays in it.
+    pub(crate) const ANY: Self = Self(0);
+    pub(crate) const ANY_OBJECT: Self = Self(1);
+    pub(crate) const ANY_ARRAY: Self = Self(2);
+}
+
+impl Index<Id> for Plan {
+    type Output = Expect;
+
+    #[inline]
+    fn index(&self, id: Id) -> &Expect {
+        &self.expects[id.0 as usize]
+    }
+}
+
+/// What is expected of one value.
+pub(crate) struct Expect {
+    pub(crate) shape: Shape,
+    /// The kinds of a valid value.
+    pub(crate) kinds: Kinds,
+    /// The kinds that can be read with no choice, repair or decoding first.
+    pub(crate) direct: Kinds,
+    /// `null` is an `Option`'s `None`.
+    pub(crate) nullable: bool,
+    pub(crate) hard: bool,
+    pub(crate) allowed: Vec<Allowed>,
+}
+
+pub(crate) enum Shape {
+    /// `decodes` is false inside any JSON, where nothing is an encoding.
+    Any {
+        decodes: bool,
+    },
+    Never,
+    Null,
+    Boolean,
+    Number(NumberPlan),
+    String(StringRules),
+    Literals(Vec<Name>),
+    Array(ArrayPlan),
+    Tuple(Vec<Id>),
+    Object(ObjectPlan),
+    Union(UnionPlan),
+}
+
+/// A `const` or an `enum`.
+#[derive(Clone)]
+pub(crate) struct Allowed {
+    pub(crate) keyword: crate::Keyword,
+    pub(crate) digests: Vec<Digest>,
+    pub(crate) json: String,
+}
+
+pub(crate) struct NumberPlan {
+    pub(crate) integer: bool,
+    /// What the Rust type holds.
+    pub(crate) min: Num,
+    pub(crate) max: Num,
+    pub(crate) nonzero: bool,
+    pub(crate) rules: NumberRules,
+}
+
+/// A variant's or a field's name, and the others that serde takes for it.
+#[derive(Clone)]
+pub(crate) struct Name {
+    pub(crate) text: String,
+    pub(crate) aliases: Vec<String>,
+}
+
+impl Name {
+    #[inline]
+    pub(crate) fn is(&self, text: &str) -> bool {
+        self.text == text || self.aliases.iter().any(|alias| alias == text)
+    }
+
+    /// The one name that the text is in another letter case.
+    pub(crate) fn only_by_case<'n>(
+        names: impl Iterator<Item = &'n Name>,
+        text: &str,
+    ) -> Option<&'n Name> {
+        fn folded(text: &str) -> impl Iterator<Item = char> {
+            text.chars().flat_map(char::to_lowercase)
+        }
+        let mut found = names.filter(|name| folded(&name.text).eq(folded(text)));
+        let first = found.next()?;
+        found.all(|other| other.text == first.text).then_some(first)
+    }
+}
+
+pub(crate) struct ArrayPlan {
+    pub(crate) item: Id,
+    pub(crate) min: usize,
+    pub(crate) max: usize,
+    pub(crate) unique: bool,
+    /// Fields of the items that must be unique. The items' own plan captures them.
+    pub(crate) unique_by: Vec<String>,
+}

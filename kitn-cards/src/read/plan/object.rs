@@ -1,0 +1,125 @@
+use std::collections::HashMap;
+
+use super::{Digest, Id, Name};
+
+/// An object or a map.
+#[derive(Clone, Default)]
+pub(crate) struct ObjectPlan {
+    pub(crate) fields: Vec<Field>,
+    /// Names and aliases.
+    pub(crate) by_name: HashMap<String, usize, foldhash::fast::RandomState>,
+    pub(crate) required: Bits,
+    pub(crate) rest: Rest,
+    pub(crate) min: usize,
+    pub(crate) max: usize,
+    pub(crate) rules: Vec<RulePlan>,
+    /// Whether there is more to do at the end than to see that the required fields came.
+    pub(crate) elaborate: bool,
+    /// Fields that earlier variants of an untagged enum require and this one lacks. Giving serde
+    /// junk for them first makes it drop those variants before it descends into them.
+    pub(crate) decoys: Vec<String>,
+}
+
+/// What becomes of the members that are not fields.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Rest {
+    #[default]
+    Open,
+    Closed,
+    Map {
+        key: Id,
+        value: Id,
+    },
+}
+
+#[derive(Clone)]
+pub(crate) struct Field {
+    pub(crate) key: Key,
+    pub(crate) value: Id,
+    pub(crate) optional: bool,
+    /// The Rust type is an `Option`, which is `Some` if the field is there at all.
+    pub(crate) option: bool,
+    /// The author's default, as JSON.
+    pub(crate) default: Option<String>,
+    /// A rule or an enclosing array needs the value's digest.
+    pub(crate) watched: bool,
+    /// Its position in the enclosing array's `unique_by`.
+    pub(crate) unique: Option<u8>,
+}
+
+/// A name, ready to be compared with JSON text sixteen bytes at a time.
+#[derive(Clone)]
+pub(crate) struct Key {
+    pub(crate) head: u128,
+    pub(crate) mask: u128,
+    /// `"name":`
+    pub(crate) json: String,
+    pub(crate) name: Name,
+}
+
+impl Key {
+    pub(crate) fn new(name: Name) -> Self {
+        let json = format!("{}:", serde_json::Value::from(name.text.as_str()));
+        let (mut head, mut mask) = ([0; 16], [0; 16]);
+        let len = json.len().min(16);
+        head[..len].copy_from_slice(&json.as_bytes()[..len]);
+        mask[..len].fill(0xFF);
+        Self { head: u128::from_le_bytes(head), mask: u128::from_le_bytes(mask), json, name }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct RulePlan {
+    pub(crate) when: Option<When>,
+    pub(crate) fields: Vec<usize>,
+    pub(crate) all: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct When {
+    pub(crate) field: usize,
+    /// With none, being present is the condition.
+    pub(crate) values: Vec<(Digest, String)>,
+    pub(crate) when_absent: bool,
+}
+
+/// A set of field positions, with no allocation for the first 64.
+#[derive(Clone, Default)]
+pub(crate) struct Bits {
+    low: u64,
+    #[expect(clippy::box_collection, reason = "one word for the usual case")]
+    high: Option<Box<Vec<u64>>>,
+}
+
+impl Bits {
+    /// Says whether the position is new.
+    #[inline]
+    pub(crate) fn insert(&mut self, position: usize) -> bool {
+        let word = if position < 64 { &mut self.low } else { self.high_word(position) };
+        let before = *word;
+        *word |= 1 << (position % 64);
+        *word != before
+    }
+
+    #[cold]
+    fn high_word(&mut self, position: usize) -> &mut u64 {
+        let words = self.high.get_or_insert_default();
+        words.resize(words.len().max(position / 64), 0);
+        &mut words[position / 64 - 1]
+    }
+
+    pub(crate) fn has(&self, position: usize) -> bool {
+        let word = match (position / 64, &self.high) {
+            (0, _) => self.low,
+            (word, Some(words)) => words.get(word - 1).copied().unwrap_or(0),
+            (_, None) => 0,
+        };
+        word & (1 << (position % 64)) != 0
+    }
+
+    /// Whether it is plain at a glance that this holds all of `other`.
+    #[inline]
+    pub(crate) fn surely_covers(&self, other: &Self) -> bool {
+        other.low & !self.low == 0 && other.high.is_none()
+    }
+}

@@ -1,0 +1,64 @@
+//! Where JSON comes from: a cursor over text, or over a `Value`.
+
+mod text;
+mod value;
+
+use std::borrow::Cow;
+
+pub(crate) use text::TextSource;
+pub(crate) use value::ValueSource;
+
+use super::plan::Key;
+use super::stop::Stop;
+use crate::issue::Issue;
+use crate::rule::Num;
+use crate::schema::Kinds;
+
+/// Each reading method is for a value whose kind [`Source::peek`] has just given.
+pub(crate) trait Source<'s> {
+    /// Where a value is.
+    type Mark: Copy;
+    type Members;
+    type Items;
+
+    /// Whether an object can have the same key twice.
+    const REPEATS_KEYS: bool;
+
+    fn mark(&self) -> Self::Mark;
+    fn seek(&mut self, mark: Self::Mark);
+    /// Seeks, and forgets any fault met while looking ahead.
+    fn rewind(&mut self, mark: Self::Mark);
+    /// Tells the value here from every other in the source.
+    fn address(&self) -> usize;
+    /// Roughly the size of the whole, in bytes.
+    fn extent(&self) -> usize;
+
+    fn peek(&mut self) -> Result<Kinds, Stop>;
+    fn null(&mut self) -> Result<(), Stop>;
+    fn boolean(&mut self) -> Result<bool, Stop>;
+    fn number(&mut self) -> Result<Num, Stop>;
+    fn string(&mut self) -> Result<Cow<'s, str>, Stop>;
+    /// Moves past a value without checking it, for looking ahead.
+    fn skip(&mut self);
+
+    fn open_array(&mut self) -> Self::Items;
+    fn next_item(&mut self, items: &mut Self::Items) -> Result<bool, Stop>;
+    fn items_left(items: &Self::Items) -> Option<usize>;
+
+    /// Whether the object here may start with a key of the wire encodings.
+    fn may_be_encoded(&self) -> bool;
+    fn open_object(&mut self) -> Self::Members;
+    /// Moves to the next key, if there is one.
+    fn next_member(&mut self, members: &mut Self::Members) -> Result<bool, Stop>;
+    /// Moves past the key if it is spelled just as `key` is.
+    fn take_key(&mut self, members: &Self::Members, key: &Key) -> bool;
+    fn key(&mut self, members: &Self::Members) -> Result<Cow<'s, str>, Stop>;
+
+    /// Fails, because the key at `address` was given before.
+    fn repeated_key(&mut self, address: usize) -> Stop;
+    /// Checks that nothing follows the value that was read.
+    fn finish(&mut self) -> Result<(), Stop>;
+    fn has_fault(&self) -> bool;
+    /// Why the source is not JSON, once that has come to light.
+    fn fault(&self) -> Option<Issue>;
+}

@@ -1,0 +1,392 @@
+//! jiter decodes strings and numbers. Punctuation is stepped over here, because the reader has to
+//! seek, and to compare the key that it expects without decoding one.
+
+use std::borrow::Cow;
+
+use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberAny, NumberInt, Peek};
+
+use super::Source;
+use crate::Keyword;
+use crate::issue::{Issue, excerpt};
+use crate::read::plan::Key;
+use crate::read::stop::Stop;
+use crate::rule::Num;
+use crate::schema::Kinds;
+
+pub(crate) struct TextSource<'s> {
+    /// Ends where the JSON should.
+    text: &'s str,
+    at: usize,
+    /// jiter's buffer for strings with escapes.
+    tape: Vec<u8>,
+    fault: Option<(usize, Fault)>,
+}
+
+#[derive(Clone, Copy)]
+enum Fault {
+    CutOff,
+    Expected(&'static str),
+    Other(&'static str),
+    RepeatedKey,
+}
+
+/// Whether nothing has been read from an array or object yet.
+pub(crate) struct First(bool);
+
+impl<'s> TextSource<'s> {
+    /// Reads from `start`, but counts positions from the start of the text.
+    #[inline]
+    pub(crate) fn new(text: &'s str, start: usize) -> Self {
+        Self { text, at: start, tape: Vec::new(), fault: None }
+    }
+
+    #[inline]
+    fn rest(&self) -> &'s [u8] {
+        self.text.as_bytes().get(self.at..).unwrap_or_default()
+    }
+
+    /// Moves to the next byte that is not white space, and gives it; 0 at the end.
+    #[inline]
+    fn next_byte(&mut self) -> u8 {
+        loop {
+            match self.text.as_bytes().get(self.at) {
+                Some(byte) if *byte > b' ' => return *byte,
+                Some(b' ' | b'\n' | b'\r' | b'\t') => self.at += 1,
+                _ => return 0,
+            }
+        }
+    }
+
+    #[cold]
+    fn fail(&mut self, at: usize, fault: Fault) -> Stop {
+        let fault = if at >= self.text.len() { Fault::CutOff } else { fault };
+        self.fault.get_or_insert((at.min(self.text.len()), fault));
+        self.at = self.text.len();
+        Stop::REPORTED
+    }
+
+    #[cold]
+    fn fail_in_token(&mut self, error: &JiterError) -> Stop {
+        use JsonErrorType::*;
+        let fault = match &error.error_type {
+            JiterErrorType::JsonError(EofWhileParsingString | EofWhileParsingValue) => {
+                Fault::CutOff
+            }
+            JiterErrorType::JsonError(
+                LoneLeadingSurrogateInHexEscape | UnexpectedEndOfHexEscape,
+            ) => Fault::Other("a `\\u` escape is a lone surrogate, half of a character"),
+            JiterErrorType::JsonError(ControlCharacterWhileParsingString) => Fault::Other(
+                "a string has a raw line break or control character, which must be escaped",
+            ),
+            JiterErrorType::JsonError(InvalidEscape) => {
+                Fault::Other("a string has an invalid escape")
+            }
+            _ => Fault::Other("a number is malformed"),
+        };
+        self.fail(self.at + error.index, fault)
+    }
+
+    #[inline]
+    fn word<const N: usize>(&mut self, word: &[u8; N]) -> Result<(), Stop> {
+        if self.rest().first_chunk() == Some(word) {
+            self.at += N;
+            return Ok(());
+        }
+        let fault =
+            if word.starts_with(self.rest()) { Fault::CutOff } else { Fault::Expected("a value") };
+        Err(self.fail(self.at, fault))
+    }
+
+    /// Steps over the comma or the bracket after an item or a member.
+    #[inline]
+    fn step(&mut self, first: &mut First, close: u8) -> Result<bool, Stop> {
+        let byte = self.next_byte();
+        if byte == close {
+            self.at += 1;
+            return Ok(false);
+        }
+        if !std::mem::take(&mut first.0) {
+            if byte != b',' {
+                return Err(self.fail(
+                    self.at,
+                    Fault::Expected(if close == b']' { "`,` or `]`" } else { "`,` or `}`" }),
+                ));
+            }
+            self.at += 1;
+        }
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn decode_string(&mut self) -> Result<Cow<'s, str>, Stop> {
+        let mut jiter = Jiter::with_tape(self.rest(), std::mem::take(&mut self.tape));
+        let decoded = match jiter.known_str() {
+            // Without escapes, what jiter gives is a slice of the text.
+            Ok(text) if text.as_ptr() == self.rest()[1..].as_ptr() => {
+                Cow::Borrowed(&self.text[self.at + 1..][..text.len()])
+            }
+            Ok(text) => Cow::Owned(text.to_owned()),
+            Err(error) => return Err(self.fail_in_token(&error)),
+        };
+        self.at += jiter.current_index();
+        self.tape = jiter.into_tape();
+        Ok(decoded)
+    }
+
+    /// An integer beyond `i64`, or no number at all.
+    #[cold]
+    fn wide_number(&mut self, first: u8) -> Result<Num, Stop> {
+        let len = match Jiter::new(self.rest()).known_number_bytes(Peek::new(first)) {
+            Ok(digits) => digits.len(),
+            Err(error) => return Err(self.fail_in_token(&error)),
+        };
+        let number = Num::parse(&self.text[self.at..][..len]);
+        let number =
+            number.ok_or_else(|| self.fail(self.at, Fault::Other("a number is too large")))?;
+        self.at += len;
+        Ok(number)
+    }
+
+    fn position(&self, at: usize) -> String {
+        let before = &self.text[..self.text.floor_char_boundary(at)];
+        let line = before.rsplit('\n').next().unwrap_or(before);
+        format!("line {}, column {}", before.matches('\n').count() + 1, line.chars().count() + 1)
+    }
+}
+
+/// The length of the start of `bytes` that has no quote, backslash or control character, if one of
+/// those comes within `WORDS` words.
+#[inline]
+fn plain_run<const WORDS: usize>(bytes: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    for (index, word) in bytes.as_chunks::<8>().0.iter().take(WORDS).enumerate() {
+        let word = u64::from_le_bytes(*word);
+        let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word;
+        // Flipping bit 1 turns a quote into the byte just above the control characters.
+        let found = (below(word ^ (ONES * 2), 0x21) | below(word ^ (ONES * u64::from(b'\\')), 1))
+            & (ONES << 7);
+        if found != 0 {
+            return Some(index * 8 + found.trailing_zeros() as usize / 8);
+        }
+    }
+    None
+}
+
+impl<'s> Source<'s> for TextSource<'s> {
+    type Mark = usize;
+    type Members = First;
+    type Items = First;
+
+    const REPEATS_KEYS: bool = true;
+
+    #[inline]
+    fn mark(&self) -> usize {
+        self.at
+    }
+
+    #[inline]
+    fn seek(&mut self, mark: usize) {
+        if self.fault.is_none() {
+            self.at = mark;
+        }
+    }
+
+    #[inline]
+    fn rewind(&mut self, mark: usize) {
+        (self.at, self.fault) = (mark, None);
+    }
+
+    #[inline]
+    fn address(&self) -> usize {
+        self.at
+    }
+
+    fn extent(&self) -> usize {
+        self.text.len()
+    }
+
+    #[inline]
+    fn peek(&mut self) -> Result<Kinds, Stop> {
+        const KINDS: [Kinds; 256] = {
+            let (mut kinds, mut byte) = ([Kinds::NONE; 256], 0);
+            while byte < 256 {
+                kinds[byte] = Kinds::starting_with(byte as u8);
+                byte += 1;
+            }
+            kinds
+        };
+        match KINDS[self.next_byte() as usize] {
+            Kinds::NONE => Err(self.fail(self.at, Fault::Expected("a value"))),
+            kind => Ok(kind),
+        }
+    }
+
+    #[inline]
+    fn null(&mut self) -> Result<(), Stop> {
+        self.word(b"null")
+    }
+
+    #[inline]
+    fn boolean(&mut self) -> Result<bool, Stop> {
+        if let [b't', ..] = self.rest() {
+            self.word(b"true").map(|()| true)
+        } else {
+            self.word(b"false").map(|()| false)
+        }
+    }
+
+    #[inline]
+    fn number(&mut self) -> Result<Num, Stop> {
+        let first = self.rest().first().copied().unwrap_or_default();
+        let mut jiter = Jiter::new(self.rest());
+        let number = match jiter.known_number(Peek::new(first)) {
+            Ok(NumberAny::Int(NumberInt::Int(integer))) => Num::Integer(integer.into()),
+            Ok(NumberAny::Float(float)) if float.is_finite() => Num::Float(float),
+            _ => return self.wide_number(first),
+        };
+        self.at += jiter.current_index();
+        Ok(number)
+    }
+
+    #[inline]
+    fn string(&mut self) -> Result<Cow<'s, str>, Stop> {
+        let (start, bytes) = (self.at + 1, self.text.as_bytes());
+        // Most strings are short and plain, and a call into jiter costs more than scanning them.
+        if let Some(len) = plain_run::<8>(bytes.get(start..).unwrap_or_default())
+            && bytes.get(start + len) == Some(&b'"')
+            && let Some(text) = self.text.get(start..start + len)
+        {
+            self.at = start + len + 1;
+            return Ok(Cow::Borrowed(text));
+        }
+        self.decode_string()
+    }
+
+    fn skip(&mut self) {
+        let mut depth = 0_usize;
+        loop {
+            match (self.next_byte(), depth) {
+                (0, _) | (b',' | b']' | b'}', 0) => return,
+                (b'"', _) => loop {
+                    self.at += 1;
+                    self.at +=
+                        plain_run::<{ usize::MAX }>(self.rest()).unwrap_or(self.rest().len() & !7);
+                    match self.rest() {
+                        [] => return,
+                        [b'"', ..] => break,
+                        [b'\\', ..] => self.at += 1,
+                        _ => {}
+                    }
+                },
+                (b'[' | b'{', _) => depth += 1,
+                (b']' | b'}', _) => depth -= 1,
+                _ => {}
+            }
+            self.at += 1;
+        }
+    }
+
+    #[inline]
+    fn open_array(&mut self) -> First {
+        self.at += 1;
+        First(true)
+    }
+
+    #[inline]
+    fn next_item(&mut self, first: &mut First) -> Result<bool, Stop> {
+        self.step(first, b']')
+    }
+
+    #[inline]
+    fn items_left(_: &First) -> Option<usize> {
+        None
+    }
+
+    #[inline]
+    fn may_be_encoded(&self) -> bool {
+        match self.rest() {
+            [_, b'"', first, ..] if *first != b'k' => false,
+            [_, rest @ ..] => rest.trim_ascii_start().starts_with(b"\"kai_"),
+            [] => false,
+        }
+    }
+
+    #[inline]
+    fn open_object(&mut self) -> First {
+        self.open_array()
+    }
+
+    #[inline]
+    fn next_member(&mut self, first: &mut First) -> Result<bool, Stop> {
+        let more = self.step(first, b'}')?;
+        if more && self.next_byte() != b'"' {
+            return Err(self.fail(self.at, Fault::Expected("a key in double quotes")));
+        }
+        Ok(more)
+    }
+
+    #[inline]
+    fn take_key(&mut self, _: &First, key: &Key) -> bool {
+        let (rest, json) = (self.rest(), key.json.as_bytes());
+        let found = match rest.first_chunk() {
+            Some(head) => {
+                u128::from_le_bytes(*head) & key.mask == key.head
+                    && (json.len() <= 16 || rest.starts_with(json))
+            }
+            None => rest.starts_with(json),
+        };
+        if found {
+            self.at += json.len();
+        }
+        found
+    }
+
+    #[inline]
+    fn key(&mut self, _: &First) -> Result<Cow<'s, str>, Stop> {
+        let key = self.string()?;
+        if self.next_byte() != b':' {
+            return Err(self.fail(self.at, Fault::Expected("`:`")));
+        }
+        self.at += 1;
+        Ok(key)
+    }
+
+    fn repeated_key(&mut self, address: usize) -> Stop {
+        self.fail(address, Fault::RepeatedKey)
+    }
+
+    #[inline]
+    fn finish(&mut self) -> Result<(), Stop> {
+        match (self.next_byte(), self.rest()) {
+            (_, []) => Ok(()),
+            (b'{' | b'[', _) => {
+                Err(self.fail(self.at, Fault::Other("a second JSON value is joined to the first")))
+            }
+            _ => Err(self.fail(self.at, Fault::Other("there is more text after the JSON value"))),
+        }
+    }
+
+    #[inline]
+    fn has_fault(&self) -> bool {
+        self.fault.is_some()
+    }
+
+    fn fault(&self) -> Option<Issue> {
+        let (at, fault) = self.fault?;
+        let cause = match fault {
+            Fault::CutOff => "the JSON is cut off".to_owned(),
+            Fault::Other(cause) => cause.to_owned(),
+            Fault::Expected(expected) => {
+                format!(
+                    "expected {expected} but found {}",
+                    excerpt(&self.text[self.text.floor_char_boundary(at)..])
+                )
+            }
+            Fault::RepeatedKey => {
+                let key = Self::new(self.text, at).string().unwrap_or_default();
+                format!("duplicate key {}", excerpt(&key))
+            }
+        };
+        Some(Issue::of(Keyword::Syntax, format!("{cause}, at {}", self.position(at))))
+    }
+}

@@ -1,0 +1,94 @@
+//! A map's keys.
+
+use std::borrow::Cow;
+
+use serde::de::{Deserializer, IntoDeserializer, Visitor};
+
+use super::Walker;
+use super::deserializer::visit_number;
+use crate::Keyword;
+use crate::issue::excerpt;
+use crate::read::plan::{Expect, Shape};
+use crate::read::source::Source;
+use crate::read::stop::Stop;
+use crate::rule::{Num, Report};
+
+impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
+    /// Checks a key and repairs it in place. Gives its number, if it is one.
+    #[inline]
+    pub(super) fn check_key(
+        &mut self,
+        expect: &'p Expect,
+        key: &mut Cow<'s, str>,
+    ) -> Result<Option<Num>, Stop> {
+        match &expect.shape {
+            Shape::String(rules) if rules.surely_allow(key) => {}
+            Shape::String(rules) => self.check_string(expect, rules, key),
+            Shape::Literals(names) => {
+                *key = Cow::Owned(self.literal(expect, names, key)?.to_owned())
+            }
+            Shape::Number(plan) => {
+                // One spelling for each number, or two keys could become one.
+                let Some(number) = Num::spelled(key)
+                    .filter(|number| !matches!(number, Num::Float(_)) && *key != "-0")
+                else {
+                    self.state.log.report_hard(Keyword::PropertyNames, &|| {
+                        format!("the key must be an integer, but is {}", excerpt(key))
+                    });
+                    return Err(Stop::REPORTED);
+                };
+                return self
+                    .number(expect, plan, number)
+                    .map(|number| self.plan.typed.then_some(number));
+            }
+            _ => {}
+        }
+        Ok(None)
+    }
+}
+
+/// A key that is not a field's name.
+pub(super) struct KeyDeserializer<'k> {
+    pub(super) text: &'k str,
+    pub(super) number: Option<Num>,
+}
+
+impl<'p> Deserializer<'p> for KeyDeserializer<'_> {
+    type Error = Stop;
+
+    #[inline]
+    fn deserialize_any<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
+        match self.number {
+            Some(number) => visit_number(number, true, visitor),
+            None => visitor.visit_str(self.text),
+        }
+    }
+
+    #[inline]
+    fn deserialize_string<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
+        visitor.visit_str(self.text)
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'p>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Stop> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_enum<V: Visitor<'p>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Stop> {
+        visitor.visit_enum(self.text.into_deserializer())
+    }
+
+    serde::forward_to_deserialize_any! {
+        <W: Visitor<'p>>
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str bytes byte_buf option unit unit_struct
+        seq tuple tuple_struct map struct identifier ignored_any
+    }
+}

@@ -1,0 +1,115 @@
+//! What can be checked only at an object's end.
+
+use super::{Cursor, Members, Named};
+use crate::Keyword;
+use crate::issue::Segment;
+use crate::read::plan::{RulePlan, When};
+use crate::read::source::Source;
+use crate::read::stop::Stop;
+use crate::read::walk::unique::repeats;
+use crate::rule::{Report, counted};
+
+impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
+    /// `encoded` says whether the members came as a list of entries.
+    #[inline(never)]
+    pub(super) fn close(&mut self, encoded: bool) -> Result<Named<'p>, Stop> {
+        self.cursor = Cursor::Ended;
+        let distinct = self.check_keys(encoded);
+        let complete = self.check_required();
+        self.check_count();
+        for (index, rule) in self.plan.rules.iter().enumerate() {
+            self.check_rule(rule, self.met & (1 << index) != 0);
+        }
+        if !(distinct && complete) {
+            return Err(Stop::REPORTED);
+        }
+        self.cursor = Cursor::Defaults(0);
+        self.advance_otherwise()
+    }
+
+    fn check_keys(&mut self, encoded: bool) -> bool {
+        let mut repeat = None;
+        repeats(&self.walker.state.keys[self.keys..], |later, first| {
+            repeat = Some((later.at, first.at));
+            false
+        });
+        let log = &mut self.walker.state.log;
+        match repeat {
+            None => return true,
+            Some((later, first)) if encoded => {
+                log.report(Keyword::Syntax, &|| {
+                    format!("duplicate key: entries {first} and {later} have the same one")
+                });
+            }
+            Some((later, _)) if S::REPEATS_KEYS => drop(self.walker.source.repeated_key(later)),
+            Some(_) => log.report(Keyword::Syntax, &|| {
+                "duplicate key: two of its keys mean the same".to_owned()
+            }),
+        }
+        false
+    }
+
+    fn check_required(&mut self) -> bool {
+        if self.present.surely_covers(&self.plan.required) {
+            return true;
+        }
+        let fields = self.plan.fields.iter().enumerate();
+        let mut complete = true;
+        for (_, field) in
+            fields.filter(|(position, field)| !field.optional && !self.present.has(*position))
+        {
+            let name = || Segment::from(&*field.key.name.text);
+            self.walker.state.log.report_at(name, Keyword::Required, &|| "is required".to_owned());
+            complete = false;
+        }
+        complete
+    }
+
+    fn check_count(&mut self) {
+        let (keyword, side, limit) = match self.count {
+            count if count < self.plan.min => (Keyword::MinProperties, "least", self.plan.min),
+            count if count > self.plan.max => (Keyword::MaxProperties, "most", self.plan.max),
+            _ => return,
+        };
+        let log = &mut self.walker.state.log;
+        log.hardening = self.expect.hard;
+        log.report(keyword, &|| {
+            format!("must have at {side} {}, but has {}", counted(limit, "key"), self.count)
+        });
+        log.hardening = false;
+    }
+
+    fn check_rule(&mut self, rule: &RulePlan, value_met: bool) {
+        let applies = rule.when.as_ref().is_none_or(|when| match self.present.has(when.field) {
+            true => value_met || when.values.is_empty(),
+            false => when.when_absent,
+        });
+        if !applies {
+            return;
+        }
+        let name = |position: &usize| &*self.plan.fields[*position].key.name.text;
+        let reason = || match &rule.when {
+            None => String::new(),
+            Some(When { field, values, .. }) if values.is_empty() => {
+                format!(" when `{}` is given", name(field))
+            }
+            Some(When { field, values, .. }) => {
+                let values: Vec<_> = values.iter().map(|(_, json)| &**json).collect();
+                format!(" when `{}` is {}", name(field), values.join(" or "))
+            }
+        };
+        let log = &mut self.walker.state.log;
+        if rule.all {
+            for missing in rule.fields.iter().filter(|position| !self.present.has(**position)) {
+                log.report_at(|| Segment::from(name(missing)), Keyword::Required, &|| {
+                    format!("is required{}", reason())
+                });
+            }
+        } else if !rule.fields.iter().any(|position| self.present.has(*position)) {
+            log.report(Keyword::AnyOf, &|| {
+                let names: Vec<_> = rule.fields.iter().map(name).collect();
+                format!("needs at least one of `{}`{}", names.join("`, `"), reason())
+            });
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Reading and checking strings, numbers, booleans and null.
+
+use std::borrow::Cow;
+
+use super::Walker;
+use crate::Keyword;
+use crate::issue::{RepairKind, excerpt};
+use crate::read::plan::{Digest, Digests, Expect, Name, NumberPlan};
+use crate::read::source::Source;
+use crate::read::stop::Stop;
+use crate::rule::{Num, NumberRules, Report, StringRules, url};
+
+impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
+    /// Notes the digest of the value just read, if anything wants it.
+    #[inline]
+    pub(super) fn conclude(&mut self, expect: &Expect, digest: impl FnOnce(&Digests) -> Digest) {
+        if self.state.watching || !expect.allowed.is_empty() {
+            self.state.digest = digest(&self.plan.digests);
+            if !expect.allowed.is_empty() {
+                self.check_allowed(expect);
+            }
+        }
+    }
+
+    fn check_allowed(&mut self, expect: &Expect) {
+        for allowed in
+            expect.allowed.iter().filter(|allowed| !allowed.digests.contains(&self.state.digest))
+        {
+            let lead = if allowed.digests.len() == 1 { "" } else { "one of " };
+            self.state.log.report(allowed.keyword, &|| format!("must be {lead}{}", allowed.json));
+        }
+    }
+
+    #[inline]
+    pub(super) fn null(&mut self, expect: &Expect) -> Result<(), Stop> {
+        self.source.null()?;
+        self.state.digest = Digests::NULL;
+        if !expect.nullable {
+            self.conclude(expect, |_| Digests::NULL);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn boolean(&mut self, expect: &Expect) -> Result<bool, Stop> {
+        let value = self.source.boolean()?;
+        self.conclude(expect, |_| Digests::boolean(value));
+        Ok(value)
+    }
+
+    #[inline]
+    pub(super) fn string(
+        &mut self,
+        expect: &Expect,
+        rules: Option<&StringRules>,
+    ) -> Result<Cow<'s, str>, Stop> {
+        let mut text = self.source.string()?;
+        self.state.effort.work += text.len() / 16;
+        if let Some(rules) = rules
+            && !rules.surely_allow(&text)
+        {
+            self.check_string(expect, rules, &mut text);
+        }
+        self.conclude(expect, |digests| digests.string(&text));
+        Ok(text)
+    }
+
+    #[inline(never)]
+    pub(super) fn check_string(
+        &mut self,
+        expect: &Expect,
+        rules: &StringRules,
+        text: &mut Cow<'s, str>,
+    ) {
+        if rules.is_strict_url()
+            && !text.is_ascii()
+            && self.state.manner.repairs
+            && let Some(encoded) = url::encode_non_ascii(text)
+        {
+            *text = Cow::Owned(encoded);
+            self.state.log.repair(RepairKind::UrlEncoded);
+        }
+        self.state.log.hardening = expect.hard;
+        rules.check(text, &mut self.state.log);
+        self.state.log.hardening = false;
+    }
+
+    /// Gives the variant's own name, whatever the spelling that was read.
+    #[inline]
+    pub(super) fn literal(
+        &mut self,
+        expect: &Expect,
+        names: &'p [Name],
+        text: &str,
+    ) -> Result<&'p str, Stop> {
+        let name = match names.iter().find(|name| name.text == text) {
+            Some(name) => name,
+            None => self.other_spelling(expect, names, text)?,
+        };
+        self.conclude(expect, |digests| digests.string(&name.text));
+        Ok(&name.text)
+    }
+
+    #[cold]
+    fn other_spelling(
+        &mut self,
+        expect: &Expect,
+        names: &'p [Name],
+        text: &str,
+    ) -> Result<&'p Name, Stop> {
+        if let Some(name) = names.iter().find(|name| name.is(text)) {
+            return Ok(name);
+        }
+        if let Some(name) =
+            Name::only_by_case(names.iter(), text).filter(|_| self.state.manner.repairs)
+        {
+            self.state.log.repair(RepairKind::EnumCase);
+            return Ok(name);
+        }
+        let keyword = if names.len() == 1 { Keyword::Const } else { Keyword::Enum };
+        self.state.log.hardening = expect.hard;
+        self.state.log.report(keyword, &|| {
+            format!("must be {}, but is {}", one_of(names.iter()), excerpt(text))
+        });
+        self.state.log.hardening = false;
+        self.state.digest = self.plan.digests.string(text);
+        Err(Stop::REPORTED)
+    }
+
+    #[inline]
+    pub(super) fn number(
+        &mut self,
+        expect: &Expect,
+        plan: &NumberPlan,
+        mut number: Num,
+    ) -> Result<Num, Stop> {
+        if let (true, Num::Float(_)) = (plan.integer, number) {
+            number = self.whole(number)?;
+        }
+        self.conclude(expect, |digests| digests.number(number));
+        self.state.log.hardening = expect.hard;
+        let within = plan.rules.check(number, &mut self.state.log);
+        let broken = match number {
+            _ if number.compare(plan.min).is_lt() => Some((Keyword::Minimum, plan.min)),
+            _ if number.compare(plan.max).is_gt() => Some((Keyword::Maximum, plan.max)),
+            Num::Integer(0) if plan.nonzero => Some((Keyword::Not, number)),
+            _ => None,
+        };
+        if let (Some((keyword, limit)), true) = (broken, within) {
+            NumberRules::refuse(keyword, limit, number, &mut self.state.log);
+        }
+        self.state.log.hardening = false;
+        if broken.is_some() { Err(Stop::REPORTED) } else { Ok(number) }
+    }
+
+    /// To JSON Schema, `5.0` is an integer.
+    #[cold]
+    fn whole(&mut self, float: Num) -> Result<Num, Stop> {
+        if let integer @ Num::Integer(_) = float.normalised() {
+            if self.state.manner.repairs {
+                self.state.log.repair(RepairKind::FloatAsInteger);
+            }
+            return Ok(integer);
+        }
+        let advice = if float.as_f64().fract() == 0.0 { ", in digits only" } else { "" };
+        self.state
+            .log
+            .report(Keyword::Type, &|| format!("must be an integer{advice}, but is {float}"));
+        self.state.digest = self.plan.digests.number(float);
+        Err(Stop::REPORTED)
+    }
+}
+
+/// As in `one of "a", "b"`.
+pub(super) fn one_of<'n>(names: impl ExactSizeIterator<Item = &'n Name>) -> String {
+    const SHOWN: usize = 20;
+    let count = names.len();
+    let mut list: Vec<_> = names.take(SHOWN).map(|name| format!("{:?}", name.text)).collect();
+    if count > SHOWN {
+        list.push(format!("and {} more", count - SHOWN));
+    }
+    format!("{}{}", if count == 1 { "" } else { "one of " }, list.join(", "))
+}

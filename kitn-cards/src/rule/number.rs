@@ -1,0 +1,154 @@
+use std::cmp::Ordering;
+use std::fmt;
+
+use super::Report;
+use crate::Keyword;
+
+/// A JSON number.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Num {
+    Integer(i128),
+    /// Above `i128::MAX`.
+    Huge(u128),
+    Float(f64),
+}
+
+/// Every integer up to here has a float of its own.
+const EXACT: f64 = (1_u64 << 53) as f64;
+
+impl Num {
+    /// Parses a well-formed JSON number. `None` if it is beyond `f64`.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let integer = text.parse().map(Self::Integer).or_else(|_| text.parse().map(Self::Huge));
+        integer
+            .ok()
+            .or_else(|| text.parse().ok().filter(|float: &f64| float.is_finite()).map(Self::Float))
+    }
+
+    /// The number that a string spells, exactly as JSON would.
+    pub(crate) fn spelled(text: &str) -> Option<Self> {
+        let is_json = jiter::NumberFloat::from_bytes(text.as_bytes(), false).is_ok();
+        is_json.then(|| Self::parse(text)).flatten()
+    }
+
+    pub(crate) fn of(number: &serde_json::Number) -> Option<Self> {
+        let integer = number.as_i128().map(Self::Integer);
+        integer
+            .or_else(|| number.as_u128().map(Self::Huge))
+            .or_else(|| number.as_f64().map(Self::Float))
+    }
+
+    pub(crate) fn as_f64(self) -> f64 {
+        match self {
+            Self::Integer(integer) => integer as f64,
+            Self::Huge(integer) => integer as f64,
+            Self::Float(float) => float,
+        }
+    }
+
+    /// A whole float as the integer that it is sure to have been written for.
+    pub(crate) fn normalised(self) -> Self {
+        match self {
+            Self::Float(float) if float.abs() < EXACT && float as i64 as f64 == float => {
+                Self::Integer(float as i64 as i128)
+            }
+            other => other,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn compare(self, other: Self) -> Ordering {
+        match (self, other) {
+            (Self::Integer(left), Self::Integer(right)) => left.cmp(&right),
+            (Self::Float(left), Self::Float(right)) => {
+                left.partial_cmp(&right).unwrap_or(Ordering::Equal)
+            }
+            _ => self.compare_mixed(other),
+        }
+    }
+
+    fn compare_mixed(self, other: Self) -> Ordering {
+        let rounded = self.as_f64().partial_cmp(&other.as_f64()).unwrap_or(Ordering::Equal);
+        // Equal as floats means that both are whole, and may differ in the digits that a float drops.
+        let exact = |number| match number {
+            Self::Integer(integer) if integer < 0 => (integer, 0),
+            Self::Integer(integer) => (0, integer as u128),
+            Self::Huge(integer) => (0, integer),
+            Self::Float(float) => (float.min(0.0) as i128, float as u128),
+        };
+        rounded.then_with(|| exact(self).cmp(&exact(other)))
+    }
+
+    /// In decimal, so that 0.07 is a multiple of 0.01.
+    fn is_multiple_of(self, step: Self) -> bool {
+        match (self.normalised(), step.normalised()) {
+            (Self::Integer(value), Self::Integer(step)) => {
+                return value.checked_rem(step) == Some(0);
+            }
+            (Self::Huge(value), Self::Integer(step)) => {
+                return value.is_multiple_of(step.unsigned_abs());
+            }
+            _ => {}
+        }
+        let (value, step) = (self.as_f64(), step.as_f64());
+        let units = |number: f64, scale: f64| (number * scale).round();
+        let mut scales = (0..=22).map(|places| 10_f64.powi(places));
+        match scales.find(|scale| units(step, *scale) / scale == step) {
+            Some(scale) if units(value, scale).abs() < EXACT => {
+                units(value, scale) / scale == value
+                    && units(value, scale) % units(step, scale) == 0.0
+            }
+            _ => (value / step).fract() == 0.0,
+        }
+    }
+}
+
+impl fmt::Display for Num {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.normalised() {
+            Self::Integer(integer) => integer.fmt(f),
+            Self::Huge(integer) => integer.fmt(f),
+            // `Debug` switches to an exponent, where `Display` would write 300 digits.
+            Self::Float(float) => fmt::Debug::fmt(&float, f),
+        }
+    }
+}
+
+/// An author's bounds on a number.
+#[derive(Default, Clone)]
+pub(crate) struct NumberRules(pub(crate) Vec<(Keyword, Num)>);
+
+impl NumberRules {
+    /// Says whether the value is within them all.
+    #[inline]
+    pub(crate) fn check(&self, value: Num, report: &mut impl Report) -> bool {
+        let mut within = true;
+        for (keyword, limit) in &self.0 {
+            let holds = match keyword {
+                Keyword::Minimum => value.compare(*limit).is_ge(),
+                Keyword::Maximum => value.compare(*limit).is_le(),
+                Keyword::ExclusiveMinimum => value.compare(*limit).is_gt(),
+                Keyword::ExclusiveMaximum => value.compare(*limit).is_lt(),
+                _ => value.is_multiple_of(*limit),
+            };
+            if !holds {
+                Self::refuse(*keyword, *limit, value, report);
+                within = false;
+            }
+        }
+        within
+    }
+
+    #[cold]
+    pub(crate) fn refuse(keyword: Keyword, limit: Num, value: Num, report: &mut dyn Report) {
+        let demand = match keyword {
+            Keyword::Minimum => "at least",
+            Keyword::Maximum => "at most",
+            Keyword::ExclusiveMinimum => "greater than",
+            Keyword::ExclusiveMaximum => "less than",
+            Keyword::MultipleOf => "a multiple of",
+            _ => "other than",
+        };
+        report.report(keyword, &|| format!("must be {demand} {limit}, but is {value}"));
+    }
+}

@@ -1,0 +1,104 @@
+use regex_automata::dfa::{Automaton, StartKind, dense};
+use regex_automata::nfa::thompson::{self, NFA, WhichCaptures, pikevm::PikeVM};
+use regex_automata::{Anchored, Input};
+use regex_syntax::hir::Hir;
+
+/// A JSON Schema `pattern`: ECMA-262's syntax and meaning, matched in linear time.
+pub(crate) struct Pattern {
+    pub(crate) source: String,
+    engine: Engine,
+}
+
+enum Engine {
+    Dfa(Box<dense::DFA<Vec<u32>>>),
+    /// For a pattern whose DFA would be huge, or that is used only once.
+    Nfa(PikeVM),
+}
+
+const DFA_BYTES: usize = 1 << 20;
+
+impl Pattern {
+    /// Compiles a card's own pattern, for speed over many values.
+    pub(crate) fn new(source: &str) -> Result<Self, &'static str> {
+        let nfa = compile(&parse(source)?)?;
+        let start = if nfa.is_always_start_anchored() {
+            StartKind::Anchored
+        } else {
+            StartKind::Unanchored
+        };
+        let config = dense::Config::new()
+            .start_kind(start)
+            .dfa_size_limit(Some(DFA_BYTES))
+            .determinize_size_limit(Some(DFA_BYTES));
+        match dense::Builder::new().configure(config).build_from_nfa(&nfa) {
+            Ok(dfa) => Ok(Self { source: source.to_owned(), engine: Engine::Dfa(Box::new(dfa)) }),
+            Err(_) => Self::simulating(source, nfa),
+        }
+    }
+
+    /// Compiles a pattern quickly, for few values.
+    pub(crate) fn simulated(source: &str) -> Result<Self, &'static str> {
+        Self::simulating(source, compile(&parse(source)?)?)
+    }
+
+    fn simulating(source: &str, nfa: NFA) -> Result<Self, &'static str> {
+        let engine = Engine::Nfa(PikeVM::new_from_nfa(nfa).map_err(|_| TOO_LARGE)?);
+        Ok(Self { source: source.to_owned(), engine })
+    }
+
+    pub(crate) fn is_match(&self, text: &str) -> bool {
+        let input = Input::new(text).earliest(true);
+        match &self.engine {
+            Engine::Dfa(dfa) => {
+                let anchored = if let StartKind::Anchored = dfa.start_kind() {
+                    Anchored::Yes
+                } else {
+                    Anchored::No
+                };
+                matches!(dfa.try_search_fwd(&input.anchored(anchored)), Ok(Some(_)))
+            }
+            Engine::Nfa(vm) => vm.is_match(&mut vm.create_cache(), input),
+        }
+    }
+
+    /// Whether a pattern that a model wrote is one that can be matched safely, without compiling it.
+    pub(crate) fn vet(source: &str) -> Result<(), &'static str> {
+        if source.len() > MAX_UNTRUSTED_BYTES {
+            return Err(TOO_LARGE);
+        }
+        if states(&parse(source)?) > MAX_UNTRUSTED_STATES { Err(TOO_LARGE) } else { Ok(()) }
+    }
+}
+
+const TOO_LARGE: &str = "it is too large";
+const MAX_UNTRUSTED_BYTES: usize = 1024;
+const MAX_UNTRUSTED_STATES: usize = 4096;
+
+fn parse(source: &str) -> Result<Hir, &'static str> {
+    const INVALID: &str = "it is not a JavaScript regular expression";
+    let translated = jsonschema_regex::to_standard_regex(source).map_err(|()| INVALID)?;
+    if !jsonschema_regex::is_valid_ecma_regex(source) {
+        return Err(INVALID);
+    }
+    regex_syntax::parse(&translated)
+        .map_err(|_| "it needs lookaround or backreferences, which take more than linear time")
+}
+
+fn compile(hir: &Hir) -> Result<NFA, &'static str> {
+    let config = thompson::Config::new().which_captures(WhichCaptures::Implicit);
+    thompson::Compiler::new().configure(config).build_from_hir(hir).map_err(|_| TOO_LARGE)
+}
+
+/// Roughly the size of the pattern once its counted repeats are written out.
+fn states(hir: &Hir) -> usize {
+    use regex_syntax::hir::{Class, HirKind};
+    let inner = hir.kind().subs().iter().map(states).fold(0, usize::saturating_add);
+    match hir.kind() {
+        HirKind::Literal(literal) => literal.0.len(),
+        HirKind::Class(Class::Unicode(class)) => class.ranges().len().div_ceil(8).max(1),
+        HirKind::Repetition(repeat) => {
+            inner.saturating_mul(repeat.max.unwrap_or(repeat.min).max(1) as usize)
+        }
+        _ => inner.saturating_add(1),
+    }
+}

@@ -1,0 +1,88 @@
+use super::format::Format;
+use super::{Pattern, Report, counted, url};
+use crate::Keyword;
+use crate::issue::excerpt;
+
+/// What a string must be. Lengths count code points.
+pub(crate) struct StringRules {
+    pub(crate) min: usize,
+    pub(crate) max: usize,
+    pub(crate) content: Vec<Content>,
+}
+
+pub(crate) enum Content {
+    Pattern(Pattern),
+    Format(Format),
+    Schemes(Vec<String>),
+    /// For a URL whose author named no schemes.
+    NoScripts,
+}
+
+impl Default for StringRules {
+    fn default() -> Self {
+        Self { min: 0, max: usize::MAX, content: Vec::new() }
+    }
+}
+
+impl StringRules {
+    /// Whether the text is valid on its length in bytes alone.
+    #[inline]
+    pub(crate) fn surely_allow(&self, text: &str) -> bool {
+        self.content.is_empty() && self.surely_fits(text)
+    }
+
+    /// A code point takes one to four bytes, so most strings need no counting.
+    #[inline]
+    fn surely_fits(&self, text: &str) -> bool {
+        text.len() <= self.max && text.len().div_ceil(4) >= self.min
+    }
+
+    /// Whether it must be a URL by RFC 3986, which has no letters but ASCII.
+    pub(crate) fn is_strict_url(&self) -> bool {
+        self.content.iter().any(|content| matches!(content, Content::Format(Format::Uri)))
+    }
+
+    pub(crate) fn check(&self, text: &str, report: &mut impl Report) {
+        if !self.surely_fits(text) {
+            self.check_length(text.chars().count(), report);
+        }
+        let mut well_formed = false;
+        for content in &self.content {
+            match content {
+                Content::Pattern(pattern) if !pattern.is_match(text) => {
+                    report.report(Keyword::Pattern, &|| {
+                        format!(
+                            "must match the regex `{}`, but is {}",
+                            pattern.source,
+                            excerpt(text)
+                        )
+                    })
+                }
+                Content::Format(format) if !format.is_match(text) => {
+                    let message =
+                        || format!("must be {}, but is {}", format.description(), excerpt(text));
+                    if format.is_url() {
+                        // Whatever else is wrong with it follows from this.
+                        return report.report_hard(Keyword::Format, &message);
+                    }
+                    report.report(Keyword::Format, &message);
+                }
+                Content::Format(format) => well_formed |= *format == Format::Uri,
+                Content::Schemes(schemes) => url::check_scheme(text, schemes, well_formed, report),
+                Content::NoScripts => url::check_no_script(text, report),
+                Content::Pattern(_) => {}
+            }
+        }
+    }
+
+    fn check_length(&self, length: usize, report: &mut impl Report) {
+        let (keyword, side, limit) = match length {
+            _ if length < self.min => (Keyword::MinLength, "least", self.min),
+            _ if length > self.max => (Keyword::MaxLength, "most", self.max),
+            _ => return,
+        };
+        report.report(keyword, &|| {
+            format!("must have at {side} {}, but has {length}", counted(limit, "character"))
+        });
+    }
+}

@@ -1,0 +1,388 @@
+//! The derive's mistakes that show only once types are known. The derive calls each of these in
+//! a `const` spanned at the user's token.
+
+use super::{
+    CardSpec, Facet, Facets, Kinds, Members, Node, Number, Property, Range, Shape, Survey, View,
+};
+use crate::Keyword;
+use crate::rule::format::Format;
+use crate::text::{Message, contains, each, same};
+
+/// Whether `facet`, which the user wrote as `key`, suits a value of `node`. `depth` counts the
+/// `items(..)` around it, and `earlier` holds the limits written before it.
+pub const fn facet(
+    node: &Node<'_>,
+    depth: usize,
+    key: &str,
+    facet: &Facet<'_>,
+    earlier: &[Facet<'_>],
+) -> Message {
+    let mut view = View::of(node, None);
+    let mut level = 0;
+    while level < depth {
+        match view.shape {
+            Shape::Array(item) | Shape::Map { value: item, .. } => view = view.item(item, None),
+            // The `items` itself is reported.
+            _ => return Message::NONE,
+        }
+        level += 1;
+    }
+    if let Some(suits) = misapplied(facet, view.shape) {
+        let advice = advice(facet, view.shape);
+        return Message::of(&[
+            "`",
+            key,
+            "` is for ",
+            suits,
+            ", but this is ",
+            name(view.shape),
+            advice,
+        ]);
+    }
+    match (facet, view.shape) {
+        (Facet::Const(json) | Facet::Note(Keyword::Default, json), _) => literal(&view, key, json),
+        (Facet::Format(name), _) if Format::named(name).is_none() => unknown_format(name),
+        (Facet::UniqueBy(field), Shape::Array(item)) => unique_field(item, field),
+        (Facet::Bound(keyword, limit), Shape::Integer(range))
+            if !reaches(range, *keyword, *limit) =>
+        {
+            Message::of(&[
+                "`",
+                key,
+                "` is beyond what this integer type holds: widen the type or change the bound",
+            ])
+        }
+        (Facet::Bound(Keyword::MultipleOf, step), _) if step.as_f64() <= 0.0 => {
+            Message::of(&["`multiple_of` must be above zero"])
+        }
+        (Facet::Count(..) | Facet::Bound(..), _) => crossed(key, facet, earlier, &view.facets),
+        _ => Message::NONE,
+    }
+}
+
+/// What the facet is for, if not for this shape.
+const fn misapplied(facet: &Facet<'_>, shape: &Shape<'_>) -> Option<&'static str> {
+    let (suits, shapes) = match facet {
+        Facet::Count(Keyword::MinLength | Keyword::MaxLength, _)
+        | Facet::Pattern(_)
+        | Facet::Format(_)
+        | Facet::Schemes(_) => (matches!(shape, Shape::String), "strings"),
+        Facet::Count(Keyword::MinItems | Keyword::MaxItems, _)
+        | Facet::UniqueItems
+        | Facet::UniqueBy(_) => (matches!(shape, Shape::Array(_)), "lists"),
+        Facet::Count(..) => (matches!(shape, Shape::Map { .. }), "maps"),
+        Facet::Bound(..) => (matches!(shape, Shape::Integer(_) | Shape::Number(_)), "numbers"),
+        Facet::Items(_) => (matches!(shape, Shape::Array(_) | Shape::Map { .. }), "lists and maps"),
+        Facet::Const(_) => (
+            matches!(
+                shape,
+                Shape::String
+                    | Shape::Literals(_)
+                    | Shape::Integer(_)
+                    | Shape::Number(_)
+                    | Shape::Boolean
+            ),
+            "strings, numbers and booleans",
+        ),
+        _ => return None,
+    };
+    if suits { None } else { Some(shapes) }
+}
+
+const fn advice(facet: &Facet<'_>, shape: &Shape<'_>) -> &'static str {
+    let is_limit = facet.limit().is_some();
+    match shape {
+        Shape::Integer(_) | Shape::Number(_) if is_limit => ": write `minimum` or `maximum`",
+        Shape::String if is_limit => ": write `min_length` or `max_length`",
+        Shape::Array(_) if is_limit => {
+            ": write `min_items` or `max_items`, or put it in `items(..)` to apply it to each item"
+        }
+        Shape::Map { .. } if is_limit => {
+            ": write `min_properties` or `max_properties`, or put it in `items(..)` to apply it to each value"
+        }
+        Shape::Array(_) | Shape::Map { .. } => ": put it in `items(..)` to apply it to each item",
+        _ => ": remove it, or change the type",
+    }
+}
+
+const fn name(shape: &Shape<'_>) -> &'static str {
+    match shape {
+        Shape::Any => "any JSON",
+        Shape::Null => "a unit",
+        Shape::Boolean => "a boolean",
+        Shape::Integer(_) | Shape::Number(_) => "a number",
+        Shape::String => "a string",
+        Shape::Array(_) => "a list",
+        Shape::Tuple(_) => "a tuple",
+        Shape::Map { .. } => "a map",
+        Shape::Object(_) => "a struct",
+        Shape::Literals(_) | Shape::Union(..) => "an enum",
+        _ => "another type",
+    }
+}
+
+const fn literal(view: &View<'_>, key: &str, json: &str) -> Message {
+    let kind = Kinds::of_json(json);
+    if !Kinds::of(view).meets(kind) {
+        return Message::of(&[
+            "`",
+            key,
+            "` is ",
+            kind.name(),
+            ", but this is ",
+            name(view.shape),
+            ": write the value as it is in JSON",
+        ]);
+    }
+    let Shape::Literals(literals) = view.shape else { return Message::NONE };
+    if !kind.is(Kinds::STRING) {
+        return Message::NONE;
+    }
+    let text = json.split_at(json.len() - 1).0.split_at(1).1;
+    let mut message = Message::NONE;
+    let mut out = message.writer();
+    out.push_all(&["`", key, "` is not a value of this enum: write one of"]);
+    each!(for literal in literals.values {
+        if same(literal.value, text) {
+            return Message::NONE;
+        }
+        out.push_all(&[" \"", literal.value, "\""]);
+    });
+    message
+}
+
+const fn unknown_format(name: &str) -> Message {
+    let mut message = Message::NONE;
+    let mut out = message.writer();
+    out.push_all(&["the format \"", name, "\" could not be enforced: use a `pattern`, or one of"]);
+    let all = Format::ALL;
+    each!(for (known, _) in all {
+        out.push_all(&[" \"", known, "\""]);
+    });
+    message
+}
+
+const fn unique_field(item: &Node<'_>, field: &str) -> Message {
+    let shape = View::of(item, None).shape;
+    if let Shape::Back(_) = shape {
+        return Message::NONE;
+    }
+    let mut form = 0;
+    while form < Members::forms(shape) {
+        if Members::of(shape, form).named(field).is_some() {
+            return Message::NONE;
+        }
+        form += 1;
+    }
+    Message::of(&[
+        "the items have no field \"",
+        field,
+        "\": write the field's name as it is in JSON",
+    ])
+}
+
+const fn reaches(range: &Range, keyword: Keyword, limit: Number<'_>) -> bool {
+    let Number::Integer(limit) = limit else { return true };
+    let nearest = match keyword {
+        Keyword::ExclusiveMinimum => limit.saturating_add(1),
+        Keyword::ExclusiveMaximum => limit.saturating_sub(1),
+        Keyword::MultipleOf => return true,
+        _ => limit,
+    };
+    nearest >= range.min && (nearest < 0 || nearest as u128 <= range.max)
+}
+
+const fn crossed(
+    key: &str,
+    facet: &Facet<'_>,
+    earlier: &[Facet<'_>],
+    of_type: &Facets<'_>,
+) -> Message {
+    each!(for other in earlier {
+        if let Some(message) = crossed_pair(key, facet, other) {
+            return message;
+        }
+    });
+    let of_type = of_type.as_slice();
+    each!(for other in of_type {
+        if let Some(message) = crossed_pair(key, facet, other) {
+            return message;
+        }
+    });
+    Message::NONE
+}
+
+const fn crossed_pair(key: &str, facet: &Facet<'_>, other: &Facet<'_>) -> Option<Message> {
+    let (low, high) = match (side(facet), side(other)) {
+        (Some(Side::Low), Some(Side::High)) => (facet, other),
+        (Some(Side::High), Some(Side::Low)) => (other, facet),
+        _ => return None,
+    };
+    let (Some(min), Some(max)) = (low.limit(), high.limit()) else { return None };
+    let exclusive = low.is(Keyword::ExclusiveMinimum) || high.is(Keyword::ExclusiveMaximum);
+    if min.is_below(max) || !(exclusive || max.is_below(min)) {
+        return None;
+    }
+    let mut message = Message::NONE;
+    let mut out = message.writer();
+    out.push_all(&["`", key, "` leaves no valid value: the lower limit is "]);
+    min.write(&mut out);
+    out.push(" and the upper limit is ");
+    max.write(&mut out);
+    out.push("; swap them, or change one");
+    Some(message)
+}
+
+enum Side {
+    Low,
+    High,
+}
+
+const fn side(facet: &Facet<'_>) -> Option<Side> {
+    use Keyword::*;
+    match facet.keyword() {
+        Some(MinLength | MinItems | MinProperties | Minimum | ExclusiveMinimum) => Some(Side::Low),
+        Some(MaxLength | MaxItems | MaxProperties | Maximum | ExclusiveMaximum) => Some(Side::High),
+        _ => None,
+    }
+}
+
+/// Whether a rule's condition compares the field with a value that it can have.
+pub const fn condition(node: &Node<'_>, json: &str) -> Message {
+    literal(&View::of(node, None), "when", json)
+}
+
+/// A field that serde may leave out of the JSON must be one that may be absent.
+pub const fn may_be_skipped(property: &Property<'_>) -> Message {
+    if View::property(property, None).is_optional(property) {
+        return Message::NONE;
+    }
+    Message::of(&[
+        "serde may leave `",
+        property.name,
+        "` out, but reading requires it: add `#[serde(default)]`, or make it an `Option`",
+    ])
+}
+
+/// With `deserialize_with`, serde no longer reads an absent `Option` as `None`.
+pub const fn custom_option(property: &Property<'_>) -> Message {
+    if !View::property(property, None).option {
+        return Message::NONE;
+    }
+    Message::of(&[
+        "with its own deserializer, serde fails when `",
+        property.name,
+        "` is absent: add `#[serde(default)]`",
+    ])
+}
+
+/// A type that only stands in for another is never built, so its check functions cannot run.
+pub const fn stand_in(node: &Node<'_>) -> Message {
+    let mut survey = Survey::NEW;
+    survey.add(node);
+    if !survey.checked {
+        return Message::NONE;
+    }
+    Message::of(&[
+        "this type has a `check` function, which cannot run where the type only stands in for another: call it from the conversion, or move `check` to the converted type",
+    ])
+}
+
+/// Whether the flattened property at `index` of `object` can be merged into it.
+pub const fn flattened(object: &Node<'_>, index: usize) -> Message {
+    let Shape::Object(own) = &object.shape else { return Message::NONE };
+    let part = View::property(&own.properties[index], None);
+    let mut form = 0;
+    while form < Members::forms(&object.shape) {
+        let members = Members::of(&object.shape, form);
+        let alone = Members::of(part.shape, form % max(Members::forms(part.shape), 1));
+        if let (Some(fault), true) =
+            (members.fault, alone.fault.is_some() || is_last_part(own.properties, index))
+        {
+            return Message::of(&[
+                "this cannot be merged into the object around it: ",
+                fault,
+                "; give it a name of its own",
+            ]);
+        }
+        if members.closed && members.rest.is_some() {
+            return Message::of(&[
+                "a flattened map takes the fields that `deny_unknown_fields` refuses: remove one of the two",
+            ]);
+        }
+        if let Some(name) = collision(&members, &alone) {
+            return Message::of(&[
+                "two fields are named \"",
+                name,
+                "\" once this is merged: rename one",
+            ]);
+        }
+        form += 1;
+    }
+    Message::NONE
+}
+
+const fn max(left: usize, right: usize) -> usize {
+    if left > right { left } else { right }
+}
+
+const fn is_last_part(properties: &[Property<'_>], index: usize) -> bool {
+    let later = properties.split_at(index + 1).1;
+    each!(for property in later {
+        if property.is_flattened() {
+            return false;
+        }
+    });
+    true
+}
+
+/// A name in `part` that `members` has twice.
+const fn collision<'a>(members: &Members<'a>, part: &Members<'a>) -> Option<&'a str> {
+    let mut own = 0;
+    while own < part.len() {
+        let (property, mut uses, mut at) = (part.property(own), 0, 0);
+        while at < members.len() {
+            let other = members.property(at);
+            let clashes = same(other.name, property.name)
+                || contains(other.aliases, property.name)
+                || contains(property.aliases, other.name);
+            uses += (clashes && !members.is_forbidden(at)) as usize;
+            at += 1;
+        }
+        if uses > 1 {
+            return Some(property.name);
+        }
+        own += 1;
+    }
+    None
+}
+
+/// A tool's arguments are an object, so a card must be one.
+pub const fn root(node: &Node<'_>) -> Message {
+    let view = View::of(node, None);
+    if Kinds::of(&view).is(Kinds::OBJECT) {
+        return Message::NONE;
+    }
+    let fix = match view.shape {
+        Shape::Union(..) | Shape::Literals(_) => {
+            "some variants are not: add `#[serde(tag = \"kind\")]`, or derive `CardData` and make this a field of a struct"
+        }
+        _ => "this is not: derive `CardData` and make it a named field of a struct",
+    };
+    Message::of(&["a card must be a JSON object, as a tool's arguments are, and ", fix])
+}
+
+/// Whether the card at `index` has the type of an earlier one.
+pub const fn distinct(cards: &[&CardSpec<'_>], index: usize) -> Message {
+    let (card_type, earlier) = (cards[index].card_type, cards.split_at(index).0);
+    each!(for card in earlier {
+        if same(card.card_type, card_type) {
+            return Message::of(&[
+                "the set already has a card of type \"",
+                card_type,
+                "\": remove one, or rename one with `#[card(name = \"...\")]`",
+            ]);
+        }
+    });
+    Message::NONE
+}

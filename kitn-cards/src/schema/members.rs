@@ -1,0 +1,216 @@
+//! Flattening. An object that flattens an enum or an `Option` is really a choice of objects, its
+//! *forms*; every walker gets them from here, by number.
+
+use super::{Facet, Node, Object, Presence, Property, Rule, Shape, View};
+use crate::text::each;
+
+/// The members of one form of an object.
+pub(crate) struct Members<'a> {
+    /// The properties of an object that flattens nothing, however many.
+    direct: &'a [Property<'a>],
+    gathered: [Option<&'a Property<'a>>; Members::CAPACITY],
+    /// The property belongs to a flattened `Option` that this form leaves out.
+    forbidden: [bool; Members::CAPACITY],
+    len: usize,
+    rules: [Option<&'a Rule<'a>>; Members::MAX_RULES],
+    pub(crate) closed: bool,
+    /// The keys and values of a flattened map.
+    pub(crate) rest: Option<(&'a Node<'a>, &'a Node<'a>)>,
+    /// Of the variant that makes this form.
+    pub(crate) description: &'a str,
+    /// Why the form cannot be made, if so.
+    pub(crate) fault: Option<&'static str>,
+}
+
+impl<'a> Members<'a> {
+    const CAPACITY: usize = 256;
+    pub(crate) const MAX_FORMS: usize = 256;
+    const MAX_RULES: usize = 32;
+    const MAX_DEPTH: usize = 12;
+
+    /// How many forms an object, or a union of objects, has.
+    pub(crate) const fn forms(shape: &Shape<'_>) -> usize {
+        Self::count(shape, 0)
+    }
+
+    const fn count(shape: &Shape<'_>, depth: usize) -> usize {
+        match shape {
+            _ if depth > Self::MAX_DEPTH => 1,
+            Shape::Object(Object { flattens: true, properties, .. }) => {
+                let mut forms = 1_usize;
+                each!(for property in properties {
+                    if property.is_flattened() {
+                        forms = forms.saturating_mul(Self::count_part(property, depth));
+                    }
+                });
+                forms
+            }
+            Shape::Union(variants, _) => {
+                let mut forms = 0_usize;
+                each!(for variant in variants {
+                    forms =
+                        forms.saturating_add(Self::count(View::of(variant, None).shape, depth + 1));
+                });
+                forms
+            }
+            _ => 1,
+        }
+    }
+
+    const fn count_part(property: &Property<'_>, depth: usize) -> usize {
+        let view = View::property(property, None);
+        Self::count(view.shape, depth + 1).saturating_add(view.option as usize)
+    }
+
+    pub(crate) const fn of(shape: &'a Shape<'a>, form: usize) -> Self {
+        let mut members = Self {
+            direct: &[],
+            gathered: [None; Members::CAPACITY],
+            forbidden: [false; Members::CAPACITY],
+            len: 0,
+            rules: [None; Members::MAX_RULES],
+            closed: false,
+            rest: None,
+            description: "",
+            fault: None,
+        };
+        if let Shape::Object(object @ Object { flattens: false, .. }) = shape {
+            (members.direct, members.len) = (object.properties, object.properties.len());
+            members.closed = object.closed;
+            members.add_rules(object.rules);
+        } else {
+            members.gather(shape, form, Gathering { closes: true, forbids: false, depth: 0 });
+        }
+        members
+    }
+
+    pub(crate) const fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The property at `index`, whether allowed or forbidden.
+    pub(crate) const fn property(&self, index: usize) -> &'a Property<'a> {
+        match self.direct {
+            [] => self.gathered[index].expect("the index is below the length"),
+            direct => &direct[index],
+        }
+    }
+
+    pub(crate) const fn is_forbidden(&self, index: usize) -> bool {
+        index < Members::CAPACITY && self.forbidden[index]
+    }
+
+    pub(crate) const fn rule(&self, index: usize) -> Option<&'a Rule<'a>> {
+        if index < Members::MAX_RULES { self.rules[index] } else { None }
+    }
+
+    /// The allowed property of this name.
+    pub(crate) const fn named(&self, name: &str) -> Option<&'a Property<'a>> {
+        let mut at = 0;
+        while at < self.len {
+            if !self.is_forbidden(at) && crate::text::same(self.property(at).name, name) {
+                return Some(self.property(at));
+            }
+            at += 1;
+        }
+        None
+    }
+
+    const fn gather(&mut self, shape: &'a Shape<'a>, mut form: usize, how: Gathering) {
+        match shape {
+            _ if how.depth > Self::MAX_DEPTH => self.fault = Some("it is flattened into itself"),
+            Shape::Object(object) => {
+                self.closed |= object.closed && how.closes;
+                if !how.forbids {
+                    self.add_rules(object.rules);
+                }
+                each!(for property in object.properties {
+                    if property.is_flattened() {
+                        let forms = Self::count_part(property, how.depth);
+                        if forms > 0 {
+                            self.gather_part(property, form % forms, how);
+                            form /= forms;
+                        }
+                    } else if self.len < Members::CAPACITY {
+                        self.gathered[self.len] = Some(property);
+                        self.forbidden[self.len] = how.forbids;
+                        self.len += 1;
+                    } else {
+                        self.fault = Some("flattening gives more than 256 properties");
+                    }
+                });
+            }
+            Shape::Union(variants, _) => each!(for variant in variants {
+                let view = View::of(variant, None);
+                let forms = Self::count(view.shape, how.depth + 1);
+                if form < forms {
+                    if let [Facet::Description(text), ..] = variant.facets {
+                        self.description = text;
+                    }
+                    return self.gather_view(&view, form, how.deeper());
+                }
+                form -= forms;
+            }),
+            Shape::Null => {}
+            Shape::Map { .. } | Shape::Any if how.forbids => {
+                self.fault = Some("a flattened map cannot be optional");
+            }
+            Shape::Map { .. } | Shape::Any if self.rest.is_some() => {
+                self.fault = Some("only one map can be flattened");
+            }
+            Shape::Map { key, value } => self.rest = Some((key, value)),
+            Shape::Any => self.rest = Some((Node::STRING, Node::ANY)),
+            _ => self.fault = Some("only structs, maps and enums of those can be flattened"),
+        }
+    }
+
+    const fn gather_part(&mut self, property: &'a Property<'a>, form: usize, mut how: Gathering) {
+        let view = View::property(property, None);
+        let forms = Self::count(view.shape, how.depth + 1);
+        how.closes &= matches!(property.presence, Presence::Content);
+        if form < forms && !how.forbids {
+            return self.gather_view(&view, form, how.deeper());
+        }
+        // serde reads a half-given `Option` as `None`, so this form must not admit any of it.
+        how.forbids = true;
+        let mut form = 0;
+        while form < forms {
+            self.gather_view(&view, form, how.deeper());
+            form += 1;
+        }
+    }
+
+    const fn gather_view(&mut self, view: &View<'a>, form: usize, how: Gathering) {
+        if view.facets.constrain() {
+            self.fault = Some("a flattened value cannot have constraints of its own");
+        }
+        self.gather(view.shape, form, how);
+    }
+
+    const fn add_rules(&mut self, rules: &'a [Rule<'a>]) {
+        let mut at = 0;
+        each!(for rule in rules {
+            while self.rule(at).is_some() {
+                at += 1;
+            }
+            if at == Members::MAX_RULES {
+                self.fault = Some("an object can have at most 32 rules");
+                return;
+            }
+            self.rules[at] = Some(rule);
+        });
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Gathering {
+    closes: bool,
+    forbids: bool,
+    depth: usize,
+}
+
+impl Gathering {
+    const fn deeper(self) -> Self {
+        Self { depth: self.depth + 1, ..self }
+    }
+}

@@ -1,0 +1,54 @@
+//! The schema tree, and the questions that every walker asks of it.
+//!
+//! A derive sees one type, so each type has a constant tree that points at its fields' trees.
+//! Documents known only at run time are parsed into the same tree. All text in it is
+//! JSON-escaped, without the quotes, so that writers can copy it whole.
+
+mod facet;
+mod fingerprint;
+mod kinds;
+mod link;
+pub mod lint;
+mod members;
+mod node;
+mod survey;
+mod view;
+mod written;
+
+pub(crate) use facet::Facets;
+pub use facet::{Facet, Number, integer_bound};
+pub use fingerprint::mix_text;
+pub(crate) use fingerprint::{fingerprint, fingerprint_property};
+pub(crate) use kinds::Kinds;
+pub use link::Link;
+pub(crate) use members::Members;
+pub(crate) use node::Range;
+pub use node::{
+    Condition, Exclusion, Literal, Literals, Node, Object, Presence, Property, Rule, Shape,
+};
+pub(crate) use survey::Survey;
+pub(crate) use view::View;
+pub(crate) use written::{Quirk, Raw, Written};
+
+/// What the library needs to know of one card.
+pub struct CardSpec<'a> {
+    pub card_type: &'a str,
+    pub tool_name: &'a str,
+    pub description: &'a str,
+    /// The MCP Apps view that draws the card, or `""`.
+    pub resource_uri: &'a str,
+    pub node: &'a Node<'a>,
+}
+
+/// The keys of the strict modes' wire encodings, which the projector writes and the reader undoes.
+pub(crate) mod wire {
+    /// `{"kai_json": "<JSON text>"}` stands for any value.
+    pub(crate) const JSON: &str = "kai_json";
+    /// `{"kai_value": value}` stands for a root that is not one plain object.
+    pub(crate) const VALUE: &str = "kai_value";
+    /// `[{"key": k, "value": v}]` stands for a map.
+    pub(crate) const ENTRY_KEY: &str = "key";
+    pub(crate) const ENTRY_VALUE: &str = "value";
+    /// `{"_0": a, "_1": b}` stands for a tuple.
+    pub(crate) const POSITION_PREFIX: &str = "_";
+}

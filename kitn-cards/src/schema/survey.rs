@@ -1,0 +1,141 @@
+use super::{Facet, Link, Node, Shape};
+use crate::text::each;
+
+const SLOTS: usize = 1024;
+
+/// The named types that a schema reaches, and which of them are recursive.
+pub(crate) struct Survey<'a> {
+    /// `Named` nodes, in a hash table by id.
+    slots: [Option<&'a Node<'a>>; SLOTS],
+    open: [bool; SLOTS],
+    done: [bool; SLOTS],
+    /// Every cycle passes through one of these, outside any flattened position.
+    recursive: [bool; SLOTS],
+    count: usize,
+    /// There are more named types, or deeper nesting, than the walkers take.
+    pub(crate) too_large: bool,
+    /// Some value has a check function.
+    pub(crate) checked: bool,
+}
+
+impl<'a> Survey<'a> {
+    pub(crate) const MAX_TYPES: usize = 768;
+    const MAX_DEPTH: usize = 512;
+
+    pub(crate) const NEW: Self = Self {
+        slots: [None; SLOTS],
+        open: [false; SLOTS],
+        done: [false; SLOTS],
+        recursive: [false; SLOTS],
+        count: 0,
+        too_large: false,
+        checked: false,
+    };
+
+    pub(crate) const fn add(&mut self, node: &'a Node<'a>) {
+        self.visit(node, false, 0);
+    }
+
+    pub(crate) const fn is_recursive(&self, link: &Link<'_>) -> bool {
+        self.recursive[self.slot(link.id)]
+    }
+
+    /// Whether walkers should stop at the link rather than pass through it.
+    pub(crate) const fn is_shared(&self, link: &Link<'_>) -> bool {
+        link.defined || self.is_recursive(link)
+    }
+
+    pub(crate) const fn named(&self, id: u64) -> &'a Node<'a> {
+        match self.slots[self.slot(id)] {
+            Some(node) => node,
+            None => Node::NEVER,
+        }
+    }
+
+    const fn slot(&self, id: u64) -> usize {
+        let mut slot = (id % SLOTS as u64) as usize;
+        while let Some(Node { shape: Shape::Named(link), .. }) = self.slots[slot] {
+            if link.id == id {
+                break;
+            }
+            slot = (slot + 1) % SLOTS;
+        }
+        slot
+    }
+
+    const fn visit(&mut self, mut node: &'a Node<'a>, mut flattened: bool, mut depth: usize) {
+        loop {
+            depth += 1;
+            self.too_large |= depth > Self::MAX_DEPTH;
+            if self.too_large {
+                return;
+            }
+            self.visit_facets(node.facets, depth);
+            node = match &node.shape {
+                Shape::Same(inner) | Shape::Optional(inner) | Shape::Nullable(inner) => inner,
+                Shape::Array(item) => item,
+                Shape::Map { key, value } => {
+                    self.visit(key, false, depth);
+                    flattened = false;
+                    value
+                }
+                Shape::Tuple(nodes) | Shape::Union(nodes, _) => {
+                    each!(for node in nodes {
+                        self.visit(node, flattened, depth);
+                    });
+                    return;
+                }
+                Shape::Object(object) => {
+                    each!(for property in object.properties {
+                        self.visit_facets(property.facets, depth);
+                        self.visit(property.node, property.is_flattened(), depth);
+                    });
+                    return;
+                }
+                Shape::Back(id) => self.named(*id),
+                Shape::Named(link) => {
+                    let slot = self.slot(link.id);
+                    let new = self.slots[slot].is_none();
+                    self.too_large |= new && self.count == Self::MAX_TYPES;
+                    if new && !self.too_large {
+                        self.slots[slot] = Some(node);
+                        self.count += 1;
+                    }
+                    if flattened {
+                        // Its members are written in place, so no reference can cut a cycle here.
+                        link.node()
+                    } else {
+                        return self.visit_named(link, slot, depth);
+                    }
+                }
+                _ => return,
+            };
+        }
+    }
+
+    const fn visit_named(&mut self, link: &'a Link<'a>, slot: usize, depth: usize) {
+        if self.open[slot] {
+            self.recursive[slot] = true;
+        } else if !self.done[slot] {
+            self.open[slot] = true;
+            self.visit(link.node(), false, depth);
+            (self.open[slot], self.done[slot]) = (false, true);
+        }
+    }
+
+    const fn visit_facets(&mut self, facets: &'a [Facet<'a>], depth: usize) {
+        each!(for facet in facets {
+            match facet {
+                Facet::Checked => self.checked = true,
+                Facet::Written(written) => {
+                    each!(for raw in written.raw {
+                        each!(for node in raw.links {
+                            self.visit(node, false, depth);
+                        });
+                    });
+                }
+                _ => {}
+            }
+        });
+    }
+}

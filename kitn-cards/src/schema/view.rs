@@ -1,0 +1,123 @@
+use super::{Facet, Facets, Link, Node, Presence, Property, Shape, Survey};
+use crate::Keyword;
+
+/// A node with its wrappers peeled off: the shape inside, and all that they said of it.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    /// Never a wrapper. `Named` only for a type that the survey says is shared.
+    pub(crate) shape: &'a Shape<'a>,
+    pub(crate) facets: Facets<'a>,
+    pub(crate) nullable: bool,
+    /// The view is of a property whose type is an `Option`.
+    pub(crate) option: bool,
+    /// An `Option` met now would be that of a property.
+    at_property: bool,
+    /// The named types passed through.
+    pub(crate) links: u8,
+}
+
+impl<'a> View<'a> {
+    /// Past this, a type only ever wraps itself and so has no value.
+    const MAX_LINKS: u8 = 64;
+
+    /// Without a survey, every link is followed.
+    pub(crate) const fn of(node: &'a Node<'a>, survey: Option<&Survey<'a>>) -> Self {
+        Self::new(node, Facets::NONE, false, survey)
+    }
+
+    pub(crate) const fn property(property: &'a Property<'a>, survey: Option<&Survey<'a>>) -> Self {
+        let mut facets = Facets::NONE;
+        facets.extend(property.facets);
+        Self::new(property.node, facets, !matches!(property.presence, Presence::Always), survey)
+    }
+
+    /// The view of this collection's items.
+    pub(crate) const fn item(&self, node: &'a Node<'a>, survey: Option<&Survey<'a>>) -> Self {
+        Self::new(node, self.facets.of_items(), false, survey)
+    }
+
+    const fn new(
+        node: &'a Node<'a>,
+        facets: Facets<'a>,
+        at_property: bool,
+        survey: Option<&Survey<'a>>,
+    ) -> Self {
+        let shape = &node.shape;
+        let mut view =
+            Self { shape, facets, nullable: false, option: false, at_property, links: 0 };
+        view.peel(node, survey);
+        view
+    }
+
+    /// Goes on through a shared type.
+    pub(crate) const fn enter(&mut self, link: &'a Link<'a>, survey: Option<&Survey<'a>>) {
+        let node = self.follow(link);
+        self.peel(node, survey);
+    }
+
+    const fn follow(&mut self, link: &'a Link<'a>) -> &'a Node<'a> {
+        self.at_property &= link.transparent;
+        self.links += 1;
+        if self.links < Self::MAX_LINKS { link.node() } else { Node::NEVER }
+    }
+
+    const fn peel(&mut self, mut node: &'a Node<'a>, survey: Option<&Survey<'a>>) {
+        loop {
+            if let [_, ..] = node.facets {
+                self.facets.extend(node.facets);
+            }
+            node = match (&node.shape, survey) {
+                (Shape::Same(inner), _) => inner,
+                (Shape::Optional(inner), _) if self.at_property => {
+                    (self.option, self.at_property) = (true, false);
+                    inner
+                }
+                (Shape::Optional(inner) | Shape::Nullable(inner), _) => {
+                    self.nullable = true;
+                    inner
+                }
+                (Shape::Back(id), Some(survey)) => survey.named(*id),
+                (Shape::Named(link), Some(survey)) if survey.is_shared(link) => break,
+                (Shape::Named(link), _) => self.follow(link),
+                _ => break,
+            };
+        }
+        self.shape = &node.shape;
+    }
+
+    /// Whether the property that this is the view of may be absent.
+    pub(crate) const fn is_optional(&self, property: &Property<'_>) -> bool {
+        match property.presence {
+            Presence::Always => false,
+            Presence::Defaulted | Presence::TypeDefault => true,
+            _ => self.option || self.stated_default().is_some(),
+        }
+    }
+
+    /// The author's `default`, as JSON.
+    pub(crate) const fn stated_default(&self) -> Option<&'a str> {
+        match self.facets.find(Keyword::Default) {
+            Some(Facet::Note(_, json)) => Some(json),
+            _ => None,
+        }
+    }
+
+    /// What `#[serde(default)]` gives, as JSON, where the shape tells and the value is valid.
+    pub(crate) const fn type_default(&self, property: &Property<'_>) -> Option<&'a str> {
+        if self.option || !matches!(property.presence, Presence::TypeDefault) {
+            return None;
+        }
+        let facets = &self.facets;
+        let unbounded_below = !facets.has(Keyword::MinItems) && !facets.has(Keyword::MinProperties);
+        // A named wrapper may have a `Default` of its own.
+        match (self.shape, self.links) {
+            (Shape::Literals(literals), 1) => literals.default,
+            (Shape::Boolean, 0) if !facets.constrain() => Some("false"),
+            (Shape::Integer(_) | Shape::Number(_), 0) if !facets.constrain() => Some("0"),
+            (Shape::String, 0) if !facets.constrain() => Some("\"\""),
+            (Shape::Array(_), 0) if unbounded_below => Some("[]"),
+            (Shape::Map { .. }, 0) if unbounded_below => Some("{}"),
+            _ => None,
+        }
+    }
+}

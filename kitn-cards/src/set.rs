@@ -1,0 +1,115 @@
+use crate::card::read_card;
+use crate::issue::{Issue, excerpt};
+use crate::project::{Allowance, Projects};
+use crate::provider::Provider;
+use crate::read::{Manner, Outcome};
+use crate::schema::CardSpec;
+use crate::{Arguments, Card, CardEnvelope, InvalidCard, Keyword, Limits, Reader};
+
+/// The cards that an app offers. Derive it on an enum with one card in each variant.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is neither a card nor a set of cards",
+    note = "add `#[derive(Card)]` to a card, or `#[derive(CardSet)]` to an enum of cards"
+)]
+pub trait CardSet: Sized {
+    /// The type of each card, in order.
+    const TYPES: &'static [&'static str];
+
+    #[doc(hidden)]
+    const CARDS: &'static [&'static CardSpec<'static>];
+
+    #[doc(hidden)]
+    const ALLOWANCE: Allowance = Allowance::DEFAULT;
+
+    #[doc(hidden)]
+    type Projected<P: Provider>: Projects<P>;
+
+    /// Builds the card at this position, which is below the length of `TYPES`.
+    #[doc(hidden)]
+    fn build<B: CardBuilder<Self>>(index: usize, builder: B) -> B::Output;
+
+    #[doc(hidden)]
+    fn visit<V: CardVisitor>(&self, visitor: V) -> V::Output;
+
+    /// Reads a model's tool call. `None` means that the name is not a card's, so the tool is one
+    /// of your own.
+    ///
+    /// It makes the [repairs](crate::RepairKind) that have just one meaning and undoes the strict
+    /// modes' encodings, so it is the same call in every mode. [`Reader`] has the options.
+    #[inline]
+    fn from_tool_call<'a>(
+        name: &str,
+        arguments: impl Into<Arguments<'a>>,
+        id: &str,
+    ) -> Option<Result<CardEnvelope<Self>, InvalidCard<Self>>> {
+        Reader::new().tool_call(name, arguments, id)
+    }
+}
+
+#[doc(hidden)]
+pub trait CardBuilder<S> {
+    type Output;
+
+    fn card<C: Card>(self, wrap: impl FnOnce(C) -> S) -> Self::Output;
+}
+
+#[doc(hidden)]
+pub trait CardVisitor {
+    type Output;
+
+    fn card<C: Card>(self, card: &C) -> Self::Output;
+}
+
+#[diagnostic::do_not_recommend]
+impl<C: Card> CardSet for C {
+    const TYPES: &'static [&'static str] = &[C::TYPE];
+    const CARDS: &'static [&'static CardSpec<'static>] = &[C::SPEC];
+
+    type Projected<P: Provider> = Self;
+
+    #[inline]
+    fn build<B: CardBuilder<Self>>(_: usize, builder: B) -> B::Output {
+        builder.card(|card: C| card)
+    }
+
+    #[inline]
+    fn visit<V: CardVisitor>(&self, visitor: V) -> V::Output {
+        visitor.card(self)
+    }
+}
+
+/// Reads the data of the set's card of this type.
+#[inline]
+pub(crate) fn read_member<S: CardSet>(
+    card_type: &str,
+    arguments: Arguments<'_>,
+    manner: Manner,
+    limits: &Limits,
+) -> Outcome<S> {
+    struct Read<'a>(Arguments<'a>, Manner, &'a Limits);
+
+    impl<S> CardBuilder<S> for Read<'_> {
+        type Output = Outcome<S>;
+
+        #[inline]
+        fn card<C: Card>(self, wrap: impl FnOnce(C) -> S) -> Outcome<S> {
+            read_card(self.0, self.1, self.2).map(wrap)
+        }
+    }
+
+    match S::TYPES.iter().position(|known| *known == card_type) {
+        Some(index) => S::build(index, Read(arguments, manner, limits)),
+        None => Outcome::refused(unknown_card(card_type, &mut S::TYPES.iter().copied())),
+    }
+}
+
+#[cold]
+pub(crate) fn unknown_card(card_type: &str, offered: &mut dyn Iterator<Item = &str>) -> Issue {
+    let offered: Vec<_> = offered.map(crate::tool_name_for_card_type).collect();
+    let message = format!(
+        "there is no card {}; the cards on offer are: {}",
+        excerpt(card_type),
+        offered.join(", ")
+    );
+    Issue::of(Keyword::UnknownCard, message)
+}
