@@ -1,0 +1,50 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+pub(crate) const SERDE: &str = r#"serde = { version = "1", features = ["derive"] }"#;
+pub(crate) const SCHEMARS: &str = r#"schemars = "1""#;
+
+pub(crate) fn ours() -> String {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../kitn-cards");
+    format!("kitn-cards = {{ path = {path:?}, default-features = false }}")
+}
+
+/// A scratch package of its own, under the target directory.
+pub(crate) struct Project(PathBuf);
+
+impl Project {
+    pub(crate) fn new(name: &str, dependencies: &[&str]) -> Self {
+        let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+        fs::create_dir_all(root.join("src")).unwrap();
+        let package =
+            format!("[package]\nname = \"{name}\"\nversion = \"0.0.0\"\nedition = \"2024\"");
+        fs::write(
+            root.join("Cargo.toml"),
+            format!("[workspace]\n{package}\n[dependencies]\n{}", dependencies.join("\n")),
+        )
+        .unwrap();
+        Self(root)
+    }
+
+    pub(crate) fn cargo(&self, arguments: &[&str]) -> String {
+        let mut command = Command::new(env!("CARGO"));
+        command
+            .args(arguments)
+            .current_dir(&self.0)
+            .env("CARGO_INCREMENTAL", "0")
+            .env_remove("CARGO_TARGET_DIR");
+        let output = command.output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Writes the source afresh, so that cargo compiles it again.
+    pub(crate) fn time(&self, command: &str, file: &str, source: &str) -> Duration {
+        fs::write(self.0.join("src").join(file), source).unwrap();
+        let start = Instant::now();
+        self.cargo(&[command, "--quiet"]);
+        start.elapsed()
+    }
+}

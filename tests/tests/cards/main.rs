@@ -1,0 +1,41 @@
+//! The crate's behaviour, through its public API.
+
+mod builtins;
+mod constants;
+mod envelopes;
+mod projections;
+mod schema_files;
+
+use kitn_cards::provider::Provider;
+use kitn_cards::{CardSet, tools};
+use serde_json::Value;
+
+fn parsed(json: &str) -> Value {
+    serde_json::from_str(json).unwrap()
+}
+
+/// The schema and the description of a set's first tool.
+fn tool_of<S: CardSet, P: Provider>() -> (Value, String) {
+    let tool = tools::<S, P>().iter().next().unwrap();
+    (parsed(tool.schema()), tool.description())
+}
+
+fn keys(object: &Value) -> Vec<&str> {
+    object.as_object().unwrap().keys().map(String::as_str).collect()
+}
+
+/// Each issue of a call that must be refused, as `path keyword tier`.
+fn refusal<S: CardSet>(arguments: &str) -> Vec<String> {
+    let result = S::from_tool_call(&format!("kai_{}", S::TYPES[0]), arguments, "1").unwrap();
+    let invalid = result.err().unwrap_or_else(|| panic!("accepted: {arguments}"));
+    invalid
+        .issues()
+        .iter()
+        .map(|issue| format!("{} {} {}", issue.path, issue.keyword, issue.tier))
+        .collect()
+}
+
+fn read<S: CardSet>(arguments: &str) -> kitn_cards::CardEnvelope<S> {
+    let result = S::from_tool_call(&format!("kai_{}", S::TYPES[0]), arguments, "1").unwrap();
+    result.unwrap_or_else(|invalid| panic!("{invalid}"))
+}

@@ -1,0 +1,115 @@
+//! Wire compatibility with kitn-ai/ui.
+
+use kitn_cards::builtin::*;
+use kitn_cards::{Card, CardEnvelope, CardEvent, schema};
+use serde::Deserialize;
+use serde_json::{Value, from_value, json, to_value};
+
+use crate::load;
+
+/// A schema without what only annotates, or is spelled either way.
+fn constraints(schema: &Value) -> Value {
+    let mut kept = serde_json::Map::new();
+    for (keyword, value) in schema.as_object().unwrap() {
+        let value = match (keyword.as_str(), value) {
+            ("$schema" | "$id" | "$defs" | "title" | "description", _) => continue,
+            (hint, _) if hint.starts_with("x-") => continue,
+            ("type", _) if schema.get("enum").or(schema.get("const")).is_some() => continue,
+            ("properties", Value::Object(properties)) => {
+                properties.iter().map(|(name, it)| (name.clone(), constraints(it))).collect()
+            }
+            ("items" | "if" | "then", _) => constraints(value),
+            ("oneOf" | "anyOf" | "allOf", Value::Array(items)) => {
+                items.iter().map(constraints).collect()
+            }
+            _ => value.clone(),
+        };
+        kept.insert(keyword.clone(), value);
+    }
+    kept.into()
+}
+
+fn both(name: &str, ours: &str) -> (Value, Value) {
+    (
+        constraints(&serde_json::from_str(ours).unwrap()),
+        constraints(&load(&format!("kit/schemas/{name}.schema.json"))),
+    )
+}
+
+#[test]
+#[ignore = "needs KITN_CONFORMANCE_DATA"]
+fn the_schemas_have_the_kits_fields_and_constraints() {
+    for (name, ours) in [
+        ("confirm", Confirm::SCHEMA),
+        ("tasks", Tasks::SCHEMA),
+        ("link", Link::SCHEMA),
+        ("embed", Embed::SCHEMA),
+        ("artifact", Artifact::SCHEMA),
+        ("tasks.result", schema::<TasksAnswer>()),
+    ] {
+        let (ours, theirs) = both(name, ours);
+        assert_eq!(ours, theirs, "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs KITN_CONFORMANCE_DATA"]
+fn the_others_only_type_what_the_kit_leaves_open() {
+    let (mut ours, theirs) = both("choice", Choice::SCHEMA);
+    ours["properties"]["allowOther"] = json!({});
+    assert_eq!(ours, theirs);
+
+    let (mut ours, theirs) = both("form", Form::SCHEMA);
+    ours["properties"]["properties"] = json!({"type": "object"});
+    ours["properties"]["x-kai-dismissible"].as_object_mut().unwrap().remove("default").unwrap();
+    assert_eq!(ours, theirs);
+
+    let (mut ours, theirs) = both("card-envelope", schema::<CardEnvelope>());
+    ours["properties"].as_object_mut().unwrap().remove("resolution").unwrap();
+    assert_eq!(ours, theirs);
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Pair {
+    pub(crate) name: String,
+    pub(crate) envelope: Value,
+    pub(crate) event: Value,
+}
+
+#[test]
+#[ignore = "needs KITN_CONFORMANCE_DATA"]
+fn what_the_browser_drew_and_emitted_goes_both_ways() {
+    let pairs: Vec<Pair> = load("kit/browser-events.json");
+    assert_eq!(pairs.len(), 40);
+    let mut refused = Vec::new();
+    for Pair { name, envelope, event } in pairs {
+        assert_eq!(
+            to_value(from_value::<CardEvent>(event.clone()).unwrap()).unwrap(),
+            event,
+            "{name}"
+        );
+        assert_eq!(
+            to_value(from_value::<CardEnvelope>(envelope.clone()).unwrap()).unwrap(),
+            envelope,
+            "{name}"
+        );
+        match from_value::<CardEnvelope<BuiltinCard>>(envelope.clone()) {
+            Ok(typed) if typed.validate().is_ok() && name != "null-optional" => {
+                assert_eq!(to_value(typed).unwrap(), envelope, "{name}")
+            }
+            _ => refused.push(name),
+        }
+    }
+    assert_eq!(
+        refused,
+        [
+            "alias-in-thread",
+            "embed-no-id",
+            "link-bad",
+            "unknown-type",
+            "hard-invalid",
+            "null-optional",
+            "soft-invalid"
+        ]
+    );
+}
