@@ -21,6 +21,9 @@ pub(crate) fn item(item: &Item, errors: &mut Errors) {
             errors,
         );
     }
+    if let Body::Struct { fields, tag: Some((tag, _)) } = &item.body {
+        struct_tag(tag, fields, errors);
+    }
     for fields in item.body.field_groups() {
         field_names(fields, errors);
         rule_fields(fields, errors);
@@ -65,11 +68,18 @@ fn field_names(fields: &Fields, errors: &mut Errors) {
     }
 }
 
+/// serde refuses this clash in an enum, but in a struct it writes the key twice.
+fn struct_tag(tag: &str, fields: &Fields, errors: &mut Errors) {
+    let own = fields.list.iter().filter(|field| field.presence != Presence::Flattened);
+    for (_, span) in own.flat_map(|field| field.name.spellings()).filter(|(text, _)| *text == tag) {
+        errors.at(span, format!("the tag is already named {tag:?} in JSON: rename one"));
+    }
+}
+
 fn distinct<'n>(names: impl Iterator<Item = &'n Name>, what: &str, errors: &mut Errors) {
     let mut seen = HashSet::new();
     for name in names {
-        let aliases = name.aliases.iter().map(|(alias, span)| (alias, *span));
-        for (text, span) in std::iter::once((&name.text, name.span)).chain(aliases) {
+        for (text, span) in name.spellings() {
             if !seen.insert(text) {
                 errors.at(
                     span,

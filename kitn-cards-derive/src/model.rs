@@ -181,6 +181,14 @@ pub(crate) struct SetMember {
 /// Fields of the library's `Budget`, and their values.
 pub(crate) type Amounts = Vec<(Ident, TokenStream)>;
 
+impl Name {
+    /// The name, and then its aliases.
+    pub(crate) fn spellings(&self) -> impl Iterator<Item = (&str, Span)> {
+        let aliases = self.aliases.iter().map(|(alias, span)| (&**alias, *span));
+        std::iter::once((&*self.text, self.span)).chain(aliases)
+    }
+}
+
 impl Fields {
     /// The field that a rule names.
     pub(crate) fn named(&self, ident: &Ident) -> Option<&Field> {

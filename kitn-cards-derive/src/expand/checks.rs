@@ -2,8 +2,9 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Ident, Path};
+use syn::{Ident, Member, Path};
 
 use crate::model::{Body, Field, Fields, Item, Presence, Style, Tagging, Variant};
 
@@ -29,8 +30,10 @@ pub(super) fn body(item: &Item) -> TokenStream {
 }
 
 fn arm(variant: &Variant, tagging: &Tagging) -> TokenStream {
-    let binding =
-        |field: &Field| format_ident!("__field_{}", field.member, span = Span::call_site());
+    let binding = |field: &Field| match &field.member {
+        Member::Named(name) => format_ident!("__field_{}", name.unraw(), span = Span::call_site()),
+        Member::Unnamed(position) => format_ident!("__field_{}", position.index),
+    };
     let (members, bindings) = (
         variant.fields.list.iter().map(|field| &field.member),
         variant.fields.list.iter().map(binding),
@@ -87,5 +90,9 @@ fn method(field: &Field, name: &str) -> TokenStream {
 
 fn call(check: &Path, reference: &TokenStream) -> TokenStream {
     let checks = quote!(__checks);
-    quote_spanned!(check.span()=> #checks.report(#check(#reference));)
+    // The binding puts a mismatch of the argument at the function's name, and not at the derive.
+    quote_spanned! {check.span()=> {
+        let __value = #reference;
+        __p::lint::CheckResult::report(#check(__value), #checks);
+    }}
 }

@@ -137,12 +137,15 @@ impl Linter<'_> {
 
     /// `skip` is the number of properties before the fields' own.
     fn flattened(&mut self, fields: &Fields, skip: usize, shape: impl Fn() -> TokenStream) {
-        for (index, field) in fields
-            .list
-            .iter()
-            .enumerate()
-            .filter(|(_, field)| field.presence == Presence::Flattened)
-        {
+        let parts = || {
+            let all = fields.list.iter().enumerate();
+            all.filter(|(_, field)| field.presence == Presence::Flattened)
+        };
+        // Such a constraint has been reported, and would fail every merge here.
+        if parts().any(|(_, field)| !field.notes.facets.is_empty()) {
+            return;
+        }
+        for (index, field) in parts() {
             self.merge(field, skip + index, &shape());
         }
     }

@@ -42,7 +42,7 @@ pub(crate) fn item(item: &Item) -> TokenStream {
     wrap(
         &item.library,
         quote! {
-            const __ORIGIN: u64 = __p::mix_text(#origin, ::core::module_path!());
+            const __ORIGIN: ::core::primitive::u64 = __p::mix_text(#origin, ::core::module_path!());
             #definition
 
             #[automatically_derived]

@@ -19,11 +19,13 @@ pub(crate) fn set(set: &Set) -> TokenStream {
     let indices = 0..variants.len();
     let rest = (!set.whole).then(|| quote!(_ => ::core::unreachable!()));
 
-    // As a bound, a type that is not a card is reported once, rather than at each use.
+    // The bounds keep the impls quiet about a type that is not a card, and `for` keeps the bounds
+    // quiet too, which leaves the one error in `__CARDS`.
+    let binder = set.generics.params.is_empty().then(|| quote!(for<'__any>));
     let mut generics = set.generics.clone();
     let library = Ident::new("__kitn", Span::call_site());
     let bounds = types.iter().map(|ty| -> syn::WherePredicate {
-        syn::parse_quote_spanned!(ty.span()=> #ty: #library::Card)
+        syn::parse_quote_spanned!(ty.span()=> #binder #ty: #library::Card)
     });
     generics.make_where_clause().predicates.extend(bounds);
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();

@@ -140,7 +140,12 @@ impl Meta {
 
     /// A type or a path, bare or in quotes as serde has them.
     pub(super) fn code<T: Parse>(&self, example: &str) -> syn::Result<T> {
-        self.value::<LitStr>(example).map_or_else(|_| self.value(example), |quoted| quoted.parse())
+        let tokens = self.tokens(example)?;
+        let quoted = syn::parse2::<LitStr>(tokens.clone());
+        quoted.map_or_else(|_| syn::parse2(tokens), |quoted| quoted.parse()).map_err(|error| {
+            let message = format!("expected a Rust name, as in `{} = {example}`", self.key);
+            syn::Error::new(error.span(), message)
+        })
     }
 
     fn inside(&self, example: &str) -> syn::Result<TokenStream> {
@@ -151,10 +156,10 @@ impl Meta {
     }
 
     pub(super) fn list<T: Parse>(&self, example: &str) -> syn::Result<Vec<T>> {
-        Ok(Punctuated::<T, Token![,]>::parse_terminated
-            .parse2(self.inside(example)?)?
-            .into_iter()
-            .collect())
+        let list = Punctuated::<T, Token![,]>::parse_terminated.parse2(self.inside(example)?);
+        list.map(Vec::from_iter).map_err(|error| {
+            syn::Error::new(error.span(), format!("{error}: write `{}({example})`", self.key))
+        })
     }
 
     pub(super) fn nested(&self, example: &str, errors: &mut Errors) -> Vec<Self> {

@@ -126,7 +126,11 @@ fn strict(name: &Ident) -> syn::Result<Strict> {
 }
 
 fn amounts(meta: &Meta, errors: &mut Errors) -> Amounts {
-    let amount = |part: &Meta| match &*part.key {
+    let mut seen = std::collections::HashSet::new();
+    let mut amount = |part: &Meta| match &*part.key {
+        key if !seen.insert(key.to_owned()) => {
+            Err(part.error(format!("`{key}` is given twice: remove one")))
+        }
         "tools" | "optional" | "unions" => {
             Ok((Ident::new(&part.key, part.span), part.tokens("4")?))
         }

@@ -87,7 +87,7 @@ fn variant(
         return None;
     }
     if let Some(path) = attrs.deserialize_with().or(attrs.serialize_with()) {
-        errors.over(path, "the JSON that this gives cannot be known: put `with` on the variant's field, with `#[card(as = ..)]` beside it");
+        errors.over(path, "the JSON that a custom serializer gives cannot be known: put `with` on the variant's field, with `#[card(as = ..)]` beside it");
     }
     let options = Options::parse(attributes, Place::Variant, errors);
     Some(Variant {
@@ -135,7 +135,7 @@ fn field(field: &ast::Field<'_>, container: &attr::Container, errors: &mut Error
     let mut options = Options::parse(attributes, Place::Field, errors);
     let stands_in = options.stand_in.is_some();
     if let (Some(path), false) = (attrs.deserialize_with().or(attrs.serialize_with()), stands_in) {
-        errors.over(path, "the JSON that this gives cannot be known: say what it is, as in `#[card(as = String)]`");
+        errors.over(path, "the JSON that a custom serializer gives cannot be known: name a type with the same JSON, as in `#[card(as = String)]`");
         // So that a foreign type does not get a second error.
         options.stand_in = Some(syn::parse_quote!(()));
         options.notes.facets.clear();

@@ -1,12 +1,9 @@
-//! The derive's mistakes that show only once types are known. The derive calls each of these in
-//! a `const` spanned at the user's token.
+//! Whether a constraint, or a value written in an attribute, suits the type that it is on.
 
-use super::{
-    CardSpec, Facet, Facets, Kinds, Members, Node, Number, Property, Range, Shape, Survey, View,
-};
 use crate::Keyword;
 use crate::rule::format::Format;
-use crate::text::{Message, contains, each, same};
+use crate::schema::{Facet, Facets, Kinds, Members, Node, Number, Range, Shape, View};
+use crate::text::{Message, each, same};
 
 /// Whether `facet`, which the user wrote as `key`, suits a value of `node`. `depth` counts the
 /// `items(..)` around it, and `earlier` holds the limits written before it.
@@ -46,11 +43,7 @@ pub const fn facet(
         (Facet::Bound(keyword, limit), Shape::Integer(range))
             if !reaches(range, *keyword, *limit) =>
         {
-            Message::of(&[
-                "`",
-                key,
-                "` is beyond what this integer type holds: widen the type or change the bound",
-            ])
+            out_of_range(key, range)
         }
         (Facet::Bound(Keyword::MultipleOf, step), _) if step.as_f64() <= 0.0 => {
             Message::of(&["`multiple_of` must be above zero"])
@@ -125,14 +118,19 @@ const fn literal(view: &View<'_>, key: &str, json: &str) -> Message {
     let kind = Kinds::of_json(json);
     if !Kinds::of(view).meets(kind) {
         return Message::of(&[
-            "`",
+            "the value in `",
             key,
             "` is ",
             kind.name(),
-            ", but this is ",
+            ", but the field is ",
             name(view.shape),
             ": write the value as it is in JSON",
         ]);
+    }
+    if let (Shape::Integer(range), Ok(value)) = (view.shape, i128::from_str_radix(json, 10))
+        && !reaches(range, Keyword::Const, Number::Integer(value))
+    {
+        return out_of_range(key, range);
     }
     let Shape::Literals(literals) = view.shape else { return Message::NONE };
     if !kind.is(Kinds::STRING) {
@@ -141,12 +139,14 @@ const fn literal(view: &View<'_>, key: &str, json: &str) -> Message {
     let text = json.split_at(json.len() - 1).0.split_at(1).1;
     let mut message = Message::NONE;
     let mut out = message.writer();
-    out.push_all(&["`", key, "` is not a value of this enum: write one of"]);
+    out.push_all(&["this enum has no value ", json, ": write one of"]);
+    let mut lead = " \"";
     each!(for literal in literals.values {
         if same(literal.value, text) {
             return Message::NONE;
         }
-        out.push_all(&[" \"", literal.value, "\""]);
+        out.push_all(&[lead, literal.value, "\""]);
+        lead = ", \"";
     });
     message
 }
@@ -154,10 +154,11 @@ const fn literal(view: &View<'_>, key: &str, json: &str) -> Message {
 const fn unknown_format(name: &str) -> Message {
     let mut message = Message::NONE;
     let mut out = message.writer();
-    out.push_all(&["the format \"", name, "\" could not be enforced: use a `pattern`, or one of"]);
-    let all = Format::ALL;
+    out.push_all(&["unknown format \"", name, "\": use a `pattern`, or one of"]);
+    let (all, mut lead) = (Format::ALL, " \"");
     each!(for (known, _) in all {
-        out.push_all(&[" \"", known, "\""]);
+        out.push_all(&[lead, known, "\""]);
+        lead = ", \"";
     });
     message
 }
@@ -179,6 +180,21 @@ const fn unique_field(item: &Node<'_>, field: &str) -> Message {
         field,
         "\": write the field's name as it is in JSON",
     ])
+}
+
+const fn out_of_range(key: &str, range: &Range) -> Message {
+    let mut message = Message::NONE;
+    let mut out = message.writer();
+    out.push_all(&["`", key, "` is beyond this integer type, which holds "]);
+    Number::Integer(range.min).write(&mut out);
+    if range.max <= i128::MAX as u128 {
+        out.push(" to ");
+        Number::Integer(range.max as i128).write(&mut out);
+    } else {
+        out.push(" and up");
+    }
+    out.push(": change the number, or the type");
+    message
 }
 
 const fn reaches(range: &Range, keyword: Keyword, limit: Number<'_>) -> bool {
@@ -250,139 +266,4 @@ const fn side(facet: &Facet<'_>) -> Option<Side> {
 /// Whether a rule's condition compares the field with a value that it can have.
 pub const fn condition(node: &Node<'_>, json: &str) -> Message {
     literal(&View::of(node, None), "when", json)
-}
-
-/// A field that serde may leave out of the JSON must be one that may be absent.
-pub const fn may_be_skipped(property: &Property<'_>) -> Message {
-    if View::property(property, None).is_optional(property) {
-        return Message::NONE;
-    }
-    Message::of(&[
-        "serde may leave `",
-        property.name,
-        "` out, but reading requires it: add `#[serde(default)]`, or make it an `Option`",
-    ])
-}
-
-/// With `deserialize_with`, serde no longer reads an absent `Option` as `None`.
-pub const fn custom_option(property: &Property<'_>) -> Message {
-    if !View::property(property, None).option {
-        return Message::NONE;
-    }
-    Message::of(&[
-        "with its own deserializer, serde fails when `",
-        property.name,
-        "` is absent: add `#[serde(default)]`",
-    ])
-}
-
-/// A type that only stands in for another is never built, so its check functions cannot run.
-pub const fn stand_in(node: &Node<'_>) -> Message {
-    let mut survey = Survey::NEW;
-    survey.add(node);
-    if !survey.checked {
-        return Message::NONE;
-    }
-    Message::of(&[
-        "this type has a `check` function, which cannot run where the type only stands in for another: call it from the conversion, or move `check` to the converted type",
-    ])
-}
-
-/// Whether the flattened property at `index` of `object` can be merged into it.
-pub const fn flattened(object: &Node<'_>, index: usize) -> Message {
-    let Shape::Object(own) = &object.shape else { return Message::NONE };
-    let part = View::property(&own.properties[index], None);
-    let mut form = 0;
-    while form < Members::forms(&object.shape) {
-        let members = Members::of(&object.shape, form);
-        let alone = Members::of(part.shape, form % max(Members::forms(part.shape), 1));
-        if let (Some(fault), true) =
-            (members.fault, alone.fault.is_some() || is_last_part(own.properties, index))
-        {
-            return Message::of(&[
-                "this cannot be merged into the object around it: ",
-                fault,
-                "; give it a name of its own",
-            ]);
-        }
-        if members.closed && members.rest.is_some() {
-            return Message::of(&[
-                "a flattened map takes the fields that `deny_unknown_fields` refuses: remove one of the two",
-            ]);
-        }
-        if let Some(name) = collision(&members, &alone) {
-            return Message::of(&[
-                "two fields are named \"",
-                name,
-                "\" once this is merged: rename one",
-            ]);
-        }
-        form += 1;
-    }
-    Message::NONE
-}
-
-const fn max(left: usize, right: usize) -> usize {
-    if left > right { left } else { right }
-}
-
-const fn is_last_part(properties: &[Property<'_>], index: usize) -> bool {
-    let later = properties.split_at(index + 1).1;
-    each!(for property in later {
-        if property.is_flattened() {
-            return false;
-        }
-    });
-    true
-}
-
-/// A name in `part` that `members` has twice.
-const fn collision<'a>(members: &Members<'a>, part: &Members<'a>) -> Option<&'a str> {
-    let mut own = 0;
-    while own < part.len() {
-        let (property, mut uses, mut at) = (part.property(own), 0, 0);
-        while at < members.len() {
-            let other = members.property(at);
-            let clashes = same(other.name, property.name)
-                || contains(other.aliases, property.name)
-                || contains(property.aliases, other.name);
-            uses += (clashes && !members.is_forbidden(at)) as usize;
-            at += 1;
-        }
-        if uses > 1 {
-            return Some(property.name);
-        }
-        own += 1;
-    }
-    None
-}
-
-/// A tool's arguments are an object, so a card must be one.
-pub const fn root(node: &Node<'_>) -> Message {
-    let view = View::of(node, None);
-    if Kinds::of(&view).is(Kinds::OBJECT) {
-        return Message::NONE;
-    }
-    let fix = match view.shape {
-        Shape::Union(..) | Shape::Literals(_) => {
-            "some variants are not: add `#[serde(tag = \"kind\")]`, or derive `CardData` and make this a field of a struct"
-        }
-        _ => "this is not: derive `CardData` and make it a named field of a struct",
-    };
-    Message::of(&["a card must be a JSON object, as a tool's arguments are, and ", fix])
-}
-
-/// Whether the card at `index` has the type of an earlier one.
-pub const fn distinct(cards: &[&CardSpec<'_>], index: usize) -> Message {
-    let (card_type, earlier) = (cards[index].card_type, cards.split_at(index).0);
-    each!(for card in earlier {
-        if same(card.card_type, card_type) {
-            return Message::of(&[
-                "the set already has a card of type \"",
-                card_type,
-                "\": remove one, or rename one with `#[card(name = \"...\")]`",
-            ]);
-        }
-    });
-    Message::NONE
 }

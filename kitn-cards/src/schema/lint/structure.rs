@@ -1,0 +1,140 @@
+//! Whether fields, types and cards fit together as serde and a tool need them to.
+
+use crate::schema::{CardSpec, Kinds, Members, Node, Property, Shape, Survey, View};
+use crate::text::{Message, contains, each, same};
+
+/// A field that serde may leave out of the JSON must be one that may be absent.
+pub const fn may_be_skipped(property: &Property<'_>) -> Message {
+    if View::property(property, None).is_optional(property) {
+        return Message::NONE;
+    }
+    Message::of(&[
+        "serde may leave `",
+        property.name,
+        "` out, but reading requires it: add `#[serde(default)]`, or make it an `Option`",
+    ])
+}
+
+/// With `deserialize_with`, serde no longer reads an absent `Option` as `None`.
+pub const fn custom_option(property: &Property<'_>) -> Message {
+    if !View::property(property, None).option {
+        return Message::NONE;
+    }
+    Message::of(&[
+        "with its own deserializer, serde fails when `",
+        property.name,
+        "` is absent: add `#[serde(default)]`",
+    ])
+}
+
+/// A type that only stands in for another is never built, so its check functions cannot run.
+pub const fn stand_in(node: &Node<'_>) -> Message {
+    let mut survey = Survey::NEW;
+    survey.add(node);
+    if !survey.checked {
+        return Message::NONE;
+    }
+    Message::of(&[
+        "this type has a `check` function, which cannot run where the type only stands in for another: call it from the conversion, or move `check` to the converted type",
+    ])
+}
+
+/// Whether the flattened property at `index` of `object` can be merged into it.
+pub const fn flattened(object: &Node<'_>, index: usize) -> Message {
+    let Shape::Object(own) = &object.shape else { return Message::NONE };
+    let part = View::property(&own.properties[index], None);
+    let mut form = 0;
+    while form < Members::forms(&object.shape) {
+        let members = Members::of(&object.shape, form);
+        let alone = Members::of(part.shape, form % max(Members::forms(part.shape), 1));
+        if let (Some(fault), true) =
+            (members.fault, alone.fault.is_some() || is_last_part(own.properties, index))
+        {
+            return Message::of(&[
+                "this cannot be merged into the object around it: ",
+                fault,
+                "; give it a name of its own",
+            ]);
+        }
+        if members.closed && members.rest.is_some() {
+            return Message::of(&[
+                "a flattened map takes the fields that `deny_unknown_fields` refuses: remove one of the two",
+            ]);
+        }
+        if let Some(name) = collision(&members, &alone) {
+            return Message::of(&[
+                "two fields are named \"",
+                name,
+                "\" once this is merged: rename one",
+            ]);
+        }
+        form += 1;
+    }
+    Message::NONE
+}
+
+const fn max(left: usize, right: usize) -> usize {
+    if left > right { left } else { right }
+}
+
+const fn is_last_part(properties: &[Property<'_>], index: usize) -> bool {
+    let later = properties.split_at(index + 1).1;
+    each!(for property in later {
+        if property.is_flattened() {
+            return false;
+        }
+    });
+    true
+}
+
+/// A name in `part` that `members` has twice.
+const fn collision<'a>(members: &Members<'a>, part: &Members<'a>) -> Option<&'a str> {
+    let mut own = 0;
+    while own < part.len() {
+        let (property, mut uses, mut at) = (part.property(own), 0, 0);
+        while at < members.len() {
+            let other = members.property(at);
+            let clashes = same(other.name, property.name)
+                || contains(other.aliases, property.name)
+                || contains(property.aliases, other.name);
+            uses += (clashes && !members.is_forbidden(at)) as usize;
+            at += 1;
+        }
+        if uses > 1 {
+            return Some(property.name);
+        }
+        own += 1;
+    }
+    None
+}
+
+/// A tool's arguments are an object, so a card must be one.
+pub const fn root(node: &Node<'_>) -> Message {
+    let view = View::of(node, None);
+    if Kinds::of(&view).is(Kinds::OBJECT) {
+        return Message::NONE;
+    }
+    let fix = match view.shape {
+        Shape::Union(..) | Shape::Literals(_) => {
+            "some variants are not: add `#[serde(tag = \"kind\")]`, or derive `CardData` and make this a field of a struct"
+        }
+        Shape::Null => "this is `null`: for a card with no fields, write `struct Name {}`",
+        _ => "this is not: derive `CardData` and make it a named field of a struct",
+    };
+    Message::of(&["a card must be a JSON object, as a tool's arguments are, and ", fix])
+}
+
+/// Whether the card at `index` has the type of an earlier one.
+pub const fn distinct(cards: &[&CardSpec<'_>], index: usize) -> Message {
+    let (card_type, earlier) = (cards[index].card_type, cards.split_at(index).0);
+    each!(for card in earlier {
+        if same(card.card_type, card_type) {
+            return Message::of(&[
+                "the set already has a card of type \"",
+                card_type,
+                "\": remove one, or rename one with `#[card(name = \"...\")]`",
+            ]);
+        }
+    });
+    Message::NONE
+}
