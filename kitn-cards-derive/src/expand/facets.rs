@@ -12,9 +12,15 @@ pub(super) fn notes(notes: &Notes, scope: &Scope) -> TokenStream {
         .as_deref()
         .map(escape)
         .map(|text| quote!(__p::Facet::Description(#text),));
+    let others = list(notes, scope);
+    quote!(&[#description #others])
+}
+
+/// The facets other than the description.
+pub(super) fn list(notes: &Notes, scope: &Scope) -> TokenStream {
     let facets = notes.facets.iter().map(|own| facet(own, scope));
     let checked = (!notes.checks.is_empty()).then(|| quote!(__p::Facet::Checked));
-    quote!(&[#description #(#facets,)* #checked])
+    quote!(#(#facets,)* #checked)
 }
 
 pub(super) fn facet(facet: &Facet, scope: &Scope) -> TokenStream {

@@ -43,6 +43,7 @@ pub(crate) fn item(item: &Item) -> TokenStream {
         &item.library,
         quote! {
             const __ORIGIN: ::core::primitive::u64 = __p::mix_text(#origin, ::core::module_path!());
+            use __p::Property as __Property;
             #definition
 
             #[automatically_derived]

@@ -60,49 +60,44 @@ fn properties(fields: &Fields, scope: &Scope) -> impl Iterator<Item = TokenStrea
     fields.list.iter().map(|field| field_property(field, scope))
 }
 
+/// Only what differs from the usual is written: each token costs the user's build.
 pub(super) fn field_property(field: &Field, scope: &Scope) -> TokenStream {
+    let (name, node, span) = (escape(&field.name.text), scope.node(&field.ty), field.span.unwrap());
+    let location = format!("{}:{}", span.file(), span.line());
+    let mut property = match field.notes.description.as_deref().map(escape) {
+        Some(text) => quote!(__Property::described(#name, #node, #location, #text)),
+        None => quote!(__Property::new(#name, #node, #location)),
+    };
+    if !(field.notes.facets.is_empty() && field.notes.checks.is_empty()) {
+        let facets = facets::list(&field.notes, scope);
+        property.extend(quote!(.facets(&[#facets])));
+    }
+    if !field.name.aliases.is_empty() {
+        let aliases = field.name.aliases.iter().map(|(alias, _)| escape(alias));
+        property.extend(quote!(.aliases(&[#(#aliases),*])));
+    }
     let presence = match field.presence {
-        Presence::ByType => quote!(ByType),
+        Presence::ByType => return property,
         Presence::Defaulted => quote!(Defaulted),
         Presence::TypeDefault => quote!(TypeDefault),
         Presence::Flattened => quote!(Flattened),
     };
-    property(
-        &field.name,
-        &scope.node(&field.ty),
-        &facets::notes(&field.notes, scope),
-        &presence,
-        Some(field.span),
-    )
-}
-
-fn property(
-    name: &Name,
-    node: &TokenStream,
-    facets: &TokenStream,
-    presence: &TokenStream,
-    at: Option<Span>,
-) -> TokenStream {
-    let (text, aliases) = (escape(&name.text), name.aliases.iter().map(|(alias, _)| escape(alias)));
-    let location = at
-        .map(|span| format!("{}:{}", span.unwrap().file(), span.unwrap().line()))
-        .unwrap_or_default();
-    quote! {
-        __p::Property {
-            name: #text,
-            node: #node,
-            facets: #facets,
-            presence: __p::Presence::#presence,
-            aliases: &[#(#aliases),*],
-            location: #location,
-        }
-    }
+    quote!(#property.presence(__p::Presence::#presence))
 }
 
 /// A property that is not a field: a tag, or a variant's content.
 fn holder(name: &Name, shape: &TokenStream, presence: &TokenStream) -> TokenStream {
+    let (text, aliases) = (escape(&name.text), name.aliases.iter().map(|(alias, _)| escape(alias)));
     let node = node(shape, &quote!(&[]));
-    property(name, &quote!(&#node), &quote!(&[]), presence, None)
+    // A literal, because the arguments of a call would not live on.
+    quote! {
+        __Property {
+            node: &#node,
+            presence: __p::Presence::#presence,
+            aliases: &[#(#aliases),*],
+            ..__Property::new(#text, __p::Node::ANY, "")
+        }
+    }
 }
 
 fn key(text: &str) -> Name {

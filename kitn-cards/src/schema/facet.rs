@@ -148,6 +148,10 @@ impl<'a> Facets<'a> {
     pub(crate) const NONE: Self =
         Self { list: [&Facet::Checked; Facets::CAPACITY], len: 0, overflowed: false };
 
+    pub(crate) const fn of(facet: &'a Facet<'a>) -> Self {
+        Self { list: [facet; Facets::CAPACITY], len: 1, overflowed: false }
+    }
+
     pub(crate) const fn as_slice(&self) -> &[&'a Facet<'a>] {
         self.list.split_at(self.len).0
     }

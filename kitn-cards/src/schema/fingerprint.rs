@@ -69,7 +69,7 @@ pub(crate) const fn fingerprint_property(property: &Property<'_>) -> u64 {
         Shape::Optional(inner) => inner,
         _ => property.node,
     };
-    fingerprint(mix_facets(0, property.facets), node)
+    fingerprint(mix_facets(mix_facets(0, property.description.as_slice()), property.facets), node)
 }
 
 const fn mix_facets(mut hash: u64, facets: &[Facet<'_>]) -> u64 {

@@ -106,6 +106,9 @@ pub struct Object<'a> {
 pub struct Property<'a> {
     pub name: &'a str,
     pub node: &'a Node<'a>,
+    /// Apart from the other facets, because most fields have only this, and a slice of one costs
+    /// the user's build more.
+    pub description: Option<Facet<'a>>,
     pub facets: &'a [Facet<'a>],
     pub presence: Presence,
     pub aliases: &'a [&'a str],
@@ -129,7 +132,28 @@ pub enum Presence {
     Content,
 }
 
-impl Property<'_> {
+impl<'a> Property<'a> {
+    pub const fn new(name: &'a str, node: &'a Node<'a>, location: &'a str) -> Self {
+        let presence = Presence::ByType;
+        Self { name, node, description: None, facets: &[], presence, aliases: &[], location }
+    }
+
+    pub const fn described(name: &'a str, node: &'a Node<'a>, location: &'a str, text: &'a str) -> Self {
+        Self { description: Some(Facet::Description(text)), ..Self::new(name, node, location) }
+    }
+
+    pub const fn facets(self, facets: &'a [Facet<'a>]) -> Self {
+        Self { facets, ..self }
+    }
+
+    pub const fn presence(self, presence: Presence) -> Self {
+        Self { presence, ..self }
+    }
+
+    pub const fn aliases(self, aliases: &'a [&'a str]) -> Self {
+        Self { aliases, ..self }
+    }
+
     pub(crate) const fn is_flattened(&self) -> bool {
         matches!(self.presence, Presence::Flattened | Presence::Content)
     }

@@ -27,7 +27,12 @@ impl<'a> View<'a> {
 
     pub(crate) const fn property(property: &'a Property<'a>, survey: Option<&Survey<'a>>) -> Self {
         let mut facets = Facets::NONE;
-        facets.extend(property.facets);
+        if let Some(description) = &property.description {
+            facets = Facets::of(description);
+        }
+        if let [_, ..] = property.facets {
+            facets.extend(property.facets);
+        }
         Self::new(property.node, facets, !matches!(property.presence, Presence::Always), survey)
     }
 
