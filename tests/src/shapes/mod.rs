@@ -1,0 +1,89 @@
+//! Cards that between them have every shape and attribute.
+
+mod attributes;
+mod constraints;
+mod enums;
+#[cfg(feature = "foreign")]
+mod foreign;
+mod plain;
+mod recursive;
+
+pub use attributes::*;
+pub use constraints::*;
+pub use enums::*;
+#[cfg(feature = "foreign")]
+pub use foreign::*;
+pub use plain::*;
+pub use recursive::*;
+
+/// Makes a test for each shape, in a module `shape`, from `fn check<C: Card>()`.
+#[macro_export]
+macro_rules! for_each_shape {
+    ($check:ident) => {
+        $crate::tests_of! { $check in shape:
+            numbers: $crate::shapes::Numbers,
+            scalars: $crate::shapes::Scalars,
+            empty: $crate::shapes::Empty,
+            tuples: $crate::shapes::Tuples,
+            wrapped: $crate::shapes::Wrapped,
+            options: $crate::shapes::Options,
+            lists: $crate::shapes::Lists,
+            maps: $crate::shapes::Maps,
+            pointers: $crate::shapes::Pointers,
+            untyped: $crate::shapes::Untyped,
+            unit_enums: $crate::shapes::UnitEnums,
+            data_enums: $crate::shapes::DataEnums,
+            external_root: $crate::shapes::ExternalRoot,
+            internal_root: $crate::shapes::InternalRoot,
+            adjacent_root: $crate::shapes::AdjacentRoot,
+            untagged_root: $crate::shapes::UntaggedRoot,
+            generic: $crate::shapes::GenericOfPoint,
+            tree: $crate::shapes::Tree,
+            mutual: $crate::shapes::Mutual,
+            chains: $crate::shapes::Chains,
+            renamed: $crate::shapes::Renamed,
+            defaults: $crate::shapes::Defaults,
+            flattened: $crate::shapes::Flattened,
+            flattened_enum: $crate::shapes::FlattenedEnum,
+            flattened_external: $crate::shapes::FlattenedExternal,
+            flattened_option: $crate::shapes::FlattenedOption,
+            converted: $crate::shapes::Converted,
+            bounded: $crate::shapes::Bounded,
+            formats: $crate::shapes::Formats,
+            counted: $crate::shapes::Counted,
+            ruled: $crate::shapes::Ruled,
+            #[cfg(feature = "foreign")] foreign: $crate::shapes::Foreign,
+            #[cfg(feature = "foreign")] dates: $crate::shapes::Dates,
+        }
+    };
+}
+
+/// Makes a test for each built-in, in a module `builtin`, from `fn check<C: Card>()`.
+#[macro_export]
+macro_rules! for_each_builtin {
+    ($check:ident) => {
+        $crate::tests_of! { $check in builtin:
+            confirm: ::kitn_cards::builtin::Confirm,
+            choice: ::kitn_cards::builtin::Choice,
+            tasks: ::kitn_cards::builtin::Tasks,
+            form: ::kitn_cards::builtin::Form,
+            link: ::kitn_cards::builtin::Link,
+            embed: ::kitn_cards::builtin::Embed,
+            artifact: ::kitn_cards::builtin::Artifact,
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! tests_of {
+    ($check:ident in $module:ident: $($(#[$gate:meta])* $name:ident: $card:ty,)*) => {
+        mod $module {$(
+            $(#[$gate])*
+            #[test]
+            fn $name() {
+                super::$check::<$card>();
+            }
+        )*}
+    };
+}

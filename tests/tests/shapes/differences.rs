@@ -1,0 +1,68 @@
+//! Where `validate` differs from the schema on purpose.
+
+use kitn_cards::{Card, Issue, Issues, Keyword};
+use kitn_cards_tests::oracle::{parse, validator};
+use kitn_cards_tests::shapes::{Maps, Renamed};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+/// Whether every issue is one that a schema validator cannot be expected to find.
+pub(crate) fn is_deliberate(issues: &Issues, instance: &Value) -> bool {
+    issues.iter().all(|issue| {
+        matches!(issue.keyword, Keyword::UniqueBy | Keyword::Schemes | Keyword::Check)
+            || is_beyond_its_type(issue, instance)
+            || is_key_out_of_range(issue)
+    })
+}
+
+fn is_beyond_its_type(issue: &Issue, instance: &Value) -> bool {
+    let Some(Value::Number(number)) = instance.pointer(&issue.path.pointer()) else { return false };
+    let is_inexact = number.is_f64() && number.as_f64().is_some_and(|n| n.abs() >= 2f64.powi(53));
+    match issue.keyword {
+        Keyword::Type | Keyword::Minimum => is_inexact,
+        Keyword::Maximum => is_inexact || (number.is_u64() && !number.is_i64()),
+        _ => false,
+    }
+}
+
+fn is_key_out_of_range(issue: &Issue) -> bool {
+    let pointer = issue.path.pointer();
+    let key = pointer.rsplit('/').next().and_then(|key| key.parse::<i128>().ok());
+    issue.keyword == Keyword::PropertyNames && key.is_some_and(|key| key.abs() > u32::MAX.into())
+}
+
+#[test]
+fn an_alias_is_read_but_not_advertised() {
+    let instance = json!({ "FIRST-NAME": "", "a.b-c": 1, "properties": true, "color": "red" });
+    assert!(!validator(&parse(Renamed::SCHEMA)).is_valid(&instance));
+    assert!(Renamed::validate(&instance).unwrap().colour.is_some());
+}
+
+#[test]
+fn an_integer_key_must_fit_its_type() {
+    let instance = json!({
+        "by_text": {}, "by_unsigned": { "4294967296": true }, "by_signed": {}, "by_colour": {},
+        "by_letter": {},
+    });
+    assert!(validator(&parse(Maps::SCHEMA)).is_valid(&instance));
+    assert!(Maps::validate(&instance).unwrap_err().iter().all(is_key_out_of_range));
+}
+
+#[test]
+fn an_untagged_enum_is_held_to_the_variant_that_serde_builds() {
+    /// Two variants that only a constraint tells apart.
+    #[derive(Debug, Card, Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Overlap {
+        Short {
+            #[card(max_length = 1)]
+            text: String,
+        },
+        Long {
+            text: String,
+        },
+    }
+    let instance = json!({ "text": "long" });
+    assert!(validator(&parse(Overlap::SCHEMA)).is_valid(&instance));
+    assert!(Overlap::validate(&instance).is_err());
+}

@@ -1,0 +1,7 @@
+//! Seeded properties of every shape and every built-in, judged by the jsonschema crate.
+
+mod differences;
+mod differential;
+mod instances;
+mod round_trip;
+mod tools;

@@ -1,0 +1,45 @@
+//! What a card writes passes its schema, and reads back equal by every route.
+
+use std::fmt::Debug;
+
+use kitn_cards::{Arguments, Card, CardEnvelope, CardSet};
+use kitn_cards_tests::oracle::parse;
+use kitn_cards_tests::{for_each_builtin, for_each_shape};
+
+use crate::instances::{accepted, generator};
+
+for_each_shape!(round_trips);
+for_each_builtin!(round_trips);
+
+fn round_trips<C: Card + Debug + PartialEq>() {
+    let generator = generator(C::SCHEMA);
+    for instance in accepted(&generator, |value| C::validate(value).map(drop)) {
+        let envelope = CardEnvelope::new("id", C::validate(&instance).unwrap());
+        let card = &envelope.data;
+        assert_eq!(&serde_json::from_str::<C>(&instance.to_string()).unwrap(), card);
+
+        let written = serde_json::to_string(&envelope).unwrap();
+        let data = &parse(&written)["data"];
+        if let Err(error) = generator.validator().validate(data) {
+            panic!("{error}: wrote {data} for {card:?}");
+        }
+        assert_eq!(envelope.validate().map_err(|issues| issues.to_string()), Ok(()), "{data}");
+        assert_eq!(serde_json::from_str::<CardEnvelope<C>>(&written).unwrap(), envelope);
+
+        let (text, pretty) = (data.to_string(), format!("{data:#}"));
+        assert_eq!(&serde_json::from_str::<C>(&text).unwrap(), card);
+        let routes: [Arguments<'_>; 5] = [
+            text.as_str().into(),
+            pretty.as_str().into(),
+            text.as_bytes().into(),
+            data.into(),
+            (&instance).into(),
+        ];
+        for arguments in routes {
+            assert_eq!(&C::validate(arguments).unwrap(), card, "{data}");
+            let read = C::from_tool_call(C::TOOL_NAME, arguments, "id").unwrap().unwrap();
+            assert_eq!(read, envelope, "{data}");
+            assert!(read.repairs().is_empty(), "{:?} in valid {instance}", read.repairs());
+        }
+    }
+}
