@@ -1,6 +1,7 @@
 //! Cards that between them have every shape and attribute.
 
 mod attributes;
+mod combined;
 mod constraints;
 mod enums;
 #[cfg(feature = "foreign")]
@@ -9,6 +10,7 @@ mod plain;
 mod recursive;
 
 pub use attributes::*;
+pub use combined::*;
 pub use constraints::*;
 pub use enums::*;
 #[cfg(feature = "foreign")]
@@ -48,6 +50,13 @@ macro_rules! for_each_shape {
             flattened_external: $crate::shapes::FlattenedExternal,
             flattened_option: $crate::shapes::FlattenedOption,
             converted: $crate::shapes::Converted,
+            buffered_by_tag: $crate::shapes::BufferedByTag,
+            buffered_by_trial: $crate::shapes::BufferedByTrial,
+            buffered_by_flatten: $crate::shapes::BufferedByFlatten,
+            buffered_by_order: $crate::shapes::BufferedByOrder,
+            two_flattened: $crate::shapes::TwoFlattened,
+            closed_flattened: $crate::shapes::ClosedFlattened,
+            nullable: $crate::shapes::Nullable,
             bounded: $crate::shapes::Bounded,
             formats: $crate::shapes::Formats,
             counted: $crate::shapes::Counted,

@@ -9,10 +9,27 @@ use serde_json::{Value, json};
 /// Whether every issue is one that a schema validator cannot be expected to find.
 pub(crate) fn is_deliberate(issues: &Issues, instance: &Value) -> bool {
     issues.iter().all(|issue| {
-        matches!(issue.keyword, Keyword::UniqueBy | Keyword::Schemes | Keyword::Check)
+        matches!(issue.keyword, Keyword::UniqueBy | Keyword::Schemes)
+            || is_from_a_check(issue)
             || is_beyond_its_type(issue, instance)
             || is_key_out_of_range(issue)
     })
+}
+
+/// serde's own refusals have this keyword too, and must not pass for a check function's.
+fn is_from_a_check(issue: &Issue) -> bool {
+    const MESSAGES: &[&str] = &[
+        "ends before it starts",
+        "is not a key of",
+        "cannot be drawn",
+        "cannot be used",
+        "must not be above",
+        "video's URL",
+        "must be https",
+        "can be ticked",
+        "locked as ticked",
+    ];
+    issue.keyword == Keyword::Check && MESSAGES.iter().any(|part| issue.message.contains(part))
 }
 
 fn is_beyond_its_type(issue: &Issue, instance: &Value) -> bool {
@@ -28,7 +45,8 @@ fn is_beyond_its_type(issue: &Issue, instance: &Value) -> bool {
 fn is_key_out_of_range(issue: &Issue) -> bool {
     let pointer = issue.path.pointer();
     let key = pointer.rsplit('/').next().and_then(|key| key.parse::<i128>().ok());
-    issue.keyword == Keyword::PropertyNames && key.is_some_and(|key| key.abs() > u32::MAX.into())
+    matches!(issue.keyword, Keyword::Minimum | Keyword::Maximum)
+        && key.is_some_and(|key| key.abs() > u32::MAX.into())
 }
 
 #[test]
