@@ -64,7 +64,7 @@ impl<'a> Walker<'a, '_> {
         self.close_properties();
         self.required(members);
         match members.rest {
-            Some((key, value)) => self.map(key, &self.view(value), path),
+            Some((key, value)) => self.map_beside(key, &self.view(value), Some(members), path),
             None if members.closed => self.out.next("\"additionalProperties\":false"),
             None if self.is_strict() => {
                 self.rewrite(path, "additionalProperties", "every object must set it to `false`");
@@ -161,6 +161,17 @@ impl<'a> Walker<'a, '_> {
     }
 
     pub(super) const fn map(&mut self, key: &'a Node<'a>, value: &View<'a>, path: &Path<'_>) {
+        self.map_beside(key, value, None, path);
+    }
+
+    /// `fields` are those of the object that the map is flattened into.
+    const fn map_beside(
+        &mut self,
+        key: &'a Node<'a>,
+        value: &View<'a>,
+        fields: Option<&Members<'a>>,
+        path: &Path<'_>,
+    ) {
         let path = path.then(Step::Values);
         let key = self.key_view(key, &path);
         match key.shape {
@@ -169,19 +180,43 @@ impl<'a> Walker<'a, '_> {
                     self.relaxation(&path, "propertyNames", "not in the grammar");
                 }
             }
-            Shape::Integer(range) => self.out.next(if range.min < 0 {
-                "\"propertyNames\":{\"pattern\":\"^(0|-?[1-9][0-9]*)$\"}"
-            } else {
-                "\"propertyNames\":{\"pattern\":\"^(0|[1-9][0-9]*)$\"}"
-            }),
             Shape::String if key.facets.as_slice().is_empty() => {}
-            _ => {
-                self.out.next("\"propertyNames\":");
-                self.value(&key, Site::PLAIN, &path);
-            }
+            _ => self.property_names(&key, fields, &path),
         }
         self.out.next("\"additionalProperties\":");
         self.value(value, Site::PLAIN, &path);
+    }
+
+    const fn property_names(
+        &mut self,
+        key: &View<'a>,
+        fields: Option<&Members<'a>>,
+        path: &Path<'_>,
+    ) {
+        self.out.next("\"propertyNames\":");
+        // The keyword applies to the fields' names too.
+        if let Some(fields) = fields {
+            self.out.open("{\"anyOf\":[{\"enum\":[");
+            let mut index = 0;
+            while index < fields.len() {
+                if !fields.is_forbidden(index) {
+                    self.out.next_string(fields.property(index).name);
+                }
+                index += 1;
+            }
+            self.out.close("]},");
+        }
+        match key.shape {
+            Shape::Integer(range) => self.out.close(if range.min < 0 {
+                "{\"pattern\":\"^(0|-?[1-9][0-9]*)$\"}"
+            } else {
+                "{\"pattern\":\"^(0|[1-9][0-9]*)$\"}"
+            }),
+            _ => self.value(key, Site::PLAIN, path),
+        }
+        if fields.is_some() {
+            self.out.close("]}");
+        }
     }
 
     pub(super) const fn key_view(&mut self, key: &'a Node<'a>, path: &Path<'_>) -> View<'a> {
