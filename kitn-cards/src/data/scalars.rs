@@ -21,7 +21,8 @@ integers!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 leaves! {
     () => Shape::Null;
     bool => Shape::Boolean;
-    f32 => Shape::Number(f32::MAX as f64);
+    // `f32::MAX` as it is written, which is a little above its exact value.
+    f32 => Shape::Number(3.402_823_5e38);
     f64 => Shape::Number(f64::MAX);
     str => Shape::String;
     String => Shape::String;

@@ -25,16 +25,6 @@ macro_rules! forward {
     )*};
 }
 
-macro_rules! floats {
-    ($($method:ident: $type:ty),*) => {$(
-        #[inline]
-        fn $method(self, value: $type) -> Result<S::Ok, S::Error> {
-            // serde_json would write `null`.
-            if value.is_finite() { self.0.$method(value) } else { Err(S::Error::custom("JSON has no NaN or infinity")) }
-        }
-    )*};
-}
-
 macro_rules! compounds {
     ($($part:ident: $method:ident($($argument:ident: $type:ty),*);)*) => {$(
         type $part = Tidy<S::$part>;
@@ -61,7 +51,20 @@ impl<S: Serializer> Serializer for Tidy<S> {
         serialize_unit_variant(name: Name, index: u32, variant: Name);
     }
 
-    floats!(serialize_f32: f32, serialize_f64: f64);
+    fn serialize_f32(self, value: f32) -> Result<S::Ok, S::Error> {
+        // A `Value` would widen 0.1 to 0.10000000149, which breaks `maximum = 0.1`.
+        self.serialize_f64(value.to_string().parse().map_err(S::Error::custom)?)
+    }
+
+    #[inline]
+    fn serialize_f64(self, value: f64) -> Result<S::Ok, S::Error> {
+        // serde_json would write `null`.
+        if value.is_finite() {
+            self.0.serialize_f64(value)
+        } else {
+            Err(S::Error::custom("JSON has no NaN or infinity"))
+        }
+    }
 
     compounds! {
         SerializeSeq: serialize_seq(len: Option<usize>);
