@@ -60,6 +60,14 @@ pub struct Flattened {
     pub rest: BTreeMap<String, u8>,
 }
 
+/// A flattened map whose keys cannot be the fields' names.
+#[derive(Debug, Clone, PartialEq, Card, Serialize, Deserialize)]
+pub struct FlattenedKeys {
+    pub name: String,
+    #[serde(flatten)]
+    pub rest: BTreeMap<Colour, u8>,
+}
+
 /// A flattened tagged enum.
 #[derive(Debug, Clone, PartialEq, Card, Serialize, Deserialize)]
 pub struct FlattenedEnum {

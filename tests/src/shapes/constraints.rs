@@ -24,6 +24,8 @@ pub struct Bounded {
     pub step: Option<u8>,
     #[card(multiple_of = 0.25, minimum = -1.5, maximum = 9)]
     pub quarter: f32,
+    #[card(minimum = 0, maximum = 0.1)]
+    pub tenth: f32,
     #[card(const = "v1")]
     pub version: String,
     #[card(const = 2)]

@@ -46,6 +46,7 @@ macro_rules! for_each_shape {
             renamed: $crate::shapes::Renamed,
             defaults: $crate::shapes::Defaults,
             flattened: $crate::shapes::Flattened,
+            flattened_keys: $crate::shapes::FlattenedKeys,
             flattened_enum: $crate::shapes::FlattenedEnum,
             flattened_external: $crate::shapes::FlattenedExternal,
             flattened_option: $crate::shapes::FlattenedOption,

@@ -2,6 +2,7 @@
 
 mod differences;
 mod differential;
+mod edges;
 mod instances;
 mod round_trip;
 mod tools;
