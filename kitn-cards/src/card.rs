@@ -14,10 +14,10 @@ use crate::{Arguments, CardData, Issues, Limits, Reader};
 )]
 pub trait Card: CardData + Serialize + DeserializeOwned {
     /// The envelope's `type`: the type's name in kebab case, or `#[card(name = "...")]`.
-    const TYPE: &'static str;
+    const TYPE: &'static str = Self::SPEC.card_type;
 
     /// `kai_` and [`Self::TYPE`].
-    const TOOL_NAME: &'static str;
+    const TOOL_NAME: &'static str = Self::SPEC.tool_name;
 
     /// The type's doc comment, which tells the model when to use the card.
     const DESCRIPTION: &'static str;
@@ -40,8 +40,6 @@ pub trait Card: CardData + Serialize + DeserializeOwned {
 /// So that a set can box a large card.
 #[diagnostic::do_not_recommend]
 impl<C: Card> Card for Box<C> {
-    const TYPE: &'static str = C::TYPE;
-    const TOOL_NAME: &'static str = C::TOOL_NAME;
     const DESCRIPTION: &'static str = C::DESCRIPTION;
     const SPEC: &'static CardSpec<'static> = C::SPEC;
 

@@ -83,8 +83,10 @@ pub mod __private {
     };
     pub use crate::read::PlanCache;
     pub use crate::schema::{
-        CardSpec, Condition, Exclusion, Facet, Link, Literal, Literals, Node, Number, Object,
-        Presence, Property, Rule, Shape, integer_bound, lint, mix_text,
+        CardSpec, Condition, Declared, Exclusion, Facet, Literal, Literals, More, NO_ALIASES, Node,
+        Number, Object, Presence, Rule, Shape, UNDESCRIBED, USUAL, integer_bound, lint, mix_text,
+        named, properties,
     };
     pub use crate::set::{CardBuilder, CardVisitor};
+    pub use crate::text::raise;
 }

@@ -39,7 +39,7 @@ pub(super) fn card(item: &Item, card: &CardOptions, scope: &Scope) -> TokenStrea
     let (spec, strict) = if scope.is_generic() {
         let checks = card.strict.iter().flat_map(|strict| strict_checks(item, strict));
         (
-            quote!({ let __spec: &__p::CardSpec<'static> = #spec; #(#checks)* __spec }),
+            quote!({ let __spec: &__p::CardSpec<'static> = #spec; #(#checks;)* __spec }),
             TokenStream::new(),
         )
     } else {
@@ -48,8 +48,6 @@ pub(super) fn card(item: &Item, card: &CardOptions, scope: &Scope) -> TokenStrea
     quote! {
         #[automatically_derived]
         impl #impl_generics __kitn::Card for #ident #type_generics #where_clause {
-            const TYPE: &'static ::core::primitive::str = #card_type;
-            const TOOL_NAME: &'static ::core::primitive::str = #tool_name;
             const DESCRIPTION: &'static ::core::primitive::str = #description;
             const SPEC: &'static __p::CardSpec<'static> = #spec;
 

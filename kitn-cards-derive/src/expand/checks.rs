@@ -83,9 +83,10 @@ fn value(field: &Field, reference: &TokenStream) -> TokenStream {
 
 /// Spanned as the field's tree is, so that a missing `CardData` is reported once.
 fn method(field: &Field, name: &str) -> TokenStream {
-    let (ty, library, name) =
-        (&field.ty, Ident::new("__kitn", Span::call_site()), Ident::new(name, field.ty.span()));
-    quote_spanned!(ty.span()=> <#ty as #library::CardData>::#name)
+    let ty = quote::ToTokens::to_token_stream(&field.ty);
+    let span = super::scope::first_span(&ty);
+    let (library, name) = (Ident::new("__kitn", Span::call_site()), Ident::new(name, span));
+    quote_spanned!(span=> <#ty as #library::CardData>::#name)
 }
 
 fn call(check: &Path, reference: &TokenStream) -> TokenStream {

@@ -63,7 +63,7 @@ pub(super) fn item(item: &Item, scope: &Scope) -> Lints {
 
 impl Linter<'_> {
     fn add(&mut self, span: Span, call: TokenStream) {
-        let list = if self.scope.is_open(call.clone()) {
+        let list = if self.scope.is_generic() && self.scope.is_open(call.clone()) {
             &mut self.lints.deferred
         } else {
             &mut self.lints.eager
@@ -74,6 +74,12 @@ impl Linter<'_> {
     fn field(&mut self, field: &Field) {
         if field.presence != Presence::Flattened && !field.notes.facets.is_empty() {
             self.facets(&self.scope.node(&field.ty), &field.notes.facets, 0);
+        }
+        if let (Presence::TypeDefault, None, [_, ..]) =
+            (field.presence, field.skipped_at, &*field.notes.facets)
+        {
+            let property = node::field_property(field, self.scope);
+            self.add(field.span, quote!(empty_default(&__p::properties([#property])[0])));
         }
         if field.stands_in {
             self.stand_in(&field.ty);
@@ -103,7 +109,7 @@ impl Linter<'_> {
                 .filter(|other| family(facet).is_some() && family(other) == family(facet));
             let earlier = earlier.map(|other| facets::facet(other, self.scope));
             let (key, value) = (&facet.key, facets::facet(facet, self.scope));
-            self.add(facet.span, quote!(facet(#node, #depth, #key, &#value, &[#(#earlier),*])));
+            self.add(facet.span, quote!(facet(#node, #depth, #key, #value, [#(#earlier),*])));
             if let FacetKind::Items(inner) = &facet.kind {
                 self.facets(node, inner, depth + 1);
             }
@@ -122,7 +128,7 @@ impl Linter<'_> {
             ] {
                 if let Some(span) = span {
                     let property = node::field_property(field, self.scope);
-                    self.add(span, quote!(#lint(&#property)));
+                    self.add(span, quote!(#lint(&__p::properties([#property])[0])));
                 }
             }
         }

@@ -27,12 +27,15 @@ pub(crate) fn item(item: &Item) -> TokenStream {
     let name = escape(&ident.unraw().to_string());
     let transparent = matches!(item.body, Body::Transparent(_) | Body::StandIn(_));
     let origin = origin(item);
+    let origin = quote!(__p::mix_text(#origin, ::core::module_path!()));
     // A generic type cannot have a static, and refers to itself through `Recursion` instead.
     let (definition, id, target) = match scope.recursion() {
-        None => {
-            (quote!(static __NODE: __p::Node<'static> = #node;), quote!(__ORIGIN), quote!(&__NODE))
-        }
-        Some(recursion) => (TokenStream::new(), quote!(<#recursion>::ID), quote!(&#node)),
+        None => (quote!(static __NODE: __p::Node<'static> = #node;), origin, quote!(&__NODE)),
+        Some(recursion) => (
+            quote!(const __ORIGIN: ::core::primitive::u64 = #origin;),
+            quote!(<#recursion>::ID),
+            quote!(&const { #node }),
+        ),
     };
     let lints = lints::item(item, &scope);
     let (eager, deferred) = (&lints.eager, &lints.deferred);
@@ -42,16 +45,12 @@ pub(crate) fn item(item: &Item) -> TokenStream {
     wrap(
         &item.library,
         quote! {
-            const __ORIGIN: ::core::primitive::u64 = __p::mix_text(#origin, ::core::module_path!());
-            use __p::Property as __Property;
+            use __p::{Declared as __Field, USUAL as __USUAL};
             #definition
 
             #[automatically_derived]
             impl #impl_generics __kitn::CardData for #ident #type_generics #where_clause {
-                const NODE: &'static __p::Node<'static> = &__p::Node {
-                    shape: __p::Shape::Named(__p::Link::new(#name, #id, #transparent, #target)),
-                    facets: &[],
-                };
+                const NODE: &'static __p::Node<'static> = &__p::named(#name, #id, #transparent, #target);
 
                 #[inline]
                 fn run_checks(&self, __checks: &mut __p::Checks) {
@@ -68,10 +67,10 @@ pub(crate) fn item(item: &Item) -> TokenStream {
 
 fn wrap(library: &Path, items: TokenStream) -> TokenStream {
     quote! {
-        #[allow(private_bounds, deprecated, unused_qualifications, clippy::unnecessary_cast)]
+        #[allow(unused_imports, private_bounds, deprecated, unused_qualifications, clippy::unnecessary_cast)]
         const _: () = {
             use #library as __kitn;
-            use #library::__private as __p;
+            use #library::__private::{self as __p, raise as __raise};
             #items
         };
     }
@@ -86,9 +85,5 @@ fn origin(item: &Item) -> u64 {
 
 /// An expression that fails the build at `span` if the library's `message` says anything.
 fn fail_at(span: Span, message: &TokenStream) -> TokenStream {
-    quote_spanned! {span=>
-        if let ::core::option::Option::Some(__message) = #message.text() {
-            ::core::panic!("{}", __message)
-        }
-    }
+    quote_spanned!(span=> __raise(#message))
 }

@@ -2,7 +2,7 @@
 //! nothing of serde's taggings.
 
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::facets;
 use super::scope::Scope;
@@ -64,40 +64,41 @@ fn properties(fields: &Fields, scope: &Scope) -> impl Iterator<Item = TokenStrea
 pub(super) fn field_property(field: &Field, scope: &Scope) -> TokenStream {
     let (name, node, span) = (escape(&field.name.text), scope.node(&field.ty), field.span.unwrap());
     let location = format!("{}:{}", span.file(), span.line());
-    let mut property = match field.notes.description.as_deref().map(escape) {
-        Some(text) => quote!(__Property::described(#name, #node, #location, #text)),
-        None => quote!(__Property::new(#name, #node, #location)),
-    };
-    if !(field.notes.facets.is_empty() && field.notes.checks.is_empty()) {
-        let facets = facets::list(&field.notes, scope);
-        property.extend(quote!(.facets(&[#facets])));
-    }
-    if !field.name.aliases.is_empty() {
-        let aliases = field.name.aliases.iter().map(|(alias, _)| escape(alias));
-        property.extend(quote!(.aliases(&[#(#aliases),*])));
-    }
+    let described = field.notes.description.is_some();
+    let description = escape(field.notes.description.as_deref().unwrap_or_default());
+    let facets = facets::list(&field.notes, scope);
     let presence = match field.presence {
-        Presence::ByType => return property,
-        Presence::Defaulted => quote!(Defaulted),
-        Presence::TypeDefault => quote!(TypeDefault),
-        Presence::Flattened => quote!(Flattened),
+        Presence::ByType => "ByType",
+        Presence::Defaulted => "Defaulted",
+        Presence::TypeDefault => "TypeDefault",
+        Presence::Flattened => "Flattened",
     };
-    quote!(#property.presence(__p::Presence::#presence))
+    let more = match field.presence == Presence::ByType
+        && facets.is_empty()
+        && field.name.aliases.is_empty()
+    {
+        true if described => quote!(__USUAL),
+        true => quote!(__p::UNDESCRIBED),
+        false => more(&field.name, &facets, presence, described),
+    };
+    quote!(__Field { name: #name, node: #node, location: #location, description: #description, more: #more })
+}
+
+fn more(name: &Name, facets: &TokenStream, presence: &str, described: bool) -> TokenStream {
+    let (aliases, presence) =
+        (name.aliases.iter().map(|(alias, _)| escape(alias)), format_ident!("{presence}"));
+    let aliases =
+        if name.aliases.is_empty() { quote!(__p::NO_ALIASES) } else { quote!(&[#(#aliases),*]) };
+    quote! {
+        &__p::More { facets: &[#facets], presence: __p::Presence::#presence, described: #described, aliases: #aliases }
+    }
 }
 
 /// A property that is not a field: a tag, or a variant's content.
-fn holder(name: &Name, shape: &TokenStream, presence: &TokenStream) -> TokenStream {
-    let (text, aliases) = (escape(&name.text), name.aliases.iter().map(|(alias, _)| escape(alias)));
-    let node = node(shape, &quote!(&[]));
-    // A literal, because the arguments of a call would not live on.
-    quote! {
-        __Property {
-            node: &#node,
-            presence: __p::Presence::#presence,
-            aliases: &[#(#aliases),*],
-            ..__Property::new(#text, __p::Node::ANY, "")
-        }
-    }
+fn holder(name: &Name, shape: &TokenStream, presence: &str) -> TokenStream {
+    let (text, more, node) =
+        (escape(&name.text), more(name, &quote!(), presence, false), node(shape, &quote!(&[])));
+    quote!(__Field { name: #text, node: &const { #node }, location: "", description: "", more: #more })
 }
 
 fn key(text: &str) -> Name {
@@ -105,7 +106,7 @@ fn key(text: &str) -> Name {
 }
 
 fn tag_property(tag: &str, name: &Name, case_clash: bool) -> TokenStream {
-    holder(&key(tag), &literals([literal(name, "")], None, case_clash), &quote!(Always))
+    holder(&key(tag), &literals([literal(name, "")], None, case_clash), "Always")
 }
 
 fn literal(name: &Name, description: &str) -> TokenStream {
@@ -152,7 +153,7 @@ fn object_with(
 ) -> TokenStream {
     let (properties, rules) = (properties.into_iter(), rules.into_iter());
     quote! {
-        __p::Shape::Object(__p::Object { properties: &[#(#properties),*], closed: #closed, flattens: #flattens, rules: &[#(#rules),*] })
+        __p::Shape::Object(__p::Object { properties: &__p::properties([#(#properties),*]), closed: #closed, flattens: #flattens, rules: &[#(#rules),*] })
     }
 }
 
@@ -226,14 +227,11 @@ impl Enum<'_> {
         match (if variant.untagged { &Tagging::Untagged } else { self.tagging }, fields.style) {
             (Tagging::Untagged, _) => content(),
             (Tagging::External, _) => {
-                object_with([holder(&variant.name, &content(), &quote!(Always))], true, false, [])
+                object_with([holder(&variant.name, &content(), "Always")], true, false, [])
             }
-            (Tagging::Internal { tag: name }, Style::Newtype) => object_with(
-                [tag(name), holder(&key(""), &content(), &quote!(Content))],
-                false,
-                true,
-                [],
-            ),
+            (Tagging::Internal { tag: name }, Style::Newtype) => {
+                object_with([tag(name), holder(&key(""), &content(), "Content")], false, true, [])
+            }
             (Tagging::Internal { tag: name }, _) => object(
                 std::iter::once(tag(name)).chain(properties(fields, self.scope)),
                 fields,
@@ -243,7 +241,7 @@ impl Enum<'_> {
                 object_with([tag(name)], fields.closed, false, [])
             }
             (Tagging::Adjacent { tag: name, content: content_name }, _) => object_with(
-                [tag(name), holder(&key(content_name), &content(), &quote!(ByType))],
+                [tag(name), holder(&key(content_name), &content(), "ByType")],
                 fields.closed,
                 false,
                 [],

@@ -2,7 +2,6 @@
 
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::spanned::Spanned;
 use syn::{GenericParam, Generics, Ident, Type, parse_quote};
 
 use crate::model::{Body, Item};
@@ -64,7 +63,8 @@ impl Scope {
 
     /// The tree of a field's type. A missing `CardData` is reported at the type.
     pub(super) fn node(&self, ty: &Type) -> TokenStream {
-        let (span, ty) = (ty.span(), self.rewrite(ty.to_token_stream()));
+        let ty = ty.to_token_stream();
+        let (span, ty) = (first_span(&ty), self.rewrite(ty));
         let library = Ident::new("__kitn", Span::call_site());
         quote_spanned!(span=> <#ty as #library::CardData>::NODE)
     }
@@ -197,6 +197,11 @@ impl Scope {
             }
         }
     }
+}
+
+/// What `Spanned` gives on stable Rust, without its walk to the last token.
+pub(super) fn first_span(tokens: &TokenStream) -> Span {
+    tokens.clone().into_iter().next().map_or_else(Span::call_site, |token| token.span())
 }
 
 fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {

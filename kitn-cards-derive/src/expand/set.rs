@@ -46,7 +46,7 @@ pub(crate) fn set(set: &Set) -> TokenStream {
     let cards = if shared.is_some() {
         quote!(__CARDS)
     } else {
-        quote!({ let __CARDS: &[&__p::CardSpec<'static>] = &[#(#specs),*]; #(#deferred)* __CARDS })
+        quote!({ let __CARDS: &[&__p::CardSpec<'static>] = &[#(#specs),*]; #(#deferred;)* __CARDS })
     };
     wrap(
         &set.library,

@@ -21,7 +21,12 @@ unsafe impl Sync for Link<'_> {}
 unsafe impl Send for Link<'_> {}
 
 impl<'a> Link<'a> {
-    pub const fn new(name: &'a str, id: u64, transparent: bool, target: &'a Node<'a>) -> Self {
+    pub(crate) const fn new(
+        name: &'a str,
+        id: u64,
+        transparent: bool,
+        target: &'a Node<'a>,
+    ) -> Self {
         Self { name, id, transparent, defined: false, target }
     }
 

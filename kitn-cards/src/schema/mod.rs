@@ -4,6 +4,7 @@
 //! Documents known only at run time are parsed into the same tree. All text in it is
 //! JSON-escaped, without the quotes, so that writers can copy it whole.
 
+mod declared;
 mod facet;
 mod fingerprint;
 mod kinds;
@@ -15,12 +16,13 @@ mod survey;
 mod view;
 mod written;
 
+pub use declared::{Declared, More, NO_ALIASES, UNDESCRIBED, USUAL, named, properties};
 pub(crate) use facet::Facets;
 pub use facet::{Facet, Number, integer_bound};
 pub use fingerprint::mix_text;
 pub(crate) use fingerprint::{fingerprint, fingerprint_property};
 pub(crate) use kinds::Kinds;
-pub use link::Link;
+pub(crate) use link::Link;
 pub(crate) use members::Members;
 pub(crate) use node::Range;
 pub use node::{

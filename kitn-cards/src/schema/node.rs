@@ -132,28 +132,7 @@ pub enum Presence {
     Content,
 }
 
-impl<'a> Property<'a> {
-    pub const fn new(name: &'a str, node: &'a Node<'a>, location: &'a str) -> Self {
-        let presence = Presence::ByType;
-        Self { name, node, description: None, facets: &[], presence, aliases: &[], location }
-    }
-
-    pub const fn described(name: &'a str, node: &'a Node<'a>, location: &'a str, text: &'a str) -> Self {
-        Self { description: Some(Facet::Description(text)), ..Self::new(name, node, location) }
-    }
-
-    pub const fn facets(self, facets: &'a [Facet<'a>]) -> Self {
-        Self { facets, ..self }
-    }
-
-    pub const fn presence(self, presence: Presence) -> Self {
-        Self { presence, ..self }
-    }
-
-    pub const fn aliases(self, aliases: &'a [&'a str]) -> Self {
-        Self { aliases, ..self }
-    }
-
+impl Property<'_> {
     pub(crate) const fn is_flattened(&self) -> bool {
         matches!(self.presence, Presence::Flattened | Presence::Content)
     }

@@ -150,6 +150,10 @@ impl<const N: usize> Filled<N> {
         text
     }
 
+    pub(crate) const fn is_empty(&self) -> bool {
+        self.stored == 0
+    }
+
     /// What was written, up to the first string that did not fit.
     pub(crate) const fn as_str(&self) -> &str {
         // SAFETY: the first `stored` bytes are whole strings, laid end to end.

@@ -1,7 +1,6 @@
 use super::{Filled, Text};
 
-/// A compile error's text, or nothing. The derive panics with it at the user's token: a panic
-/// inside this crate would come with a const-eval backtrace.
+/// A compile error's text, or nothing.
 pub struct Message<const N: usize = 1024>(Filled<N>);
 
 impl<const N: usize> Message<N> {
@@ -16,10 +15,13 @@ impl<const N: usize> Message<N> {
     pub(crate) const fn writer(&mut self) -> Text<'_> {
         self.0.text()
     }
+}
 
-    /// The error, if there is one.
-    pub const fn text(&self) -> Option<&str> {
-        let text = self.0.as_str();
-        if text.is_empty() { None } else { Some(text) }
+/// Fails the build, if there is an error. `track_caller` puts the failure at the user's token, and
+/// leaves no backtrace.
+#[track_caller]
+pub const fn raise<const N: usize>(message: Message<N>) {
+    if !message.0.is_empty() {
+        panic!("{}", message.0.as_str());
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use project::Project;
 
 const CARDS: usize = 100;
-const RUNS: usize = 5;
+const RUNS: usize = 3;
 
 /// A field's type, and the same constraint in our words and in schemars'.
 const FIELDS: [(&str, &str, &str); 16] = [

@@ -14,7 +14,6 @@ mod scalar;
 mod union;
 mod unique;
 
-use std::collections::HashMap;
 use std::marker::PhantomData;
 
 use serde::de::{DeserializeSeed, IgnoredAny, IntoDeserializer};
@@ -45,7 +44,7 @@ pub(crate) struct Walker<'p, 's, S: Source<'s>> {
     plan: &'p Plan,
     pub(crate) state: State,
     /// The trials of unions that were inside another's trial, by union and value.
-    trials: Option<Box<HashMap<(usize, usize), union::Verdict<'p, S::Mark>>>>,
+    trials: Option<Box<union::Trials<'p, S::Mark>>>,
     lifetime: PhantomData<&'s ()>,
 }
 

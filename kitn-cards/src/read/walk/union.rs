@@ -12,6 +12,9 @@ use crate::read::stop::Stop;
 use crate::rule::Report;
 use crate::schema::Kinds;
 
+/// By the addresses of a union and of a value.
+pub(super) type Trials<'p, Mark> = std::collections::HashMap<(usize, usize), Verdict<'p, Mark>>;
+
 /// How one variant fared on one value.
 #[derive(Clone, Copy)]
 pub(super) struct Verdict<'p, Mark> {

@@ -2,18 +2,23 @@
 
 use crate::Keyword;
 use crate::rule::format::Format;
-use crate::schema::{Facet, Facets, Kinds, Members, Node, Number, Range, Shape, View};
+use crate::schema::{Facet, Facets, Kinds, Members, Node, Number, Property, Range, Shape, View};
 use crate::text::{Message, each, same};
 
 /// Whether `facet`, which the user wrote as `key`, suits a value of `node`. `depth` counts the
 /// `items(..)` around it, and `earlier` holds the limits written before it.
-pub const fn facet(
+pub const fn facet<const N: usize>(
     node: &Node<'_>,
     depth: usize,
     key: &str,
-    facet: &Facet<'_>,
-    earlier: &[Facet<'_>],
+    // By value: each reference in a constant costs the user's build a constant of its own.
+    facet: Facet<'_>,
+    earlier: [Facet<'_>; N],
 ) -> Message {
+    let (facet, earlier) = (&facet, &earlier);
+    if depth == 0 && plainly_suits(node, facet, earlier) {
+        return Message::NONE;
+    }
     let mut view = View::of(node, None);
     let mut level = 0;
     while level < depth {
@@ -51,6 +56,44 @@ pub const fn facet(
         (Facet::Count(..) | Facet::Bound(..), _) => crossed(key, facet, earlier, &view.facets),
         _ => Message::NONE,
     }
+}
+
+/// Spares the usual case, a count or a pattern on a bare string or list, a whole view.
+const fn plainly_suits(node: &Node<'_>, facet: &Facet<'_>, earlier: &[Facet<'_>]) -> bool {
+    let uncrossed = match (facet, earlier) {
+        (Facet::Count(..) | Facet::Pattern(_), []) => true,
+        (Facet::Count(Keyword::MaxLength | Keyword::MaxItems, max), [Facet::Count(_, min)]) => {
+            *min <= *max
+        }
+        _ => false,
+    };
+    uncrossed && matches!(node.facets, []) && misapplied(facet, &node.shape).is_none()
+}
+
+/// With `#[serde(default)]`, an absent field is empty or zero, and is then written as that.
+pub const fn empty_default(property: &Property<'_>) -> Message {
+    let view = View::property(property, None);
+    if view.option || view.links > 0 || view.stated_default().is_some() {
+        return Message::NONE;
+    }
+    let zero = Number::Integer(0);
+    each!(for facet in property.facets {
+        let refuses = match (side(facet), facet.limit()) {
+            (Some(Side::Low), Some(limit)) => {
+                zero.is_below(limit)
+                    || (facet.is(Keyword::ExclusiveMinimum) && !limit.is_below(zero))
+            }
+            _ => matches!(facet, Facet::Format(_)) && property.node.facets.is_empty(),
+        };
+        if refuses {
+            return Message::of(&[
+                "when `",
+                property.name,
+                "` is absent, its default breaks its own constraints: make it an `Option`, or add `#[card(default = ..)]`",
+            ]);
+        }
+    });
+    Message::NONE
 }
 
 /// What the facet is for, if not for this shape.

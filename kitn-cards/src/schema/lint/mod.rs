@@ -6,5 +6,5 @@ mod constraint;
 mod structure;
 
 pub use check::CheckResult;
-pub use constraint::{condition, facet};
+pub use constraint::{condition, empty_default, facet};
 pub use structure::{custom_option, distinct, flattened, may_be_skipped, root, stand_in};
