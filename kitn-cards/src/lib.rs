@@ -43,6 +43,8 @@ pub mod builtin;
 mod call;
 mod card;
 mod data;
+#[cfg(feature = "registry")]
+mod document;
 mod envelope;
 mod event;
 mod issue;
@@ -51,6 +53,8 @@ mod names;
 mod project;
 pub mod provider;
 mod read;
+#[cfg(feature = "registry")]
+mod registry;
 mod rule;
 #[doc(hidden)]
 mod schema;
@@ -66,8 +70,12 @@ pub use issue::{Issue, Issues, Path, Repair, RepairKind, Segment, Tier};
 pub use keyword::Keyword;
 pub use kitn_cards_derive::{Card, CardData, CardSet};
 pub use names::{KAI_TOOL_PREFIX, card_type_from_tool_name, is_card_tool, tool_name_for_card_type};
-pub use project::{Tool, ToolIter, Tools, schema, tools};
+pub use project::{Finding, Tool, ToolIter, Tools, relaxations, schema, tools};
+#[cfg(feature = "registry")]
+pub use project::{StrictError, ToolList};
 pub use read::{Arguments, Limits};
+#[cfg(feature = "registry")]
+pub use registry::{Registry, RegistryError, Require, Validator, check_subset};
 pub use set::CardSet;
 
 /// For the derives' output only. Nothing here is stable.

@@ -21,6 +21,10 @@ pub trait CardSet: Sized {
     #[doc(hidden)]
     const ALLOWANCE: Allowance = Allowance::DEFAULT;
 
+    /// The positions of the cards that are sent without `strict`.
+    #[doc(hidden)]
+    const NON_STRICT: &'static [usize] = &[];
+
     #[doc(hidden)]
     type Projected<P: Provider>: Projects<P>;
 

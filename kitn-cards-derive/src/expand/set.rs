@@ -16,6 +16,7 @@ pub(crate) fn set(set: &Set) -> TokenStream {
     let flags: Vec<_> = set.members.iter().map(|member| member.strict).collect();
     let specs: Vec<_> = set.members.iter().map(|member| constant(member, "SPEC")).collect();
     let card_types = set.members.iter().map(|member| constant(member, "TYPE"));
+    let non_strict = (0..flags.len()).filter(|index| !flags[*index]);
     let indices = 0..variants.len();
     let rest = (!set.whole).then(|| quote!(_ => ::core::unreachable!()));
 
@@ -59,6 +60,7 @@ pub(crate) fn set(set: &Set) -> TokenStream {
                 const TYPES: &'static [&'static ::core::primitive::str] = &[#(#card_types),*];
                 const CARDS: &'static [&'static __p::CardSpec<'static>] = #cards;
                 const ALLOWANCE: __p::Allowance = #allowance;
+                const NON_STRICT: &'static [::core::primitive::usize] = &[#(#non_strict),*];
 
                 type Projected<__P: __kitn::provider::Provider> = Self;
 

@@ -3,7 +3,7 @@ use std::fmt;
 use serde_json::Value;
 
 use crate::issue::{abridged, excerpt};
-use crate::read::{Outcome, unwrap};
+use crate::read::{Outcome, is_within, unwrap};
 use crate::{
     Arguments, CardEnvelope, CardEvent, EnvelopeData, EventKind, Issues, Keyword, Limits, Repair,
     Tier,
@@ -136,17 +136,6 @@ impl<T> InvalidCard<T> {
             message += &format!("\n- and {} more", issues.len() - SHOWN);
         }
         message
-    }
-}
-
-/// Whether the value can be cloned without running out of stack.
-fn is_within(value: &Value, depth: usize) -> bool {
-    match value {
-        Value::Array(items) => depth > 0 && items.iter().all(|item| is_within(item, depth - 1)),
-        Value::Object(members) => {
-            depth > 0 && members.values().all(|member| is_within(member, depth - 1))
-        }
-        _ => true,
     }
 }
 

@@ -70,6 +70,13 @@ impl Issue {
         self
     }
 
+    pub(crate) fn too_many(kept: usize) -> Self {
+        Self::of(
+            Keyword::Limit,
+            format!("there are more than {kept} issues, and the rest are not listed"),
+        )
+    }
+
     /// An issue at the root, of the keyword's usual tier.
     pub(crate) fn of(keyword: Keyword, message: impl Into<String>) -> Self {
         use Keyword::*;

@@ -219,7 +219,7 @@ impl<'a> Walker<'a, '_> {
             }
             // A description that quotes the keyword needs its definitions too.
             each!(for node in raw.links {
-                if let Shape::Named(link) = &node.shape
+                if let Shape::Named(link) = self.view(node).shape
                     && !matches!(self.pass, Pass::AsWritten)
                     && self.may_refer(link)
                 {

@@ -13,7 +13,10 @@ mod json;
 mod object;
 mod path;
 mod reference;
+#[cfg(feature = "registry")]
+mod request;
 mod root;
+mod runtime;
 mod scalar;
 mod tally;
 mod tool;
@@ -24,5 +27,10 @@ mod walker;
 pub use budget::Allowance;
 pub use constant::{Projects, layout, schema, tool_json};
 pub use findings::Only;
+#[cfg(feature = "registry")]
+pub use request::{StrictError, ToolList};
+pub use runtime::{Finding, relaxations};
 pub use tool::{Layout, strict_budget, strict_fails, strict_report};
 pub use tools::{Tool, ToolIter, Tools, tools};
+#[cfg(feature = "registry")]
+pub(crate) use {request::Request, runtime::Found};

@@ -40,7 +40,9 @@ impl<'a> Walker<'a, '_> {
             }
             view.enter(link, None);
         }
-        if !matches!(view.shape, Shape::Any) && !Kinds::of(&view).is(Kinds::OBJECT) {
+        if !matches!(view.shape, Shape::Any)
+            && !Kinds::of(&view, Some(&self.survey)).is(Kinds::OBJECT)
+        {
             self.violation(&Path::ROOT, "type", "the root must be an object");
         }
         let kind = match view.shape {
@@ -311,7 +313,9 @@ const fn next_use<'a>(
 const fn hoisted<'a>(view: &View<'a>) -> &'a [Property<'a>] {
     let facets = view.facets.as_slice();
     each!(for facet in facets {
-        if let Facet::Written(written) = facet {
+        if let Facet::Written(written) = facet
+            && !written.hoisted.is_empty()
+        {
             return written.hoisted;
         }
     });

@@ -60,6 +60,23 @@ impl<'a> Walker<'a, '_> {
         Layout { len: self.out.text.len(), violations: self.violations, ..layout }
     }
 
+    /// Judges a document and all of its definitions, and gives its share of a request.
+    #[cfg(feature = "registry")]
+    pub(super) fn as_written(&mut self, node: &'a Node<'a>) -> Budget {
+        let root = self.root(node);
+        self.describe_root(&root);
+        for facet in node.facets {
+            let crate::schema::Facet::Written(written) = facet else { continue };
+            for definition in written.definitions {
+                if let Shape::Named(link) = &definition.shape {
+                    self.define(link, &Path::ROOT);
+                }
+            }
+        }
+        self.finish_root(&root);
+        Budget { tools: 1, ..self.tally.budget }
+    }
+
     /// The whole schema, as a document.
     pub(super) const fn schema(&mut self, node: &'a Node<'a>) -> Layout {
         self.survey.add(node);

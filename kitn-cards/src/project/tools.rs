@@ -1,9 +1,6 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::{Serialize, Serializer};
-use serde_json::Value;
-
 use super::constant::{ArrayOf, Constant, FailureOf, Projects};
 use super::tool::Layout;
 use crate::CardSet;
@@ -154,11 +151,11 @@ impl<'a> IntoIterator for &Tools<'a> {
 /// Gives a holder of JSON text the traits that print and serialise it as that JSON.
 macro_rules! as_json {
     ($($holder:ty),*) => {$(
-        impl Serialize for $holder {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        impl serde::Serialize for $holder {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 // Through a `Value`, because only serde_json understands a `RawValue`.
-                let value: Value = serde_json::from_str(self.json()).map_err(serde::ser::Error::custom)?;
-                value.serialize(serializer)
+                let value: serde_json::Value = serde_json::from_str(self.json()).map_err(serde::ser::Error::custom)?;
+                serde::Serialize::serialize(&value, serializer)
             }
         }
 
@@ -175,5 +172,8 @@ macro_rules! as_json {
         }
     )*};
 }
+
+#[cfg(feature = "registry")]
+pub(super) use as_json;
 
 as_json!(Tools<'_>, Tool<'_>);

@@ -214,7 +214,7 @@ impl<'a> Walker<'a, '_> {
     pub(super) const fn admits_null(&self, view: &View<'a>) -> bool {
         let mut bare = *view;
         bare.nullable = false;
-        Kinds::of(&bare).meets(Kinds::NULL)
+        Kinds::of(&bare, Some(&self.survey)).meets(Kinds::NULL)
     }
 
     const fn is_one_of(&mut self, view: &View<'a>, path: &Path<'_>) -> bool {

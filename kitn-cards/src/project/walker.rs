@@ -15,6 +15,7 @@ pub(super) enum Pass {
     Strict,
     Relaxed,
     /// Nothing: it checks a document that will be sent as it is.
+    #[cfg_attr(not(feature = "registry"), expect(dead_code))]
     AsWritten,
     /// A schema inside a description, for a value that travels as JSON text.
     Quoted,

@@ -61,7 +61,7 @@ pub(crate) struct SizeLimits {
 }
 
 /// An amount of what Anthropic limits per request, summed over its strict schemas.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, serde::Serialize)]
 pub struct Budget {
     /// Strict tools.
     pub tools: usize,

@@ -1,3 +1,5 @@
+use serde_json::Value;
+
 /// How much input the reader takes. Past a limit it refuses at once, with a
 /// [`Keyword::Limit`](crate::Keyword::Limit) issue; below them, time and memory are linear.
 ///
@@ -24,5 +26,16 @@ impl Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self::DEFAULT
+    }
+}
+
+/// Whether the value is at most this deep, and so safe to recurse into.
+pub(crate) fn is_within(value: &Value, depth: usize) -> bool {
+    match value {
+        Value::Array(items) => depth > 0 && items.iter().all(|item| is_within(item, depth - 1)),
+        Value::Object(members) => {
+            depth > 0 && members.values().all(|member| is_within(member, depth - 1))
+        }
+        _ => true,
     }
 }

@@ -108,9 +108,7 @@ impl Log {
             return;
         }
         if self.score.issues > self.room {
-            let message =
-                format!("there are more than {} issues, and the rest are not listed", self.room);
-            self.fatal = Some(Issue::of(Keyword::Limit, message));
+            self.fatal = Some(Issue::too_many(self.room));
             return;
         }
         let issue = issue();

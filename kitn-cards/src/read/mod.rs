@@ -16,6 +16,7 @@ use serde_json::Value;
 pub use arguments::Arguments;
 pub(crate) use arguments::unwrap;
 pub use limits::Limits;
+pub(crate) use limits::is_within;
 pub(crate) use plan::Plan;
 pub use plan::PlanCache;
 pub(crate) use walk::Manner;

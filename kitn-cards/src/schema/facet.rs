@@ -3,6 +3,7 @@ use crate::Keyword;
 use crate::text::{Text, each, same};
 
 /// One thing said about a shape.
+#[derive(Clone, Copy)]
 pub enum Facet<'a> {
     Description(&'a str),
     /// `title`, `default` or `examples`, as JSON.

@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use super::{Node, Shape, View};
+use super::{Node, Shape, Survey, View};
 use crate::text::each;
 
 /// A set of JSON's six kinds of value.
@@ -61,11 +61,16 @@ impl Kinds {
     }
 
     /// The kinds that a value may have. Where finding out would take long, all of them.
-    pub(crate) const fn of(view: &View<'_>) -> Self {
-        Self::search(view, &mut 1024, 0)
+    pub(crate) const fn of<'a>(view: &View<'a>, survey: Option<&Survey<'a>>) -> Self {
+        Self::search(view, survey, &mut 1024, 0)
     }
 
-    const fn search(view: &View<'_>, fuel: &mut usize, depth: usize) -> Self {
+    const fn search<'a>(
+        view: &View<'a>,
+        survey: Option<&Survey<'a>>,
+        fuel: &mut usize,
+        depth: usize,
+    ) -> Self {
         let kinds = match view.shape {
             Shape::Never => Self::NONE,
             Shape::Null => Self::NULL,
@@ -74,7 +79,9 @@ impl Kinds {
             Shape::String | Shape::Literals(_) => Self::STRING,
             Shape::Array(_) | Shape::Tuple(_) => Self::ARRAY,
             Shape::Map { .. } | Shape::Object(_) => Self::OBJECT,
-            Shape::Named(link) => Self::search(&View::of(link.node(), None), fuel, depth),
+            Shape::Named(link) if depth < 8 => {
+                Self::search(&View::of(link.node(), survey), survey, fuel, depth + 1)
+            }
             Shape::Union(variants, _) if depth < 8 => {
                 let mut kinds = Self::NONE;
                 each!(for variant in variants {
@@ -82,7 +89,12 @@ impl Kinds {
                         return Self::ALL;
                     }
                     *fuel -= 1;
-                    kinds = kinds.with(Self::search(&View::of(variant, None), fuel, depth + 1));
+                    kinds = kinds.with(Self::search(
+                        &View::of(variant, survey),
+                        survey,
+                        fuel,
+                        depth + 1,
+                    ));
                 });
                 kinds
             }
@@ -95,7 +107,7 @@ impl Kinds {
     pub(crate) const fn tell_apart(variants: &[Node<'_>]) -> bool {
         let mut seen = Self::NONE;
         each!(for variant in variants {
-            let kinds = Self::of(&View::of(variant, None));
+            let kinds = Self::of(&View::of(variant, None), None);
             if seen.meets(kinds) {
                 return false;
             }

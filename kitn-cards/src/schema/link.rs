@@ -5,6 +5,7 @@
 use super::Node;
 
 /// A named type, or a document's definition.
+#[derive(Clone, Copy)]
 pub struct Link<'a> {
     pub(crate) name: &'a str,
     pub(crate) id: u64,
@@ -28,6 +29,12 @@ impl<'a> Link<'a> {
         target: &'a Node<'a>,
     ) -> Self {
         Self { name, id, transparent, defined: false, target }
+    }
+
+    /// A document's definition.
+    #[cfg(feature = "registry")]
+    pub(crate) const fn definition(name: &'a str, id: u64, target: &'a Node<'a>) -> Self {
+        Self { defined: true, ..Self::new(name, id, false, target) }
     }
 
     pub(crate) const fn node(&self) -> &'a Node<'a> {

@@ -24,10 +24,8 @@ pub(crate) use fingerprint::{fingerprint, fingerprint_property};
 pub(crate) use kinds::Kinds;
 pub(crate) use link::Link;
 pub(crate) use members::Members;
-pub(crate) use node::Range;
-pub use node::{
-    Condition, Exclusion, Literal, Literals, Node, Object, Presence, Property, Rule, Shape,
-};
+pub use node::{Condition, Exclusion, Literal, Literals, Node, Object, Presence, Rule, Shape};
+pub(crate) use node::{Property, Range};
 pub(crate) use survey::Survey;
 pub(crate) use view::View;
 pub(crate) use written::{Quirk, Raw, Written};

@@ -1,6 +1,7 @@
 use super::{Facet, Link};
 
 /// A shape and what is said about it.
+#[derive(Clone, Copy)]
 pub struct Node<'a> {
     pub shape: Shape<'a>,
     pub facets: &'a [Facet<'a>],
@@ -16,6 +17,7 @@ impl<'a> Node<'a> {
     }
 }
 
+#[derive(Clone, Copy)]
 pub enum Shape<'a> {
     Any,
     Never,
@@ -68,6 +70,7 @@ impl Range {
 }
 
 /// A choice of strings: a unit enum, or a variant's tag.
+#[derive(Clone, Copy)]
 pub struct Literals<'a> {
     pub values: &'a [Literal<'a>],
     /// The `#[default]` variant, as JSON.
@@ -95,6 +98,7 @@ pub enum Exclusion {
     OneOf,
 }
 
+#[derive(Clone, Copy)]
 pub struct Object<'a> {
     pub properties: &'a [Property<'a>],
     pub closed: bool,
@@ -103,6 +107,7 @@ pub struct Object<'a> {
     pub rules: &'a [Rule<'a>],
 }
 
+#[derive(Clone, Copy)]
 pub struct Property<'a> {
     pub name: &'a str,
     pub node: &'a Node<'a>,

@@ -94,22 +94,27 @@ impl<'a> Survey<'a> {
                 }
                 Shape::Back(id) => self.named(*id),
                 Shape::Named(link) => {
-                    let slot = self.slot(link.id);
-                    let new = self.slots[slot].is_none();
-                    self.too_large |= new && self.count == Self::MAX_TYPES;
-                    if new && !self.too_large {
-                        self.slots[slot] = Some(node);
-                        self.count += 1;
-                    }
+                    self.declare(node);
                     if flattened {
                         // Its members are written in place, so no reference can cut a cycle here.
                         link.node()
                     } else {
-                        return self.visit_named(link, slot, depth);
+                        return self.visit_named(link, self.slot(link.id), depth);
                     }
                 }
                 _ => return,
             };
+        }
+    }
+
+    const fn declare(&mut self, node: &'a Node<'a>) {
+        let Shape::Named(link) = &node.shape else { return };
+        let slot = self.slot(link.id);
+        if self.slots[slot].is_none() {
+            self.too_large |= self.count == Self::MAX_TYPES;
+            if !self.too_large {
+                (self.slots[slot], self.count) = (Some(node), self.count + 1);
+            }
         }
     }
 
@@ -128,6 +133,12 @@ impl<'a> Survey<'a> {
             match facet {
                 Facet::Checked => self.checked = true,
                 Facet::Written(written) => {
+                    each!(for node in written.definitions {
+                        self.declare(node);
+                    });
+                    each!(for node in written.definitions {
+                        self.visit(node, false, depth);
+                    });
                     each!(for raw in written.raw {
                         each!(for node in raw.links {
                             self.visit(node, false, depth);

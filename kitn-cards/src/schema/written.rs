@@ -8,6 +8,13 @@ pub struct Written<'a> {
     pub(crate) quirks: &'a [Quirk],
     /// Properties that only raw combinators declare. A root must list them once those are gone.
     pub(crate) hoisted: &'a [Property<'a>],
+    /// At the root: every type that a `Back` anywhere may stand for.
+    pub(crate) definitions: &'a [&'a Node<'a>],
+}
+
+#[cfg(feature = "registry")]
+impl Written<'_> {
+    pub(crate) const NOTHING: Self = Self { raw: &[], quirks: &[], hoisted: &[], definitions: &[] };
 }
 
 /// A keyword carried as text.
@@ -20,12 +27,13 @@ pub(crate) struct Raw<'a> {
     pub(crate) combinator: bool,
     /// It admits members or items that the node's shape does not list.
     pub(crate) widens: bool,
-    /// The `Named` nodes of the definitions that `json` refers to.
+    /// The definitions that `json` refers to.
     pub(crate) links: &'a [&'a Node<'a>],
 }
 
 /// A spelling that a projection rewrites without loss, and that a provider may refuse as written.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "registry"), expect(dead_code))]
 pub(crate) enum Quirk {
     BooleanSchema,
     MissingType,
@@ -43,6 +51,7 @@ pub(crate) enum Quirk {
     BothDefinitionKeywords,
     NestedId,
     Extension,
+    TooLarge,
 }
 
 impl Quirk {
@@ -66,6 +75,7 @@ impl Quirk {
             }
             Self::BothDefinitionKeywords => ("$defs", "`$defs` and `definitions` are both used"),
             Self::NestedId => ("$id", "`$id` and `$schema` can stand only at the root"),
+            Self::TooLarge => ("limit", "the schema is too deep or too large to check"),
             Self::Extension => ("x-", "`x-` keywords are not in the grammar"),
         }
     }

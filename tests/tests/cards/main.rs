@@ -3,7 +3,11 @@
 mod builtins;
 mod constants;
 mod envelopes;
+mod issues;
+mod limits;
 mod projections;
+mod registry;
+mod repairs;
 mod schema_files;
 
 use kitn_cards::provider::Provider;

@@ -1,7 +1,10 @@
 //! Wire compatibility with kitn-ai/ui.
 
 use kitn_cards::builtin::*;
-use kitn_cards::{Card, CardEnvelope, CardEvent, schema};
+use kitn_cards::{Card, CardEnvelope, CardEvent, CardSet, schema};
+use kitn_cards_tests::generate::Generator;
+use kitn_cards_tests::mutate::mutate;
+use kitn_cards_tests::oracle;
 use serde::Deserialize;
 use serde_json::{Value, from_value, json, to_value};
 
@@ -112,4 +115,39 @@ fn what_the_browser_drew_and_emitted_goes_both_ways() {
             "soft-invalid"
         ]
     );
+}
+
+fn never_looser<C: Card>() {
+    let theirs = oracle::validator(&load(&format!("kit/schemas/{}.schema.json", C::TYPE)));
+    let (generator, mut rng) =
+        (Generator::new(&crate::parse(C::SCHEMA)), fastrand::Rng::with_seed(7));
+    let mut accepted = 0;
+    for round in 0..1500 {
+        let instance = generator.valid(&mut rng);
+        let instance = if round % 3 == 0 { instance } else { mutate(&instance, &mut rng) };
+        if C::validate(&instance).is_ok() {
+            assert!(theirs.is_valid(&instance), "{}: {instance}", C::TYPE);
+            accepted += 1;
+        }
+        if let Some(Ok(envelope)) = C::from_tool_call(C::TOOL_NAME, &instance, "1") {
+            assert!(
+                theirs.is_valid(&to_value(envelope).unwrap()["data"]),
+                "{}, repaired: {instance}",
+                C::TYPE
+            );
+        }
+    }
+    assert!(accepted > 20, "{}: only {accepted}", C::TYPE);
+}
+
+#[test]
+#[ignore = "needs KITN_CONFORMANCE_DATA"]
+fn no_builtin_accepts_what_the_kits_schema_refuses() {
+    never_looser::<Confirm>();
+    never_looser::<Choice>();
+    never_looser::<Tasks>();
+    never_looser::<Form>();
+    never_looser::<Link>();
+    never_looser::<Embed>();
+    never_looser::<Artifact>();
 }

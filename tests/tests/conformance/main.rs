@@ -2,9 +2,11 @@
 //! `KITN_CONFORMANCE_DATA` at it, and run with `-- --ignored`.
 
 mod kit;
+mod suite;
 
 use std::path::PathBuf;
 
+use kitn_cards_tests::oracle::parse;
 use serde::de::DeserializeOwned;
 
 fn data(relative: &str) -> PathBuf {

@@ -172,7 +172,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn expect(&mut self, view: &View<'a>) -> Expect {
-        let mut expect = Expect::of(self.shape(view), Kinds::of(view));
+        let mut expect = Expect::of(self.shape(view), Kinds::of(view, Some(self.survey)));
         if view.nullable {
             (expect.nullable, expect.direct) = (true, expect.direct.with(Kinds::NULL));
         }

@@ -39,6 +39,9 @@ impl Digests {
         match number.normalised() {
             Num::Integer(integer) => self.of((0_u8, integer)),
             Num::Huge(integer) => self.of((1_u8, integer)),
+            Num::Float(float) if float.abs() < 1e38 && float.fract() == 0.0 => {
+                self.of((0_u8, float as i128))
+            }
             Num::Float(float) => self.of((2_u8, float.to_bits())),
         }
     }

@@ -159,7 +159,7 @@ const fn name(shape: &Shape<'_>) -> &'static str {
 
 const fn literal(view: &View<'_>, key: &str, json: &str) -> Message {
     let kind = Kinds::of_json(json);
-    if !Kinds::of(view).meets(kind) {
+    if !Kinds::of(view, None).meets(kind) {
         return Message::of(&[
             "the value in `",
             key,

@@ -111,7 +111,7 @@ const fn collision<'a>(members: &Members<'a>, part: &Members<'a>) -> Option<&'a 
 /// A tool's arguments are an object, so a card must be one.
 pub const fn root(node: &Node<'_>) -> Message {
     let view = View::of(node, None);
-    if Kinds::of(&view).is(Kinds::OBJECT) {
+    if Kinds::of(&view, None).is(Kinds::OBJECT) {
         return Message::NONE;
     }
     let fix = match view.shape {

@@ -1,0 +1,89 @@
+//! `anyOf` and `oneOf`, where nothing but a type stands beside them.
+
+use serde_json::Value;
+
+use super::{Draft, Parser};
+use crate::Keyword;
+use crate::schema::{Exclusion, Facet, Kinds, Members, Node, Presence, Quirk, Shape, View};
+
+impl<'a> Parser<'a, '_> {
+    pub(super) fn choice(&mut self, draft: &mut Draft<'a>) -> Option<Shape<'a>> {
+        let keyword = ["anyOf", "oneOf"].into_iter().find(|keyword| draft.has(keyword))?;
+        let (mut members, shared_type) =
+            (draft.left[keyword].as_array()?.clone(), draft.left.get("type").cloned());
+        let admits_type = |member: &Value| {
+            member.is_object()
+                && member.get("type").is_none_or(|own| Some(own) == shared_type.as_ref())
+        };
+        if draft.constrains_beyond(&[keyword, "type"])
+            || (shared_type.is_some() && !members.iter().all(admits_type))
+        {
+            return None;
+        }
+        draft.left.shift_remove(keyword);
+        if let Some(shared_type) = draft.left.shift_remove("type") {
+            draft.quirks.push(Quirk::UnionBesideType);
+            members
+                .iter_mut()
+                .filter(|member| member.get("$ref").is_none())
+                .for_each(|member| member["type"] = shared_type.clone());
+        }
+        let mut variants: Vec<_> = members.iter().map(|member| self.node(member)).collect();
+        let exclusion = match keyword {
+            "anyOf" => Exclusion::AnyOf,
+            _ if are_disjoint(&variants) => Exclusion::Disjoint,
+            _ => Exclusion::OneOf,
+        };
+        let null = variants
+            .iter()
+            .position(|variant| matches!(variant, Node { shape: Shape::Null, facets: [] }));
+        if let (Some(null), 2, Exclusion::AnyOf) = (null, variants.len(), exclusion) {
+            return Some(Shape::Nullable(self.arena.alloc(variants.swap_remove(1 - null))));
+        }
+        Some(Shape::Union(self.list(variants), exclusion))
+    }
+}
+
+fn are_disjoint(variants: &[Node<'_>]) -> bool {
+    let views: Vec<_> = variants.iter().map(|variant| View::of(variant, None)).collect();
+    views.len() <= Members::MAX_FORMS
+        && views
+            .iter()
+            .enumerate()
+            .all(|(index, view)| views[..index].iter().all(|earlier| disjoint(earlier, view, true)))
+}
+
+/// Whether it is plain that no value fits both.
+fn disjoint(left: &View<'_>, right: &View<'_>, look_inside: bool) -> bool {
+    match (
+        left.shape,
+        right.shape,
+        left.facets.find(Keyword::Const),
+        right.facets.find(Keyword::Const),
+    ) {
+        _ if !Kinds::of(left, None).meets(Kinds::of(right, None)) => true,
+        _ if left.nullable && right.nullable => false,
+        (Shape::Literals(a), Shape::Literals(b), ..) => {
+            a.values.iter().all(|a| b.values.iter().all(|b| a.value != b.value))
+        }
+        (Shape::Integer(_) | Shape::Boolean, _, Some(Facet::Const(a)), Some(Facet::Const(b))) => {
+            !a.contains('.') && !b.contains('.') && a != b
+        }
+        (Shape::Object(_), Shape::Object(_), ..) if look_inside => {
+            let (left, right) = (Members::of(left.shape, 0), Members::of(right.shape, 0));
+            excludes(&left, &right) || excludes(&right, &left)
+        }
+        _ => false,
+    }
+}
+
+/// Whether `one` requires a member that `other` cannot have.
+fn excludes(one: &Members<'_>, other: &Members<'_>) -> bool {
+    let mut required = (0..one.len())
+        .map(|index| one.property(index))
+        .filter(|property| matches!(property.presence, Presence::Always));
+    required.any(|own| match other.named(own.name) {
+        Some(theirs) => disjoint(&View::property(own, None), &View::property(theirs, None), false),
+        None => other.closed,
+    })
+}

@@ -1,0 +1,114 @@
+//! `$ref`. Every local target becomes a definition of its own, wherever it lies.
+
+use serde_json::Value;
+
+use super::{Draft, Parser};
+use crate::schema::{Link, Node, Quirk, Shape, mix_text};
+
+pub(super) struct Definition<'a> {
+    pub(super) name: &'a str,
+    /// `Back` until the definition is parsed, and then `Named`.
+    pub(super) node: &'a Node<'a>,
+}
+
+impl<'a, 'd> Parser<'a, 'd> {
+    pub(super) fn reference(&mut self, draft: &mut Draft<'a>) -> Option<Shape<'a>> {
+        let reference = draft.take("$ref", |reference| Some(reference.clone()))?;
+        if !(draft.left.is_empty() && draft.facets.is_empty()) {
+            draft.quirks.push(Quirk::RefWithAnnotations);
+        }
+        let node = self
+            .define(&reference, &mut draft.quirks)
+            .map_or(Node::ANY, |definition| definition.node);
+        Some(Shape::Same(node))
+    }
+
+    /// The pointer and the schema that a `$ref` names in this document.
+    pub(super) fn target(&self, reference: &Value) -> Option<(String, &'d Value)> {
+        let reference = reference.as_str()?;
+        let own_id = self.root.get("$id").and_then(Value::as_str).unwrap_or_default();
+        let fragment = reference.strip_prefix(own_id).unwrap_or(reference).strip_prefix('#')?;
+        let pointer =
+            percent_encoding::percent_decode_str(fragment).decode_utf8().ok()?.into_owned();
+        self.root.pointer(&pointer).map(|schema| (pointer, schema))
+    }
+
+    pub(super) fn define(
+        &mut self,
+        reference: &Value,
+        quirks: &mut Vec<Quirk>,
+    ) -> Option<&Definition<'a>> {
+        let Some((pointer, schema)) = self.target(reference) else {
+            quirks.push(Quirk::RefUnresolved);
+            if !self.as_written {
+                self.fault.get_or_insert(format!(
+                    "the `$ref` {reference} is not a JSON Pointer into the document itself"
+                ));
+            }
+            return None;
+        };
+        if !matches!(
+            pointer.split('/').collect::<Vec<_>>()[..],
+            [""] | ["", "$defs" | "definitions", _]
+        ) {
+            quirks.push(Quirk::RefOutsideDefinitions);
+        }
+        self.parse_once(&pointer, schema);
+        self.definitions.get(&pointer)
+    }
+
+    /// A provider compiles the definitions that nothing uses, too.
+    pub(super) fn define_all(&mut self) {
+        let root = self.root;
+        for container in ["$defs", "definitions"] {
+            for (name, schema) in
+                root.get(container).and_then(Value::as_object).into_iter().flatten()
+            {
+                self.parse_once(
+                    &format!("/{container}/{}", name.replace('~', "~0").replace('/', "~1")),
+                    schema,
+                );
+            }
+        }
+    }
+
+    fn parse_once(&mut self, pointer: &str, schema: &Value) {
+        if self.definitions.contains_key(pointer) {
+            return;
+        }
+        if self.definitions.len() >= crate::schema::Survey::MAX_TYPES {
+            self.fault.get_or_insert_with(|| "it has over 768 definitions".into());
+            return;
+        }
+        let (name, id) = (self.unused_name(pointer), mix_text(0, pointer));
+        self.definitions.insert(
+            pointer.to_owned(),
+            Definition { name, node: self.arena.alloc(Node::of(Shape::Back(id))) },
+        );
+        let target = self.node(schema);
+        let node = self.arena.alloc(Node::of(Shape::Named(Link::definition(
+            name,
+            id,
+            self.arena.alloc(target),
+        ))));
+        self.definitions.insert(pointer.to_owned(), Definition { name, node });
+        self.finished.push(node);
+    }
+
+    /// A name that needs no escaping in a `$ref`.
+    fn unused_name(&self, pointer: &str) -> &'a str {
+        let last = pointer.rsplit('/').next().filter(|last| !last.is_empty()).unwrap_or("Root");
+        let base = last.replace(
+            |character: char| !character.is_ascii_alphanumeric() && !"_.-".contains(character),
+            "_",
+        );
+        let mut name = base.clone();
+        for number in 2.. {
+            if self.definitions.values().all(|definition| definition.name != name) {
+                break;
+            }
+            name = format!("{base}-{}", number + self.definitions.len() - 1);
+        }
+        self.arena.alloc_str(&name)
+    }
+}

@@ -1,0 +1,220 @@
+//! A schema's `type`, and the keywords of strings, numbers and arrays.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::{Draft, Keywords, Parser, strings};
+use crate::Keyword::{self, *};
+use crate::schema::{
+    Exclusion, Facet, Kinds, Literal, Literals, Node, Number, Quirk, Range, Shape,
+};
+
+const TYPES: [(&str, Kinds); 7] = [
+    ("null", Kinds::NULL),
+    ("boolean", Kinds::BOOLEAN),
+    ("number", Kinds::NUMBER),
+    ("integer", Kinds::NUMBER),
+    ("string", Kinds::STRING),
+    ("array", Kinds::ARRAY),
+    ("object", Kinds::OBJECT),
+];
+
+impl<'a> Parser<'a, '_> {
+    pub(super) fn typed(&mut self, draft: &mut Draft<'a>) -> Shape<'a> {
+        let stated = draft.take("type", |value| {
+            let names = strings(value).or_else(|| Some(vec![value.as_str()?.to_owned()]))?;
+            names
+                .iter()
+                .map(|name| TYPES.into_iter().find(|(known, _)| known == name))
+                .collect::<Option<Vec<_>>>()
+        });
+        if stated.as_ref().is_some_and(|types| types.len() > 1) && draft.has("enum") {
+            draft.quirks.push(Quirk::EnumBesideTypeList);
+        }
+        let mut types = stated.unwrap_or_else(|| implied_types(draft));
+        let values = literal_values(draft);
+        if let Some((_, values)) = &values {
+            types.retain(|(_, kind)| values.iter().any(|value| Kinds::of_value(value) == *kind));
+        }
+        let nullable = types.len() > 1 && types.iter().any(|(name, _)| *name == "null");
+        types.retain(|(name, _)| !nullable || *name != "null");
+        let shape = match (&types[..], values) {
+            (_, Some((keyword, mut values))) => {
+                values
+                    .retain(|value| types.iter().any(|(_, kind)| Kinds::of_value(value) == *kind));
+                self.literals(&types, keyword, &values, draft)
+            }
+            ([(name, _)], None) => self.of_type(name, draft),
+            ([], None) => Shape::Any,
+            (_, None) => self.of_types(&types, draft),
+        };
+        if nullable { Shape::Nullable(self.arena.alloc(Node::of(shape))) } else { shape }
+    }
+
+    /// Each type takes the keywords that are its own.
+    fn of_types(&mut self, types: &[(&str, Kinds)], draft: &mut Draft<'a>) -> Shape<'a> {
+        let has_number = types.iter().any(|(name, _)| *name == "number");
+        let names =
+            types.iter().map(|(name, _)| *name).filter(|name| !(has_number && *name == "integer"));
+        let variants = names.map(|name| {
+            let mut own = Draft::new(std::mem::take(&mut draft.left));
+            let shape = self.of_type(name, &mut own);
+            draft.left = std::mem::replace(&mut own.left, Keywords::new());
+            own.left.extend(draft.left.shift_remove_entry("type"));
+            self.finish(shape, own)
+        });
+        let variants = variants.collect();
+        Shape::Union(self.list(variants), Exclusion::AnyOf)
+    }
+
+    fn literals(
+        &mut self,
+        types: &[(&str, Kinds)],
+        keyword: Keyword,
+        values: &[Value],
+        draft: &mut Draft<'a>,
+    ) -> Shape<'a> {
+        if values.is_empty() {
+            return Shape::Never;
+        }
+        if let (Some(texts), false) = (strings(&values.into()), draft.constrains_beyond(&[])) {
+            let literals = texts.iter().map(|text| Literal {
+                value: self.escaped(text),
+                description: "",
+                aliases: &[],
+            });
+            let folded: HashSet<_> = texts.iter().map(|text| text.to_lowercase()).collect();
+            let case_clash =
+                !self.as_written && folded.len() < texts.iter().collect::<HashSet<_>>().len();
+            return Shape::Literals(Literals {
+                values: self.list(literals.collect()),
+                default: None,
+                case_clash,
+            });
+        }
+        let json = self.list(values.iter().map(|value| self.json(value)).collect());
+        draft.facets.push(if keyword == Const { Facet::Const(json[0]) } else { Facet::Enum(json) });
+        match types {
+            [(name, kind)] if !kind.meets(Kinds::ARRAY.with(Kinds::OBJECT)) => {
+                self.of_type(name, draft)
+            }
+            _ => Shape::Any,
+        }
+    }
+
+    fn of_type(&mut self, name: &str, draft: &mut Draft<'a>) -> Shape<'a> {
+        match name {
+            "null" => Shape::Null,
+            "boolean" => Shape::Boolean,
+            "string" => self.string(draft),
+            "array" => self.array(draft),
+            "object" => self.object(draft),
+            _ => {
+                for keyword in [Minimum, Maximum, ExclusiveMinimum, ExclusiveMaximum, MultipleOf] {
+                    let bound =
+                        draft.take(keyword.as_str(), |value| match value.as_number()?.as_i128() {
+                            Some(integer) => Some(Number::Integer(integer)),
+                            None => Some(Number::Decimal(self.json(value), value.as_f64()?)),
+                        });
+                    draft.facets.extend(bound.map(|bound| Facet::Bound(keyword, bound)));
+                }
+                const ANY_INTEGER: &Range =
+                    &Range { min: i128::MIN, max: u128::MAX, nonzero: false };
+                if name == "integer" {
+                    Shape::Integer(ANY_INTEGER)
+                } else {
+                    Shape::Number(f64::MAX)
+                }
+            }
+        }
+    }
+
+    fn string(&mut self, draft: &mut Draft<'a>) -> Shape<'a> {
+        counts(draft, [MinLength, MaxLength]);
+        let mut text = |keyword: Keyword| {
+            draft.take(keyword.as_str(), |value| Some(self.escaped(value.as_str()?)))
+        };
+        let texts = [text(Pattern).map(Facet::Pattern), text(Format).map(Facet::Format)];
+        let schemes = draft.take(Schemes.as_str(), strings);
+        let schemes = schemes.map(|list| {
+            Facet::Schemes(self.list(list.iter().map(|scheme| self.escaped(scheme)).collect()))
+        });
+        draft.facets.extend(texts.into_iter().chain([schemes]).flatten());
+        Shape::String
+    }
+
+    fn array(&mut self, draft: &mut Draft<'a>) -> Shape<'a> {
+        if let Some(leading) = draft
+            .left
+            .get("prefixItems")
+            .or(draft.left.get("items").filter(|items| items.is_array()))
+        {
+            let (leading, left) = (leading.as_array().cloned().unwrap_or_default(), &draft.left);
+            let is_len = |keyword| left.get(keyword).is_some_and(|count| *count == leading.len());
+            if !(is_len("minItems")
+                && (is_len("maxItems") || left.get("items").is_some_and(|items| *items == false)))
+            {
+                // Neither a list nor a tuple.
+                draft.left.insert("type".into(), "array".into());
+                return Shape::Any;
+            }
+            draft.left.retain(|key, _| {
+                !matches!(
+                    &**key,
+                    "prefixItems" | "items" | "additionalItems" | "minItems" | "maxItems"
+                )
+            });
+            let items = leading.iter().map(|item| self.node(item)).collect();
+            return Shape::Tuple(self.list(items));
+        }
+        counts(draft, [MinItems, MaxItems]);
+        let unique = draft
+            .take("uniqueItems", Value::as_bool)
+            .unwrap_or(false)
+            .then_some(Facet::UniqueItems);
+        let unique_by = draft
+            .take(UniqueBy.as_str(), |name| Some(Facet::UniqueBy(self.escaped(name.as_str()?))));
+        draft.facets.extend(unique.into_iter().chain(unique_by));
+        Shape::Array(
+            draft
+                .left
+                .shift_remove("items")
+                .map_or(Node::ANY, |items| self.arena.alloc(self.node(&items))),
+        )
+    }
+}
+
+pub(super) fn counts(draft: &mut Draft<'_>, keywords: [Keyword; 2]) {
+    for keyword in keywords {
+        let count = draft.take(keyword.as_str(), |value| usize::try_from(value.as_u64()?).ok());
+        draft.facets.extend(count.map(|count| Facet::Count(keyword, count)));
+    }
+}
+
+/// The types that a schema with no `type` is plainly about.
+fn implied_types(draft: &mut Draft<'_>) -> Vec<(&'static str, Kinds)> {
+    let only = |name| TYPES.into_iter().filter(|(known, _)| *known == name).collect();
+    let types: Vec<_> = match () {
+        () if draft.has("enum") || draft.has("const") => {
+            return TYPES.into_iter().filter(|(name, _)| *name != "integer").collect();
+        }
+        () if draft.has("properties") || draft.has("additionalProperties") => only("object"),
+        () if draft.has("items") => only("array"),
+        () => Vec::new(),
+    };
+    draft.quirks.extend((!types.is_empty()).then_some(Quirk::MissingType));
+    types
+}
+
+fn literal_values(draft: &mut Draft<'_>) -> Option<(Keyword, Vec<Value>)> {
+    let (constant, listed) =
+        (draft.left.shift_remove("const"), draft.take("enum", |values| values.as_array().cloned()));
+    match (constant, listed) {
+        (Some(value), listed) => Some((
+            Const,
+            Vec::from_iter(listed.is_none_or(|values| values.contains(&value)).then_some(value)),
+        )),
+        (None, listed) => listed.map(|values| (Enum, values)),
+    }
+}

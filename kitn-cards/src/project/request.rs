@@ -1,0 +1,165 @@
+//! The tools of one request, put together at run time.
+
+use std::fmt;
+
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use super::budget::{Allowance, Ledger};
+use super::findings::RECORD;
+use super::runtime::{Finding, Found};
+use super::tool::{Layout, write_tool};
+use super::tools::{ToolIter, Tools};
+use super::walker::Pass;
+use crate::issue::printable;
+use crate::provider::{Budget, Target};
+use crate::schema::{CardSpec, Node};
+use crate::text::Text;
+
+/// [`Tools`] that were made at run time.
+#[derive(Clone)]
+pub struct ToolList {
+    json: String,
+    layouts: Vec<Layout>,
+}
+
+impl ToolList {
+    /// The same tools, as the type that [`tools`](crate::tools) gives.
+    pub fn as_tools(&self) -> Tools<'_> {
+        Tools { json: &self.json, layouts: &self.layouts }
+    }
+
+    /// The array, as JSON text.
+    pub fn json(&self) -> &str {
+        &self.json
+    }
+
+    /// Each tool, in order.
+    pub fn iter(&self) -> ToolIter<'_> {
+        self.as_tools().iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a ToolList {
+    type Item = super::Tool<'a>;
+    type IntoIter = ToolIter<'a>;
+
+    fn into_iter(self) -> ToolIter<'a> {
+        self.iter()
+    }
+}
+
+super::tools::as_json!(ToolList);
+
+/// Schemas that a provider would refuse. It displays as every violation.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct StrictError {
+    /// The provider's marker type, such as `"Anthropic"`.
+    pub provider: &'static str,
+    /// Where its rules were read.
+    pub source: &'static str,
+    /// When.
+    pub date: &'static str,
+    /// What is wrong with each schema.
+    pub violations: Vec<Finding>,
+    /// The limits on one request that the schemas exceed together.
+    pub excess: Vec<String>,
+    /// Each card's share of those limits.
+    pub shares: Vec<(String, Budget)>,
+}
+
+impl StrictError {
+    /// The keywords at fault, each once.
+    pub fn keywords(&self) -> Vec<&str> {
+        Vec::from_iter(
+            self.violations.iter().map(|finding| &*finding.keyword).collect::<IndexSet<_>>(),
+        )
+    }
+
+    /// The cards at fault, each once.
+    pub fn cards(&self) -> Vec<&str> {
+        Vec::from_iter(
+            self.violations.iter().map(|finding| &*finding.card).collect::<IndexSet<_>>(),
+        )
+    }
+}
+
+impl fmt::Display for StrictError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{} would refuse this request:", self.provider)?;
+        self.violations.iter().try_for_each(|finding| writeln!(f, "  - {finding}"))?;
+        self.excess.iter().try_for_each(|excess| writeln!(f, "  - {excess}"))?;
+        for (card, Budget { optional, unions, .. }) in
+            self.shares.iter().filter(|_| !self.excess.is_empty())
+        {
+            writeln!(f, "    {}: optional {optional}, unions {unions}", printable(card))?;
+        }
+        write!(f, "rules: {}, as read on {}", self.source, self.date)
+    }
+}
+
+impl std::error::Error for StrictError {}
+
+pub(crate) struct Request {
+    target: Target,
+    ledger: Ledger,
+    tools: ToolList,
+    violations: Vec<Finding>,
+    shares: Vec<(String, Budget)>,
+}
+
+impl Request {
+    pub(crate) fn new(target: Target, allowance: Allowance) -> Self {
+        let tools = ToolList { json: String::new(), layouts: Vec::new() };
+        Self {
+            target,
+            ledger: Ledger::new(target, allowance),
+            tools,
+            violations: Vec::new(),
+            shares: Vec::new(),
+        }
+    }
+
+    pub(crate) fn add(&mut self, card: &CardSpec<'_>, strict: bool) {
+        let target = self.target.strict_if(strict);
+        let (json, layout) = Text::collect(|out| write_tool(card, target, out));
+        if layout.violations > 0 {
+            self.violations.extend(Found::in_tool(card, target).violations);
+        }
+        self.tools.json.extend([if self.tools.layouts.is_empty() { "" } else { "," }, &json]);
+        self.tools.layouts.push(layout);
+        self.charge(card.card_type, layout.budget);
+    }
+
+    /// Checks a document that will be sent as it is.
+    pub(crate) fn add_as_written(&mut self, name: &str, node: &Node<'_>) {
+        let (found, share) = Found::by(name, self.target, |walker| {
+            walker.pass = Pass::AsWritten;
+            walker.as_written(node)
+        });
+        self.violations.extend(found.violations);
+        self.charge(name, share);
+    }
+
+    fn charge(&mut self, card: &str, share: Budget) {
+        self.ledger.add(share);
+        self.shares.push((card.to_owned(), share));
+    }
+
+    pub(crate) fn finish(self) -> Result<ToolList, Box<StrictError>> {
+        let (excess, exceeded) = Text::collect(|out| self.ledger.write_excess(out, "", RECORD));
+        if self.violations.is_empty() && !exceeded {
+            return Ok(ToolList { json: format!("[{}]", self.tools.json), ..self.tools });
+        }
+        let subset = self.target.subset();
+        Err(Box::new(StrictError {
+            provider: self.target.dialect.name,
+            source: subset.source,
+            date: subset.date,
+            violations: self.violations,
+            excess: excess.split_terminator(RECORD).map(str::to_owned).collect(),
+            shares: self.shares,
+        }))
+    }
+}

@@ -1,0 +1,96 @@
+//! The walker at run time, where its findings are values.
+
+use std::fmt;
+
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use super::findings::{FIELD, Findings, RECORD};
+use super::json::Json;
+use super::walker::Walker;
+use crate::CardSet;
+use crate::issue::printable;
+use crate::provider::{Provider, Target};
+use crate::schema::CardSpec;
+use crate::text::Text;
+
+/// Something in a schema that a provider's grammar lacks.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The card's type.
+    pub card: String,
+    /// Where, as in `plans[].name`. A map's values are `*`.
+    pub path: String,
+    /// The JSON Schema keyword, known to us or not.
+    pub keyword: String,
+    /// Why it cannot be sent as it is.
+    pub reason: String,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { card, path, keyword, reason } = self;
+        write!(f, "{}", printable(&format!("{card}: {path}: `{keyword}`: {reason}")))
+    }
+}
+
+/// What a projection moves into descriptions or encodes, for each card of a set. All of it is
+/// still enforced when a call is read.
+///
+/// ```
+/// use kitn_cards::builtin::Confirm;
+/// use kitn_cards::provider::{Anthropic, StrictRelaxed};
+///
+/// let relaxed = kitn_cards::relaxations::<Confirm, StrictRelaxed<Anthropic>>();
+/// assert_eq!(relaxed[0].to_string(), "confirm: actions: `maxItems`: not in the grammar");
+/// ```
+pub fn relaxations<S: CardSet, P: Provider>() -> Vec<Finding> {
+    let cards = S::CARDS.iter().enumerate();
+    cards
+        .flat_map(|(index, card)| {
+            Found::in_tool(card, P::TARGET.strict_if(!S::NON_STRICT.contains(&index))).relaxations
+        })
+        .collect()
+}
+
+pub(crate) struct Found {
+    #[cfg_attr(not(feature = "registry"), expect(dead_code))]
+    pub(crate) violations: Vec<Finding>,
+    pub(crate) relaxations: Vec<Finding>,
+}
+
+impl Found {
+    pub(crate) fn in_tool(card: &CardSpec<'_>, target: Target) -> Self {
+        Self::by(card.card_type, target, |walker| walker.tool(card, target)).0
+    }
+
+    pub(super) fn by<'a, R>(
+        card: &str,
+        target: Target,
+        walk: impl Fn(&mut Walker<'a, '_>) -> R,
+    ) -> (Self, R) {
+        let (records, result) = Text::collect(|out| {
+            let mut walker =
+                Walker::for_target(Json::discarding(), Findings::Records(out.lend()), target);
+            let (result, len) = (walk(&mut walker), walker.findings.len());
+            out.catch_up(len);
+            result
+        });
+        // The forms of an object share properties, and so repeat findings.
+        let (mut violations, mut relaxations) = (IndexSet::new(), IndexSet::new());
+        for record in records.split_terminator(RECORD) {
+            let mut fields = record.split(FIELD).map(str::to_owned);
+            let [kind, path, keyword, reason] = [(); 4].map(|()| fields.next().unwrap_or_default());
+            let list = if kind == "violation" { &mut violations } else { &mut relaxations };
+            list.insert(Finding { card: card.to_owned(), path, keyword, reason });
+        }
+        (
+            Self {
+                violations: Vec::from_iter(violations),
+                relaxations: Vec::from_iter(relaxations),
+            },
+            result,
+        )
+    }
+}

@@ -1,0 +1,139 @@
+//! One card of a registry.
+
+use std::sync::OnceLock;
+
+use bumpalo::Bump;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{RegistryError, Require, Validator};
+use crate::document::{self, escaped};
+use crate::envelope::Tidy;
+use crate::read::{Manner, Outcome, Plan, read};
+use crate::schema::{CardSpec, Kinds, Node, Shape, View};
+use crate::{Arguments, Card, Issue, Limits};
+
+type Read = fn(&Plan, Arguments<'_>, Manner, &Limits) -> Outcome<Value>;
+
+pub(super) struct Entry {
+    pub(super) card_type: String,
+    pub(super) description: Option<String>,
+    pub(super) strict: bool,
+    source: Source,
+    requires: Vec<Require>,
+    plan: OnceLock<Plan>,
+}
+
+enum Source {
+    Derived(&'static CardSpec<'static>, Read),
+    Document(Box<(Value, Validator)>),
+}
+
+impl Entry {
+    fn new(card_type: &str, source: Source) -> Self {
+        Self {
+            card_type: card_type.to_owned(),
+            description: None,
+            strict: true,
+            source,
+            requires: Vec::new(),
+            plan: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn derived<C: Card>() -> Self {
+        Self::new(C::TYPE, Source::Derived(C::SPEC, read_as_json::<C>))
+    }
+
+    pub(super) fn document(card_type: &str, schema: Value) -> Result<Self, RegistryError> {
+        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+        if !(1..=60).contains(&card_type.len()) || !card_type.bytes().all(is_allowed) {
+            return Err(RegistryError::BadName(card_type.to_owned()));
+        }
+        let (validator, arena) = (Validator::new(&schema)?, Bump::new());
+        let document = document::parse(&schema, &arena, false);
+        let root = View::of(document.node, None);
+        let is_object = matches!(root.shape, Shape::Any) || Kinds::of(&root, None) == Kinds::OBJECT;
+        match document.fault.or_else(|| {
+            (!is_object).then(|| "a card must be an object, as a tool's arguments are".into())
+        }) {
+            Some(fault) => Err(RegistryError::BadSchema(fault)),
+            None => Ok(Self::new(card_type, Source::Document(Box::new((schema, validator))))),
+        }
+    }
+
+    pub(super) fn require(&mut self, require: Require) -> Result<(), RegistryError> {
+        let arena = Bump::new();
+        require.apply(self.spec(&arena).node, &arena).map_err(RegistryError::BadRequirement)?;
+        self.requires.push(require);
+        self.plan = OnceLock::new();
+        Ok(())
+    }
+
+    /// A tree borrows its arena, so it is built anew for each projection.
+    pub(super) fn spec<'a>(&'a self, arena: &'a Bump) -> CardSpec<'a> {
+        let (node, description, resource_uri): (&Node<'a>, _, _) = match &self.source {
+            Source::Derived(spec, _) => (spec.node, spec.description, spec.resource_uri),
+            Source::Document(document) => {
+                let fallback = format!("Show the user a `{}` card.", self.card_type);
+                let description = document.0["description"]
+                    .as_str()
+                    .filter(|text| !text.is_empty())
+                    .unwrap_or(&fallback);
+                (document::parse(&document.0, arena, false).node, escaped(description, arena), "")
+            }
+        };
+        CardSpec {
+            card_type: &self.card_type,
+            tool_name: arena.alloc_str(&crate::tool_name_for_card_type(&self.card_type)),
+            description: self
+                .description
+                .as_ref()
+                .filter(|text| !text.is_empty())
+                .map_or(description, |text| escaped(text, arena)),
+            resource_uri,
+            node: self.requires.iter().fold(node, |node, require| {
+                require.apply(node, arena).expect("it applied when it was added")
+            }),
+        }
+    }
+
+    pub(super) fn read(
+        &self,
+        arguments: Arguments<'_>,
+        manner: Manner,
+        limits: &Limits,
+    ) -> Outcome<Value> {
+        let typed = matches!(self.source, Source::Derived(..));
+        let plan = self.plan.get_or_init(|| Plan::new(self.spec(&Bump::new()).node, typed));
+        let validator = match &self.source {
+            Source::Derived(_, read) => return read(plan, arguments, manner, limits),
+            Source::Document(document) => &document.1,
+        };
+        // The plan repairs, decodes and checks what the tree can say; the validator has the last word.
+        let mut outcome = read::<Value>(plan, arguments, manner, limits);
+        if let Some(value) = &outcome.value {
+            let mut more = validator.issues(value, limits);
+            more.retain(|new| {
+                !outcome.issues.iter().any(|known| known.path.starts_with(&new.path))
+            });
+            outcome.issues.append(&mut more);
+        }
+        outcome
+    }
+}
+
+fn read_as_json<C: Card>(
+    plan: &Plan,
+    arguments: Arguments<'_>,
+    manner: Manner,
+    limits: &Limits,
+) -> Outcome<Value> {
+    let Outcome { value, mut issues, repairs } = read::<C>(plan, arguments, manner, limits);
+    let value = value.map(|card| Tidy(&card).serialize(serde_json::value::Serializer)).transpose();
+    let value = value.unwrap_or_else(|error| {
+        issues.push(Issue::hard(error.to_string()));
+        None
+    });
+    Outcome { value, issues, repairs }
+}

@@ -1,0 +1,38 @@
+use std::fmt;
+
+use crate::issue::{excerpt, printable};
+
+/// A mistake in setting up a [`Registry`](super::Registry) or a [`Validator`](super::Validator).
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RegistryError {
+    /// Providers would refuse the tool name of this card type.
+    BadName(String),
+    /// The schema cannot be used, for this reason.
+    BadSchema(String),
+    /// The registry has no card of this type.
+    UnknownCard(String),
+    /// A [`Require`](super::Require) does not fit the card, for this reason.
+    BadRequirement(String),
+}
+
+impl fmt::Display for RegistryError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BadName(name) => write!(
+                f,
+                "{} cannot be a card's type: use 1 to 60 letters, digits, `_` or `-`",
+                excerpt(name)
+            ),
+            Self::BadSchema(reason) => {
+                write!(f, "the schema cannot be used: {}", printable(reason))
+            }
+            Self::UnknownCard(name) => write!(f, "there is no card of type {}", excerpt(name)),
+            Self::BadRequirement(reason) => {
+                write!(f, "the requirement does not fit the card: {}", printable(reason))
+            }
+        }
+    }
+}
+
+impl std::error::Error for RegistryError {}

@@ -1,0 +1,230 @@
+//! Cards that are known only at run time.
+
+mod entry;
+mod error;
+mod require;
+mod subset;
+mod validator;
+
+use std::fmt;
+
+use bumpalo::Bump;
+use serde_json::Value;
+
+pub use error::RegistryError;
+pub use require::Require;
+pub use subset::check_subset;
+pub use validator::Validator;
+
+use crate::builtin::BuiltinCard;
+use crate::project::{Allowance, Found, Request};
+use crate::provider::{Budget, Provider};
+use crate::read::{Manner, Outcome};
+use crate::set::{CardBuilder, unknown_card};
+use crate::{
+    Arguments, Card, CardEnvelope, CardSet, Finding, InvalidCard, Issues, Reader, StrictError,
+    ToolList, card_type_from_tool_name,
+};
+use entry::Entry;
+
+/// Derived cards and JSON Schema documents, side by side. It gives the same tools, envelopes and
+/// issues as a [`CardSet`], with the data as a `Value`.
+///
+/// Adding a card of a type that is there already replaces it, in its place.
+///
+/// ```
+/// use kitn_cards::Registry;
+/// use kitn_cards::provider::OpenAi;
+/// use serde_json::json;
+///
+/// let mut registry = Registry::builtin();
+/// registry.select(["confirm", "link"])?;
+/// registry.add_schema("gauge", json!({"type": "object", "properties": {"level": {"type": "integer"}}}))?;
+/// registry.describe("gauge", "Show how full something is.")?;
+/// assert_eq!(registry.tools::<OpenAi>()?.iter().len(), 3);
+///
+/// let envelope = registry.tool_call("kai_gauge", r#"{"level":"7"}"#, "call_1").unwrap()?;
+/// assert_eq!(envelope.data, json!({"level": 7}));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Default)]
+pub struct Registry {
+    entries: Vec<Entry>,
+    allowance: Allowance,
+    reader: Reader,
+}
+
+impl Registry {
+    /// With no cards.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// With the seven built-in cards.
+    pub fn builtin() -> Self {
+        let mut registry = Self::new();
+        registry.add::<BuiltinCard>();
+        registry
+    }
+
+    /// Adds a derived card, or each card of a set along with what the set says about strict mode.
+    pub fn add<S: CardSet>(&mut self) -> &mut Self {
+        struct ToEntry;
+
+        impl<S> CardBuilder<S> for ToEntry {
+            type Output = Entry;
+
+            fn card<C: Card>(self, _: impl FnOnce(C) -> S) -> Entry {
+                Entry::derived::<C>()
+            }
+        }
+
+        for index in 0..S::TYPES.len() {
+            let mut entry = S::build(index, ToEntry);
+            entry.strict = !S::NON_STRICT.contains(&index);
+            self.insert(entry);
+        }
+        self.allowance.limits = S::ALLOWANCE.limits.or(self.allowance.limits);
+        self.reserve(self.allowance.reserved.plus(S::ALLOWANCE.reserved))
+    }
+
+    /// Adds a card whose data follows a JSON Schema document.
+    pub fn add_schema(
+        &mut self,
+        card_type: &str,
+        schema: Value,
+    ) -> Result<&mut Self, RegistryError> {
+        self.insert(Entry::document(card_type, schema)?);
+        Ok(self)
+    }
+
+    /// Keeps only these cards, in this order.
+    pub fn select<'a>(
+        &mut self,
+        card_types: impl IntoIterator<Item = &'a str>,
+    ) -> Result<&mut Self, RegistryError> {
+        let kept = card_types
+            .into_iter()
+            .map(|name| self.entry(name).map(|_| name))
+            .collect::<Result<Vec<_>, _>>()?;
+        let place = |entry: &Entry| kept.iter().position(|name| *name == entry.card_type);
+        self.entries.retain(|entry| place(entry).is_some());
+        self.entries.sort_by_key(place);
+        Ok(self)
+    }
+
+    /// Replaces what the model is told that a card is for.
+    pub fn describe(
+        &mut self,
+        card_type: &str,
+        description: impl Into<String>,
+    ) -> Result<&mut Self, RegistryError> {
+        self.entry(card_type)?.description = Some(description.into());
+        Ok(self)
+    }
+
+    /// Narrows a card. A path or a name that the card does not have is an error.
+    pub fn require(
+        &mut self,
+        card_type: &str,
+        require: Require,
+    ) -> Result<&mut Self, RegistryError> {
+        self.entry(card_type)?.require(require)?;
+        Ok(self)
+    }
+
+    /// Sends a card without `strict`, whatever the mode.
+    pub fn non_strict(&mut self, card_type: &str) -> Result<&mut Self, RegistryError> {
+        self.entry(card_type)?.strict = false;
+        Ok(self)
+    }
+
+    /// Keeps this much of a request's budget for the app's own strict tools.
+    pub fn reserve(&mut self, reserved: Budget) -> &mut Self {
+        self.allowance.reserved = reserved;
+        self
+    }
+
+    /// Replaces the provider's limits on a request, for a model that allows more.
+    pub fn limits(&mut self, limits: Budget) -> &mut Self {
+        self.allowance.limits = Some(limits);
+        self
+    }
+
+    /// Sets the options that calls are read with.
+    pub fn reader(&mut self, reader: Reader) -> &mut Self {
+        self.reader = reader;
+        self
+    }
+
+    /// The type of each card, in order.
+    pub fn types(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.entries.iter().map(|entry| &*entry.card_type)
+    }
+
+    /// The tool definitions. They are made anew on each call, so keep the result.
+    pub fn tools<P: Provider>(&self) -> Result<ToolList, Box<StrictError>> {
+        let mut request = Request::new(P::TARGET, self.allowance);
+        self.entries.iter().for_each(|entry| request.add(&entry.spec(&Bump::new()), entry.strict));
+        request.finish()
+    }
+
+    /// What [`Self::tools`] moves into descriptions or encodes. Reading still enforces all of it.
+    pub fn relaxations<P: Provider>(&self) -> Vec<Finding> {
+        let found = |entry: &Entry| {
+            Found::in_tool(&entry.spec(&Bump::new()), P::TARGET.strict_if(entry.strict))
+        };
+        self.entries.iter().flat_map(|entry| found(entry).relaxations).collect()
+    }
+
+    /// Reads a model's tool call, as [`CardSet::from_tool_call`] does.
+    pub fn tool_call<'a>(
+        &self,
+        name: &str,
+        arguments: impl Into<Arguments<'a>>,
+        id: &str,
+    ) -> Option<Result<CardEnvelope, InvalidCard>> {
+        let (card_type, arguments) = (card_type_from_tool_name(name)?, arguments.into());
+        Some(self.reader.conclude(
+            self.read(card_type, arguments, self.reader.manner()),
+            card_type,
+            arguments,
+            id,
+        ))
+    }
+
+    /// Checks a card's data exactly, with no repairs.
+    pub fn validate<'a>(
+        &self,
+        card_type: &str,
+        data: impl Into<Arguments<'a>>,
+    ) -> Result<(), Issues> {
+        let issues = self.read(card_type, data.into(), Manner::EXACT).issues;
+        if issues.is_empty() { Ok(()) } else { Err(Issues(issues)) }
+    }
+
+    fn read(&self, card_type: &str, arguments: Arguments<'_>, manner: Manner) -> Outcome<Value> {
+        match self.entries.iter().find(|entry| entry.card_type == card_type) {
+            Some(entry) => entry.read(arguments, manner, &self.reader.limits),
+            None => Outcome::refused(unknown_card(card_type, &mut self.types())),
+        }
+    }
+
+    fn entry(&mut self, card_type: &str) -> Result<&mut Entry, RegistryError> {
+        let found = self.entries.iter_mut().find(|entry| entry.card_type == card_type);
+        found.ok_or_else(|| RegistryError::UnknownCard(card_type.to_owned()))
+    }
+
+    fn insert(&mut self, entry: Entry) {
+        match self.entry(&entry.card_type) {
+            Ok(known) => *known = entry,
+            Err(_) => self.entries.push(entry),
+        }
+    }
+}
+
+impl fmt::Debug for Registry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Registry").field(&Vec::from_iter(self.types())).finish()
+    }
+}

@@ -1,0 +1,29 @@
+use bumpalo::Bump;
+use serde_json::Value;
+
+use crate::StrictError;
+use crate::document;
+use crate::project::{Allowance, Request};
+use crate::provider::{Provider, Strict, StrictProvider};
+
+/// Checks named schemas, just as they are written, as the strict tools of one request to `P`.
+///
+/// Nothing is rewritten first, so an object that is not closed is a violation here.
+///
+/// ```
+/// use kitn_cards::provider::Anthropic;
+/// use serde_json::json;
+///
+/// let schema = json!({"type": "object", "properties": {"n": {"type": "integer", "minimum": 1}}});
+/// let error = kitn_cards::check_subset::<Anthropic>([("counter", &schema)]).unwrap_err();
+/// assert_eq!(error.keywords(), ["minimum", "additionalProperties"]);
+/// ```
+pub fn check_subset<'a, P: StrictProvider>(
+    schemas: impl IntoIterator<Item = (&'a str, &'a Value)>,
+) -> Result<(), Box<StrictError>> {
+    let mut request = Request::new(Strict::<P>::TARGET, Allowance::DEFAULT);
+    for (name, schema) in schemas {
+        request.add_as_written(name, document::parse(schema, &Bump::new(), true).node);
+    }
+    request.finish().map(drop)
+}

@@ -1,0 +1,220 @@
+use kitn_cards::builtin::{BuiltinCard, Confirm, Embed};
+use kitn_cards::provider::{Anthropic, OpenAi, Strict, StrictRelaxed};
+use kitn_cards::*;
+use serde_json::{Value, json, to_value};
+
+use crate::parsed;
+
+fn with_schema(schema: Value) -> Registry {
+    let mut registry = Registry::new();
+    registry.add_schema("doc", schema).unwrap();
+    registry
+}
+
+fn issues(registry: &Registry, name: &str, arguments: Value) -> Vec<String> {
+    let issues = registry
+        .tool_call(name, &arguments, "1")
+        .unwrap()
+        .err()
+        .map(|invalid| invalid.issues().to_vec());
+    issues.iter().flatten().map(|issue| format!("{} {}", issue.path, issue.keyword)).collect()
+}
+
+fn first_schema(tools: &ToolList) -> Value {
+    parsed(tools.iter().next().unwrap().schema())
+}
+
+#[test]
+fn derived_cards_give_what_the_constants_give() {
+    let registry = Registry::builtin();
+    assert_eq!(
+        registry.tools::<Anthropic>().unwrap().json(),
+        tools::<BuiltinCard, Anthropic>().json()
+    );
+    assert_eq!(
+        registry.tools::<StrictRelaxed<OpenAi>>().unwrap().json(),
+        tools::<BuiltinCard, StrictRelaxed<OpenAi>>().json()
+    );
+    let arguments = r#"{"tone":"DANGER","body":null,"actions":[{"id":"a","label":"A"}]}"#;
+    let envelope = registry.tool_call("kai_confirm", arguments, "1").unwrap().unwrap();
+    assert_eq!(
+        (envelope.repairs().len(), envelope),
+        (2, crate::read::<Confirm>(arguments).to_untyped().unwrap())
+    );
+}
+
+#[test]
+fn a_cards_own_schema_as_a_document_gives_the_same_tool_and_issues() {
+    let mut registry = Registry::new();
+    registry.add_schema("embed", parsed(Embed::SCHEMA)).unwrap();
+    assert_eq!(
+        to_value(registry.tools::<OpenAi>().unwrap()).unwrap(),
+        to_value(tools::<Embed, OpenAi>()).unwrap()
+    );
+    let data = json!({"provider": "generic", "start": -1, "poster": "javascript:x", "x": 1});
+    assert_eq!(registry.validate("embed", &data).unwrap_err(), Embed::validate(&data).unwrap_err());
+}
+
+#[test]
+fn cards_can_be_selected_overridden_and_described() {
+    let mut registry = Registry::builtin();
+    registry
+        .select(["link", "confirm"])
+        .unwrap()
+        .add_schema("link", json!({"description": "Mine."}))
+        .unwrap();
+    registry.describe("confirm", "Ask \"nicely\".").unwrap();
+    let described: Vec<_> = registry
+        .tools::<OpenAi>()
+        .unwrap()
+        .iter()
+        .map(|tool| format!("{} {}", tool.name(), tool.description()))
+        .collect();
+    assert_eq!(described, ["kai_link Mine.", "kai_confirm Ask \"nicely\"."]);
+    assert_eq!(registry.select(["tasks"]).unwrap_err(), RegistryError::UnknownCard("tasks".into()));
+    assert_eq!(issues(&registry, "kai_tasks", json!({})), ["(root) unknownCard"]);
+}
+
+#[test]
+fn a_schema_that_cannot_be_a_tool_is_refused() {
+    let error = |name, schema| Registry::new().add_schema(name, schema).unwrap_err().to_string();
+    assert!(error("a b", json!({})).contains("1 to 60"));
+    assert!(error("a", json!({"type": "string"})).contains("must be an object"));
+    assert!(
+        error("a", json!({"properties": {"a": {"minimum": "1"}}}))
+            .contains("/properties/a/minimum")
+    );
+    assert!(error("a", json!({"properties": {"a": {"pattern": "(?=a)"}}})).contains("lookaround"));
+    assert!(error("a", json!({"$ref": "file:///no/such/schema.json"})).contains("cannot be used"));
+}
+
+#[test]
+fn keywords_that_no_derive_writes_are_kept_and_enforced() {
+    let registry = with_schema(json!({
+        "$id": "https://example.com/doc", "type": "object", "x-hint": 1,
+        "properties": {"list": {"type": "array", "contains": {"$ref": "#/definitions/One", "x-hint": 1}}, "n": {"type": "integer"}},
+        "definitions": {"One": {"const": 1}},
+        "oneOf": [{"properties": {"a": {"type": "string"}}, "required": ["a"]}, {"properties": {"a": {"type": "null"}, "b": {}}, "required": ["b"]}],
+    }));
+    let tools = registry.tools::<Anthropic>().unwrap();
+    let schema = first_schema(&tools);
+    assert_eq!(schema["properties"]["list"]["contains"], json!({"$ref": "#/$defs/One"}));
+    assert_eq!(crate::keys(&schema["properties"]), ["list", "n", "a", "b"]);
+    assert!(
+        schema.get("oneOf").is_none()
+            && tools.iter().next().unwrap().description().contains("Must also fit `oneOf`")
+    );
+    assert_eq!(
+        issues(&registry, "kai_doc", json!({"list": "[2]", "n": "3", "a": "x"})),
+        ["(root).list contains"]
+    );
+    assert_eq!(issues(&registry, "kai_doc", json!({"a": 1})), ["(root).a type"]);
+}
+
+#[test]
+fn strict_violations_are_a_structured_error() {
+    let mut registry = Registry::builtin();
+    registry
+        .select(["link", "confirm"])
+        .unwrap()
+        .add_schema("doc", json!({"properties": {"a": {"type": "string", "odd": 1}}}))
+        .unwrap();
+    let error = registry.tools::<Strict<OpenAi>>().unwrap_err();
+    assert_eq!(
+        (error.provider, error.cards(), error.keywords()),
+        ("OpenAi", vec!["link", "confirm", "doc"], vec!["format", "type", "odd"])
+    );
+    assert!(
+        error.source.starts_with("https://")
+            && error.to_string().contains("confirm: actions[].payload: `type`")
+    );
+}
+
+#[test]
+fn require_tightens_both_the_tool_and_the_reading() {
+    let mut registry = Registry::builtin();
+    registry.select(["artifact", "tasks", "form"]).unwrap();
+    registry.require("artifact", Require::at("files").names(["code"]).min_items(2)).unwrap();
+    registry.require("artifact", Require::at("files").min_items(1)).unwrap();
+    registry.require("tasks", Require::at("tasks").names(["checked"])).unwrap();
+    let files = &first_schema(&registry.tools::<OpenAi>().unwrap())["properties"]["files"];
+    assert_eq!(
+        (&files["minItems"], &files["maxItems"], &files["items"]["required"]),
+        (&json!(2), &json!(500), &json!(["path", "code"]))
+    );
+    assert_eq!(
+        issues(&registry, "kai_artifact", json!({"files": [{"path": "a"}]})),
+        ["(root).files[0].code required", "(root).files minItems"]
+    );
+    assert_eq!(issues(&registry, "kai_artifact", json!({"src": "https://a.b"})), [""; 0]);
+    assert_eq!(
+        issues(
+            &registry,
+            "kai_tasks",
+            json!({"tasks": [{"id": "a", "label": "A", "checked": false}]})
+        ),
+        [""; 0]
+    );
+
+    for bad in [
+        Require::at("file"),
+        Require::at("files").names(["cod"]),
+        Require::at("src").min_items(1),
+        Require::at("files").min_items(501),
+    ] {
+        assert!(matches!(registry.require("artifact", bad), Err(RegistryError::BadRequirement(_))));
+    }
+}
+
+#[test]
+fn require_reaches_one_level_of_a_recursive_document() {
+    let mut registry = with_schema(
+        json!({"type": "object", "properties": {"name": {"type": "string"}, "kids": {"type": "array", "items": {"$ref": "#"}}}}),
+    );
+    registry.require("doc", Require::at("kids").names(["name"])).unwrap();
+    assert_eq!(
+        issues(&registry, "kai_doc", json!({"kids": [{"kids": [{"name": 1}, {}]}]})),
+        ["(root).kids[0].kids[0].name type", "(root).kids[0].name required"]
+    );
+    Validator::new(&first_schema(&registry.tools::<OpenAi>().unwrap())).unwrap();
+}
+
+#[test]
+fn hostile_documents_end_in_a_result_or_an_error() {
+    let chain = |count: usize, link: fn(usize) -> Value| {
+        let mut definitions: serde_json::Map<_, _> =
+            (0..count).map(|index| (format!("d{index}"), link(index + 1))).collect();
+        definitions.insert(format!("d{count}"), json!({"type": "string"}));
+        json!({"type": "object", "properties": {"a": {"$ref": "#/$defs/d0"}}, "$defs": definitions})
+    };
+    fn to(index: usize) -> Value {
+        json!({"$ref": format!("#/$defs/d{index}")})
+    }
+    std::thread::Builder::new()
+        .stack_size(2 << 20)
+        .spawn(move || {
+            let fan_out = with_schema(chain(
+                25,
+                |next| json!({"type": "object", "properties": {"l": to(next), "r": to(next)}}),
+            ));
+            assert!(fan_out.tools::<OpenAi>().unwrap().json().len() < 5000);
+            assert_eq!(
+                fan_out.tools::<StrictRelaxed<Anthropic>>().unwrap_err().keywords(),
+                ["limit"]
+            );
+            assert!(Registry::new().add_schema("a", chain(700, to)).is_err());
+            let deep = (0..62).fold(
+                json!({"type": "string"}),
+                |inner, _| json!({"type": "object", "properties": {"a": inner}}),
+            );
+            assert!(with_schema(deep).tools::<StrictRelaxed<OpenAi>>().is_ok());
+            let cycle =
+                with_schema(chain(1, |_| json!({"anyOf": [to(0), to(0), {"type": "string"}]})));
+            assert!(
+                cycle.tools::<OpenAi>().is_ok() && cycle.validate("doc", r#"{"a":1}"#).is_err()
+            );
+        })
+        .unwrap()
+        .join()
+        .unwrap();
+}
