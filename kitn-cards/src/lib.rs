@@ -70,7 +70,9 @@ pub use issue::{Issue, Issues, Path, Repair, RepairKind, Segment, Tier};
 pub use keyword::Keyword;
 pub use kitn_cards_derive::{Card, CardData, CardSet};
 pub use names::{KAI_TOOL_PREFIX, card_type_from_tool_name, is_card_tool, tool_name_for_card_type};
-pub use project::{Finding, Tool, ToolIter, Tools, relaxations, schema, tools};
+pub use project::{
+    Finding, OutputFormat, Tool, ToolIter, Tools, output_format, relaxations, schema, tools,
+};
 #[cfg(feature = "registry")]
 pub use project::{StrictError, ToolList};
 pub use read::{Arguments, Limits};

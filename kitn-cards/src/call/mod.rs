@@ -1,6 +1,7 @@
 //! From a tool call to an envelope.
 
 mod invalid;
+mod output;
 
 use serde_json::Value;
 

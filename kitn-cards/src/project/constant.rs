@@ -8,6 +8,7 @@ use std::marker::PhantomData;
 
 use super::budget::{self, Allowance, Ledger};
 use super::findings::Only;
+use super::output::write_output;
 use super::tool::{Layout, write_closing, write_schema, write_tool, write_violations};
 use crate::provider::{Provider, Target};
 use crate::schema::{CardSpec, Node};
@@ -25,6 +26,7 @@ pub(super) enum Job {
     Schema(&'static Node<'static>),
     Tool(&'static CardSpec<'static>, Target),
     Array(&'static [&'static str]),
+    Output(&'static [&'static CardSpec<'static>], Target, Allowance),
     /// Why a set cannot be projected; empty if it can.
     Failure(&'static [&'static CardSpec<'static>], &'static [Layout], Target, Allowance),
 }
@@ -38,6 +40,9 @@ impl Job {
         match self {
             Self::Schema(node) => return write_schema(node, out),
             Self::Tool(card, target) => return write_tool(card, *target, out),
+            Self::Output(cards, target, allowance) => {
+                return write_output(cards, *target, *allowance, out);
+            }
             Self::Array(items) => {
                 let mut lead = "";
                 out.push("[");

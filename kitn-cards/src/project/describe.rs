@@ -2,10 +2,11 @@
 
 use super::encode::Form;
 use super::facets::Moved;
+use super::path::Path;
 use super::value::Site;
 use super::walker::Walker;
 use crate::Keyword;
-use crate::schema::{Exclusion, Facet, Literals, Members, Range, Rule, Shape, View};
+use crate::schema::{Exclusion, Facet, Literals, Members, Node, Range, Rule, Shape, View};
 use crate::text::{contains, each};
 
 impl<'a> Walker<'a, '_> {
@@ -27,6 +28,9 @@ impl<'a> Walker<'a, '_> {
         if let [_, ..] = site.name.as_bytes() {
             self.out.say("This is a `");
             self.out.text.push_all(&[site.name, "`."]);
+        }
+        if site.loosened {
+            self.out.say("Required.");
         }
         self.describe_shape(view, form, site);
         let mut index = 0;
@@ -63,6 +67,11 @@ impl<'a> Walker<'a, '_> {
             (Form::Entries, _) => {
                 self.out.say("A list of entries, in order, each with a different key.")
             }
+            (Form::Own, Shape::Map { key, .. })
+                if !self.subset.keywords.has(Keyword::PropertyNames) =>
+            {
+                self.describe_keys(key)
+            }
             (Form::Own, Shape::Literals(literals)) => self.describe_literals(literals),
             (Form::Own, Shape::Integer(range)) => self.describe_range(view, range),
             (Form::Own, Shape::Object(object)) if object.flattens || !object.rules.is_empty() => {
@@ -74,6 +83,16 @@ impl<'a> Walker<'a, '_> {
                 self.out.say("Must fit exactly one of the alternatives.");
             }
             _ => {}
+        }
+    }
+
+    const fn describe_keys(&mut self, key: &'a Node<'a>) {
+        let key = View::of(key, None);
+        if key.facets.constrain() || !matches!(key.shape, Shape::String) {
+            self.out.say("Each key must fit this schema: ");
+            let prose = self.out.suspend();
+            self.quoted(&key, &Path::ROOT);
+            self.out.resume(prose);
         }
     }
 

@@ -144,7 +144,7 @@ impl<'a> Walker<'a, '_> {
         self.close_object(&[wire::JSON]);
     }
 
-    const fn quoted(&mut self, view: &View<'a>, path: &Path<'_>) {
+    pub(super) const fn quoted(&mut self, view: &View<'a>, path: &Path<'_>) {
         let outer = (self.pass, self.subset, self.tally, self.muted);
         (self.pass, self.subset, self.muted) = (Pass::Quoted, &Subset::EVERYTHING, true);
         let mut bare = *view;

@@ -10,7 +10,7 @@ pub(super) struct Json<'b> {
 
 /// The state of the description being written.
 #[derive(Clone, Copy)]
-enum Prose {
+pub(super) enum Prose {
     Closed,
     Blank,
     Begun,
@@ -95,6 +95,15 @@ impl<'b> Json<'b> {
         }
         self.prose = Prose::Begun;
         self.text.push(escaped);
+    }
+
+    /// Sets the open description aside, so that a schema can be quoted in it.
+    pub(super) const fn suspend(&mut self) -> Prose {
+        std::mem::replace(&mut self.prose, Prose::Closed)
+    }
+
+    pub(super) const fn resume(&mut self, prose: Prose) {
+        self.prose = prose;
     }
 
     pub(super) const fn end_description(&mut self) {

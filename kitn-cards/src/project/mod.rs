@@ -11,6 +11,7 @@ mod facets;
 mod findings;
 mod json;
 mod object;
+mod output;
 mod path;
 mod reference;
 #[cfg(feature = "registry")]
@@ -27,6 +28,7 @@ mod walker;
 pub use budget::Allowance;
 pub use constant::{Projects, layout, schema, tool_json};
 pub use findings::Only;
+pub use output::{OutputFormat, output_format};
 #[cfg(feature = "registry")]
 pub use request::{StrictError, ToolList};
 pub use runtime::{Finding, relaxations};

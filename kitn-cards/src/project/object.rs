@@ -18,7 +18,8 @@ impl<'a> Walker<'a, '_> {
     pub(super) const fn slot(&self, members: &Members<'a>, property: &'a Property<'a>) -> Slot<'a> {
         let mut view = View::property(property, Some(&self.survey));
         if !view.is_optional(property) {
-            return Slot { view, site: Site::PLAIN, required: true };
+            let loosened = !self.subset.required_cycles && self.leads_to_cycle(&view, 0);
+            return Slot { view, site: Site { loosened, ..Site::PLAIN }, required: !loosened };
         }
         let mut site = Site { type_default: view.type_default(property), ..Site::PLAIN };
         let mut required = false;
@@ -42,6 +43,26 @@ impl<'a> Walker<'a, '_> {
         Slot { view, site, required }
     }
 
+    /// Whether the value, or its items or variants, are of a recursive type.
+    const fn leads_to_cycle(&self, view: &View<'a>, depth: usize) -> bool {
+        match view.shape {
+            _ if depth > 4 => false,
+            Shape::Named(link) => self.survey.is_recursive(link),
+            Shape::Array(item) | Shape::Map { value: item, .. } => {
+                self.leads_to_cycle(&self.view(item), depth + 1)
+            }
+            Shape::Tuple(nodes) | Shape::Union(nodes, _) => {
+                each!(for node in nodes {
+                    if self.leads_to_cycle(&self.view(node), depth + 1) {
+                        return true;
+                    }
+                });
+                false
+            }
+            _ => false,
+        }
+    }
+
     pub(super) const fn object(&mut self, members: &Members<'a>, at_root: bool, path: &Path<'_>) {
         if let Some(fault) = members.fault {
             self.violation(path, "properties", fault);
@@ -54,7 +75,13 @@ impl<'a> Walker<'a, '_> {
                 let path = path.then(Step::Property(property));
                 let slot = self.slot(members, property);
                 self.begin_property(property, at_root, &path);
-                if !slot.required {
+                if slot.site.loosened {
+                    self.relaxation(
+                        &path,
+                        "required",
+                        "a cycle may pass only through optional properties",
+                    );
+                } else if !slot.required {
                     self.count_optional(&path);
                 }
                 self.value(&slot.view, slot.site, &path);

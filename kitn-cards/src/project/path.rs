@@ -15,6 +15,8 @@ pub(super) enum Step<'p> {
     Position(usize),
     Values,
     Definition(&'p str),
+    /// One of the cards that a structured output chooses among.
+    Card(&'p str),
     /// Inside the recursive type of this id.
     Type(u64),
 }
@@ -63,6 +65,7 @@ impl<'p> Path<'p> {
                 Step::Root | Step::Type(_) => {}
                 Step::Property(property) => out.push_all(&[dot, property.name]),
                 Step::Definition(name) => out.push_all(&[dot, "$defs.", name]),
+                Step::Card(name) => out.push(name),
                 Step::Values => out.push_all(&[dot, "*"]),
                 Step::Items => out.push("[]"),
                 Step::Position(index) => {

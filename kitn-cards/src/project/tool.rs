@@ -53,6 +53,9 @@ impl<'a> Walker<'a, '_> {
         self.out.close("{\"type\":\"object\"");
         self.finish_root(&root);
         layout.schema.1 = self.out.text.len();
+        if let (Some(before_view), false) = (frame.before_view, card.resource_uri.is_empty()) {
+            self.out.text.push_all(&[before_view, "\"", card.resource_uri, "\"}}"]);
+        }
         self.out.text.push(if layout.strict { frame.after_strict } else { frame.after_plain });
         if layout.strict {
             layout.budget = Budget { tools: 1, ..self.tally.budget };

@@ -173,7 +173,6 @@ macro_rules! as_json {
     )*};
 }
 
-#[cfg(feature = "registry")]
 pub(super) use as_json;
 
 as_json!(Tools<'_>, Tool<'_>);

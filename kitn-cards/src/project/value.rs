@@ -14,6 +14,8 @@ pub(super) struct Site<'a> {
     pub(super) type_default: Option<&'a str>,
     /// It was made required, so the model must be told its default.
     pub(super) forced: bool,
+    /// It is required, but the schema cannot say so.
+    pub(super) loosened: bool,
     /// It is a variant that only its shape tells from the others.
     pub(super) untagged: bool,
     /// It must be sent even when absent, and `null` is one of its values, so cannot mean absence.
@@ -27,6 +29,7 @@ impl Site<'_> {
     pub(super) const PLAIN: Self = Self {
         type_default: None,
         forced: false,
+        loosened: false,
         untagged: false,
         shadowed_null: false,
         root: false,

@@ -1,6 +1,6 @@
 use super::{
-    Budget, Dialect, KeyRule, KeywordSet, Provider, RegexRules, StrictProvider, Subset, Target,
-    ToolFrame,
+    Budget, Dialect, KeyRule, KeywordSet, OutputFrame, OutputProvider, Provider, RegexRules,
+    Strict, StrictProvider, StrictRelaxed, Subset, Target, ToolFrame,
 };
 use crate::Keyword::*;
 use crate::schema::Quirk;
@@ -16,11 +16,11 @@ impl Anthropic {
 impl Provider for Anthropic {
     const TARGET: Target = Target::plain(&Dialect {
         name: "Anthropic",
-        tool: ToolFrame {
-            before_name: r#"{"name":"#,
-            before_schema: r#","input_schema":"#,
-            after_plain: "}",
-            after_strict: r#","strict":true}"#,
+        tool: ToolFrame::named(r#","input_schema":"#),
+        output: OutputFrame {
+            before_schema: r#"{"type":"json_schema","schema":"#,
+            after_strict: "}",
+            ..OutputFrame::NONE
         },
         plain: &PLAIN,
         strict: &STRICT,
@@ -28,15 +28,17 @@ impl Provider for Anthropic {
 }
 
 impl StrictProvider for Anthropic {}
+impl OutputProvider for Strict<Anthropic> {}
+impl OutputProvider for StrictRelaxed<Anthropic> {}
 
-const PLAIN: Subset = Subset {
+pub(super) const PLAIN: Subset = Subset {
     title: "Anthropic's tools",
     source: "https://github.com/anthropics/claude-code/issues/79418",
     keys: KeyRule::AtTheRoot,
     ..Subset::EVERYTHING
 };
 
-const STRICT: Subset = Subset {
+pub(super) const STRICT: Subset = Subset {
     title: "Anthropic's strict mode",
     source: "https://platform.claude.com/docs/en/build-with-claude/structured-outputs/schema-rules",
     date: "2027-01-02",
@@ -65,6 +67,7 @@ const STRICT: Subset = Subset {
     },
     optional_properties: true,
     recursion: false,
+    required_cycles: true,
     ref_siblings: true,
     newline_in_literal: true,
     compound_literal: false,

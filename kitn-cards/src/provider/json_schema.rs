@@ -1,4 +1,4 @@
-use super::{Dialect, Provider, Subset, Target, ToolFrame};
+use super::{Dialect, OutputFrame, Provider, Subset, Target, ToolFrame};
 
 /// `{name, description, schema}`, for SDKs that take a plain JSON Schema and wrap it themselves.
 pub struct JsonSchema;
@@ -6,12 +6,8 @@ pub struct JsonSchema;
 impl Provider for JsonSchema {
     const TARGET: Target = Target::plain(&Dialect {
         name: "JsonSchema",
-        tool: ToolFrame {
-            before_name: r#"{"name":"#,
-            before_schema: r#","schema":"#,
-            after_plain: "}",
-            after_strict: "}",
-        },
+        tool: ToolFrame::named(r#","schema":"#),
+        output: OutputFrame::NONE,
         plain: &Subset::EVERYTHING,
         strict: &Subset::EVERYTHING,
     });

@@ -7,7 +7,10 @@
 //! | [`StrictRelaxed<P>`] | on | moves into a description or is encoded, and is enforced on reading |
 
 mod anthropic;
+mod bedrock;
+mod gemini;
 mod json_schema;
+mod mcp;
 mod openai;
 mod openai_responses;
 mod regex;
@@ -16,7 +19,10 @@ mod subset;
 use std::marker::PhantomData;
 
 pub use anthropic::Anthropic;
+pub use bedrock::Bedrock;
+pub use gemini::Gemini;
 pub use json_schema::JsonSchema;
+pub use mcp::Mcp;
 pub use openai::OpenAi;
 pub use openai_responses::OpenAiResponses;
 pub use subset::Budget;
@@ -37,9 +43,17 @@ pub trait Provider: 'static {
     message = "`{Self}` has no strict mode to check against",
     label = "no strict flag, or no known subset of JSON Schema",
     note = "each provider's strict grammar is a different subset, so there is no neutral one",
-    note = "use `{Self}` on its own, or name the provider that gets the request: `OpenAi`, `OpenAiResponses` or `Anthropic`"
+    note = "use `{Self}` on its own, or name the provider that gets the request: `OpenAi`, `OpenAiResponses`, `Anthropic` or `Bedrock`"
 )]
 pub trait StrictProvider: Provider {}
+
+/// A provider, in a mode, that takes a structured-output format.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` takes no structured-output format",
+    note = "use `OpenAi` or `OpenAiResponses` in any mode, or `Gemini`",
+    note = "Anthropic's is always strict: use `Strict<Anthropic>` or `StrictRelaxed<Anthropic>`"
+)]
+pub trait OutputProvider: Provider {}
 
 /// `P` with `strict: true`. A schema that holds anything that `P`'s grammar lacks fails the build.
 ///
@@ -102,6 +116,7 @@ pub(crate) struct Dialect {
     /// The marker type's name.
     pub(crate) name: &'static str,
     pub(crate) tool: ToolFrame,
+    pub(crate) output: OutputFrame,
     pub(crate) plain: &'static Subset,
     /// The same as `plain` where there is no strict mode.
     pub(crate) strict: &'static Subset,
@@ -111,6 +126,35 @@ pub(crate) struct Dialect {
 pub(crate) struct ToolFrame {
     pub(crate) before_name: &'static str,
     pub(crate) before_schema: &'static str,
+    /// Opens two objects, for the address of a card's view.
+    pub(crate) before_view: Option<&'static str>,
     pub(crate) after_plain: &'static str,
     pub(crate) after_strict: &'static str,
+}
+
+impl ToolFrame {
+    /// `{"name": .., "description": .., <schema>}`
+    const fn named(before_schema: &'static str) -> Self {
+        Self {
+            before_name: r#"{"name":"#,
+            before_schema,
+            before_view: None,
+            after_plain: "}",
+            after_strict: r#","strict":true}"#,
+        }
+    }
+}
+
+/// The JSON around a structured output's name and schema.
+pub(crate) struct OutputFrame {
+    pub(crate) before_name: Option<&'static str>,
+    pub(crate) before_schema: &'static str,
+    pub(crate) after_plain: &'static str,
+    pub(crate) after_strict: &'static str,
+}
+
+impl OutputFrame {
+    /// The bare schema.
+    const NONE: Self =
+        Self { before_name: None, before_schema: "", after_plain: "", after_strict: "" };
 }

@@ -1,6 +1,6 @@
 use super::{
-    Dialect, KeyRule, KeywordSet, Provider, RegexRules, SizeLimits, StrictProvider, Subset, Target,
-    ToolFrame,
+    Dialect, KeyRule, KeywordSet, OutputFrame, OutputProvider, Provider, RegexRules, SizeLimits,
+    Strict, StrictProvider, StrictRelaxed, Subset, Target, ToolFrame,
 };
 use crate::Keyword::*;
 use crate::schema::Quirk;
@@ -14,7 +14,14 @@ impl Provider for OpenAi {
         tool: ToolFrame {
             before_name: r#"{"type":"function","function":{"name":"#,
             before_schema: r#","parameters":"#,
+            before_view: None,
             after_plain: "}}",
+            after_strict: r#","strict":true}}"#,
+        },
+        output: OutputFrame {
+            before_name: Some(r#"{"type":"json_schema","json_schema":{"name":"#),
+            before_schema: r#","schema":"#,
+            after_plain: r#","strict":false}}"#,
             after_strict: r#","strict":true}}"#,
         },
         plain: &PLAIN,
@@ -23,6 +30,9 @@ impl Provider for OpenAi {
 }
 
 impl StrictProvider for OpenAi {}
+impl OutputProvider for OpenAi {}
+impl OutputProvider for Strict<OpenAi> {}
+impl OutputProvider for StrictRelaxed<OpenAi> {}
 
 /// Every pattern must compile in Python's `re`, strict or not.
 pub(super) const PLAIN: Subset = Subset {
@@ -71,6 +81,7 @@ pub(super) const STRICT: Subset = Subset {
     regex: RegexRules { backtracking: false, ..PLAIN.regex },
     optional_properties: false,
     recursion: true,
+    required_cycles: true,
     ref_siblings: false,
     newline_in_literal: false,
     compound_literal: true,

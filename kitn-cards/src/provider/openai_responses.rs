@@ -1,4 +1,7 @@
-use super::{Dialect, Provider, StrictProvider, Target, ToolFrame, openai};
+use super::{
+    Dialect, OutputFrame, OutputProvider, Provider, Strict, StrictProvider, StrictRelaxed, Target,
+    ToolFrame, openai,
+};
 
 /// OpenAI's Responses API.
 pub struct OpenAiResponses;
@@ -9,7 +12,14 @@ impl Provider for OpenAiResponses {
         tool: ToolFrame {
             before_name: r#"{"type":"function","name":"#,
             before_schema: r#","parameters":"#,
+            before_view: None,
             // Without the flag the server makes the schema strict itself, and fills in optional fields.
+            after_plain: r#","strict":false}"#,
+            after_strict: r#","strict":true}"#,
+        },
+        output: OutputFrame {
+            before_name: Some(r#"{"type":"json_schema","name":"#),
+            before_schema: r#","schema":"#,
             after_plain: r#","strict":false}"#,
             after_strict: r#","strict":true}"#,
         },
@@ -19,3 +29,6 @@ impl Provider for OpenAiResponses {
 }
 
 impl StrictProvider for OpenAiResponses {}
+impl OutputProvider for OpenAiResponses {}
+impl OutputProvider for Strict<OpenAiResponses> {}
+impl OutputProvider for StrictRelaxed<OpenAiResponses> {}

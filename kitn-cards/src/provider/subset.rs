@@ -18,6 +18,8 @@ pub(crate) struct Subset {
     pub(crate) regex: RegexRules,
     pub(crate) optional_properties: bool,
     pub(crate) recursion: bool,
+    /// Whether a cycle may pass through required properties only.
+    pub(crate) required_cycles: bool,
     pub(crate) ref_siblings: bool,
     pub(crate) newline_in_literal: bool,
     pub(crate) compound_literal: bool,
@@ -113,6 +115,7 @@ impl Subset {
         regex: RegexRules::EVERYTHING,
         optional_properties: true,
         recursion: true,
+        required_cycles: true,
         ref_siblings: true,
         newline_in_literal: true,
         compound_literal: true,

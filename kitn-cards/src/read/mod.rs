@@ -94,7 +94,7 @@ pub(crate) fn read<T: CardData + DeserializeOwned>(
 }
 
 #[cold]
-fn too_large(bytes: usize, limits: &Limits) -> Issue {
+pub(crate) fn too_large(bytes: usize, limits: &Limits) -> Issue {
     Issue::of(
         Keyword::Limit,
         format!("the JSON is {bytes} bytes, and the limit is {}", limits.bytes),

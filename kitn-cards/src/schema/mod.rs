@@ -49,6 +49,8 @@ pub(crate) mod wire {
     /// `[{"key": k, "value": v}]` stands for a map.
     pub(crate) const ENTRY_KEY: &str = "key";
     pub(crate) const ENTRY_VALUE: &str = "value";
+    /// `{"card": {"type": t, "data": d}}` is a structured output that chooses among cards.
+    pub(crate) const CARD: &str = "card";
     /// `{"_0": a, "_1": b}` stands for a tuple.
     pub(crate) const POSITION_PREFIX: &str = "_";
 }

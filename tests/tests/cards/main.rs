@@ -5,10 +5,13 @@ mod constants;
 mod envelopes;
 mod issues;
 mod limits;
+mod outputs;
 mod projections;
 mod registry;
 mod repairs;
 mod schema_files;
+mod strict;
+mod strict_doc;
 
 use kitn_cards::provider::Provider;
 use kitn_cards::{CardSet, tools};

@@ -3,6 +3,7 @@
 
 mod kit;
 mod suite;
+mod verdicts;
 
 use std::path::PathBuf;
 

@@ -1,0 +1,170 @@
+//! Structured outputs: the model's whole reply is one card.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use super::budget::{self, Allowance, Ledger};
+use super::constant::{Constant, Job, Render};
+use super::findings::{Findings, Only};
+use super::json::Json;
+use super::path::{Path, Step};
+use super::tool::{Layout, write_closing};
+use super::value::Site;
+use super::walker::Walker;
+use crate::CardSet;
+use crate::provider::{Budget, OutputProvider, Target};
+use crate::schema::{CardSpec, wire};
+use crate::text::{Text, each};
+
+/// Asks for a reply that is one card, or one of a set. It is a constant, under the same checks as
+/// [`tools`](crate::tools).
+///
+/// | `P` | Where it goes in the request |
+/// |---|---|
+/// | `OpenAi`, in any mode | `response_format` |
+/// | `OpenAiResponses`, in any mode | `text.format` |
+/// | `Strict<Anthropic>`, `StrictRelaxed<Anthropic>` | `output_config.format` |
+/// | `Gemini` | `generationConfig.responseJsonSchema` |
+///
+/// ```
+/// use kitn_cards::builtin::Tasks;
+/// use kitn_cards::provider::{OpenAi, Strict};
+///
+/// const FORMAT: &str = kitn_cards::output_format::<Tasks, Strict<OpenAi>>().json();
+/// assert!(FORMAT.starts_with(r#"{"type":"json_schema","json_schema":{"name":"kai_tasks""#));
+/// ```
+pub const fn output_format<S: CardSet, P: OutputProvider>() -> OutputFormat {
+    OutputOf::<S, P>::FORMAT
+}
+
+/// A provider's structured-output setting. Serialises as its JSON.
+#[derive(Clone, Copy)]
+pub struct OutputFormat {
+    json: &'static str,
+    layout: Layout,
+}
+
+impl OutputFormat {
+    /// The setting, as JSON text.
+    pub const fn json(&self) -> &'static str {
+        self.json
+    }
+
+    /// The schema inside it, as JSON text.
+    pub fn schema(&self) -> &'static str {
+        &self.json[self.layout.schema.0..self.layout.schema.1]
+    }
+
+    /// Its share of a request's budget, to `reserve` in a set of strict tools that goes with it.
+    pub const fn budget(&self) -> Budget {
+        self.layout.budget
+    }
+}
+
+super::tools::as_json!(OutputFormat);
+
+struct OutputOf<S, P>(PhantomData<(S, P)>);
+
+impl<S: CardSet, P: OutputProvider> Render for OutputOf<S, P> {
+    const JOB: Job = Job::Output(S::CARDS, P::TARGET, S::ALLOWANCE);
+}
+
+impl<S: CardSet, P: OutputProvider> OutputOf<S, P> {
+    const FORMAT: OutputFormat = match (Constant::<Self>::TEXT, Constant::<Self>::LAYOUT) {
+        (json, layout @ Layout { violations: 0, .. }) => OutputFormat { json, layout },
+        (failure, _) => panic!("{}", failure),
+    };
+}
+
+/// Writes the format or, if there are violations, the compile error.
+pub(super) const fn write_output(
+    cards: &[&CardSpec<'_>],
+    target: Target,
+    allowance: Allowance,
+    out: &mut Text<'_>,
+) -> Layout {
+    let (name, card_type) =
+        if let [only] = cards { (only.tool_name, only.card_type) } else { ("kai_cards", "(set)") };
+    let findings =
+        Findings::Report { out: out.lend(), start: 0, only: Only::Except(&[]), card_type, target };
+    let mut checker = Walker::for_target(Json::discarding(), findings, target);
+    let (share, len) = (checker.output(cards, name, target).budget, checker.findings.len());
+    out.catch_up(len);
+    let mut ledger = Ledger::new(target, allowance);
+    ledger.add(share);
+    if len > 0 {
+        write_closing(out, target);
+    } else if ledger.is_exceeded() {
+        ledger.write_heading(out, target);
+        budget::write_share(out, name, share);
+        budget::write_share(out, "(reserved)", allowance.reserved);
+        budget::write_ways_out(out, target);
+    } else {
+        let layout = Walker::for_target(Json::new(out.lend()), Findings::Ignored, target)
+            .output(cards, name, target);
+        out.catch_up(layout.len);
+        return layout;
+    }
+    Layout { len: out.len(), violations: 1, ..Layout::EMPTY }
+}
+
+impl<'a> Walker<'a, '_> {
+    const fn output(&mut self, cards: &[&CardSpec<'a>], name: &str, target: Target) -> Layout {
+        let (frame, mut layout) = (&target.dialect.output, Layout::EMPTY);
+        if let Some(before_name) = frame.before_name {
+            self.out.text.push(before_name);
+            self.out.string(name);
+        }
+        self.out.text.push(frame.before_schema);
+        layout.schema.0 = self.out.text.len();
+        self.out.close("{\"type\":\"object\"");
+        if let [card] = cards {
+            let root = self.root(card.node);
+            self.out.say(card.description);
+            self.describe_root(&root);
+            self.out.end_description();
+            self.finish_root(&root);
+        } else {
+            self.choice_of_cards(cards);
+        }
+        layout.schema.1 = self.out.text.len();
+        self.out.text.push(if target.is_strict() { frame.after_strict } else { frame.after_plain });
+        let budget = if target.is_strict() { self.tally.budget } else { Budget::ZERO };
+        Layout { len: self.out.text.len(), budget, ..layout }
+    }
+
+    /// `{"card": {"type": .., "data": ..}}`, because a root cannot be a choice.
+    const fn choice_of_cards(&mut self, cards: &[&CardSpec<'a>]) {
+        each!(for card in cards {
+            self.survey.add(card.node);
+        });
+        if self.survey.too_large {
+            self.give_up(&Path::ROOT);
+        }
+        self.open_properties();
+        self.property_key(wire::CARD);
+        self.tally.budget.unions += 1;
+        self.out.open("{\"anyOf\":[");
+        each!(for card in cards {
+            self.out.next("{\"type\":\"object\"");
+            self.out.say(card.description);
+            self.out.end_description();
+            self.open_properties();
+            self.property_key("type");
+            self.out.text.push_all(&["{\"type\":\"string\",\"enum\":[\"", card.card_type, "\"]}"]);
+            self.count_enum(1, 0, &Path::ROOT);
+            self.property_key("data");
+            let mut view = self.view(card.node);
+            view.facets = view.facets.without_description();
+            self.value(&view, Site::PLAIN, &Path::ROOT.then(Step::Card(card.card_type)));
+            self.close_properties();
+            self.close_object(&["type", "data"]);
+            self.out.close("}");
+        });
+        self.out.close("]}");
+        self.close_properties();
+        self.close_object(&[wire::CARD]);
+        self.finish_definitions();
+        self.out.close("}");
+    }
+}
