@@ -6,11 +6,14 @@ use std::collections::HashSet;
 use syn::{Ident, Member};
 
 use crate::errors::{Errors, nearest};
-use crate::model::{Body, CardOptions, Fields, Item, Name, Presence, Style, Tagging};
+use crate::model::{
+    AnswerOptions, Body, CardOptions, Fields, Item, Name, Presence, Style, Tagging,
+};
 
 pub(crate) fn item(item: &Item, errors: &mut Errors) {
     if let Some(card) = &item.card {
         card_name(card, errors);
+        answer(&card.answer, errors);
     }
     if let Body::Enum(tagging, variants) = &item.body
         && !matches!(tagging, Tagging::Untagged)
@@ -42,6 +45,19 @@ fn card_name(card: &CardOptions, errors: &mut Errors) {
             format!("kai_{}", card.name)
         );
         errors.at(card.name_span, message);
+    }
+}
+
+fn answer(answer: &AnswerOptions, errors: &mut Errors) {
+    match (&answer.ty, &answer.check, &answer.with) {
+        (None, Some(path), _) | (None, _, Some(path)) => {
+            errors.over(path, "say what the answer is too: `#[card(answer = MyAnswer)]`")
+        }
+        (_, Some(check), Some(_)) => errors.over(
+            check,
+            "this would not run, because `answer_with` makes the answer: call it from there",
+        ),
+        _ => {}
     }
 }
 

@@ -39,6 +39,7 @@ pub fn derive_card_data(input: TokenStream) -> TokenStream {
 /// | `strict(openai, anthropic)` | the enum | `cargo check` fails unless the set fits these strict modes |
 /// | `reserve(tools = 2, optional = 4, unions = 1)` | the enum | keeps some of Anthropic's budget for your own tools |
 /// | `limits(tools = 256, optional = 99, unions = 99)` | the enum | replaces Anthropic's limits, for a model that allows more |
+/// | `answer = AppAnswer` | the enum | names the enum of answers that the derive makes, in place of the set's name and `Answer` |
 /// | `non_strict` | a variant | sends this card without `strict`, whatever the mode |
 #[proc_macro_derive(CardSet, attributes(card))]
 pub fn derive_card_set(input: TokenStream) -> TokenStream {

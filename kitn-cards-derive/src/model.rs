@@ -151,6 +151,16 @@ pub(crate) struct CardOptions {
     pub(crate) name_span: Span,
     pub(crate) strict: Vec<Strict>,
     pub(crate) resource_uri: String,
+    pub(crate) answer: AnswerOptions,
+}
+
+#[derive(Default)]
+pub(crate) struct AnswerOptions {
+    pub(crate) ty: Option<Type>,
+    /// Checks a submitted answer against the card.
+    pub(crate) check: Option<Path>,
+    /// Makes the answer from the event itself.
+    pub(crate) with: Option<Path>,
 }
 
 /// A provider whose strict mode `cargo check` is to hold the type to.
@@ -162,6 +172,9 @@ pub(crate) struct Strict {
 
 pub(crate) struct Set {
     pub(crate) ident: Ident,
+    pub(crate) visibility: syn::Visibility,
+    /// The name of its enum of answers.
+    pub(crate) answer: Ident,
     pub(crate) generics: Generics,
     pub(crate) library: Path,
     pub(crate) members: Vec<SetMember>,

@@ -1,9 +1,10 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::answer::Acceptance;
 use crate::read::{self, Manner, Outcome, PlanCache};
 use crate::schema::CardSpec;
-use crate::{Arguments, CardData, Issues, Limits, Reader};
+use crate::{AnswerError, Arguments, CardData, EventKind, Issues, Limits, Reader};
 
 /// A card that a model can show. Derive it.
 ///
@@ -25,6 +26,14 @@ pub trait Card: CardData + Serialize + DeserializeOwned {
     /// The JSON Schema (draft 2020-12) of the envelope's `data`.
     const SCHEMA: &'static str = crate::schema::<Self>();
 
+    /// What the user answers with: the type in `#[card(answer = ..)]`, or [`NoAnswer`](crate::NoAnswer).
+    type Answer: Serialize;
+
+    #[doc(hidden)]
+    fn accept_event(&self, _event: &EventKind) -> Acceptance<Self::Answer> {
+        Err(AnswerError::NotAnAnswer)
+    }
+
     #[doc(hidden)]
     const SPEC: &'static CardSpec<'static>;
 
@@ -43,6 +52,12 @@ impl<C: Card> Card for Box<C> {
     const DESCRIPTION: &'static str = C::DESCRIPTION;
     const SPEC: &'static CardSpec<'static> = C::SPEC;
 
+    type Answer = C::Answer;
+
+    fn accept_event(&self, event: &EventKind) -> Acceptance<C::Answer> {
+        C::accept_event(self, event)
+    }
+
     #[inline]
     fn plans() -> &'static PlanCache {
         C::plans()
@@ -55,5 +70,5 @@ pub(crate) fn read_card<C: Card>(
     manner: Manner,
     limits: &Limits,
 ) -> Outcome<C> {
-    read::read(C::plans().get(C::SPEC), arguments, manner, limits)
+    read::read(C::plans().get(C::SPEC.node), arguments, manner, limits)
 }

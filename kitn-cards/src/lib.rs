@@ -39,6 +39,8 @@
 
 extern crate self as kitn_cards;
 
+pub mod ag_ui;
+mod answer;
 pub mod builtin;
 mod call;
 mod card;
@@ -60,7 +62,9 @@ mod rule;
 mod schema;
 mod set;
 mod text;
+mod thread;
 
+pub use answer::{Accepted, AnswerError, NoAnswer};
 pub use call::{InvalidCard, Reader, card_from_tool_call};
 pub use card::Card;
 pub use data::{CardData, CheckFailure};
@@ -79,13 +83,15 @@ pub use read::{Arguments, Limits};
 #[cfg(feature = "registry")]
 pub use registry::{Registry, RegistryError, Require, Validator, check_subset};
 pub use set::CardSet;
+pub use thread::{Applied, CardThread, Upserted};
 
 /// For the derives' output only. Nothing here is stable.
 #[doc(hidden)]
 pub mod __private {
-    pub use serde::Serialize;
     pub use serde::de::DeserializeOwned;
+    pub use serde::{Serialize, Serializer};
 
+    pub use crate::answer::{Acceptance, accept_member, serialize_answer, submitted};
     pub use crate::data::{Checks, Recursion};
     pub use crate::project::{
         Allowance, Layout, Only, Projects, layout, strict_budget, strict_fails, strict_report,

@@ -1,10 +1,11 @@
+use crate::answer::Acceptance;
 use crate::card::read_card;
 use crate::issue::{Issue, excerpt};
 use crate::project::{Allowance, Projects};
 use crate::provider::Provider;
 use crate::read::{Manner, Outcome};
 use crate::schema::CardSpec;
-use crate::{Arguments, Card, CardEnvelope, InvalidCard, Keyword, Limits, Reader};
+use crate::{Arguments, Card, CardEnvelope, EventKind, InvalidCard, Keyword, Limits, Reader};
 
 /// The cards that an app offers. Derive it on an enum with one card in each variant.
 #[diagnostic::on_unimplemented(
@@ -14,6 +15,13 @@ use crate::{Arguments, Card, CardEnvelope, InvalidCard, Keyword, Limits, Reader}
 pub trait CardSet: Sized {
     /// The type of each card, in order.
     const TYPES: &'static [&'static str];
+
+    /// A card's own answer type or, for an enum, the enum of answers that the derive makes:
+    /// `AppCardAnswer` for `AppCard`.
+    type Answer: serde::Serialize;
+
+    #[doc(hidden)]
+    fn accept(&self, event: &EventKind) -> Acceptance<Self::Answer>;
 
     #[doc(hidden)]
     const CARDS: &'static [&'static CardSpec<'static>];
@@ -70,6 +78,11 @@ impl<C: Card> CardSet for C {
     const CARDS: &'static [&'static CardSpec<'static>] = &[C::SPEC];
 
     type Projected<P: Provider> = Self;
+    type Answer = <C as Card>::Answer;
+
+    fn accept(&self, event: &EventKind) -> Acceptance<<C as Card>::Answer> {
+        self.accept_event(event)
+    }
 
     #[inline]
     fn build<B: CardBuilder<Self>>(_: usize, builder: B) -> B::Output {

@@ -25,7 +25,7 @@ pub(super) fn card(item: &Item, card: &CardOptions, scope: &Scope) -> TokenStrea
     }
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
 
-    let subject = scope.subject();
+    let (subject, answer) = (scope.subject(), super::answers::of_card(&card.answer));
     let spec = quote! {
         &__p::CardSpec {
             card_type: #escaped_type,
@@ -50,6 +50,8 @@ pub(super) fn card(item: &Item, card: &CardOptions, scope: &Scope) -> TokenStrea
         impl #impl_generics __kitn::Card for #ident #type_generics #where_clause {
             const DESCRIPTION: &'static ::core::primitive::str = #description;
             const SPEC: &'static __p::CardSpec<'static> = #spec;
+
+            #answer
 
             #[inline]
             fn plans() -> &'static __p::PlanCache {

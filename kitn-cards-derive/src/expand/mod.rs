@@ -1,5 +1,6 @@
 //! From the model to code. Everything goes in an anonymous const, with the library aliased inside.
 
+mod answers;
 mod card;
 mod checks;
 mod facets;

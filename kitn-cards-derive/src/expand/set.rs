@@ -24,7 +24,7 @@ pub(crate) fn set(set: &Set) -> TokenStream {
     // quiet too, which leaves the one error in `__CARDS`.
     let binder = set.generics.params.is_empty().then(|| quote!(for<'__any>));
     let mut generics = set.generics.clone();
-    let library = Ident::new("__kitn", Span::call_site());
+    let library = &set.library;
     let bounds = types.iter().map(|ty| -> syn::WherePredicate {
         syn::parse_quote_spanned!(ty.span()=> #binder #ty: #library::Card)
     });
@@ -49,7 +49,8 @@ pub(crate) fn set(set: &Set) -> TokenStream {
     } else {
         quote!({ let __CARDS: &[&__p::CardSpec<'static>] = &[#(#specs),*]; #(#deferred;)* __CARDS })
     };
-    wrap(
+    let (answer, (answers, answer_traits)) = (&set.answer, super::answers::of_set(set, &generics));
+    let implementation = wrap(
         &set.library,
         quote! {
             #shared
@@ -63,6 +64,14 @@ pub(crate) fn set(set: &Set) -> TokenStream {
                 const NON_STRICT: &'static [::core::primitive::usize] = &[#(#non_strict),*];
 
                 type Projected<__P: __kitn::provider::Provider> = Self;
+                type Answer = #answer #type_generics;
+
+                fn accept(&self, __event: &__kitn::EventKind) -> __p::Acceptance<Self::Answer> {
+                    match self {
+                        #(Self::#variants(__card) => __p::accept_member(__card, __event, #answer::#variants),)*
+                        #rest
+                    }
+                }
 
                 #[inline]
                 fn build<__B: __p::CardBuilder<Self>>(__index: ::core::primitive::usize, __builder: __B) -> __B::Output {
@@ -87,9 +96,12 @@ pub(crate) fn set(set: &Set) -> TokenStream {
                 const LAYOUTS: &'static [__p::Layout] = &[#(__p::layout::<#types, __P, #flags>()),*];
             }
 
+            #answer_traits
+
             #(const _: () = #eager;)*
         },
-    )
+    );
+    quote!(#answers #implementation)
 }
 
 fn constant(member: &SetMember, name: &str) -> TokenStream {

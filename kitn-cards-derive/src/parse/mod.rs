@@ -43,6 +43,7 @@ pub(crate) fn item(input: &DeriveInput, role: Role, errors: &mut Errors) -> Item
             .map_or_else(|| kebab_case(&input.ident.unraw().to_string()), syn::LitStr::value),
         name_span: options.name.as_ref().map_or(input.ident.span(), syn::LitStr::span),
         strict: options.strict,
+        answer: options.answer,
         resource_uri: options
             .resource_uri
             .map(|uri| checked_resource_uri(&uri, errors))

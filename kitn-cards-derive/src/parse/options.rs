@@ -7,7 +7,7 @@ use super::meta::{Meta, metas};
 use super::{docs, facet};
 use crate::errors::Errors;
 use crate::json::Json;
-use crate::model::{Amounts, Notes, Rule, Strict};
+use crate::model::{Amounts, AnswerOptions, Notes, Rule, Strict};
 
 #[derive(Default)]
 pub(super) struct Options {
@@ -16,6 +16,8 @@ pub(super) struct Options {
     pub(super) rules: Vec<Rule>,
     pub(super) library: Option<Path>,
     pub(super) name: Option<LitStr>,
+    pub(super) answer: AnswerOptions,
+    pub(super) answer_name: Option<Ident>,
     pub(super) resource_uri: Option<LitStr>,
     pub(super) strict: Vec<Strict>,
     pub(super) reserve: Option<Amounts>,
@@ -53,6 +55,12 @@ impl Options {
                 once(&mut self.library, meta.code("my_crate::kitn_cards")?, meta)?
             }
             ("name", Card) => once(&mut self.name, meta.string(r#""my-card""#)?, meta)?,
+            ("answer", Card) => once(&mut self.answer.ty, meta.code("MyAnswer")?, meta)?,
+            ("answer", Set) => once(&mut self.answer_name, meta.code("AppAnswer")?, meta)?,
+            ("check_answer", Card) => {
+                once(&mut self.answer.check, meta.code("my_function")?, meta)?
+            }
+            ("answer_with", Card) => once(&mut self.answer.with, meta.code("my_function")?, meta)?,
             ("resource_uri", Card) => {
                 once(&mut self.resource_uri, meta.string(r#""ui://app/view""#)?, meta)?
             }

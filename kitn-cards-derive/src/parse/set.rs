@@ -40,6 +40,10 @@ pub(crate) fn set(input: &DeriveInput, errors: &mut Errors) -> Set {
     }
     Set {
         ident: input.ident.clone(),
+        visibility: input.vis.clone(),
+        answer: options
+            .answer_name
+            .unwrap_or_else(|| quote::format_ident!("{}Answer", input.ident)),
         generics: input.generics.clone(),
         library: options.library.unwrap_or_else(library::path),
         whole: !members.is_empty() && members.len() == variants.len(),

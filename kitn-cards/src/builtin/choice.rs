@@ -1,9 +1,9 @@
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::is_default;
+use super::{is_default, not_offered};
 use crate::event::present;
-use crate::{Card, CardData};
+use crate::{Accepted, AnswerError, Card, CardData, EventKind, Issue};
 
 /// The id under which the front end reports free text.
 const OTHER: &str = "__other__";
@@ -11,6 +11,7 @@ const OTHER: &str = "__other__";
 /// Ask the user to pick exactly one option from a list.
 #[derive(Debug, Clone, PartialEq, Card, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[card(answer = ChoiceAnswer, answer_with = Choice::answer)]
 pub struct Choice {
     /// The question.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -116,7 +117,58 @@ fn not_reserved(id: &str) -> Result<(), &'static str> {
     }
 }
 
+/// What the user chose.
+#[derive(Debug, Clone, PartialEq, CardData, Serialize)]
+#[serde(untagged)]
+pub enum ChoiceAnswer {
+    /// One of the options.
+    Picked {
+        /// Its id.
+        option: String,
+        /// Its payload, from the card that was shown.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        payload: Option<Value>,
+    },
+    /// The free-text row.
+    Other {
+        /// What they wrote, trimmed.
+        text: String,
+    },
+}
+
 impl Choice {
+    fn answer(&self, event: &EventKind) -> Result<Accepted<ChoiceAnswer>, AnswerError> {
+        let EventKind::Action { action, payload } = event else {
+            return Err(AnswerError::NotAnAnswer);
+        };
+        if action == OTHER && !matches!(self.allow_other, None | Some(AllowOther::Enabled(false))) {
+            let text = payload
+                .as_ref()
+                .and_then(|payload| payload["text"].as_str())
+                .map(str::trim)
+                .filter(|text| !text.is_empty());
+            let text = text.ok_or_else(|| {
+                Issue::hard("must be text that is not blank").at("payload").at("text")
+            })?;
+            return Ok(Accepted::action(
+                ChoiceAnswer::Other { text: text.to_owned() },
+                OTHER,
+                Some(json!({"text": text})),
+            ));
+        }
+        let offered = self
+            .options
+            .iter()
+            .find(|own| own.id == *action)
+            .filter(|own| !own.disabled && own.id != OTHER);
+        let ChoiceOption { id, payload, .. } = offered.ok_or_else(|| not_offered(action))?;
+        Ok(Accepted::action(
+            ChoiceAnswer::Picked { option: id.clone(), payload: payload.clone() },
+            id,
+            payload.clone(),
+        ))
+    }
+
     /// A card with these options.
     pub fn new(options: impl IntoIterator<Item = ChoiceOption>) -> Self {
         Self {

@@ -1,12 +1,13 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::is_default;
+use super::{is_default, not_offered};
 use crate::event::present;
-use crate::{Card, CardData};
+use crate::{Accepted, AnswerError, Card, CardData, EventKind};
 
 /// Ask the user to approve or decide something with a button.
 #[derive(Debug, Clone, PartialEq, Card, Serialize, Deserialize)]
+#[card(answer = ConfirmAnswer, answer_with = Confirm::answer)]
 pub struct Confirm {
     /// The question.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -72,7 +73,29 @@ pub enum ActionStyle {
     Destructive,
 }
 
+/// The button that the user pressed on a [`Confirm`].
+#[derive(Debug, Clone, PartialEq, CardData, Serialize)]
+#[card(description = "The button that the user pressed.")]
+pub struct ConfirmAnswer {
+    /// Its id.
+    pub action: String,
+    /// Its payload, from the card that was shown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub payload: Option<Value>,
+}
+
 impl Confirm {
+    fn answer(&self, event: &EventKind) -> Result<Accepted<ConfirmAnswer>, AnswerError> {
+        let EventKind::Action { action, .. } = event else { return Err(AnswerError::NotAnAnswer) };
+        let Action { id, payload, .. } =
+            self.actions.iter().find(|own| own.id == *action).ok_or_else(|| not_offered(action))?;
+        Ok(Accepted::action(
+            ConfirmAnswer { action: id.clone(), payload: payload.clone() },
+            id,
+            payload.clone(),
+        ))
+    }
+
     /// A card with these buttons.
     pub fn new(actions: impl IntoIterator<Item = Action>) -> Self {
         Self {

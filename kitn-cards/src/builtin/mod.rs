@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use kitn_cards::CardEnvelope;
-//! use kitn_cards::builtin::{Action, ActionStyle, Confirm, Tone};
+//! use kitn_cards::builtin::{Action, ActionStyle, Confirm, ConfirmAnswer, Tone};
 //!
 //! let card = Confirm::new([
 //!     Action::new("drop", "Drop the table").style(ActionStyle::Destructive),
@@ -47,20 +47,22 @@ mod link;
 mod tasks;
 
 pub use artifact::{Artifact, ArtifactFile, ArtifactTab, FileKind, FileStatus, Height};
-pub use choice::{AllowOther, Choice, ChoiceMedia, ChoiceOption};
-pub use confirm::{Action, ActionStyle, Confirm, Tone};
+pub use choice::{AllowOther, Choice, ChoiceAnswer, ChoiceMedia, ChoiceOption};
+pub use confirm::{Action, ActionStyle, Confirm, ConfirmAnswer, Tone};
 pub use embed::{AspectRatio, Embed, EmbedProvider};
 pub use form::{
-    ButtonVariant, EnumValue, FieldFormat, FieldType, Form, FormAction, FormField, FormRoot,
-    FormValues, Widget,
+    ButtonVariant, EnumValue, FieldFormat, FieldType, Form, FormAction, FormAnswer, FormField,
+    FormRoot, FormValues, Widget,
 };
 pub use link::Link;
 pub use tasks::{Task, Tasks, TasksAnswer, TasksMode};
 
-use crate::CardSet;
+use crate::issue::excerpt;
+use crate::{AnswerError, CardSet, Issue};
 
 /// Any of the seven built-in cards.
 #[derive(Debug, Clone, PartialEq, CardSet)]
+#[card(answer = BuiltinAnswer)]
 #[expect(missing_docs, reason = "each variant is the card of its name")]
 pub enum BuiltinCard {
     Confirm(Confirm),
@@ -70,6 +72,10 @@ pub enum BuiltinCard {
     Link(Link),
     Embed(Embed),
     Artifact(Artifact),
+}
+
+fn not_offered(action: &str) -> AnswerError {
+    Issue::hard(format!("{} is not on offer", excerpt(action))).at("action").into()
 }
 
 /// Defaults are left out of the JSON: the front end has the same ones.

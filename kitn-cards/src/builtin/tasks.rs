@@ -1,12 +1,15 @@
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::is_default;
-use crate::{Card, CardData, Issue};
+use crate::answer::read_data;
+use crate::issue::excerpt;
+use crate::{Accepted, AnswerError, Card, CardData, EventKind, Issue, Issues};
 
 /// Show a checklist for the user to tick and confirm.
 #[derive(Debug, Clone, PartialEq, Eq, Card, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-#[card(check = Tasks::can_be_met)]
+#[card(check = Tasks::can_be_met, answer = TasksAnswer, answer_with = Tasks::answer)]
 pub struct Tasks {
     /// progress takes no answer.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -112,6 +115,48 @@ impl Tasks {
     /// The fewest and the most rows that an answer may have.
     fn bounds(&self) -> (usize, usize) {
         (self.min.unwrap_or(usize::from(!self.allow_empty)), self.max.unwrap_or(usize::MAX))
+    }
+
+    fn answer(&self, event: &EventKind) -> Result<Accepted<TasksAnswer>, AnswerError> {
+        let (EventKind::Submit { data }, TasksMode::Select) = (event, self.mode) else {
+            return Err(AnswerError::NotAnAnswer);
+        };
+        let mut unmatched: IndexSet<_> =
+            read_data::<TasksAnswer>(data)?.selected.into_iter().collect();
+        let (mut selected, mut faults) = (Vec::new(), Vec::new());
+        for task in &self.tasks {
+            let ticked = unmatched.swap_take(&task.id);
+            if task.disabled && ticked.is_some() != task.checked {
+                faults.push(format!(
+                    "{} is locked as {}ticked",
+                    excerpt(&task.id),
+                    if task.checked { "" } else { "un" }
+                ));
+            }
+            selected.extend(ticked);
+        }
+        faults.extend(
+            unmatched
+                .iter()
+                .take(10)
+                .map(|id| format!("{} is not a task of this card", excerpt(id))),
+        );
+        match (selected.len(), self.bounds()) {
+            (count, (min, _)) if count < min => {
+                faults.push(format!("must have at least {min}, but has {count}"))
+            }
+            (count, (_, max)) if count > max => {
+                faults.push(format!("must have at most {max}, but has {count}"))
+            }
+            _ => {}
+        }
+        if faults.is_empty() {
+            return Accepted::submit(TasksAnswer { selected });
+        }
+        Err(Issues::capped(
+            faults.into_iter().map(|fault| Issue::hard(fault).at("selected")).collect(),
+        )
+        .into())
     }
 
     fn can_be_met(&self) -> Result<(), Issue> {

@@ -9,6 +9,10 @@ use crate::schema::{Facet, Shape};
 mod local {
     use crate::schema::Facet;
 
+    /// For a form that is made from a struct.
+    pub(super) const TIME_CONTROL: Facet<'_> = Facet::Hint("x-kai-local", r#""time""#);
+    pub(super) const DATE_TIME_CONTROL: Facet<'_> = Facet::Hint("x-kai-local", r#""date-time""#);
+
     pub(super) const TIME: Facet<'_> =
         Facet::Pattern(r"^([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(\\.\\d{1,9})?$");
     pub(super) const DATE_TIME: Facet<'_> =
@@ -26,18 +30,18 @@ leaves! {
     #[cfg(feature = "chrono")]
     chrono::NaiveDate => Shape::String, [Facet::Format("date")];
     #[cfg(feature = "chrono")]
-    chrono::NaiveTime => Shape::String, [local::TIME];
+    chrono::NaiveTime => Shape::String, [local::TIME, local::TIME_CONTROL];
     #[cfg(feature = "chrono")]
-    chrono::NaiveDateTime => Shape::String, [local::DATE_TIME];
+    chrono::NaiveDateTime => Shape::String, [local::DATE_TIME, local::DATE_TIME_CONTROL];
 
     #[cfg(feature = "jiff")]
     jiff::Timestamp => Shape::String, [Facet::Format("date-time")];
     #[cfg(feature = "jiff")]
     jiff::civil::Date => Shape::String, [Facet::Format("date")];
     #[cfg(feature = "jiff")]
-    jiff::civil::Time => Shape::String, [local::TIME];
+    jiff::civil::Time => Shape::String, [local::TIME, local::TIME_CONTROL];
     #[cfg(feature = "jiff")]
-    jiff::civil::DateTime => Shape::String, [local::DATE_TIME];
+    jiff::civil::DateTime => Shape::String, [local::DATE_TIME, local::DATE_TIME_CONTROL];
     #[cfg(feature = "jiff")]
     jiff::Zoned => Shape::String, [Facet::Pattern(
         r"^\\d{4}-\\d{2}-\\d{2}T\\d{2}:\\d{2}:\\d{2}(\\.\\d{1,9})?[+-]\\d{2}:\\d{2}\\[[^\\]]+\\]$"

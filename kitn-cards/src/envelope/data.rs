@@ -61,7 +61,7 @@ impl<T: CardSet> EnvelopeData for T {
     }
 }
 
-pub(super) struct Data<'a, T>(pub(super) &'a T);
+pub(crate) struct Data<'a, T>(pub(crate) &'a T);
 
 impl<T: EnvelopeData> Serialize for Data<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -10,6 +10,7 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
+pub(crate) use data::Data;
 pub use data::EnvelopeData;
 pub use resolution::CardResolution;
 pub(crate) use tidy::Tidy;
@@ -129,7 +130,7 @@ impl<T: EnvelopeData> Serialize for CardEnvelope<T> {
         let mut envelope = serializer.serialize_struct("CardEnvelope", len)?;
         envelope.serialize_field("type", self.card_type())?;
         envelope.serialize_field("id", &self.id)?;
-        envelope.serialize_field("data", &data::Data(&self.data))?;
+        envelope.serialize_field("data", &Data(&self.data))?;
         if let Some(title) = &self.title {
             envelope.serialize_field("title", title)?;
         }

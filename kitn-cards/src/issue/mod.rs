@@ -115,6 +115,16 @@ impl fmt::Display for Issue {
 pub struct Issues(pub(crate) Vec<Issue>);
 
 impl Issues {
+    /// At most as many as the default limit keeps.
+    pub(crate) fn capped(mut issues: Vec<Issue>) -> Self {
+        let room = crate::Limits::DEFAULT.issues;
+        if issues.len() > room {
+            issues.truncate(room);
+            issues.push(Issue::too_many(room));
+        }
+        Self(issues)
+    }
+
     /// The worst tier among them.
     pub fn tier(&self) -> Tier {
         self.iter().map(|issue| issue.tier).max().unwrap_or(Tier::Soft)

@@ -1,8 +1,10 @@
 //! The crate's behaviour, through its public API.
 
+mod answers;
 mod builtins;
 mod constants;
 mod envelopes;
+mod forms;
 mod issues;
 mod limits;
 mod outputs;
@@ -12,6 +14,7 @@ mod repairs;
 mod schema_files;
 mod strict;
 mod strict_doc;
+mod threads;
 
 use kitn_cards::provider::Provider;
 use kitn_cards::{CardSet, tools};
@@ -45,4 +48,18 @@ fn refusal<S: CardSet>(arguments: &str) -> Vec<String> {
 fn read<S: CardSet>(arguments: &str) -> kitn_cards::CardEnvelope<S> {
     let result = S::from_tool_call(&format!("kai_{}", S::TYPES[0]), arguments, "1").unwrap();
     result.unwrap_or_else(|invalid| panic!("{invalid}"))
+}
+
+/// An event for the card of id `1`.
+fn event(mut fields: Value) -> kitn_cards::CardEvent {
+    fields["cardId"] = "1".into();
+    serde_json::from_value(fields).unwrap()
+}
+
+fn action(id: &str) -> kitn_cards::CardEvent {
+    event(serde_json::json!({"kind": "action", "action": id, "payload": "forged"}))
+}
+
+fn submit(data: Value) -> kitn_cards::CardEvent {
+    event(serde_json::json!({"kind": "submit", "data": data}))
 }

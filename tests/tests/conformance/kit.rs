@@ -1,7 +1,9 @@
 //! Wire compatibility with kitn-ai/ui.
 
 use kitn_cards::builtin::*;
-use kitn_cards::{Card, CardEnvelope, CardEvent, CardSet, schema};
+use kitn_cards::{
+    AnswerError, Applied, Card, CardEnvelope, CardEvent, CardSet, CardThread, schema,
+};
 use kitn_cards_tests::generate::Generator;
 use kitn_cards_tests::mutate::mutate;
 use kitn_cards_tests::oracle;
@@ -150,4 +152,49 @@ fn no_builtin_accepts_what_the_kits_schema_refuses() {
     never_looser::<Link>();
     never_looser::<Embed>();
     never_looser::<Artifact>();
+}
+
+#[test]
+#[ignore = "needs KITN_CONFORMANCE_DATA"]
+fn real_answers_are_read_or_refused_for_what_the_front_end_let_through() {
+    let (mut answered, mut refused) = (0, Vec::new());
+    for Pair { name, mut envelope, event } in load::<Vec<Pair>>("kit/browser-events.json") {
+        if !matches!(event["kind"].as_str(), Some("action" | "submit")) {
+            continue;
+        }
+        if envelope["type"] == "approval" {
+            envelope["type"] = "confirm".into();
+        }
+        let mut thread = CardThread::new();
+        thread.upsert(from_value::<CardEnvelope<BuiltinCard>>(envelope).unwrap());
+        match thread.apply(&from_value(event.clone()).unwrap(), std::time::UNIX_EPOCH) {
+            Ok(Applied::Answered(BuiltinAnswer::Form(FormAnswer::Pressed { action }))) => {
+                assert_eq!(event["action"], action)
+            }
+            Ok(Applied::Answered(_)) => {
+                let recorded = to_value(&thread.iter().next().unwrap().resolution).unwrap();
+                assert!(
+                    ["kind", "action", "payload", "data"]
+                        .iter()
+                        .all(|key| recorded.get(key) == event.get(key)),
+                    "{name}: {recorded}"
+                );
+                answered += 1;
+            }
+            Err(AnswerError::Invalid(issues)) => refused.extend(
+                issues.iter().map(|issue| format!("{name} {} {}", issue.path, issue.keyword)),
+            ),
+            other => panic!("{name}: {other:?}"),
+        }
+    }
+    assert_eq!(answered, 18);
+    assert_eq!(
+        refused,
+        [
+            "form-widgets (root).u format",
+            "form-nested (root).o.must required",
+            "form-nested (root).o.n maximum",
+            "form-nested (root).rows[0].q required"
+        ]
+    );
 }

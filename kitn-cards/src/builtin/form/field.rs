@@ -138,6 +138,16 @@ pub enum EnumValue {
     Boolean(bool),
 }
 
+impl EnumValue {
+    pub(super) fn to_value(&self) -> Value {
+        match self {
+            Self::Text(text) => text.as_str().into(),
+            Self::Number(number) => number.clone().into(),
+            Self::Boolean(value) => (*value).into(),
+        }
+    }
+}
+
 impl From<&str> for EnumValue {
     fn from(text: &str) -> Self {
         Self::Text(text.to_owned())

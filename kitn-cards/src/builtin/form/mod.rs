@@ -1,4 +1,6 @@
+mod derived;
 mod field;
+mod submission;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -6,12 +8,12 @@ use serde_json::{Map, Value};
 
 pub use field::{EnumValue, FieldFormat, FieldType, FormField, Widget};
 
-use super::is_default;
-use crate::{Card, CardData, Issue};
+use super::{is_default, not_offered};
+use crate::{Accepted, AnswerError, Card, CardData, EventKind, Issue, Issues};
 
 /// Ask the user to fill in a form, given as a JSON Schema.
 #[derive(Debug, Clone, PartialEq, Default, Card, Serialize, Deserialize)]
-#[card(check = Form::is_usable)]
+#[card(check = Form::is_usable, answer = FormAnswer, answer_with = Form::answer)]
 pub struct Form {
     /// Always `object`.
     #[serde(rename = "type")]
@@ -91,7 +93,45 @@ pub enum ButtonVariant {
 #[serde(transparent)]
 pub struct FormValues(pub Map<String, Value>);
 
+/// What the user did with a form.
+#[derive(Debug, Clone, PartialEq, Eq, CardData, Serialize)]
+#[serde(untagged)]
+pub enum FormAnswer {
+    /// They submitted it.
+    Submitted(FormValues),
+    /// They pressed an extra button, which leaves the form open.
+    Pressed {
+        /// Its id.
+        action: String,
+    },
+}
+
 impl Form {
+    /// Checks submitted data against the fields, at every depth, and gives it in the fields' own
+    /// types: the front end sends some numbers as strings, and times without seconds.
+    pub fn check(&self, data: &Value) -> Result<FormValues, Issues> {
+        let mut submission = submission::Submission::default();
+        match submission.members(&self.properties, &self.required, data) {
+            Some(values) if submission.issues.is_empty() => Ok(FormValues(values)),
+            _ => Err(Issues::capped(submission.issues)),
+        }
+    }
+
+    fn answer(&self, event: &EventKind) -> Result<Accepted<FormAnswer>, AnswerError> {
+        match event {
+            EventKind::Submit { data } => {
+                Accepted::submit(FormAnswer::Submitted(self.check(data)?))
+            }
+            EventKind::Action { action, .. }
+                if self.actions.iter().any(|own| own.id == *action) =>
+            {
+                Ok(Accepted::open(FormAnswer::Pressed { action: action.clone() }))
+            }
+            EventKind::Action { action, .. } => Err(not_offered(action)),
+            _ => Err(AnswerError::NotAnAnswer),
+        }
+    }
+
     /// A form with no fields yet.
     pub fn new() -> Self {
         Self::default()

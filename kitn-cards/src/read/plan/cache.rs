@@ -1,14 +1,14 @@
 use std::sync::OnceLock;
 
 use super::Plan;
-use crate::schema::CardSpec;
+use crate::schema::Node;
 
 /// The plans of one card type: a list, because the instances of a generic card share one `static`.
 #[derive(Default)]
 pub struct PlanCache(OnceLock<Box<Entry>>);
 
 struct Entry {
-    card: &'static CardSpec<'static>,
+    node: &'static Node<'static>,
     plan: Plan,
     next: PlanCache,
 }
@@ -20,13 +20,13 @@ impl PlanCache {
     }
 
     #[inline]
-    pub(crate) fn get(&self, card: &'static CardSpec<'static>) -> &Plan {
+    pub(crate) fn get(&self, node: &'static Node<'static>) -> &Plan {
         let mut cache = self;
         loop {
             let entry = cache.0.get_or_init(|| {
-                Box::new(Entry { card, plan: Plan::new(card.node, true), next: Self::new() })
+                Box::new(Entry { node, plan: Plan::new(node, true), next: Self::new() })
             });
-            if std::ptr::eq(entry.card, card) {
+            if std::ptr::eq(entry.node, node) {
                 return &entry.plan;
             }
             cache = &entry.next;

@@ -1,0 +1,108 @@
+//! A card's answer type, and a set's enum of answers.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Generics, parse_quote};
+
+use crate::model::{AnswerOptions, Set};
+
+/// The items of `impl Card` that are about answers.
+pub(super) fn of_card(options: &AnswerOptions) -> TokenStream {
+    let Some(ty) = &options.ty else {
+        return quote!(
+            type Answer = __kitn::NoAnswer;
+        );
+    };
+    let (private, arguments, event) = (quote!(__p), quote!(self, __answer), quote!(__event));
+    let body = match (&options.with, &options.check) {
+        (Some(with), _) => {
+            let arguments = quote!(self, __event);
+            quote_spanned!(with.span()=> #with(#arguments))
+        }
+        (None, Some(check)) => {
+            let check = quote_spanned!(check.span()=> #check(#arguments));
+            let closure = quote!(|__answer| #check);
+            quote_spanned!(ty.span()=> #private::submitted::<#ty, _>(#event, #closure))
+        }
+        (None, None) => quote_spanned! {ty.span()=>
+            #private::submitted::<#ty, &::core::primitive::str>(#event, |_| ::core::result::Result::Ok(()))
+        },
+    };
+    quote! {
+        type Answer = #ty;
+
+        fn accept_event(&self, __event: &__kitn::EventKind) -> __p::Acceptance<#ty> {
+            #body
+        }
+    }
+}
+
+/// The enum, which users name, and its traits.
+pub(super) fn of_set(set: &Set, generics: &Generics) -> (TokenStream, TokenStream) {
+    let (visibility, library, name) = (&set.visibility, &set.library, &set.answer);
+    let variants: Vec<_> = set.members.iter().map(|member| &member.ident).collect();
+    let answers: Vec<_> = (set.members.iter().map(|member| &member.ty))
+        .map(|ty| quote_spanned!(ty.span()=> <#ty as #library::Card>::Answer))
+        .collect();
+    let doc =
+        format!("The answer to a card of [`{}`], in the variant of the same name.", set.ident);
+    let (declared, where_clause) = (&set.generics, &generics.where_clause);
+    let definition = quote! {
+        #[doc = #doc]
+        #[allow(dead_code, missing_docs, private_interfaces, private_bounds, clippy::large_enum_variant, clippy::enum_variant_names)]
+        #visibility enum #name #declared #where_clause {
+            #(#variants(#answers),)*
+        }
+    };
+    // Under `for<..>`, a bound that does not hold leaves the trait out rather than failing.
+    let implement = |own: TokenStream, body: TokenStream| {
+        let mut generics = generics.clone();
+        let bounds = answers
+            .iter()
+            .map(|answer| -> syn::WherePredicate { parse_quote!(for<'__any> #answer: #own) });
+        generics.make_where_clause().predicates.extend(bounds);
+        let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+        quote! {
+            #[automatically_derived]
+            #[allow(unreachable_code, unreachable_patterns)]
+            impl #impl_generics #own for #name #type_generics #where_clause { #body }
+        }
+    };
+    let labels = variants.iter().map(ToString::to_string);
+    let traits = [
+        implement(
+            quote!(::core::fmt::Debug),
+            quote! {
+                fn fmt(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    match *self { #(Self::#variants(ref __answer) => __out.debug_tuple(#labels).field(__answer).finish(),)* }
+                }
+            },
+        ),
+        implement(
+            quote!(::core::clone::Clone),
+            quote! {
+                fn clone(&self) -> Self {
+                    match *self { #(Self::#variants(ref __answer) => Self::#variants(::core::clone::Clone::clone(__answer)),)* }
+                }
+            },
+        ),
+        implement(
+            quote!(::core::cmp::PartialEq),
+            quote! {
+                fn eq(&self, __other: &Self) -> ::core::primitive::bool {
+                    match (self, __other) { #((Self::#variants(__left), Self::#variants(__right)) => __left == __right,)* _ => false }
+                }
+            },
+        ),
+        implement(
+            quote!(__p::Serialize),
+            quote! {
+                fn serialize<__S: __p::Serializer>(&self, __out: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+                    match *self { #(Self::#variants(ref __answer) => __p::serialize_answer(__answer, __out),)* }
+                }
+            },
+        ),
+    ];
+    (definition, traits.into_iter().collect())
+}

@@ -1,0 +1,216 @@
+//! A form made from a derived struct, and that struct made from the form's values.
+
+use indexmap::IndexMap;
+use serde::de::DeserializeOwned;
+use serde_json::{Number, Value};
+
+use super::{EnumValue, FieldFormat, FieldType, Form, FormField, FormValues};
+use crate::answer::read_data;
+use crate::rule::format::Format;
+use crate::schema::{self, Facet, Members, Shape, View};
+use crate::text::unescape;
+use crate::{CardData, Issue, Issues, Keyword};
+
+/// Deeper than any form is drawn, which is how a recursive type shows.
+const MAX_DEPTH: usize = 8;
+
+impl Form {
+    /// A form with a field for each of a struct's. [`FormValues::parse`] gives the struct back.
+    ///
+    /// Doc comments become help text, `title` the label, and hints such as
+    /// `"x-kai-widget" = "slider"` carry over. A rule that a form has no keyword for is enforced by
+    /// `parse`. A type that no control can fill, such as a map, is an error.
+    ///
+    /// ```
+    /// use kitn_cards::CardData;
+    /// use kitn_cards::builtin::{Form, FormValues};
+    ///
+    /// #[derive(CardData, serde::Deserialize)]
+    /// struct Booking {
+    ///     #[card(minimum = 1, maximum = 8)]
+    ///     seats: u8,
+    /// }
+    ///
+    /// let form = Form::of::<Booking>()?;
+    /// let values: FormValues = form.check(&serde_json::json!({"seats": "4"}))?;
+    /// assert_eq!(values.parse::<Booking>()?.seats, 4);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn of<T: CardData>() -> Result<Self, Issue> {
+        match field(&View::of(T::NODE, None), 0)? {
+            FormField {
+                kind: Some(FieldType::Object),
+                title,
+                description,
+                properties,
+                required,
+                ..
+            } => {
+                let order = properties.keys().cloned().collect();
+                Ok(Self { title, description, properties, required, order, ..Self::new() })
+            }
+            _ => Err(Issue::hard("a form is made from a struct with named fields")),
+        }
+    }
+}
+
+fn field(view: &View<'_>, depth: usize) -> Result<FormField, Issue> {
+    let mut field = match view.shape {
+        _ if depth > MAX_DEPTH => return Err(Issue::hard("a form cannot be recursive")),
+        Shape::Boolean => FormField::new(FieldType::Boolean),
+        Shape::Number(_) => FormField::new(FieldType::Number),
+        Shape::String => FormField::new(FieldType::String),
+        Shape::Integer(range) => {
+            let (min, max) = range.stated(32);
+            FormField {
+                minimum: min.and_then(Number::from_i128),
+                maximum: max.and_then(Number::from_i128),
+                ..FormField::new(FieldType::Integer)
+            }
+        }
+        Shape::Literals(literals) => {
+            let options = literals
+                .values
+                .iter()
+                .map(|literal| EnumValue::Text(unescape(literal.value)))
+                .collect();
+            FormField { options, ..FormField::new(FieldType::String) }
+        }
+        Shape::Array(item) => FormField::list_of(field(&view.item(item, None), depth + 1)?),
+        Shape::Object(_)
+            if Members::forms(view.shape) == 1 && Members::of(view.shape, 0).rest.is_none() =>
+        {
+            fieldset(&Members::of(view.shape, 0), depth)?
+        }
+        _ => {
+            return Err(Issue::hard(
+                "a form has no control for a map, a tuple, any JSON or an enum with data",
+            ));
+        }
+    };
+    view.facets.as_slice().iter().try_for_each(|facet| apply(facet, &mut field))?;
+    Ok(field)
+}
+
+fn fieldset(members: &Members<'_>, depth: usize) -> Result<FormField, Issue> {
+    let (mut properties, mut required) = (IndexMap::new(), Vec::new());
+    for property in (0..members.len()).map(|index| members.property(index)) {
+        let (key, view) = (unescape(property.name), View::property(property, None));
+        let mut field = field(&view, depth + 1).map_err(|mut issue| {
+            issue.path.prepend((&*key).into());
+            issue
+        })?;
+        if let (Shape::Literals(_), Some(json)) = (view.shape, view.type_default(property)) {
+            field.default = field.default.or(serde_json::from_str(json).ok());
+        }
+        // To the front end, a required switch must be touched and a required list filled.
+        let may_be_empty = matches!(view.shape, Shape::Boolean | Shape::Array(_))
+            && field.min_items.unwrap_or(0) == 0;
+        if !view.is_optional(property) && !may_be_empty {
+            required.push(key.clone());
+        }
+        properties.insert(key, field);
+    }
+    Ok(FormField { properties, required, ..FormField::new(FieldType::Object) })
+}
+
+fn apply(facet: &Facet<'_>, field: &mut FormField) -> Result<(), Issue> {
+    fn parsed<T: DeserializeOwned>(json: &str) -> Result<Option<T>, Issue> {
+        serde_json::from_str(json).map(Some).map_err(|error| Issue::hard(error.to_string()))
+    }
+    let number = |number: &schema::Number<'_>| match *number {
+        schema::Number::Integer(integer) => Number::from_i128(integer),
+        schema::Number::Decimal(_, float) => Number::from_f64(float),
+    };
+    match *facet {
+        Facet::Description(text) => {
+            field.description = Some(unescape(text)).filter(|text| !text.is_empty())
+        }
+        Facet::Note(Keyword::Title, json) => field.title = parsed(json)?,
+        Facet::Note(Keyword::Default, json) => field.default = parsed(json)?,
+        Facet::Const(json) => (field.default, field.read_only) = (parsed(json)?, true),
+        Facet::Hint("x-kai-widget", json) => field.widget = parsed(json)?,
+        Facet::Hint("x-kai-placeholder", json) => field.placeholder = parsed(json)?,
+        Facet::Hint("x-kai-step", json) => field.step = parsed(json)?,
+        // A local time's pattern wants the seconds that the control leaves out.
+        Facet::Hint("x-kai-local", json) => (field.format, field.pattern) = (parsed(json)?, None),
+        Facet::Count(Keyword::MinLength, count) => field.min_length = Some(count),
+        Facet::Count(Keyword::MaxLength, count) => field.max_length = Some(count),
+        Facet::Count(Keyword::MinItems, count) => field.min_items = Some(count),
+        Facet::Count(Keyword::MaxItems, count) => field.max_items = Some(count),
+        Facet::Bound(Keyword::Minimum | Keyword::ExclusiveMinimum, bound) => {
+            field.minimum = number(&bound)
+        }
+        Facet::Bound(Keyword::Maximum | Keyword::ExclusiveMaximum, bound) => {
+            field.maximum = number(&bound)
+        }
+        Facet::Bound(Keyword::MultipleOf, step) => field.step = field.step.take().or(number(&step)),
+        Facet::Pattern(source) => field.pattern = field.pattern.take().or(Some(unescape(source))),
+        Facet::Format(name) => {
+            field.format = serde_json::from_value::<FieldFormat>(name.into()).ok()
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+impl FormValues {
+    /// The values as a struct, checked by that struct's own rules.
+    ///
+    /// The browser gives times with no offset, so a field that needs one is refused here: see
+    /// [`parse_at_offset`](Self::parse_at_offset).
+    pub fn parse<T: CardData + DeserializeOwned>(&self) -> Result<T, Issues> {
+        self.parse_with(None)
+    }
+
+    /// [`parse`](Self::parse), for a user whose clock is this many minutes ahead of UTC.
+    pub fn parse_at_offset<T: CardData + DeserializeOwned>(
+        &self,
+        minutes: i16,
+    ) -> Result<T, Issues> {
+        let (sign, minutes) = (if minutes < 0 { '-' } else { '+' }, minutes.unsigned_abs());
+        self.parse_with(Some(&format!("{sign}{:02}:{:02}", minutes / 60, minutes % 60)))
+    }
+
+    fn parse_with<T: CardData + DeserializeOwned>(
+        &self,
+        offset: Option<&str>,
+    ) -> Result<T, Issues> {
+        let mut values = Value::Object(self.0.clone());
+        complete(&mut values, &View::of(T::NODE, None), offset);
+        read_data(&values)
+    }
+}
+
+/// Supplies what the front end leaves unsaid: empty lists, untouched switches, and the offset.
+fn complete(value: &mut Value, view: &View<'_>, offset: Option<&str>) {
+    match (value, view.shape, view.facets.find(Keyword::Format), offset) {
+        (
+            Value::String(text),
+            _,
+            Some(Facet::Format(name @ ("date-time" | "time"))),
+            Some(offset),
+        ) => {
+            if Format::named(name).is_some_and(|format| !format.is_match(text)) {
+                text.push_str(offset);
+            }
+        }
+        (Value::Array(items), Shape::Array(item), ..) => {
+            items.iter_mut().for_each(|own| complete(own, &view.item(item, None), offset))
+        }
+        (Value::Object(given), Shape::Object(_), ..) => {
+            let members = Members::of(view.shape, 0);
+            for property in (0..members.len()).map(|index| members.property(index)) {
+                let (key, view) = (unescape(property.name), View::property(property, None));
+                match (given.get_mut(&key), view.shape) {
+                    (Some(value), _) => complete(value, &view, offset),
+                    _ if view.is_optional(property) => {}
+                    (None, Shape::Boolean) => drop(given.insert(key, false.into())),
+                    (None, Shape::Array(_)) => drop(given.insert(key, Value::Array(Vec::new()))),
+                    _ => {}
+                }
+            }
+        }
+        _ => {}
+    }
+}

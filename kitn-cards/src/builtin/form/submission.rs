@@ -1,0 +1,296 @@
+//! Checking a submission against its form. The front end checks only the top level, and spells
+//! some values its own way.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+use serde_json::{Map, Number, Value};
+
+use super::{EnumValue, FieldFormat, FieldType, FormField, Widget};
+use crate::issue::{Segment, excerpt};
+use crate::rule::format::Format;
+use crate::rule::{Num, NumberRules, Pattern, Report, StringRules, counted, url};
+use crate::schema::Kinds;
+use crate::{Issue, Keyword, Limits};
+
+/// A model's pattern can cost thousands of steps for each byte.
+const MAX_MATCHED_BYTES: usize = 64 << 10;
+
+#[derive(Default)]
+pub(super) struct Submission<'f> {
+    pub(super) issues: Vec<Issue>,
+    patterns: HashMap<&'f str, Option<Pattern>>,
+    /// Each field's options by their spelling, by the field's address.
+    options: HashMap<*const FormField, HashMap<String, &'f EnumValue>>,
+    matched_bytes: usize,
+}
+
+impl<'f> Submission<'f> {
+    fn is_full(&self) -> bool {
+        self.issues.len() > Limits::DEFAULT.issues
+    }
+
+    fn under<R>(&mut self, segment: impl Fn() -> Segment, check: impl FnOnce(&mut Self) -> R) -> R {
+        let start = self.issues.len();
+        let result = check(self);
+        self.issues[start..].iter_mut().for_each(|issue| issue.path.prepend(segment()));
+        result
+    }
+
+    fn refuse<T>(&mut self, keyword: Keyword, message: String) -> Option<T> {
+        self.issues.push(Issue::of(keyword, message));
+        None
+    }
+
+    /// The values in the form's order, without the empty ones.
+    pub(super) fn members(
+        &mut self,
+        fields: &'f IndexMap<String, FormField>,
+        required: &[String],
+        data: &Value,
+    ) -> Option<Map<String, Value>> {
+        let Value::Object(given) = data else { return self.mistyped("an object", data) };
+        for key in
+            given.keys().filter(|key| !fields.contains_key(*key)).take(Limits::DEFAULT.issues)
+        {
+            self.issues.push(
+                Issue::of(Keyword::AdditionalProperties, "is not a field of the form").at(&**key),
+            );
+        }
+        let required: HashSet<_> = required.iter().collect();
+        let mut values = Map::new();
+        for (key, field) in fields {
+            if self.is_full() {
+                break;
+            }
+            let value = self.under(
+                || Segment::from(&**key),
+                |own| own.member(field, given.get(key), required.contains(key)),
+            );
+            values.extend(value.map(|value| (key.clone(), value)));
+        }
+        Some(values)
+    }
+
+    fn member(
+        &mut self,
+        field: &'f FormField,
+        given: Option<&Value>,
+        required: bool,
+    ) -> Option<Value> {
+        let is_filled = |value: &&Value| {
+            !(value.is_null() || **value == "" || value.as_array().is_some_and(Vec::is_empty))
+        };
+        let (given, fixed) = (
+            given.filter(is_filled),
+            field.default.as_ref().filter(is_filled).filter(|_| field.read_only),
+        );
+        match given {
+            _ if field.read_only && given.is_some() && given != fixed => {
+                self.refuse(Keyword::Const, "is read-only".into())
+            }
+            Some(value) if !field.read_only => self.value(field, value),
+            _ if fixed.is_some() => fixed.cloned(),
+            // In a fieldset, a switch that was never touched is left out.
+            _ if required && field.kind == Some(FieldType::Boolean) => Some(false.into()),
+            _ if required => self.refuse(Keyword::Required, "is required".into()),
+            _ => None,
+        }
+    }
+
+    fn value(&mut self, field: &'f FormField, value: &Value) -> Option<Value> {
+        let chosen = if field.options.is_empty() || field.kind == Some(FieldType::Array) {
+            None
+        } else {
+            Some(self.option(field, value)?)
+        };
+        let value = chosen.as_ref().unwrap_or(value);
+        match (field.kind.or(implied_type(field)), value) {
+            (Some(FieldType::String) | None, Value::String(text)) => self.string(field, text),
+            (Some(FieldType::Number | FieldType::Integer), _) | (None, Value::Number(_)) => {
+                self.number(field, value)
+            }
+            (Some(FieldType::Boolean) | None, Value::Bool(_)) => Some(value.clone()),
+            (Some(FieldType::Boolean), Value::String(text))
+                if text == "true" || text == "false" =>
+            {
+                Some((text == "true").into())
+            }
+            (Some(FieldType::Array), Value::Array(items)) => self.array(field, items),
+            (Some(FieldType::Object), _) => {
+                self.members(&field.properties, &field.required, value).map(Value::Object)
+            }
+            (Some(FieldType::Boolean), _) => self.mistyped("a boolean", value),
+            (Some(FieldType::Array), _) => self.mistyped("an array", value),
+            _ => self.mistyped("a string", value),
+        }
+    }
+
+    fn mistyped<T>(&mut self, wanted: &str, value: &Value) -> Option<T> {
+        let found = value.as_str().map_or_else(
+            || Kinds::of_value(value).name().to_owned(),
+            |text| excerpt(text).to_string(),
+        );
+        self.refuse(Keyword::Type, format!("must be {wanted}, but is {found}"))
+    }
+
+    /// A drop-down gives its option as a string, whatever the option's type.
+    fn option(&mut self, field: &'f FormField, value: &Value) -> Option<Value> {
+        let spelling = |value: &Value| match value {
+            Value::String(text) => Some(text.clone()),
+            Value::Number(number) => Num::of(number).map(|number| number.to_string()),
+            _ => value.as_bool().map(|value| value.to_string()),
+        };
+        let options = self.options.entry(field).or_insert_with(|| {
+            field
+                .options
+                .iter()
+                .rev()
+                .filter_map(|option| Some((spelling(&option.to_value())?, option)))
+                .collect()
+        });
+        match spelling(value).and_then(|spelling| options.get(&spelling)) {
+            Some(option) => Some(option.to_value()),
+            None => self.refuse(Keyword::Enum, "is not one of the field's options".into()),
+        }
+    }
+
+    fn number(&mut self, field: &FormField, value: &Value) -> Option<Value> {
+        let number = match value {
+            Value::Number(number) => Num::of(number),
+            // An input's number may have no digit before the point, or zeros that JSON does not.
+            Value::String(text) => Num::parse(text.trim()),
+            _ => None,
+        };
+        let is_integer = field.kind == Some(FieldType::Integer);
+        let Some(number) = number
+            .map(Num::normalised)
+            .filter(|number| !(is_integer && matches!(number, Num::Float(_))))
+        else {
+            return self.mistyped(if is_integer { "an integer" } else { "a number" }, value);
+        };
+        let range = match field.widget {
+            Some(Widget::Slider) => Some((0, 100)),
+            Some(Widget::Rating) => Some((1, 5)),
+            _ => None,
+        };
+        let bound = |own: &Option<Number>, usual: Option<i128>| {
+            own.as_ref().and_then(Num::of).or(usual.map(Num::Integer))
+        };
+        let (min, max) = (
+            bound(&field.minimum, range.map(|range| range.0)),
+            bound(&field.maximum, range.map(|range| range.1)),
+        );
+        let bounds =
+            [min.map(|min| (Keyword::Minimum, min)), max.map(|max| (Keyword::Maximum, max))];
+        NumberRules(bounds.into_iter().flatten().collect()).check(number, &mut self.issues);
+        let json = match number {
+            Num::Integer(integer) => Number::from_i128(integer),
+            Num::Huge(_) => None,
+            Num::Float(float) => Number::from_f64(float),
+        };
+        json.map(Value::Number).or_else(|| self.refuse(Keyword::Maximum, "is too large".into()))
+    }
+
+    fn string(&mut self, field: &'f FormField, text: &str) -> Option<Value> {
+        let (min, max) = (field.min_length.unwrap_or(0), field.max_length.unwrap_or(usize::MAX));
+        StringRules { min, max, content: Vec::new() }.check(text, &mut self.issues);
+        if let Some(source) = &field.pattern {
+            self.pattern(source, text);
+        }
+        let Some(format) = field.format else { return Some(text.into()) };
+        let (text, valid, wanted) = match format {
+            FieldFormat::Date => (text.to_owned(), Format::Date.is_match(text), Format::Date),
+            FieldFormat::DateTime => local(text, "0000-00-00T00:00".len(), Format::DateTime),
+            FieldFormat::Time => local(text, "00:00".len(), Format::Time),
+            // Addresses outside ASCII are real, though JSON Schema's `email` has none.
+            FieldFormat::Email => {
+                let ascii = text
+                    .replace(|letter: char| !letter.is_ascii() && letter.is_alphanumeric(), "a");
+                (text.to_owned(), Format::Email.is_match(&ascii), Format::Email)
+            }
+            FieldFormat::Uri | FieldFormat::Url => {
+                url::check_no_script(text, &mut self.issues);
+                let encoded = url::encode_non_ascii(text);
+                (encoded.clone().unwrap_or_else(|| text.to_owned()), encoded.is_some(), Format::Uri)
+            }
+        };
+        if !valid {
+            return self.refuse(
+                Keyword::Format,
+                format!("must be {}, but is {}", wanted.description(), excerpt(&text)),
+            );
+        }
+        Some(text.into())
+    }
+
+    fn pattern(&mut self, source: &'f str, text: &str) {
+        self.matched_bytes += text.len() + 1;
+        let pattern = self
+            .patterns
+            .entry(source)
+            .or_insert_with(|| Pattern::vet(source).and_then(|()| Pattern::simulated(source)).ok());
+        let (keyword, message) = match pattern {
+            _ if self.matched_bytes > MAX_MATCHED_BYTES => {
+                (Keyword::Limit, "the fields that have a pattern may hold 64 KiB in all".to_owned())
+            }
+            Some(pattern) if pattern.is_match(text) => return,
+            Some(_) => (
+                Keyword::Pattern,
+                format!("must match the regex {}, but is {}", excerpt(source), excerpt(text)),
+            ),
+            None => {
+                (Keyword::Pattern, "cannot be checked: the form's pattern is not usable".to_owned())
+            }
+        };
+        self.issues.push(Issue::of(keyword, message));
+    }
+
+    fn array(&mut self, field: &'f FormField, items: &[Value]) -> Option<Value> {
+        static TAG: std::sync::LazyLock<FormField> = std::sync::LazyLock::new(FormField::default);
+        let (min, max) = (field.min_items.unwrap_or(0), field.max_items.unwrap_or(usize::MAX));
+        if !(min..=max).contains(&items.len()) {
+            let (keyword, side, limit) = if items.len() < min {
+                (Keyword::MinItems, "least", min)
+            } else {
+                (Keyword::MaxItems, "most", max)
+            };
+            self.issues.report(keyword, &|| {
+                format!("must have at {side} {}, but has {}", counted(limit, "item"), items.len())
+            });
+        }
+        let (item, mut values, mut ticked) =
+            (field.items.as_deref().unwrap_or(&TAG), Vec::new(), HashSet::new());
+        for (index, given) in items.iter().enumerate() {
+            if self.is_full() {
+                break;
+            }
+            values.extend(self.under(
+                || Segment::Index(index),
+                |own| match own.value(item, given)? {
+                    value if item.options.is_empty() || ticked.insert(value.clone()) => Some(value),
+                    _ => own.refuse(Keyword::UniqueItems, "is picked twice".into()),
+                },
+            ));
+        }
+        Some(values.into())
+    }
+}
+
+/// What a field with no `type` holds, going by its control.
+fn implied_type(field: &FormField) -> Option<FieldType> {
+    match field.widget {
+        Some(Widget::Slider | Widget::Rating) => Some(FieldType::Number),
+        Some(Widget::Switch) => Some(FieldType::Boolean),
+        _ if field.items.is_some() => Some(FieldType::Array),
+        _ => (!field.properties.is_empty()).then_some(FieldType::Object),
+    }
+}
+
+/// The browser's controls give no seconds and no offset. The seconds are zero; the offset is not
+/// known, so none is made up.
+fn local(text: &str, to_the_minute: usize, format: Format) -> (String, bool, Format) {
+    let text = if text.len() == to_the_minute { format!("{text}:00") } else { text.to_owned() };
+    let valid = format.is_match(&text) || format.is_match(&format!("{text}Z"));
+    (text, valid, format)
+}

@@ -1,0 +1,151 @@
+use kitn_cards::builtin::*;
+use kitn_cards::*;
+use serde::{Deserialize, Serialize};
+use serde_json::{json, to_value};
+
+use crate::{action, event, read, submit};
+
+fn why<S: CardSet>(card: &CardEnvelope<S>, event: &CardEvent) -> String {
+    card.answer(event)
+        .err()
+        .expect("a refusal")
+        .to_string()
+        .replace("invalid answer:\n  (root).", "")
+}
+
+#[test]
+fn a_confirm_takes_only_its_own_actions_with_its_own_payloads() {
+    let card = read::<Confirm>(
+        r#"{"actions":[{"id":"go","label":"Go","payload":null},{"id":"no","label":"No"}]}"#,
+    );
+    assert_eq!(
+        to_value(card.answer(&action("go")).unwrap()).unwrap(),
+        json!({"action": "go", "payload": null})
+    );
+    assert_eq!(card.answer(&action("no")).unwrap().payload, None);
+    assert_eq!(why(&card, &action("GO")), "action: \"GO\" is not on offer");
+    assert_eq!(card.answer(&submit(json!({}))), Err(AnswerError::NotAnAnswer));
+    assert_eq!(
+        card.answer(&CardEvent { card_id: "2".into(), ..action("go") }),
+        Err(AnswerError::UnknownCard("2".into()))
+    );
+}
+
+#[test]
+fn a_choice_takes_an_enabled_option_and_free_text_only_if_allowed() {
+    let choice = Choice::new([
+        ChoiceOption::new("a", "A").payload(7),
+        ChoiceOption::new("b", "B").disabled(true),
+    ]);
+    let other = |text: &str| {
+        event(json!({"kind": "action", "action": "__other__", "payload": {"text": text}}))
+    };
+    let closed = CardEnvelope::new("1", choice.clone().allow_other(false));
+    assert_eq!(
+        closed.answer(&action("a")),
+        Ok(ChoiceAnswer::Picked { option: "a".into(), payload: Some(json!(7)) })
+    );
+    assert!(
+        why(&closed, &action("b")).contains("not on offer")
+            && why(&closed, &other("x")).contains("not on offer")
+    );
+    let open = CardEnvelope::new("1", choice.allow_other(true));
+    assert_eq!(open.answer(&other(" mine ")), Ok(ChoiceAnswer::Other { text: "mine".into() }));
+    assert!(
+        why(&open, &other(" ")).contains("not blank")
+            && why(&open, &action("__other__")).contains("not blank")
+    );
+}
+
+#[test]
+fn tasks_take_known_distinct_ids_within_bounds_and_locks() {
+    let rows = [
+        Task::new("a", "A"),
+        Task::new("b", "B"),
+        Task::new("on", "On").checked(true).disabled(true),
+        Task::new("off", "Off").disabled(true),
+    ];
+    let card = CardEnvelope::new("1", Tasks::new(rows.clone()).min(2).max(2));
+    let ticked = |ids: &[&str]| submit(json!({"selected": ids}));
+    assert_eq!(card.answer(&ticked(&["on", "b"])).unwrap().selected, ["b", "on"]);
+    for (ids, reason) in [
+        (&["a", "b"][..], "selected: \"on\" is locked as ticked"),
+        (&["on", "off"], "selected: \"off\" is locked as unticked"),
+        (&["on", "a", "z"], "selected: \"z\" is not a task of this card"),
+        (&["on", "on"], "selected[1]: must be unique, but equals item 0"),
+        (&["on"], "selected: must have at least 2, but has 1"),
+        (&["on", "a", "b"], "selected: must have at most 2, but has 3"),
+    ] {
+        assert_eq!(why(&card, &ticked(ids)), reason);
+    }
+    let progress = CardEnvelope::new("1", Tasks::new(rows).mode(TasksMode::Progress));
+    assert_eq!(progress.answer(&ticked(&["on"])), Err(AnswerError::NotAnAnswer));
+}
+
+#[derive(Debug, Card, Serialize, Deserialize)]
+#[card(answer = Vote, check_answer = Poll::offers)]
+struct Poll {
+    options: Vec<String>,
+}
+
+#[derive(Debug, PartialEq, CardData, Serialize, Deserialize)]
+struct Vote {
+    index: usize,
+    #[card(max_length = 3)]
+    note: Option<String>,
+}
+
+impl Poll {
+    fn offers(&self, vote: &Vote) -> Result<(), &'static str> {
+        if vote.index < self.options.len() { Ok(()) } else { Err("no such option") }
+    }
+}
+
+#[derive(Debug, CardSet)]
+enum AppCard {
+    Poll(Poll),
+    Link(Link),
+}
+
+#[test]
+fn a_custom_card_declares_its_answer_and_a_set_has_an_enum_of_them() {
+    let card = read::<AppCard>(r#"{"options":["a"]}"#);
+    // A link takes no answer, so its variant needs no arm.
+    let AppCardAnswer::Poll(vote) = card.answer(&submit(json!({"index": 0}))).unwrap();
+    assert_eq!(vote, Vote { index: 0, note: None });
+    assert_eq!(to_value(AppCardAnswer::Poll(vote)).unwrap(), json!({"index": 0}));
+    assert!(why(&card, &submit(json!({"index": 1}))).contains("no such option"));
+    assert!(
+        why(&card, &submit(json!({"index": 0, "note": "long"})))
+            .starts_with("note: must have at most 3")
+    );
+    assert_eq!(
+        CardEnvelope::new("1", AppCard::Link(Link::new("https://a.b"))).answer(&action("a")),
+        Err(AnswerError::NotAnAnswer)
+    );
+}
+
+#[test]
+fn a_card_goes_out_and_its_answer_comes_back_over_ag_ui() {
+    let card = read::<Poll>(r#"{"options":["a"]}"#);
+    assert_eq!(
+        to_value(ag_ui::events(&card, None).unwrap()).unwrap(),
+        json!([
+            {"type": "TOOL_CALL_START", "toolCallId": "1", "toolCallName": "kai_poll"},
+            {"type": "TOOL_CALL_ARGS", "toolCallId": "1", "delta": r#"{"options":["a"]}"#},
+            {"type": "TOOL_CALL_END", "toolCallId": "1"},
+        ])
+    );
+    let message = |content: &str| {
+        serde_json::from_value::<ag_ui::ToolMessage>(
+            json!({"id": "m", "role": "tool", "toolCallId": "1", "content": content}),
+        )
+        .unwrap()
+    };
+    let event =
+        message(r#"{"kind":"submit","cardId":"forged","data":{"index":0}}"#).to_event().unwrap();
+    assert_eq!(card.answer(&event).unwrap().index, 0);
+    assert!(message("yes").to_event().is_err());
+    let failed = ag_ui::ToolMessage { error: Some("no".into()), ..message("") };
+    assert_eq!(failed.to_event().unwrap().kind, EventKind::Error { message: "no".into() });
+}

@@ -1,0 +1,151 @@
+use kitn_cards::builtin::*;
+use kitn_cards::*;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+fn checked(field: Value, value: Value) -> Result<Value, String> {
+    let form = Form::validate(&json!({"type": "object", "properties": {"f": field}})).unwrap();
+    let issues = |issues: Issues| {
+        Vec::from_iter(
+            issues.iter().map(|issue| format!("{} {}", issue.path.pointer(), issue.keyword)),
+        )
+        .join(", ")
+    };
+    form.check(&json!({"f": value}))
+        .map(|values| values.0.get("f").cloned().unwrap_or_default())
+        .map_err(issues)
+}
+
+#[test]
+fn the_front_ends_spellings_are_undone() {
+    for (field, sent, meant) in [
+        (json!({"type": "integer"}), json!("42"), json!(42)),
+        (json!({"type": "number"}), json!(".5"), json!(0.5)),
+        (json!({"type": "array", "items": {"enum": [1, 2]}}), json!(["2"]), json!([2])),
+        (
+            json!({"type": "string", "format": "date-time"}),
+            json!("2027-01-02T03:04"),
+            json!("2027-01-02T03:04:00"),
+        ),
+        (json!({"type": "string", "format": "time"}), json!("03:04"), json!("03:04:00")),
+        (
+            json!({"type": "string", "format": "url"}),
+            json!("https://a.b/é"),
+            json!("https://a.b/%C3%A9"),
+        ),
+        (
+            json!({"type": "string", "format": "email"}),
+            json!("zoë@example.com"),
+            json!("zoë@example.com"),
+        ),
+        (json!({"type": "string", "minLength": 2}), json!(""), Value::Null),
+        (json!({"type": "string", "readOnly": true, "default": "x"}), Value::Null, json!("x")),
+        (
+            json!({"type": "object", "properties": {"b": {"type": "boolean"}}, "required": ["b"]}),
+            json!({}),
+            json!({"b": false}),
+        ),
+    ] {
+        assert_eq!(checked(field.clone(), sent), Ok(meant), "{field}");
+    }
+}
+
+#[test]
+fn forged_values_are_refused() {
+    for (field, sent, issue) in [
+        (json!({"type": "integer"}), json!("4.5"), "/f type"),
+        (json!({"type": "number"}), json!("NaN"), "/f type"),
+        (json!({"type": "string"}), json!({"a": 1}), "/f type"),
+        (json!({"type": "integer", "x-kai-widget": "rating"}), json!(6), "/f maximum"),
+        (json!({"type": "string", "enum": ["a"]}), json!("b"), "/f enum"),
+        (json!({"type": "string", "pattern": "^a+$"}), json!("b"), "/f pattern"),
+        (json!({"type": "string", "pattern": "^(a|a)*$"}), json!("a".repeat(100_000)), "/f limit"),
+        (json!({"type": "string", "format": "date"}), json!("2027-02-30"), "/f format"),
+        (
+            json!({"type": "string", "format": "uri"}),
+            json!("javascript:alert(1)"),
+            "/f x-kai-schemes",
+        ),
+        (json!({"type": "string", "readOnly": true, "default": "x"}), json!("y"), "/f const"),
+        (json!({"type": "array", "items": {"enum": ["a"]}}), json!(["a", "a"]), "/f/1 uniqueItems"),
+        (json!({"type": "array", "maxItems": 1}), json!(["a", "b"]), "/f maxItems"),
+        (json!({"type": "object"}), json!({"admin": true}), "/f/admin additionalProperties"),
+    ] {
+        assert_eq!(checked(field.clone(), sent), Err(issue.to_owned()), "{field}");
+    }
+}
+
+/// Book a table.
+#[derive(Debug, PartialEq, CardData, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Booking {
+    /// Who it is for.
+    #[card(title = "Name", "x-kai-placeholder" = "Ada")]
+    full_name: String,
+    #[card(multiple_of = 2)]
+    seats: u8,
+    #[card(format = "date-time")]
+    at: Option<String>,
+    #[serde(default)]
+    room: Room,
+    outside: bool,
+    allergies: Vec<String>,
+}
+
+#[derive(Debug, PartialEq, Default, CardData, Serialize, Deserialize)]
+enum Room {
+    #[default]
+    Main,
+    Bar,
+}
+
+#[test]
+fn a_form_made_from_a_struct_gives_that_struct_back() {
+    let form = Form::of::<Booking>().unwrap();
+    let card = CardEnvelope::new("1", form.clone());
+    card.validate().unwrap();
+    assert_eq!(
+        serde_json::to_value(&form).unwrap(),
+        json!({"type": "object", "description": "Book a table.", "required": ["fullName", "seats"],
+            "x-kai-order": ["fullName", "seats", "at", "room", "outside", "allergies"],
+            "properties": {
+                "fullName": {"type": "string", "title": "Name", "description": "Who it is for.", "x-kai-placeholder": "Ada"},
+                "seats": {"type": "integer", "minimum": 0, "maximum": 255, "x-kai-step": 2},
+                "at": {"type": "string", "format": "date-time"},
+                "room": {"type": "string", "default": "Main", "enum": ["Main", "Bar"]},
+                "outside": {"type": "boolean"},
+                "allergies": {"type": "array", "items": {"type": "string"}},
+        }})
+    );
+    let event = crate::submit(json!({"fullName": "Ada", "seats": "4", "at": "2027-01-02T19:30"}));
+    let FormAnswer::Submitted(values) = card.answer(&event).unwrap() else {
+        panic!("not a submission")
+    };
+    let at = Some("2027-01-02T19:30:00-03:30".to_owned());
+    assert_eq!(
+        values.parse_at_offset(-210),
+        Ok(Booking {
+            full_name: "Ada".into(),
+            seats: 4,
+            at,
+            room: Room::Main,
+            outside: false,
+            allergies: vec![]
+        })
+    );
+    assert_eq!(values.parse::<Booking>().unwrap_err()[0].keyword, Keyword::Format);
+    assert_eq!(
+        form.check(&json!({"fullName": "Ada", "seats": 3}))
+            .unwrap()
+            .parse::<Booking>()
+            .unwrap_err()[0]
+            .keyword,
+        Keyword::MultipleOf
+    );
+}
+
+#[test]
+fn a_type_with_no_control_is_an_error() {
+    assert_eq!(Form::of::<Action>().unwrap_err().path.to_string(), "(root).payload");
+    assert!(Form::of::<String>().is_err());
+}

@@ -1,0 +1,136 @@
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use kitn_cards::builtin::*;
+use kitn_cards::*;
+use serde_json::json;
+
+use crate::{action, event, submit};
+
+fn at(seconds: u64) -> SystemTime {
+    UNIX_EPOCH + Duration::from_secs(seconds)
+}
+
+fn confirm(id: &str, heading: &str) -> CardEnvelope<Confirm> {
+    CardEnvelope::new(
+        id,
+        Confirm::new([Action::new("yes", "Yes"), Action::new("no", "No")]).heading(heading),
+    )
+}
+
+fn thread() -> CardThread<Confirm> {
+    let mut thread = CardThread::new().stale_after(Duration::from_secs(60));
+    assert_eq!(
+        [confirm("1", "First").with_title("T"), confirm("2", "Second")]
+            .map(|card| thread.upsert(card)),
+        [Upserted::Added; 2]
+    );
+    thread
+}
+
+fn kind(kind: &str) -> CardEvent {
+    event(json!({"kind": kind}))
+}
+
+#[test]
+fn a_revision_keeps_its_place_and_title() {
+    let mut thread = thread();
+    assert_eq!(thread.upsert(confirm("1", "Revised")), Upserted::Revised);
+    assert_eq!(
+        Vec::from_iter(thread.iter().cloned()),
+        [confirm("1", "Revised").with_title("T"), confirm("2", "Second")]
+    );
+}
+
+#[test]
+fn nothing_changes_a_recorded_answer() {
+    let mut thread = thread();
+    assert!(thread.apply(&action("maybe"), at(1)).is_err());
+    assert!(matches!(thread.apply(&action("yes"), at(1)), Ok(Applied::Answered(_))));
+    let answered = thread.clone();
+    assert_eq!(
+        thread.get("1").unwrap().resolution,
+        Some(CardResolution::Action {
+            action: "yes".into(),
+            payload: None,
+            at: Some(at(1).into())
+        })
+    );
+    assert_eq!(thread.apply(&action("no"), at(2)), Err(AnswerError::AlreadyAnswered));
+    for harmless in [action("yes"), kind("dismiss"), kind("reopen"), kind("ready")] {
+        assert_eq!(thread.apply(&harmless, at(999)), Ok(Applied::Unchanged));
+    }
+    assert_eq!(
+        (thread.upsert(confirm("1", "Swapped")), thread.expire("1", None, at(3))),
+        (Upserted::Refused, false)
+    );
+    assert_eq!(thread, answered);
+}
+
+#[test]
+fn a_dismissed_card_reopens_until_it_is_stale() {
+    let mut thread = thread();
+    assert_eq!(thread.apply(&kind("dismiss"), at(0)), Ok(Applied::Dismissed));
+    assert_eq!(thread.apply(&kind("reopen"), at(59)), Ok(Applied::Reopened));
+    assert_eq!(thread.apply(&kind("dismiss"), at(100)), Ok(Applied::Dismissed));
+    assert_eq!(thread.apply(&kind("dismiss"), at(150)), Ok(Applied::Unchanged));
+    assert_eq!(thread.apply(&action("yes"), at(160)), Err(AnswerError::Expired));
+    assert_eq!(thread.apply(&kind("reopen"), at(160)), Ok(Applied::Expired));
+    assert_eq!(thread.apply(&action("yes"), at(161)), Err(AnswerError::Expired));
+    assert!(thread.expire("2", Some("moved on"), at(200)) && !thread.expire("3", None, at(200)));
+}
+
+#[test]
+fn a_forms_extra_action_leaves_it_open() {
+    let mut thread = CardThread::new();
+    thread.upsert(CardEnvelope::new(
+        "1",
+        Form::new().field("n", FormField::new(FieldType::Integer)).action("help", "Help"),
+    ));
+    assert_eq!(
+        thread.apply(&action("help"), at(0)),
+        Ok(Applied::Answered(FormAnswer::Pressed { action: "help".into() }))
+    );
+    assert!(matches!(
+        thread.apply(&submit(json!({"n": "1"})), at(1)),
+        Ok(Applied::Answered(FormAnswer::Submitted(_)))
+    ));
+    assert_eq!(thread.apply(&submit(json!({"n": 1})), at(2)), Ok(Applied::Unchanged));
+    assert_eq!(thread.apply(&submit(json!({"n": 2})), at(2)), Err(AnswerError::AlreadyAnswered));
+}
+
+#[test]
+fn only_safe_urls_open_and_prompts_are_only_composed() {
+    let apply = |fields| thread().apply(&event(fields), at(0));
+    assert_eq!(
+        apply(json!({"kind": "open", "url": "mailto:a@b.c"})),
+        Ok(Applied::Open { url: "mailto:a@b.c".into(), target: OpenTarget::Tab })
+    );
+    for url in [" Java\tScript:x", "data:text/html,x", "file:///x"] {
+        assert_eq!(
+            apply(json!({"kind": "open", "url": url})),
+            Err(AnswerError::UnsafeUrl(url.into()))
+        );
+    }
+    assert_eq!(
+        apply(json!({"kind": "send-prompt", "text": "Hi", "mode": "send"})),
+        Ok(Applied::Compose { text: "Hi".into(), context: None })
+    );
+}
+
+/// Stored threads are promised to open in every release: never edit a file in `stored/`.
+#[test]
+fn version_1_opens_whole() {
+    let stored = include_str!("stored/thread-v1.json");
+    let open = |text: &str| serde_json::from_str::<CardThread<BuiltinCard>>(text);
+    assert_eq!(
+        serde_json::to_string(&open(stored).unwrap()).unwrap(),
+        stored.lines().collect::<String>()
+    );
+    assert!(
+        open(&stored.replace(r#""version":1"#, r#""version":2"#))
+            .unwrap_err()
+            .to_string()
+            .contains("format version 2")
+    );
+    assert!(open(&stored.replace("c2", "c1")).unwrap_err().to_string().contains("two cards"));
+}
