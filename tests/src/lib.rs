@@ -4,3 +4,4 @@ pub mod generate;
 pub mod mutate;
 pub mod oracle;
 pub mod shapes;
+pub mod wire;

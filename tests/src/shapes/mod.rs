@@ -21,8 +21,8 @@ pub use recursive::*;
 /// Makes a test for each shape, in a module `shape`, from `fn check<C: Card>()`.
 #[macro_export]
 macro_rules! for_each_shape {
-    ($check:ident) => {
-        $crate::tests_of! { $check in shape:
+    ($(#[$mark:meta])? $check:ident) => {
+        $crate::tests_of! { [$(#[$mark])?] $check in shape:
             numbers: $crate::shapes::Numbers,
             scalars: $crate::shapes::Scalars,
             empty: $crate::shapes::Empty,
@@ -71,8 +71,8 @@ macro_rules! for_each_shape {
 /// Makes a test for each built-in, in a module `builtin`, from `fn check<C: Card>()`.
 #[macro_export]
 macro_rules! for_each_builtin {
-    ($check:ident) => {
-        $crate::tests_of! { $check in builtin:
+    ($(#[$mark:meta])? $check:ident) => {
+        $crate::tests_of! { [$(#[$mark])?] $check in builtin:
             confirm: ::kitn_cards::builtin::Confirm,
             choice: ::kitn_cards::builtin::Choice,
             tasks: ::kitn_cards::builtin::Tasks,
@@ -87,13 +87,17 @@ macro_rules! for_each_builtin {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! tests_of {
-    ($check:ident in $module:ident: $($(#[$gate:meta])* $name:ident: $card:ty,)*) => {
+    ($marks:tt $check:ident in $module:ident: $($(#[$gate:meta])* $name:ident: $card:ty,)*) => {
         mod $module {$(
             $(#[$gate])*
-            #[test]
-            fn $name() {
-                super::$check::<$card>();
-            }
+            $crate::tests_of! { $marks $name = $check($card) }
         )*}
+    };
+    ([$($mark:tt)*] $name:ident = $check:ident($card:ty)) => {
+        #[test]
+        $($mark)*
+        fn $name() {
+            super::$check::<$card>();
+        }
     };
 }

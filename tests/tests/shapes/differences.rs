@@ -8,12 +8,14 @@ use serde_json::{Value, json};
 
 /// Whether every issue is one that a schema validator cannot be expected to find.
 pub(crate) fn is_deliberate(issues: &Issues, instance: &Value) -> bool {
-    issues.iter().all(|issue| {
-        matches!(issue.keyword, Keyword::UniqueBy | Keyword::Schemes)
-            || is_from_a_check(issue)
-            || is_beyond_its_type(issue, instance)
-            || is_key_out_of_range(issue)
-    })
+    issues.iter().all(|issue| is_deliberate_issue(issue, instance))
+}
+
+pub(crate) fn is_deliberate_issue(issue: &Issue, instance: &Value) -> bool {
+    matches!(issue.keyword, Keyword::UniqueBy | Keyword::Schemes)
+        || is_from_a_check(issue)
+        || is_beyond_its_type(issue, instance)
+        || is_key_out_of_range(issue)
 }
 
 /// serde's own refusals have this keyword too, and must not pass for a check function's.

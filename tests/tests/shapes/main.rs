@@ -5,4 +5,5 @@ mod differential;
 mod edges;
 mod instances;
 mod round_trip;
+mod strict;
 mod tools;

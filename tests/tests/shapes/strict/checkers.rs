@@ -1,0 +1,45 @@
+//! The constant, the registry and the checker of documents agree.
+
+use kitn_cards::__private::{strict_fails, tool_json};
+use kitn_cards::provider::{Anthropic, OpenAi, Provider, Strict, StrictProvider, StrictRelaxed};
+use kitn_cards::{Card, check_subset};
+use kitn_cards_tests::oracle::parse;
+use kitn_cards_tests::{for_each_builtin, for_each_shape};
+
+use super::{only_schema, unlimited, wire_schema};
+
+for_each_shape!(agree);
+for_each_builtin!(agree);
+
+fn agree<C: Card>() {
+    agree_on::<C, OpenAi>();
+    agree_on::<C, Anthropic>();
+}
+
+fn agree_on<C: Card, P: StrictProvider>() {
+    let mut registry = unlimited();
+    registry.add::<C>();
+    assert_in_subset::<P>(&wire_schema::<C, StrictRelaxed<P>>());
+    // `tools` would fail the build for a shape that is over the budget.
+    let constant = const { tool_json::<C, StrictRelaxed<P>, true>() };
+    assert_eq!(registry.tools::<StrictRelaxed<P>>().unwrap().json(), format!("[{constant}]"));
+
+    let fails = const { strict_fails::<Strict<P>>(C::SPEC) };
+    assert_eq!(registry.tools::<Strict<P>>().is_err(), fails);
+    assert_eq!(has_relaxations::<C, StrictRelaxed<P>>(), fails);
+
+    let mut registry = unlimited();
+    registry.add_schema("document", parse(C::SCHEMA)).unwrap();
+    assert_in_subset::<P>(&only_schema::<StrictRelaxed<P>>(&registry));
+}
+
+fn has_relaxations<C: Card, P: Provider>() -> bool {
+    !kitn_cards::relaxations::<C, P>().is_empty()
+}
+
+/// Going over the budget is an error with no violations.
+fn assert_in_subset<P: StrictProvider>(schema: &str) {
+    if let Err(error) = check_subset::<P>([("card", &parse(schema))]) {
+        assert!(error.violations.is_empty(), "{error}\n{schema}");
+    }
+}
