@@ -72,6 +72,11 @@ impl Wire {
         if let Some(default) = property.get("default") {
             return self.encoded(property, default);
         }
+        if property["description"].as_str().is_some_and(|text| text.ends_with("Default: []."))
+            && property["type"] == "array"
+        {
+            return Some(json!([]));
+        }
         [json!({ "kai_json": null }), Value::Null].into_iter().find(|it| self.accepts(property, it))
     }
 }

@@ -7,9 +7,13 @@ use super::{Wire, quoted, standalone};
 use crate::generate::{Generator, any, pick};
 
 impl Wire {
-    pub fn generator(&self) -> Generator {
+    /// Offers each sub-schema to `hook` first.
+    pub fn generator(&self, hook: fn(&Value) -> Option<Value>) -> Generator {
         let plain = self.plain.clone();
         Generator::new(&self.schema).with_hook(move |schema, rng| {
+            if let Some(value) = hook(schema) {
+                return Some(value);
+            }
             let is_unbounded = schema["type"] == "integer"
                 && ["minimum", "maximum", "const", "enum"].iter().all(|k| schema.get(k).is_none());
             // Otherwise hardly an instance would keep to all of its relaxed bounds.
@@ -17,6 +21,9 @@ impl Wire {
                 return Some(rng.u8(1..=5).into());
             }
             let description = schema["description"].as_str()?;
+            if description.contains("Format: uri.") && rng.u8(..6) > 0 {
+                return Some("https://example.com/".into());
+            }
             if !description.contains("he value, as JSON text") {
                 return None;
             }

@@ -11,15 +11,17 @@ use crate::differences::is_deliberate;
 pub(crate) type Validate = fn(&Value) -> Result<(), Issues>;
 
 pub(crate) fn generator(schema: &str) -> Generator {
-    // The patterns of dates without an offset know nothing of the calendar.
-    Generator::new(&parse(schema)).with_hook(|schema, _| {
-        let rest = schema["pattern"].as_str()?.strip_prefix(r"^\d{4}-\d{2}-\d{2}")?;
-        Some(Value::from(match (rest.starts_with('T'), rest.contains("[+-]")) {
-            (true, _) => "2024-02-29T23:59:01.5",
-            (false, false) => "2024-02-29 23:59:01.5",
-            (false, true) => "2024-02-29 23:59:01.5 -08:00:00",
-        }))
-    })
+    Generator::new(&parse(schema)).with_hook(|schema, _| real_date(schema))
+}
+
+/// The patterns of dates without an offset know nothing of the calendar.
+pub(crate) fn real_date(schema: &Value) -> Option<Value> {
+    let rest = schema["pattern"].as_str()?.strip_prefix(r"^\d{4}-\d{2}-\d{2}")?;
+    Some(Value::from(match (rest.starts_with('T'), rest.contains("[+-]")) {
+        (true, _) => "2024-02-29T23:59:01.5",
+        (false, false) => "2024-02-29 23:59:01.5",
+        (false, true) => "2024-02-29 23:59:01.5 -08:00:00",
+    }))
 }
 
 /// Instances that both the schema and the card accept.

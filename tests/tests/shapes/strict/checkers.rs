@@ -1,8 +1,8 @@
 //! The constant, the registry and the checker of documents agree.
 
 use kitn_cards::__private::{strict_fails, tool_json};
-use kitn_cards::provider::{Anthropic, OpenAi, Provider, Strict, StrictProvider, StrictRelaxed};
-use kitn_cards::{Card, check_subset};
+use kitn_cards::provider::{Anthropic, OpenAi, Strict, StrictProvider, StrictRelaxed};
+use kitn_cards::{Card, check_subset, relaxations};
 use kitn_cards_tests::oracle::parse;
 use kitn_cards_tests::{for_each_builtin, for_each_shape};
 
@@ -26,15 +26,12 @@ fn agree_on<C: Card, P: StrictProvider>() {
 
     let fails = const { strict_fails::<Strict<P>>(C::SPEC) };
     assert_eq!(registry.tools::<Strict<P>>().is_err(), fails);
-    assert_eq!(has_relaxations::<C, StrictRelaxed<P>>(), fails);
+    // Not the converse: an integer type's range is relaxed without failing a build.
+    assert!(!fails || !relaxations::<C, StrictRelaxed<P>>().is_empty());
 
     let mut registry = unlimited();
     registry.add_schema("document", parse(C::SCHEMA)).unwrap();
     assert_in_subset::<P>(&only_schema::<StrictRelaxed<P>>(&registry));
-}
-
-fn has_relaxations<C: Card, P: Provider>() -> bool {
-    !kitn_cards::relaxations::<C, P>().is_empty()
 }
 
 /// Going over the budget is an error with no violations.

@@ -1,6 +1,7 @@
 //! The strict modes: their schemas, and reading what a model held to one would send.
 
 mod checkers;
+mod documents;
 mod dump;
 mod reading;
 mod requests;

@@ -10,6 +10,7 @@ use kitn_cards_tests::{for_each_builtin, for_each_shape};
 
 use super::{assert_reads_as, read, wire_schema};
 use crate::differences::is_deliberate_issue;
+use crate::instances::real_date;
 
 for_each_shape!(reads);
 for_each_builtin!(reads);
@@ -21,7 +22,7 @@ fn reads<C: Card + Debug + PartialEq>() {
 
 fn reads_from<C: Card + Debug + PartialEq, P: Provider>() {
     let wire = Wire::new(&wire_schema::<C, P>(), C::SCHEMA);
-    let (generator, relaxed) = (wire.generator(), relaxations::<C, P>());
+    let (generator, relaxed) = (wire.generator(real_date), relaxations::<C, P>());
     let mut accepted = 0;
     for seed in 0..3000 {
         if seed >= 40 && accepted >= 5 {
@@ -49,8 +50,8 @@ fn reads_from<C: Card + Debug + PartialEq, P: Provider>() {
 
 fn is_relaxed(issue: &Issue, relaxed: &[Finding]) -> bool {
     relaxed.iter().any(|finding| match (finding.keyword.as_str(), issue.keyword) {
-        // Rules that span fields are reported as the field that is missing.
-        ("allOf" | "anyOf", Keyword::Required) => true,
+        // Rules that span fields are reported by what they demand.
+        ("allOf" | "anyOf", Keyword::Required | Keyword::AnyOf) => true,
         // The text for a recursive type may be drawn from another type of the same name.
         ("$ref", Keyword::Type) => true,
         (keyword, broken) => keyword == broken.as_str(),
