@@ -14,12 +14,15 @@ impl<'a> Parser<'a, '_> {
         let entangled = draft.has("patternProperties") || draft.has("unevaluatedProperties");
         let rest = if entangled { None } else { draft.left.shift_remove("additionalProperties") };
         let closed = rest.as_ref().is_some_and(|rest| *rest == false);
+        let opened = rest.as_ref().is_some_and(|rest| *rest == true || *rest == json!({}));
         let rest =
             rest.filter(|rest| rest.as_object().is_some_and(|keywords| !keywords.is_empty()));
         let lists = entangled || draft.has("properties") || draft.has("required");
         if !(lists || closed) {
             return self.map(rest, draft);
         }
+        // An author who asks for other members must not lose them when a strict mode closes objects.
+        let rest = rest.or(opened.then(|| json!({})));
         let rules = written_rules(&draft.left);
         let declared = draft.take("properties", |properties| properties.as_object().cloned());
         draft.quirks.extend(declared.is_none().then_some(Quirk::MissingProperties));
