@@ -65,7 +65,7 @@ impl Log {
     }
 
     /// Places all that was logged since `mark` under one more step.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn place(&mut self, mark: usize, segment: impl Fn() -> Segment) {
         if self.entries.len() != mark {
             self.prepend(mark, &segment);
@@ -139,12 +139,13 @@ impl Log {
     }
 
     /// How many more issues would be of use: the last of them shows that there are too many.
+    #[inline]
     pub(crate) fn room_left(&self) -> usize {
         self.room.saturating_sub(self.score.issues).saturating_add(1)
     }
 
     #[inline]
-    pub(crate) fn finish(self) -> (Vec<Issue>, Vec<Repair>) {
+    pub(crate) fn finish(&mut self) -> (Vec<Issue>, Vec<Repair>) {
         if self.entries.is_empty() && self.fatal.is_none() {
             (Vec::new(), Vec::new())
         } else {
@@ -152,9 +153,9 @@ impl Log {
         }
     }
 
-    fn sort_out(self) -> (Vec<Issue>, Vec<Repair>) {
+    fn sort_out(&mut self) -> (Vec<Issue>, Vec<Repair>) {
         let (mut issues, mut repairs, mut unmet) = (Vec::new(), Vec::new(), Vec::new());
-        for entry in self.entries {
+        for entry in std::mem::take(&mut self.entries) {
             match entry {
                 Entry::Unmet(path) => unmet.push(path),
                 Entry::Repair(repair) => repairs.push(repair),
@@ -167,7 +168,7 @@ impl Log {
         if self.repairs_kept > self.room {
             repairs.push(Repair { path: Path::default(), kind: RepairKind::More });
         }
-        issues.extend(self.fatal);
+        issues.extend(self.fatal.take());
         (issues, repairs)
     }
 }

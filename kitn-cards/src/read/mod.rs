@@ -118,15 +118,15 @@ fn read_text<T: CardData + DeserializeOwned>(
     walk(plan, TextSource::new(text, start), log, manner, limits)
 }
 
-#[inline]
+#[inline(always)]
 fn walk<'s, T: CardData + DeserializeOwned>(
-    plan: &Plan,
+    plan: &'s Plan,
     source: impl Source<'s>,
     log: Log,
     manner: Manner,
     limits: &Limits,
 ) -> Outcome<T> {
-    let mut walker = Walker::new(source, plan, State::new(log, manner, limits.depth));
+    let mut walker = Walker::new(source, plan, State::new(log, manner, limits.depth), Some);
     let value = walker.root(PhantomData::<T>).ok().filter(|_| !walker.is_over());
     if walker.source.has_fault()
         && let Some(fault) = walker.source.fault()
@@ -134,7 +134,7 @@ fn walk<'s, T: CardData + DeserializeOwned>(
         // What seemed wrong in text that is not JSON may only have seemed so.
         return Outcome::refused(fault);
     }
-    let mut log = walker.state.log;
+    let log = &mut walker.state.log;
     if let Some(value) = &value {
         let mut checks = Checks { issues: Vec::new(), room: log.room_left() };
         value.run_checks(&mut checks);

@@ -31,6 +31,7 @@ impl Num {
         is_json.then(|| Self::parse(text)).flatten()
     }
 
+    #[inline]
     pub(crate) fn of(number: &serde_json::Number) -> Option<Self> {
         let integer = number.as_i128().map(Self::Integer);
         integer
@@ -38,6 +39,7 @@ impl Num {
             .or_else(|| number.as_f64().map(Self::Float))
     }
 
+    #[inline]
     pub(crate) fn as_f64(self) -> f64 {
         match self {
             Self::Integer(integer) => integer as f64,
@@ -56,12 +58,19 @@ impl Num {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn compare(self, other: Self) -> Ordering {
         match (self, other) {
             (Self::Integer(left), Self::Integer(right)) => left.cmp(&right),
             (Self::Float(left), Self::Float(right)) => {
                 left.partial_cmp(&right).unwrap_or(Ordering::Equal)
+            }
+            // A small integer converts exactly, and far more quickly than 128 bits do.
+            (Self::Float(left), Self::Integer(right)) if right as i32 as i128 == right => {
+                left.partial_cmp(&f64::from(right as i32)).unwrap_or(Ordering::Equal)
+            }
+            (Self::Integer(left), Self::Float(right)) if left as i32 as i128 == left => {
+                f64::from(left as i32).partial_cmp(&right).unwrap_or(Ordering::Equal)
             }
             _ => self.compare_mixed(other),
         }
@@ -120,7 +129,7 @@ pub(crate) struct NumberRules(pub(crate) Vec<(Keyword, Num)>);
 
 impl NumberRules {
     /// Says whether the value is within them all.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(&self, value: Num, report: &mut impl Report) -> bool {
         let mut within = true;
         for (keyword, limit) in &self.0 {

@@ -38,6 +38,7 @@ impl StringRules {
     }
 
     /// Whether it must be a URL by RFC 3986, which has no letters but ASCII.
+    #[inline]
     pub(crate) fn is_strict_url(&self) -> bool {
         self.content.iter().any(|content| matches!(content, Content::Format(Format::Uri)))
     }

@@ -24,6 +24,7 @@ impl Digests {
         self.0.hash_one(value)
     }
 
+    #[inline]
     pub(crate) fn boolean(value: bool) -> Digest {
         4 + u64::from(value)
     }
@@ -43,10 +44,12 @@ impl Digests {
         }
     }
 
+    #[inline]
     pub(crate) fn with_item(&self, array: Digest, item: Digest) -> Digest {
         self.of((3_u8, array, item))
     }
 
+    #[inline]
     pub(crate) fn with_member(&self, object: Digest, key: &str, value: Digest) -> Digest {
         object.wrapping_add(self.of((4_u8, self.string(key), value)))
     }

@@ -112,7 +112,10 @@ impl Name {
         fn folded(text: &str) -> impl Iterator<Item = char> {
             text.chars().flat_map(char::to_lowercase)
         }
-        let mut found = names.filter(|name| folded(&name.text).eq(folded(text)));
+        let mut found = names.filter(|name| match name.text.is_ascii() && text.is_ascii() {
+            true => name.text.eq_ignore_ascii_case(text),
+            false => folded(&name.text).eq(folded(text)),
+        });
         let first = found.next()?;
         found.all(|other| other.text == first.text).then_some(first)
     }

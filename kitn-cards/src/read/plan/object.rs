@@ -47,11 +47,11 @@ pub(crate) struct Field {
     pub(crate) unique: Option<u8>,
 }
 
-/// A name, ready to be compared with JSON text sixteen bytes at a time.
+/// A name, ready to be compared with JSON text eight bytes at a time.
 #[derive(Clone)]
 pub(crate) struct Key {
-    pub(crate) head: u128,
-    pub(crate) mask: u128,
+    head: [u64; 2],
+    mask: [u64; 2],
     /// `"name":`
     pub(crate) json: String,
     pub(crate) name: Name,
@@ -64,8 +64,25 @@ impl Key {
         let len = json.len().min(16);
         head[..len].copy_from_slice(&json.as_bytes()[..len]);
         mask[..len].fill(0xFF);
-        Self { head: u128::from_le_bytes(head), mask: u128::from_le_bytes(mask), json, name }
+        Self { head: words(&head), mask: words(&mask), json, name }
     }
+
+    /// Whether the text starts with this key and its colon.
+    #[inline(always)]
+    pub(crate) fn starts(&self, text: &[u8]) -> bool {
+        let Some([low, high]) = text.first_chunk().map(words) else {
+            return text.starts_with(self.json.as_bytes());
+        };
+        low & self.mask[0] == self.head[0]
+            && high & self.mask[1] == self.head[1]
+            && (self.json.len() <= 16 || text.starts_with(self.json.as_bytes()))
+    }
+}
+
+#[inline(always)]
+fn words(bytes: &[u8; 16]) -> [u64; 2] {
+    let (words, _) = bytes.as_chunks();
+    [u64::from_le_bytes(words[0]), u64::from_le_bytes(words[1])]
 }
 
 #[derive(Clone)]
@@ -108,6 +125,7 @@ impl Bits {
         &mut words[position / 64 - 1]
     }
 
+    #[inline]
     pub(crate) fn has(&self, position: usize) -> bool {
         let word = match (position / 64, &self.high) {
             (0, _) => self.low,

@@ -1,5 +1,7 @@
 //! Where JSON comes from: a cursor over text, or over a `Value`.
 
+mod numbers;
+mod strings;
 mod text;
 mod value;
 
@@ -8,7 +10,7 @@ use std::borrow::Cow;
 pub(crate) use text::TextSource;
 pub(crate) use value::ValueSource;
 
-use super::plan::Key;
+use super::plan::{Field, Key};
 use super::stop::Stop;
 use crate::issue::Issue;
 use crate::rule::Num;
@@ -38,12 +40,16 @@ pub(crate) trait Source<'s> {
     fn boolean(&mut self) -> Result<bool, Stop>;
     fn number(&mut self) -> Result<Num, Stop>;
     fn string(&mut self) -> Result<Cow<'s, str>, Stop>;
+    /// Reads the string if it needs no decoding, and otherwise stays.
+    fn plain_string(&mut self) -> Option<&'s str>;
     /// Moves past a value without checking it, for looking ahead.
     fn skip(&mut self);
 
     fn open_array(&mut self) -> Self::Items;
     fn next_item(&mut self, items: &mut Self::Items) -> Result<bool, Stop>;
     fn items_left(items: &Self::Items) -> Option<usize>;
+
+    fn members_left(members: &Self::Members) -> Option<usize>;
 
     /// Whether the object here may start with a key of the wire encodings.
     fn may_be_encoded(&self) -> bool;
@@ -52,6 +58,11 @@ pub(crate) trait Source<'s> {
     fn next_member(&mut self, members: &mut Self::Members) -> Result<bool, Stop>;
     /// Moves past the key if it is spelled just as `key` is.
     fn take_key(&mut self, members: &Self::Members, key: &Key) -> bool;
+    /// The same for the first of these fields whose key it is.
+    #[inline(always)]
+    fn take_field(&mut self, members: &Self::Members, fields: &[Field]) -> Option<usize> {
+        fields.iter().position(|field| self.take_key(members, &field.key))
+    }
     fn key(&mut self, members: &Self::Members) -> Result<Cow<'s, str>, Stop>;
 
     /// Fails, because the key at `address` was given before.

@@ -6,9 +6,11 @@ use std::borrow::Cow;
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberAny, NumberInt, Peek};
 
 use super::Source;
+use super::numbers::short_number;
+use super::strings::{plain_end, unescape};
 use crate::Keyword;
 use crate::issue::{Issue, excerpt};
-use crate::read::plan::Key;
+use crate::read::plan::{Field, Key};
 use crate::read::stop::Stop;
 use crate::rule::Num;
 use crate::schema::Kinds;
@@ -17,7 +19,7 @@ pub(crate) struct TextSource<'s> {
     /// Ends where the JSON should.
     text: &'s str,
     at: usize,
-    /// jiter's buffer for strings with escapes.
+    /// The buffer for strings with escapes.
     tape: Vec<u8>,
     fault: Option<(usize, Fault)>,
 }
@@ -46,7 +48,7 @@ impl<'s> TextSource<'s> {
     }
 
     /// Moves to the next byte that is not white space, and gives it; 0 at the end.
-    #[inline]
+    #[inline(always)]
     fn next_byte(&mut self) -> u8 {
         loop {
             match self.text.as_bytes().get(self.at) {
@@ -98,7 +100,7 @@ impl<'s> TextSource<'s> {
     }
 
     /// Steps over the comma or the bracket after an item or a member.
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, first: &mut First, close: u8) -> Result<bool, Stop> {
         let byte = self.next_byte();
         if byte == close {
@@ -118,19 +120,34 @@ impl<'s> TextSource<'s> {
     }
 
     #[inline(never)]
-    fn decode_string(&mut self) -> Result<Cow<'s, str>, Stop> {
+    fn decode_string(&mut self) -> Result<String, Stop> {
+        if let Some(end) = unescape(self.text.as_bytes(), self.at + 1, &mut self.tape)
+            && let Ok(decoded) = str::from_utf8(&self.tape)
+        {
+            self.at = end;
+            return Ok(decoded.to_owned());
+        }
         let mut jiter = Jiter::with_tape(self.rest(), std::mem::take(&mut self.tape));
         let decoded = match jiter.known_str() {
-            // Without escapes, what jiter gives is a slice of the text.
-            Ok(text) if text.as_ptr() == self.rest()[1..].as_ptr() => {
-                Cow::Borrowed(&self.text[self.at + 1..][..text.len()])
-            }
-            Ok(text) => Cow::Owned(text.to_owned()),
+            Ok(text) => text.to_owned(),
             Err(error) => return Err(self.fail_in_token(&error)),
         };
         self.at += jiter.current_index();
         self.tape = jiter.into_tape();
         Ok(decoded)
+    }
+
+    #[inline(never)]
+    fn decode_number(&mut self) -> Result<Num, Stop> {
+        let first = self.rest().first().copied().unwrap_or_default();
+        let mut jiter = Jiter::new(self.rest());
+        let number = match jiter.known_number(Peek::new(first)) {
+            Ok(NumberAny::Int(NumberInt::Int(integer))) => Num::Integer(integer.into()),
+            Ok(NumberAny::Float(float)) if float.is_finite() => Num::Float(float),
+            _ => return self.wide_number(first),
+        };
+        self.at += jiter.current_index();
+        Ok(number)
     }
 
     /// An integer beyond `i64`, or no number at all.
@@ -152,24 +169,6 @@ impl<'s> TextSource<'s> {
         let line = before.rsplit('\n').next().unwrap_or(before);
         format!("line {}, column {}", before.matches('\n').count() + 1, line.chars().count() + 1)
     }
-}
-
-/// The length of the start of `bytes` that has no quote, backslash or control character, if one of
-/// those comes within `WORDS` words.
-#[inline]
-fn plain_run<const WORDS: usize>(bytes: &[u8]) -> Option<usize> {
-    const ONES: u64 = u64::MAX / 255;
-    for (index, word) in bytes.as_chunks::<8>().0.iter().take(WORDS).enumerate() {
-        let word = u64::from_le_bytes(*word);
-        let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word;
-        // Flipping bit 1 turns a quote into the byte just above the control characters.
-        let found = (below(word ^ (ONES * 2), 0x21) | below(word ^ (ONES * u64::from(b'\\')), 1))
-            & (ONES << 7);
-        if found != 0 {
-            return Some(index * 8 + found.trailing_zeros() as usize / 8);
-        }
-    }
-    None
 }
 
 impl<'s> Source<'s> for TextSource<'s> {
@@ -205,7 +204,7 @@ impl<'s> Source<'s> for TextSource<'s> {
         self.text.len()
     }
 
-    #[inline]
+    #[inline(always)]
     fn peek(&mut self) -> Result<Kinds, Stop> {
         const KINDS: [Kinds; 256] = {
             let (mut kinds, mut byte) = ([Kinds::NONE; 256], 0);
@@ -235,31 +234,36 @@ impl<'s> Source<'s> for TextSource<'s> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self) -> Result<Num, Stop> {
-        let first = self.rest().first().copied().unwrap_or_default();
-        let mut jiter = Jiter::new(self.rest());
-        let number = match jiter.known_number(Peek::new(first)) {
-            Ok(NumberAny::Int(NumberInt::Int(integer))) => Num::Integer(integer.into()),
-            Ok(NumberAny::Float(float)) if float.is_finite() => Num::Float(float),
-            _ => return self.wide_number(first),
-        };
-        self.at += jiter.current_index();
+        let Some((number, len)) = short_number(self.rest()) else { return self.decode_number() };
+        self.at += len;
         Ok(number)
     }
 
     #[inline]
     fn string(&mut self) -> Result<Cow<'s, str>, Stop> {
-        let (start, bytes) = (self.at + 1, self.text.as_bytes());
-        // Most strings are short and plain, and a call into jiter costs more than scanning them.
-        if let Some(len) = plain_run::<8>(bytes.get(start..).unwrap_or_default())
-            && bytes.get(start + len) == Some(&b'"')
-            && let Some(text) = self.text.get(start..start + len)
-        {
-            self.at = start + len + 1;
-            return Ok(Cow::Borrowed(text));
+        match self.plain_string() {
+            Some(text) => Ok(Cow::Borrowed(text)),
+            None => self.decode_string().map(Cow::Owned),
         }
-        self.decode_string()
+    }
+
+    #[inline(always)]
+    fn plain_string(&mut self) -> Option<&'s str> {
+        let (start, bytes) = (self.at + 1, self.text.as_bytes());
+        let end = plain_end(bytes, start);
+        if bytes.get(end) != Some(&b'"') {
+            return None;
+        }
+        let text = self.text.get(start..end)?;
+        self.at = end + 1;
+        Some(text)
+    }
+
+    #[inline]
+    fn members_left(_: &First) -> Option<usize> {
+        None
     }
 
     fn skip(&mut self) {
@@ -268,9 +272,7 @@ impl<'s> Source<'s> for TextSource<'s> {
             match (self.next_byte(), depth) {
                 (0, _) | (b',' | b']' | b'}', 0) => return,
                 (b'"', _) => loop {
-                    self.at += 1;
-                    self.at +=
-                        plain_run::<{ usize::MAX }>(self.rest()).unwrap_or(self.rest().len() & !7);
+                    self.at = plain_end(self.text.as_bytes(), self.at + 1);
                     match self.rest() {
                         [] => return,
                         [b'"', ..] => break,
@@ -316,7 +318,7 @@ impl<'s> Source<'s> for TextSource<'s> {
         self.open_array()
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_member(&mut self, first: &mut First) -> Result<bool, Stop> {
         let more = self.step(first, b'}')?;
         if more && self.next_byte() != b'"' {
@@ -325,23 +327,24 @@ impl<'s> Source<'s> for TextSource<'s> {
         Ok(more)
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_key(&mut self, _: &First, key: &Key) -> bool {
-        let (rest, json) = (self.rest(), key.json.as_bytes());
-        let found = match rest.first_chunk() {
-            Some(head) => {
-                u128::from_le_bytes(*head) & key.mask == key.head
-                    && (json.len() <= 16 || rest.starts_with(json))
-            }
-            None => rest.starts_with(json),
-        };
+        let found = key.starts(self.rest());
         if found {
-            self.at += json.len();
+            self.at += key.json.len();
         }
         found
     }
 
-    #[inline]
+    #[inline(always)]
+    fn take_field(&mut self, _: &First, fields: &[Field]) -> Option<usize> {
+        let rest = self.rest();
+        let position = fields.iter().position(|field| field.key.starts(rest))?;
+        self.at += fields[position].key.json.len();
+        Some(position)
+    }
+
+    #[inline(always)]
     fn key(&mut self, _: &First) -> Result<Cow<'s, str>, Stop> {
         let key = self.string()?;
         if self.next_byte() != b':' {

@@ -89,6 +89,16 @@ impl<'s> Source<'s> for ValueSource<'s> {
     }
 
     #[inline]
+    fn plain_string(&mut self) -> Option<&'s str> {
+        if let Value::String(text) = self.here { Some(text) } else { None }
+    }
+
+    #[inline]
+    fn members_left(members: &Members<'s>) -> Option<usize> {
+        members.rest.as_ref().map(ExactSizeIterator::len)
+    }
+
+    #[inline]
     fn skip(&mut self) {}
 
     #[inline]

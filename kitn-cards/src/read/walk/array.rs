@@ -173,7 +173,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
 }
 
 impl<'p, 's, S: Source<'s>> Items<'_, 'p, 's, S> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn advance(&mut self) -> Result<bool, Stop> {
         let more = match &mut self.cursor {
             Cursor::Array(items) => self.walker.source.next_item(items)?,
@@ -192,7 +192,7 @@ impl<'p, 's, S: Source<'s>> Items<'_, 'p, 's, S> {
     fn remember(&mut self, index: usize, valid: bool) {
         let state = &mut self.walker.state;
         if self.unique && valid {
-            state.items.push(Seen { digest: state.digest, at: index, field: None });
+            Seen { digest: state.digest, at: index, field: None }.push(&mut state.items);
         }
         state.items.iter_mut().skip(self.seen).for_each(|seen| seen.at = index);
         self.seen = state.items.len();
@@ -217,7 +217,7 @@ impl<'p, 's, S: Source<'s>> Items<'_, 'p, 's, S> {
 impl<'p, 's, S: Source<'s>> SeqAccess<'p> for Items<'_, 'p, 's, S> {
     type Error = Stop;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_element_seed<D: DeserializeSeed<'p>>(
         &mut self,
         seed: D,

@@ -19,7 +19,7 @@ pub(super) struct ValueDeserializer<'w, 'p, 's, S: Source<'s>> {
     pub(super) some: bool,
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn visit_number<'p, V: Visitor<'p>>(
     number: Num,
     exact: bool,
@@ -106,12 +106,20 @@ macro_rules! numbers {
 impl<'p, 's, S: Source<'s>> Deserializer<'p> for ValueDeserializer<'_, 'p, 's, S> {
     type Error = Stop;
 
+    #[inline(never)]
     fn deserialize_any<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
         let expect = self.expect;
         self.walker.state.unread = false;
         match (self.kind, &expect.shape) {
             (Kinds::STRING, Shape::String(rules)) => {
-                visit_text(self.walker.string(expect, Some(rules))?, visitor)
+                match self.walker.plain_string(expect, rules) {
+                    // serde buffers an untagged enum this way, and copies only what it cannot borrow.
+                    Some(text) => match (self.walker.lend)(text) {
+                        Some(text) => visitor.visit_borrowed_str(text),
+                        None => visitor.visit_str(text),
+                    },
+                    None => visit_text(self.walker.string(expect, Some(rules))?, visitor),
+                }
             }
             (Kinds::STRING, Shape::Literals(names)) => {
                 let text = self.walker.source.string()?;
@@ -135,16 +143,19 @@ impl<'p, 's, S: Source<'s>> Deserializer<'p> for ValueDeserializer<'_, 'p, 's, S
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_string<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
         let (Kinds::STRING, Shape::String(rules)) = (self.kind, &self.expect.shape) else {
             return self.deserialize_any(visitor);
         };
         self.walker.state.unread = false;
-        visit_text(self.walker.string(self.expect, Some(rules))?, visitor)
+        match self.walker.plain_string(self.expect, rules) {
+            Some(text) => visitor.visit_str(text),
+            None => visit_text(self.walker.string(self.expect, Some(rules))?, visitor),
+        }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_bool<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
         if self.kind != Kinds::BOOLEAN {
             return self.deserialize_any(visitor);
@@ -158,7 +169,7 @@ impl<'p, 's, S: Source<'s>> Deserializer<'p> for ValueDeserializer<'_, 'p, 's, S
         deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128 deserialize_f64
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_option<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
         if self.kind != Kinds::NULL || self.some {
             return visitor.visit_some(Self { some: false, ..self });

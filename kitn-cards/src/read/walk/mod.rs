@@ -3,6 +3,9 @@
 //! serde builds the value, so every serde attribute keeps its meaning. When it cannot go on, each
 //! enclosing array and object walks its remaining members for a visitor that keeps nothing, so one
 //! pass finds every issue.
+//!
+//! The steps from a member to its value are forced inline, because copying a result out of each
+//! costs more than their work. Debug builds are spared that: it would swell the recursion's frames.
 
 mod array;
 mod deserializer;
@@ -45,8 +48,11 @@ pub(crate) struct Walker<'p, 's, S: Source<'s>> {
     pub(crate) state: State,
     /// The trials of unions that were inside another's trial, by union and value.
     trials: Option<Box<union::Trials<'p, S::Mark>>>,
-    lifetime: PhantomData<&'s ()>,
+    lend: Lend<'p, 's>,
 }
+
+/// A string of the source for serde to borrow, if the source lives long enough.
+type Lend<'p, 's> = fn(&'s str) -> Option<&'p str>;
 
 /// What carries over into JSON text that is inside a string.
 #[derive(Default)]
@@ -78,8 +84,8 @@ impl State {
 
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     #[inline]
-    pub(crate) fn new(source: S, plan: &'p Plan, state: State) -> Self {
-        Self { source, plan, state, trials: None, lifetime: PhantomData }
+    pub(crate) fn new(source: S, plan: &'p Plan, state: State, lend: Lend<'p, 's>) -> Self {
+        Self { source, plan, state, trials: None, lend }
     }
 
     /// Reads the whole source.
@@ -96,7 +102,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         result
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_next<D: DeserializeSeed<'p>>(
         &mut self,
         expect: &'p Expect,
@@ -107,31 +113,53 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     }
 
     /// Reads the value here. Unless the reading is over, the source ends up past the value.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<D: DeserializeSeed<'p>>(
         &mut self,
-        mut expect: &'p Expect,
-        mut kind: Kinds,
+        expect: &'p Expect,
+        kind: Kinds,
         some: bool,
         seed: D,
     ) -> Result<D::Value, Stop> {
         if !expect.direct.meets(kind) || (kind == Kinds::OBJECT && self.source.may_be_encoded()) {
-            (expect, kind) = match self.resolve(expect, kind)? {
-                Resolved::Here(expect, kind) => (expect, kind),
-                Resolved::Text(text, expect) => return self.read_text(&text, expect, some, seed),
-                Resolved::Tried => return seed.deserialize(().into_deserializer()),
-            };
+            return self.read_indirect(expect, kind, some, seed);
         }
+        self.read_direct(expect, kind, some, seed)
+    }
+
+    #[inline(never)]
+    fn read_indirect<D: DeserializeSeed<'p>>(
+        &mut self,
+        expect: &'p Expect,
+        kind: Kinds,
+        some: bool,
+        seed: D,
+    ) -> Result<D::Value, Stop> {
+        match self.resolve(expect, kind)? {
+            Resolved::Here(expect, kind) => self.read_direct(expect, kind, some, seed),
+            Resolved::Text(text, expect) => self.read_text(&text, expect, some, seed),
+            Resolved::Tried => seed.deserialize(().into_deserializer()),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_direct<D: DeserializeSeed<'p>>(
+        &mut self,
+        expect: &'p Expect,
+        kind: Kinds,
+        some: bool,
+        seed: D,
+    ) -> Result<D::Value, Stop> {
         let mark = self.state.log.mark();
         self.state.unread = true;
-        let mut result = seed.deserialize(ValueDeserializer { walker: self, expect, kind, some });
+        let result = seed.deserialize(ValueDeserializer { walker: self, expect, kind, some });
         if self.state.unread {
             self.read_unread(expect, kind);
         }
-        if let Err(stop) = &mut result {
-            self.log_reason(stop, mark);
+        match result {
+            Err(stop) => Err(self.log_reason(stop, mark)),
+            value => value,
         }
-        result
     }
 
     /// Checks a value that its `Deserialize` did not look at.
@@ -142,12 +170,13 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
 
     /// Logs what serde had against a value, unless our own rules have spoken.
     #[cold]
-    fn log_reason(&mut self, stop: &mut Stop, mark: usize) {
+    fn log_reason(&mut self, mut stop: Stop, mark: usize) -> Stop {
         if let Some(reason) = stop.take_reason()
             && !self.state.log.has_issue_since(mark)
         {
             self.state.log.report(Keyword::Check, &|| crate::issue::abridged(&reason));
         }
+        stop
     }
 
     /// Reads JSON text that came inside a string, or from the schema.
@@ -161,8 +190,12 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     ) -> Result<D::Value, Stop> {
         self.spend(text.len())?;
         self.descend()?;
-        let mut inner =
-            Walker::new(TextSource::new(text, 0), self.plan, std::mem::take(&mut self.state));
+        let mut inner = Walker::new(
+            TextSource::new(text, 0),
+            self.plan,
+            std::mem::take(&mut self.state),
+            |_| None,
+        );
         let (depth, watching) = (inner.state.depth, inner.state.watching);
         let mut result = inner.source.peek().and_then(|kind| inner.read(expect, kind, some, seed));
         if !inner.is_over() && inner.source.finish().is_err() {
@@ -198,13 +231,15 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     #[inline]
     fn descend(&mut self) -> Result<(), Stop> {
         if self.state.depth >= self.state.max_depth {
-            return Err(self.refuse(format!(
-                "the JSON is nested more than {} levels deep",
-                self.state.max_depth
-            )));
+            return Err(self.too_deep());
         }
         self.state.depth += 1;
         Ok(())
+    }
+
+    #[cold]
+    fn too_deep(&mut self) -> Stop {
+        self.refuse(format!("the JSON is nested more than {} levels deep", self.state.max_depth))
     }
 
     /// Leaves an array or object of this many members.
@@ -219,20 +254,10 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         self.state.log.fatal.get_or_insert(Issue::of(Keyword::Limit, message));
         Stop::REPORTED
     }
-
-    /// Runs `read` with digests on, and gives the digest of what it read.
-    #[inline]
-    fn watch<R>(&mut self, wanted: bool, read: impl FnOnce(&mut Self) -> R) -> R {
-        let outer = self.state.watching;
-        self.state.watching |= wanted;
-        let result = read(self);
-        self.state.watching = outer;
-        result
-    }
 }
 
 /// Joins what a visitor made with how the rest of its array or object went.
-#[inline]
+#[inline(always)]
 fn joined<T>(visited: Result<T, Stop>, rest: Result<(), Stop>) -> Result<T, Stop> {
     match rest {
         Err(stop) if visited.is_ok() => Err(stop),

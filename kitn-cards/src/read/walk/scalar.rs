@@ -1,6 +1,7 @@
 //! Reading and checking strings, numbers, booleans and null.
 
 use std::borrow::Cow;
+use std::fmt::Write;
 
 use super::Walker;
 use crate::Keyword;
@@ -12,7 +13,7 @@ use crate::rule::{Num, NumberRules, Report, StringRules, url};
 
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     /// Notes the digest of the value just read, if anything wants it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn conclude(&mut self, expect: &Expect, digest: impl FnOnce(&Digests) -> Digest) {
         if self.state.watching || !expect.allowed.is_empty() {
             self.state.digest = digest(&self.plan.digests);
@@ -22,6 +23,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         }
     }
 
+    #[inline(never)]
     fn check_allowed(&mut self, expect: &Expect) {
         for allowed in
             expect.allowed.iter().filter(|allowed| !allowed.digests.contains(&self.state.digest))
@@ -41,27 +43,49 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn boolean(&mut self, expect: &Expect) -> Result<bool, Stop> {
         let value = self.source.boolean()?;
         self.conclude(expect, |_| Digests::boolean(value));
         Ok(value)
     }
 
-    #[inline]
+    /// Reads a string that needs no decoding or repair, and otherwise stays. What it gives fits in
+    /// registers, unlike a `Cow`.
+    #[inline(never)]
+    pub(super) fn plain_string(&mut self, expect: &Expect, rules: &StringRules) -> Option<&'s str> {
+        let start = self.source.mark();
+        let text = self.source.plain_string()?;
+        if !rules.surely_allow(text) {
+            if self.may_repair(rules, text) {
+                self.source.seek(start);
+                return None;
+            }
+            self.check_rules(expect, rules, text);
+        }
+        self.conclude_string(expect, text);
+        Some(text)
+    }
+
+    #[inline(always)]
+    fn conclude_string(&mut self, expect: &Expect, text: &str) {
+        self.state.effort.work += text.len() / 16;
+        self.conclude(expect, |digests| digests.string(text));
+    }
+
+    #[inline(never)]
     pub(super) fn string(
         &mut self,
         expect: &Expect,
         rules: Option<&StringRules>,
     ) -> Result<Cow<'s, str>, Stop> {
         let mut text = self.source.string()?;
-        self.state.effort.work += text.len() / 16;
         if let Some(rules) = rules
             && !rules.surely_allow(&text)
         {
             self.check_string(expect, rules, &mut text);
         }
-        self.conclude(expect, |digests| digests.string(&text));
+        self.conclude_string(expect, &text);
         Ok(text)
     }
 
@@ -72,14 +96,22 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         rules: &StringRules,
         text: &mut Cow<'s, str>,
     ) {
-        if rules.is_strict_url()
-            && !text.is_ascii()
-            && self.state.manner.repairs
+        if self.may_repair(rules, text)
             && let Some(encoded) = url::encode_non_ascii(text)
         {
             *text = Cow::Owned(encoded);
             self.state.log.repair(RepairKind::UrlEncoded);
         }
+        self.check_rules(expect, rules, text);
+    }
+
+    #[inline]
+    fn may_repair(&self, rules: &StringRules, text: &str) -> bool {
+        rules.is_strict_url() && self.state.manner.repairs && !text.is_ascii()
+    }
+
+    #[inline(never)]
+    fn check_rules(&mut self, expect: &Expect, rules: &StringRules, text: &str) {
         self.state.log.hardening = expect.hard;
         rules.check(text, &mut self.state.log);
         self.state.log.hardening = false;
@@ -127,7 +159,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         Err(Stop::REPORTED)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn number(
         &mut self,
         expect: &Expect,
@@ -175,9 +207,19 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
 pub(super) fn one_of<'n>(names: impl ExactSizeIterator<Item = &'n Name>) -> String {
     const SHOWN: usize = 20;
     let count = names.len();
-    let mut list: Vec<_> = names.take(SHOWN).map(|name| format!("{:?}", name.text)).collect();
-    if count > SHOWN {
-        list.push(format!("and {} more", count - SHOWN));
+    let mut list = String::with_capacity(128);
+    for (index, name) in names.take(SHOWN).enumerate() {
+        let lead = if index > 0 {
+            ", "
+        } else if count > 1 {
+            "one of "
+        } else {
+            ""
+        };
+        let _ = write!(list, "{lead}{:?}", name.text);
     }
-    format!("{}{}", if count == 1 { "" } else { "one of " }, list.join(", "))
+    if count > SHOWN {
+        let _ = write!(list, ", and {} more", count - SHOWN);
+    }
+    list
 }

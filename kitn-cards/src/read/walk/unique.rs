@@ -10,6 +10,17 @@ pub(super) struct Seen {
     pub(super) field: Option<u8>,
 }
 
+impl Seen {
+    /// Starts the stack at a size that small cards never outgrow.
+    #[inline(always)]
+    pub(super) fn push(self, stack: &mut Vec<Self>) {
+        if stack.capacity() == 0 {
+            *stack = Vec::with_capacity(32);
+        }
+        stack.push(self);
+    }
+}
+
 /// Calls `found` with each repeat and what it repeats, for as long as that returns true.
 pub(super) fn repeats(seen: &[Seen], mut found: impl FnMut(&Seen, &Seen) -> bool) {
     let same = |left: &Seen, right: &Seen| left.digest == right.digest && left.field == right.field;

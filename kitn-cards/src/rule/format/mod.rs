@@ -3,10 +3,9 @@
 mod host;
 mod idna;
 mod time;
+mod uri;
 
 use std::net::{Ipv4Addr, Ipv6Addr};
-
-use iri_string::spec::UriSpec;
 
 use crate::text::{each, same};
 
@@ -64,8 +63,8 @@ impl Format {
             Self::Hostname => host::is_hostname(text),
             Self::Ipv4 => text.parse::<Ipv4Addr>().is_ok(),
             Self::Ipv6 => text.parse::<Ipv6Addr>().is_ok(),
-            Self::Uri => iri_string::validate::iri::<UriSpec>(text).is_ok(),
-            Self::UriReference => iri_string::validate::iri_reference::<UriSpec>(text).is_ok(),
+            Self::Uri => uri::is_uri(text),
+            Self::UriReference => uri::is_reference(text),
             Self::Uuid => is_uuid(text.as_bytes()),
         }
     }

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::marker::PhantomData;
 
 use serde::de::value::{BorrowedStrDeserializer, BytesDeserializer};
-use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
 
 use super::entries::Entries;
 use super::key::KeyDeserializer;
@@ -27,8 +27,9 @@ struct Members<'w, 'p, 's, S: Source<'s>> {
     cursor: Cursor<'s, S>,
     /// The member whose key serde has, and whose value it has not asked for.
     pending: Pending<'p>,
-    /// The key of a pending [`Pending::Other`].
+    /// The key of a pending [`Pending::Other`], and its number if it is one.
     key: Cow<'s, str>,
+    number: Option<Num>,
     /// The field that is likeliest to come next.
     next: usize,
     count: usize,
@@ -65,7 +66,7 @@ enum Pending<'p> {
 enum Named<'p> {
     Field(&'p str),
     /// The text is in [`Members::key`].
-    Other(Option<Num>),
+    Other,
     End,
 }
 
@@ -93,6 +94,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
             cursor,
             pending: Pending::None,
             key: Cow::Borrowed(""),
+            number: None,
             next: 0,
             count: 0,
             present: Bits::default(),
@@ -101,22 +103,20 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
             keys,
             digest: Digests::EMPTY_OBJECT,
         };
-        let mut result = visitor.visit_map(&mut members);
-        if !matches!(members.cursor, Cursor::Ended) {
-            result = joined(result, members.drain());
-        }
+        let result = visitor.visit_map(&mut members);
+        let rest = if matches!(members.cursor, Cursor::Ended) { Ok(()) } else { members.drain() };
         let Members { count, digest, .. } = members;
         self.state.keys.truncate(keys);
         self.state.watching = watching;
         self.ascend(count);
         self.conclude(expect, |_| digest);
-        result
+        joined(result, rest)
     }
 }
 
 impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     /// Moves to the next member that serde is to have.
-    #[inline]
+    #[inline(never)]
     fn advance(&mut self) -> Result<Named<'p>, Stop> {
         loop {
             let Cursor::Object(members) = &mut self.cursor else { return self.advance_otherwise() };
@@ -134,25 +134,24 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
             let address = source.address();
             // Models mostly keep the schema's order, leaving out some optional fields.
             let likely = self.plan.fields.get(self.next..).unwrap_or_default();
-            let position =
-                match likely.iter().take(24).position(|field| source.take_key(members, &field.key))
-                {
-                    Some(skipped) => self.next + skipped,
-                    None => {
-                        let key = source.key(members)?;
-                        match self.plan.by_name.get(&*key) {
-                            Some(position) => *position,
-                            None => match self.other(key, address, false)? {
-                                Some(named) => return Ok(named),
-                                None => continue,
-                            },
-                        }
+            let position = match source.take_field(members, &likely[..likely.len().min(24)]) {
+                Some(skipped) => self.next + skipped,
+                None => {
+                    let key = source.key(members)?;
+                    match self.plan.by_name.get(&*key) {
+                        Some(position) => *position,
+                        None => match self.other(key, address, false)? {
+                            Some(named) => return Ok(named),
+                            None => continue,
+                        },
                     }
-                };
+                }
+            };
             let (field, kind) = (&self.plan.fields[position], self.walker.source.peek()?);
             self.next = position + 1;
             if field.optional
-                && kind.meets(Kinds::NULL.with(Kinds::OBJECT))
+                && (kind == Kinds::NULL
+                    || (kind == Kinds::OBJECT && self.walker.source.may_be_encoded()))
                 && self.is_absent(position, kind, address)?
             {
                 continue;
@@ -206,6 +205,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     }
 
     /// Whether an optional field's value stands for its absence. If so, moves past it.
+    #[inline(never)]
     fn is_absent(&mut self, position: usize, kind: Kinds, address: usize) -> Result<bool, Stop> {
         let (walker, field) = (&mut *self.walker, &self.plan.fields[position]);
         let takes_null = walker.plan[field.value].kinds.meets(Kinds::NULL);
@@ -251,6 +251,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     }
 
     /// A member that is not a field. `None` if it has been dealt with here.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn other(
         &mut self,
         mut key: Cow<'s, str>,
@@ -287,21 +288,23 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
             Rest::Open => {}
         }
         if S::REPEATS_KEYS || encoded || repaired {
-            walker.state.keys.push(Seen { digest: plan.digests.string(&key), at, field: None });
+            Seen { digest: plan.digests.string(&key), at, field: None }
+                .push(&mut walker.state.keys);
         }
         (self.key, self.pending) = (key, Pending::Other(value));
         // serde never sees an unknown key, so a closed type can still hold the rest.
         if plan.typed && !matches!(self.plan.rest, Rest::Map { .. }) {
             return self.next_value_seed(PhantomData::<IgnoredAny>).map(|_| None);
         }
-        checked.map(|number| Some(Named::Other(number)))
+        self.number = checked?;
+        Ok(Some(Named::Other))
     }
 
     /// Notes the digest of a field that a rule or the enclosing array looks at.
     fn remember(&mut self, field: &Field, valid: bool) {
         let state = &mut self.walker.state;
         if valid && field.unique.is_some() {
-            state.items.push(Seen { digest: state.digest, at: 0, field: field.unique });
+            Seen { digest: state.digest, at: 0, field: field.unique }.push(&mut state.items);
         }
         for (index, rule) in self.plan.rules.iter().enumerate() {
             if let Some(when) = rule
@@ -316,23 +319,39 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
         }
     }
 
-    #[inline]
     fn add_to_digest(&mut self, key: Option<&str>) {
+        let key = key.unwrap_or(&self.key);
+        self.digest =
+            self.walker.plan.digests.with_member(self.digest, key, self.walker.state.digest);
+    }
+
+    /// What is left to do after a field's value, if it logged something or is watched.
+    #[inline(never)]
+    fn after_field(&mut self, field: &Field, mark: usize, valid: bool) {
+        let name = &*field.key.name.text;
+        self.walker.state.log.place(mark, || Segment::from(name));
+        if field.watched {
+            self.remember(field, valid);
+        }
         if self.walker.state.watching {
-            let key = key.unwrap_or(&self.key);
-            self.digest =
-                self.walker.plan.digests.with_member(self.digest, key, self.walker.state.digest);
+            self.add_to_digest(Some(name));
         }
     }
 
     #[inline(never)]
-    fn other_value<D: DeserializeSeed<'p>>(
-        &mut self,
-        pending: Pending<'p>,
-        seed: D,
-    ) -> Result<D::Value, Stop> {
+    fn other_value<D: DeserializeSeed<'p>>(&mut self, seed: D) -> Result<D::Value, Stop> {
         let (mark, walker) = (self.walker.state.log.mark(), &mut *self.walker);
-        match pending {
+        let pending = &mut self.pending;
+        if let Pending::Other(expect) = *pending {
+            *pending = Pending::None;
+            let result = walker.read_next(expect, seed);
+            walker.state.log.place(mark, || Segment::from(&*self.key));
+            if walker.state.watching {
+                self.add_to_digest(None);
+            }
+            return result;
+        }
+        match std::mem::replace(pending, Pending::None) {
             Pending::Default(field) => {
                 let json = field.default.as_deref().unwrap_or_default();
                 let result = walker.read_text(json, &walker.plan[field.value], false, seed);
@@ -364,33 +383,43 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
 impl<'p, 's, S: Source<'s>> MapAccess<'p> for Members<'_, 'p, 's, S> {
     type Error = Stop;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key_seed<D: DeserializeSeed<'p>>(&mut self, seed: D) -> Result<Option<D::Value>, Stop> {
         match self.advance()? {
             Named::Field(name) => seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some),
-            Named::Other(number) => {
-                seed.deserialize(KeyDeserializer { text: &self.key, number }).map(Some)
+            Named::Other => {
+                seed.deserialize(KeyDeserializer { text: &self.key, number: self.number }).map(Some)
             }
             Named::End => Ok(None),
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value_seed<D: DeserializeSeed<'p>>(&mut self, seed: D) -> Result<D::Value, Stop> {
-        let (field, expect, kind) = match std::mem::replace(&mut self.pending, Pending::None) {
-            Pending::Field(field, kind) => (Some(field), &self.walker.plan[field.value], kind),
-            Pending::Other(expect) => (None, expect, self.walker.source.peek()?),
-            pending => return self.other_value(pending, seed),
-        };
-        let (some, watched) = field.map_or((false, false), |field| (field.option, field.watched));
-        let mark = self.walker.state.log.mark();
-        let result = self.walker.watch(watched, |walker| walker.read(expect, kind, some, seed));
-        let name = field.map(|field| &*field.key.name.text);
-        self.walker.state.log.place(mark, || Segment::from(name.unwrap_or(&self.key)));
-        if let (Some(field), true) = (field, watched) {
-            self.remember(field, result.is_ok());
+        let Pending::Field(field, kind) = self.pending else { return self.other_value(seed) };
+        self.pending = Pending::None;
+        let walker = &mut *self.walker;
+        let (mark, watching) = (walker.state.log.mark(), walker.state.watching);
+        walker.state.watching = watching | field.watched;
+        let result = walker.read(&walker.plan[field.value], kind, field.option, seed);
+        walker.state.watching = watching;
+        if watching | field.watched | (walker.state.log.mark() != mark) {
+            self.after_field(field, mark, result.is_ok());
         }
-        self.add_to_digest(name);
         result
+    }
+
+    /// Spelled out only to be forced inline.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_value<V: Deserialize<'p>>(&mut self) -> Result<V, Stop> {
+        self.next_value_seed(PhantomData)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> Option<usize> {
+        match &self.cursor {
+            Cursor::Object(members) => S::members_left(members),
+            _ => None,
+        }
     }
 }

@@ -1,5 +1,8 @@
+mod plain;
+
 use regex_automata::dfa::{Automaton, StartKind, dense};
 use regex_automata::nfa::thompson::{self, NFA, WhichCaptures, pikevm::PikeVM};
+use regex_automata::util::{primitives::StateID, start};
 use regex_automata::{Anchored, Input};
 use regex_syntax::hir::Hir;
 
@@ -10,7 +13,8 @@ pub(crate) struct Pattern {
 }
 
 enum Engine {
-    Dfa(Box<dense::DFA<Vec<u32>>>),
+    /// With its state at the start of a text.
+    Dfa(Box<dense::DFA<Vec<u32>>>, StateID),
     /// For a pattern whose DFA would be huge, or that is used only once.
     Nfa(PikeVM),
 }
@@ -21,19 +25,24 @@ impl Pattern {
     /// Compiles a card's own pattern, for speed over many values.
     pub(crate) fn new(source: &str) -> Result<Self, &'static str> {
         let nfa = compile(&parse(source)?)?;
-        let start = if nfa.is_always_start_anchored() {
-            StartKind::Anchored
+        let (start, anchored) = if nfa.is_always_start_anchored() {
+            (StartKind::Anchored, Anchored::Yes)
         } else {
-            StartKind::Unanchored
+            (StartKind::Unanchored, Anchored::No)
         };
         let config = dense::Config::new()
             .start_kind(start)
             .dfa_size_limit(Some(DFA_BYTES))
             .determinize_size_limit(Some(DFA_BYTES));
-        match dense::Builder::new().configure(config).build_from_nfa(&nfa) {
-            Ok(dfa) => Ok(Self { source: source.to_owned(), engine: Engine::Dfa(Box::new(dfa)) }),
-            Err(_) => Self::simulating(source, nfa),
+        if let Ok(dfa) = dense::Builder::new().configure(config).build_from_nfa(&nfa)
+            && let Ok(start) = dfa.start_state(&start::Config::new().anchored(anchored))
+        {
+            return Ok(Self {
+                source: source.to_owned(),
+                engine: Engine::Dfa(Box::new(dfa), start),
+            });
         }
+        Self::simulating(source, nfa)
     }
 
     /// Compiles a pattern quickly, for few values.
@@ -47,17 +56,25 @@ impl Pattern {
     }
 
     pub(crate) fn is_match(&self, text: &str) -> bool {
-        let input = Input::new(text).earliest(true);
         match &self.engine {
-            Engine::Dfa(dfa) => {
-                let anchored = if let StartKind::Anchored = dfa.start_kind() {
-                    Anchored::Yes
-                } else {
-                    Anchored::No
-                };
-                matches!(dfa.try_search_fwd(&input.anchored(anchored)), Ok(Some(_)))
+            // An empty match inside a character does not count, and only a full search knows that.
+            Engine::Dfa(dfa, _) if dfa.has_empty() && dfa.start_kind() != StartKind::Anchored => {
+                matches!(dfa.try_search_fwd(&Input::new(text).earliest(true)), Ok(Some(_)))
             }
-            Engine::Nfa(vm) => vm.is_match(&mut vm.create_cache(), input),
+            // Setting up a search costs more than stepping through a short text.
+            Engine::Dfa(dfa, start) => {
+                let mut state = *start;
+                for byte in text.bytes() {
+                    state = dfa.next_state(state, byte);
+                    if dfa.is_special_state(state)
+                        && (dfa.is_match_state(state) || dfa.is_dead_state(state))
+                    {
+                        return dfa.is_match_state(state);
+                    }
+                }
+                dfa.is_match_state(dfa.next_eoi_state(state))
+            }
+            Engine::Nfa(vm) => vm.is_match(&mut vm.create_cache(), Input::new(text).earliest(true)),
         }
     }
 
@@ -65,6 +82,9 @@ impl Pattern {
     pub(crate) fn vet(source: &str) -> Result<(), &'static str> {
         if source.len() > MAX_UNTRUSTED_BYTES {
             return Err(TOO_LARGE);
+        }
+        if plain::size_bound(source).is_some_and(|size| size <= MAX_UNTRUSTED_STATES) {
+            return Ok(());
         }
         if states(&parse(source)?) > MAX_UNTRUSTED_STATES { Err(TOO_LARGE) } else { Ok(()) }
     }

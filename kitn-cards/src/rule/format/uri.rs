@@ -1,0 +1,92 @@
+//! URLs by RFC 3986. iri-string is the judge, but ordinary ones are recognised without it.
+
+use iri_string::spec::UriSpec;
+
+pub(super) fn is_uri(text: &str) -> bool {
+    is_ordinary(text.as_bytes()) || iri_string::validate::iri::<UriSpec>(text).is_ok()
+}
+
+pub(super) fn is_reference(text: &str) -> bool {
+    is_ordinary(text.as_bytes()) || iri_string::validate::iri_reference::<UriSpec>(text).is_ok()
+}
+
+/// Whether it is a well-formed `data:` URL, or an http(s) one with just a name for its authority.
+fn is_ordinary(url: &[u8]) -> bool {
+    if let Some(rest) = url.strip_prefix(b"https://").or_else(|| url.strip_prefix(b"http://")) {
+        let rest = skip(rest, is_in_host);
+        return matches!(rest, [] | [b'/' | b'?' | b'#', ..]) && is_tail(rest);
+    }
+    url.strip_prefix(b"data:").is_some_and(|rest| !rest.starts_with(b"/") && is_tail(rest))
+}
+
+/// Whether it is a path, a query and a fragment.
+fn is_tail(mut rest: &[u8]) -> bool {
+    let mut in_fragment = false;
+    loop {
+        rest = match skip(rest, is_in_tail) {
+            [] => return true,
+            [b'%', high, low, rest @ ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
+                rest
+            }
+            [b'#', rest @ ..] if !std::mem::replace(&mut in_fragment, true) => rest,
+            _ => return false,
+        };
+    }
+}
+
+#[inline(always)]
+fn is_within(byte: u8, first: u8, last: u8) -> bool {
+    byte.wrapping_sub(first) <= last - first
+}
+
+#[inline(always)]
+fn is_in_host(byte: u8) -> bool {
+    is_within(byte | 0x20, b'a', b'z') | is_within(byte, b'0', b'9') | is_within(byte, b'-', b'.')
+}
+
+/// Letters, digits and `-._~!$&'()*+,;=:@/?`.
+#[inline(always)]
+fn is_in_tail(byte: u8) -> bool {
+    let is_in_run =
+        is_within(byte, b'&', b';') | is_within(byte, b'?', b'Z') | is_within(byte, b'a', b'z');
+    is_in_run | (byte == b'!') | (byte == b'$') | (byte == b'=') | (byte == b'_') | (byte == b'~')
+}
+
+/// What follows the bytes that are in a set. With no branches in `has`, a block is checked in a few
+/// vector operations.
+#[inline(always)]
+fn skip(mut bytes: &[u8], has: impl Fn(u8) -> bool) -> &[u8] {
+    let has_all = |block: &[u8; 16]| block.iter().fold(true, |all, byte| all & has(*byte));
+    let last = bytes.last_chunk();
+    while let Some((block, rest)) = bytes.split_first_chunk()
+        && has_all(block)
+    {
+        bytes = rest;
+    }
+    if bytes.len() < 16 && last.is_some_and(has_all) {
+        return &[];
+    }
+    &bytes[bytes.iter().take_while(|byte| has(**byte)).count()..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_ordinary_url_is_one_that_iri_string_accepts() {
+        let starts =
+            ["https://", "http://a.b", "https://a/b?c", "http://a#", "data:", "data:a/b,%4"];
+        for start in starts {
+            for pair in 0..128 * 128_u32 {
+                let (first, second) = ((pair / 128) as u8 as char, (pair % 128) as u8 as char);
+                for end in ["", "0:x/abcdefgh#i"] {
+                    let url = format!("{start}{first}{second}{end}");
+                    if is_ordinary(url.as_bytes()) {
+                        assert!(iri_string::validate::iri::<UriSpec>(&url).is_ok(), "{url}");
+                    }
+                }
+            }
+        }
+    }
+}
