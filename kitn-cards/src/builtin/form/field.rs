@@ -200,7 +200,9 @@ impl FormField {
 
     fn is_usable(&self) -> Result<(), Vec<Issue>> {
         let mut issues = Vec::new();
-        check_members(&self.properties, &self.required, &mut issues);
+        if !(self.properties.is_empty() && self.required.is_empty()) {
+            check_members(&self.properties, &self.required, &mut issues);
+        }
         if let Some(Err(reason)) = self.pattern.as_deref().map(Pattern::vet) {
             issues.push(Issue::hard(format!("cannot be used: {reason}")).at("pattern"));
         }
@@ -220,7 +222,7 @@ impl FormField {
             ),
             ("minItems", "maxItems", self.max_items.is_some() && self.min_items > self.max_items),
         ];
-        for (min, max, _) in crossed.into_iter().filter(|(.., crossed)| *crossed) {
+        for &(min, max, _) in crossed.iter().filter(|(.., crossed)| *crossed) {
             issues.push(Issue::hard(format!("must not be above {max}")).at(min));
         }
         if issues.is_empty() { Ok(()) } else { Err(issues) }

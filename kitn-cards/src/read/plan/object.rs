@@ -20,6 +20,16 @@ pub(crate) struct ObjectPlan {
     pub(crate) decoys: Vec<String>,
 }
 
+impl ObjectPlan {
+    /// The fields worth trying for the next key, from this one on. Models mostly keep the schema's
+    /// order, leaving out some optional fields.
+    #[inline(always)]
+    pub(crate) fn likely(&self, next: usize) -> &[Field] {
+        let rest = self.fields.get(next..).unwrap_or_default();
+        &rest[..rest.len().min(24)]
+    }
+}
+
 /// What becomes of the members that are not fields.
 #[derive(Clone, Copy, Default)]
 pub(crate) enum Rest {

@@ -58,11 +58,14 @@ pub(crate) trait Source<'s> {
     fn next_member(&mut self, members: &mut Self::Members) -> Result<bool, Stop>;
     /// Moves past the key if it is spelled just as `key` is.
     fn take_key(&mut self, members: &Self::Members, key: &Key) -> bool;
-    /// The same for the first of these fields whose key it is.
-    #[inline(always)]
-    fn take_field(&mut self, members: &Self::Members, fields: &[Field]) -> Option<usize> {
-        fields.iter().position(|field| self.take_key(members, &field.key))
-    }
+    /// Moves straight to the next member's value, if the member is plainly one of these fields and
+    /// `accept` takes its position and kind. Otherwise stays.
+    fn next_field(
+        &mut self,
+        members: &mut Self::Members,
+        fields: &[Field],
+        accept: impl FnOnce(usize, Kinds) -> bool,
+    ) -> Option<(usize, Kinds)>;
     fn key(&mut self, members: &Self::Members) -> Result<Cow<'s, str>, Stop>;
 
     /// Fails, because the key at `address` was given before.

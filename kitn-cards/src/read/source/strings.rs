@@ -2,16 +2,11 @@
 
 const BLOCK: usize = 16;
 
-#[inline(always)]
-fn is_special(byte: &u8) -> bool {
-    matches!(byte, ..b' ' | b'"' | b'\\')
-}
-
-/// The position of the first special byte.
+/// A bit for each quote, backslash or control character.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 #[expect(unsafe_code, reason = "the compiler finds no `pmovmskb` for safe code")]
 #[inline(always)]
-fn first_special(block: &[u8; BLOCK]) -> Option<usize> {
+fn specials(block: &[u8; BLOCK]) -> u32 {
     use std::arch::x86_64::*;
     let block = u128::from_le_bytes(*block);
     // SAFETY: these touch no memory, and need only SSE2, which the `cfg` ensures.
@@ -21,58 +16,114 @@ fn first_special(block: &[u8; BLOCK]) -> Option<usize> {
         let control = _mm_cmpeq_epi8(bytes, _mm_min_epu8(bytes, _mm_set1_epi8(0x1F)));
         _mm_movemask_epi8(_mm_or_si128(control, _mm_or_si128(is(b'"'), is(b'\\'))))
     };
-    (mask != 0).then(|| mask.trailing_zeros() as usize)
+    mask as u32
 }
 
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+use specials_by_words as specials;
+
+#[cfg(any(test, not(all(target_arch = "x86_64", target_feature = "sse2"))))]
 #[inline(always)]
-fn first_special(block: &[u8; BLOCK]) -> Option<usize> {
-    // No early exit, so that it compiles to vector operations.
-    let flags = u128::from_le_bytes(block.map(|byte| if is_special(&byte) { 0xFF } else { 0 }));
-    (flags != 0).then(|| flags.trailing_zeros() as usize / 8)
+fn specials_by_words(block: &[u8; BLOCK]) -> u32 {
+    const ONES: u64 = u64::MAX / 255;
+    let of_word = |word: &[u8; 8]| {
+        let word = u64::from_le_bytes(*word);
+        // The top bit of each byte says whether the byte is at least `limit`.
+        let reaches =
+            |word: u64, limit: u64| ((word & (ONES * 0x7F)) + ONES * (0x80 - limit)) | word;
+        // Flipping bit 1 turns a quote into the byte just above the control characters.
+        let plain = reaches(word ^ (ONES * 2), 0x21) & reaches(word ^ (ONES * u64::from(b'\\')), 1);
+        // The product gathers the eight bits in its top byte.
+        (((!plain >> 7) & ONES).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
+    };
+    let (words, _) = block.as_chunks();
+    of_word(&words[0]) | of_word(&words[1]) << 8
+}
+
+/// Of the block at `at`. What lies past the end is special.
+#[inline(always)]
+fn specials_at(bytes: &[u8], at: usize) -> u32 {
+    let rest = bytes.get(at..).unwrap_or_default();
+    match (rest.first_chunk(), bytes.last_chunk()) {
+        (Some(block), _) => specials(block),
+        (None, Some(last)) => (specials(last) | u32::MAX << BLOCK) >> (BLOCK - rest.len()),
+        (None, None) => specials_of_short(rest),
+    }
+}
+
+#[cold]
+fn specials_of_short(bytes: &[u8]) -> u32 {
+    specials(&std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)))
 }
 
 /// The position of the first quote, backslash or control character from `at` on, or of the end.
 #[inline(always)]
 pub(super) fn plain_end(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(block) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-        if let Some(plain) = first_special(block) {
-            return at + plain;
+    loop {
+        match specials_at(bytes, at) {
+            0 => at += BLOCK,
+            found => return at + found.trailing_zeros() as usize,
         }
-        at += BLOCK;
     }
-    at + bytes.get(at..).unwrap_or_default().iter().take_while(|byte| !is_special(byte)).count()
 }
 
-/// Decodes the string whose content starts at `at`, if it has only the common escapes, and
+/// Decodes the string whose content starts at `start`, if it has only the common escapes, and
 /// gives the position after its closing quote.
-pub(super) fn unescape(bytes: &[u8], mut at: usize, decoded: &mut Vec<u8>) -> Option<usize> {
+pub(super) fn unescape(text: &str, start: usize, decoded: &mut String) -> Option<usize> {
     decoded.clear();
-    decoded.reserve(bytes.len().min(1000));
+    decoded.reserve(text.len().min(1000));
+    let (bytes, mut block, mut copied) = (text.as_bytes(), start, start);
     loop {
-        // Copying a whole block and cutting it back is quicker than a copy of varying length.
-        if let Some(block) = bytes.get(at..)?.first_chunk() {
-            let len = decoded.len();
-            decoded.extend_from_slice(block);
-            let Some(plain) = first_special(block) else {
-                at += BLOCK;
+        let mut found = specials_at(bytes, block);
+        while found != 0 {
+            let at = block + found.trailing_zeros() as usize;
+            found &= found - 1;
+            // The second character of an escape.
+            if at < copied {
                 continue;
-            };
-            decoded.truncate(len + plain);
-            at += plain;
-        } else {
-            let end = plain_end(bytes, at);
-            decoded.extend_from_slice(&bytes[at..end]);
-            at = end;
+            }
+            decoded.push_str(text.get(copied..at)?);
+            match bytes[at..] {
+                [b'\\', b'n', ..] => decoded.push('\n'),
+                [b'\\', b'"', ..] => decoded.push('"'),
+                [b'\\', b'\\', ..] => decoded.push('\\'),
+                [b'\\', b't', ..] => decoded.push('\t'),
+                [b'"', ..] => return Some(at + 1),
+                [b'\\', b'r', ..] => decoded.push('\r'),
+                _ => return None,
+            }
+            copied = at + 2;
         }
-        decoded.push(match bytes[at..] {
-            [b'\\', b'n', ..] => b'\n',
-            [b'\\', same @ (b'"' | b'\\' | b'/'), ..] => same,
-            [b'\\', b't', ..] => b'\t',
-            [b'\\', b'r', ..] => b'\r',
-            [b'"', ..] => return Some(at + 1),
-            _ => return None,
-        });
-        at += 2;
+        block += BLOCK;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_byte_is_classed_at_every_position() {
+        for (byte, at) in (0..=255).flat_map(|byte| (0..BLOCK).map(move |at| (byte, at))) {
+            let mut block = [b'a'; BLOCK];
+            block[at] = byte;
+            let special = u32::from(matches!(byte, ..b' ' | b'"' | b'\\'));
+            assert_eq!(specials(&block), special << at);
+            assert_eq!(specials_by_words(&block), special << at);
+        }
+    }
+
+    #[test]
+    fn strings_decode_as_in_serde_json_wherever_the_blocks_fall() {
+        let pieces = ["", "é", r"\n", r"\\", r#"\""#, r"\t\r", r"\", "\n", "\""];
+        for (lead, first) in (0..40).flat_map(|lead| pieces.map(|first| (lead, first))) {
+            for (second, end) in pieces.iter().flat_map(|second| [(second, ""), (second, "\"")]) {
+                let text = format!("\"{}{first}{second}{end}", "x".repeat(lead));
+                let mut decoded = String::new();
+                let ours = unescape(&text, 1, &mut decoded).map(|_| decoded);
+                let theirs = serde_json::Deserializer::from_str(&text).into_iter().next();
+                assert_eq!(ours, theirs.and_then(Result::<String, _>::ok), "{text}");
+            }
+        }
     }
 }

@@ -20,7 +20,7 @@ pub(crate) struct TextSource<'s> {
     text: &'s str,
     at: usize,
     /// The buffer for strings with escapes.
-    tape: Vec<u8>,
+    scratch: String,
     fault: Option<(usize, Fault)>,
 }
 
@@ -32,6 +32,16 @@ enum Fault {
     RepeatedKey,
 }
 
+/// The kind of value that starts with each byte.
+static KINDS: [Kinds; 256] = {
+    let (mut kinds, mut byte) = ([Kinds::NONE; 256], 0);
+    while byte < 256 {
+        kinds[byte] = Kinds::starting_with(byte as u8);
+        byte += 1;
+    }
+    kinds
+};
+
 /// Whether nothing has been read from an array or object yet.
 pub(crate) struct First(bool);
 
@@ -39,7 +49,7 @@ impl<'s> TextSource<'s> {
     /// Reads from `start`, but counts positions from the start of the text.
     #[inline]
     pub(crate) fn new(text: &'s str, start: usize) -> Self {
-        Self { text, at: start, tape: Vec::new(), fault: None }
+        Self { text, at: start, scratch: String::new(), fault: None }
     }
 
     #[inline]
@@ -121,19 +131,20 @@ impl<'s> TextSource<'s> {
 
     #[inline(never)]
     fn decode_string(&mut self) -> Result<String, Stop> {
-        if let Some(end) = unescape(self.text.as_bytes(), self.at + 1, &mut self.tape)
-            && let Ok(decoded) = str::from_utf8(&self.tape)
-        {
+        if let Some(end) = unescape(self.text, self.at + 1, &mut self.scratch) {
             self.at = end;
-            return Ok(decoded.to_owned());
+            return Ok(self.scratch.clone());
         }
-        let mut jiter = Jiter::with_tape(self.rest(), std::mem::take(&mut self.tape));
+        let mut jiter =
+            Jiter::with_tape(self.rest(), std::mem::take(&mut self.scratch).into_bytes());
         let decoded = match jiter.known_str() {
             Ok(text) => text.to_owned(),
             Err(error) => return Err(self.fail_in_token(&error)),
         };
         self.at += jiter.current_index();
-        self.tape = jiter.into_tape();
+        let mut tape = jiter.into_tape();
+        tape.clear();
+        self.scratch = String::from_utf8(tape).unwrap_or_default();
         Ok(decoded)
     }
 
@@ -206,14 +217,6 @@ impl<'s> Source<'s> for TextSource<'s> {
 
     #[inline(always)]
     fn peek(&mut self) -> Result<Kinds, Stop> {
-        const KINDS: [Kinds; 256] = {
-            let (mut kinds, mut byte) = ([Kinds::NONE; 256], 0);
-            while byte < 256 {
-                kinds[byte] = Kinds::starting_with(byte as u8);
-                byte += 1;
-            }
-            kinds
-        };
         match KINDS[self.next_byte() as usize] {
             Kinds::NONE => Err(self.fail(self.at, Fault::Expected("a value"))),
             kind => Ok(kind),
@@ -337,11 +340,25 @@ impl<'s> Source<'s> for TextSource<'s> {
     }
 
     #[inline(always)]
-    fn take_field(&mut self, _: &First, fields: &[Field]) -> Option<usize> {
-        let rest = self.rest();
+    fn next_field(
+        &mut self,
+        first: &mut First,
+        fields: &[Field],
+        accept: impl FnOnce(usize, Kinds) -> bool,
+    ) -> Option<(usize, Kinds)> {
+        let rest = match self.rest() {
+            rest if first.0 => rest,
+            [b',', b' ', rest @ ..] | [b',', rest @ ..] => rest,
+            _ => return None,
+        };
         let position = fields.iter().position(|field| field.key.starts(rest))?;
-        self.at += fields[position].key.json.len();
-        Some(position)
+        let ([b' ', rest @ ..] | rest) = rest.get(fields[position].key.json.len()..)?;
+        let kind = KINDS[usize::from(*rest.first()?)];
+        if kind == Kinds::NONE || !accept(position, kind) {
+            return None;
+        }
+        (self.at, first.0) = (self.text.len() - rest.len(), false);
+        Some((position, kind))
     }
 
     #[inline(always)]

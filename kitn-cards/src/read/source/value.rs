@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Source;
 use crate::issue::Issue;
-use crate::read::plan::Key;
+use crate::read::plan::{Field, Key};
 use crate::read::stop::Stop;
 use crate::rule::Num;
 use crate::schema::Kinds;
@@ -141,6 +141,24 @@ impl<'s> Source<'s> for ValueSource<'s> {
     #[inline]
     fn take_key(&mut self, members: &Members<'s>, key: &Key) -> bool {
         members.key == key.name.text
+    }
+
+    #[inline(always)]
+    fn next_field(
+        &mut self,
+        members: &mut Members<'s>,
+        fields: &[Field],
+        accept: impl FnOnce(usize, Kinds) -> bool,
+    ) -> Option<(usize, Kinds)> {
+        let rest = members.rest.as_mut()?;
+        let (key, value) = rest.clone().next()?;
+        let position = fields.iter().position(|field| field.key.name.text == *key)?;
+        let kind = Kinds::of_value(value);
+        accept(position, kind).then(|| {
+            rest.next();
+            self.here = value;
+            (position, kind)
+        })
     }
 
     #[inline]

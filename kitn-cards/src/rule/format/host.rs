@@ -36,9 +36,15 @@ pub(super) fn is_email(text: &str) -> bool {
 }
 
 fn is_atom(atom: &[u8]) -> bool {
-    let is_special =
-        |byte| matches!(byte, b'"' | b'(' | b')' | b',' | b':'..=b'<' | b'>' | b'@' | b'['..=b']');
-    !atom.is_empty() && atom.iter().all(|byte| byte.is_ascii_graphic() && !is_special(*byte))
+    const IN_ATOM: [bool; 256] = {
+        let (mut set, mut byte) = ([false; 256], b'!');
+        while byte <= b'~' {
+            set[byte as usize] = !matches!(byte, b'"' | b'(' | b')' | b',' | b':'..=b'<' | b'>' | b'@' | b'['..=b']');
+            byte += 1;
+        }
+        set
+    };
+    !atom.is_empty() && atom.iter().all(|byte| IN_ATOM[usize::from(*byte)])
 }
 
 fn is_quoted(mut text: &[u8]) -> bool {

@@ -56,7 +56,8 @@ fn is_in_tail(byte: u8) -> bool {
 /// vector operations.
 #[inline(always)]
 fn skip(mut bytes: &[u8], has: impl Fn(u8) -> bool) -> &[u8] {
-    let has_all = |block: &[u8; 16]| block.iter().fold(true, |all, byte| all & has(*byte));
+    let has_all =
+        |block: &[u8; 16]| block.iter().fold(0, |out, byte| out | u8::from(!has(*byte))) == 0;
     let last = bytes.last_chunk();
     while let Some((block, rest)) = bytes.split_first_chunk()
         && has_all(block)

@@ -132,21 +132,21 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
                 return self.close(false);
             }
             let address = source.address();
-            // Models mostly keep the schema's order, leaving out some optional fields.
-            let likely = self.plan.fields.get(self.next..).unwrap_or_default();
-            let position = match source.take_field(members, &likely[..likely.len().min(24)]) {
-                Some(skipped) => self.next + skipped,
-                None => {
-                    let key = source.key(members)?;
-                    match self.plan.by_name.get(&*key) {
-                        Some(position) => *position,
-                        None => match self.other(key, address, false)? {
-                            Some(named) => return Ok(named),
-                            None => continue,
-                        },
+            let likely = self.plan.likely(self.next);
+            let position =
+                match likely.iter().position(|field| source.take_key(members, &field.key)) {
+                    Some(skipped) => self.next + skipped,
+                    None => {
+                        let key = source.key(members)?;
+                        match self.plan.by_name.get(&*key) {
+                            Some(position) => *position,
+                            None => match self.other(key, address, false)? {
+                                Some(named) => return Ok(named),
+                                None => continue,
+                            },
+                        }
                     }
-                }
-            };
+                };
             let (field, kind) = (&self.plan.fields[position], self.walker.source.peek()?);
             self.next = position + 1;
             if field.optional
@@ -159,11 +159,33 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
             if !self.present.insert(position) || self.nulled.has(position) {
                 return Err(self.repeated(field, address));
             }
-            self.count += 1;
-            self.walker.state.log.score.known += 1;
-            self.pending = Pending::Field(field, kind);
-            return Ok(Named::Field(&field.key.name.text));
+            return Ok(Named::Field(self.enter(field, kind)));
         }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, field: &'p Field, kind: Kinds) -> &'p str {
+        self.count += 1;
+        self.walker.state.log.score.known += 1;
+        self.pending = Pending::Field(field, kind);
+        &field.key.name.text
+    }
+
+    /// [`Self::advance`] for the usual case: a likely field, not given before, whose value cannot
+    /// stand for its absence. Otherwise stays.
+    #[inline(never)]
+    fn advance_to_field(&mut self) -> Option<&'p str> {
+        let Cursor::Object(members) = &mut self.cursor else { return None };
+        let (next, likely) = (self.next, self.plan.likely(self.next));
+        let (skipped, kind) = self.walker.source.next_field(members, likely, |skipped, kind| {
+            let position = next + skipped;
+            position < 64
+                && !(likely[skipped].optional && kind.meets(Kinds::NULL.with(Kinds::OBJECT)))
+                && !self.nulled.has(position)
+                && self.present.insert(position)
+        })?;
+        self.next = next + skipped + 1;
+        Some(self.enter(&likely[skipped], kind))
     }
 
     #[inline(never)]
@@ -372,7 +394,10 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
                 return Err(Stop::REPORTED);
             }
             result = match self.pending {
-                Pending::None => self.advance().and(result),
+                Pending::None => match self.advance_to_field() {
+                    Some(_) => result,
+                    None => self.advance().and(result),
+                },
                 _ => self.next_value_seed(PhantomData::<IgnoredAny>).and(result),
             };
         }
@@ -385,7 +410,11 @@ impl<'p, 's, S: Source<'s>> MapAccess<'p> for Members<'_, 'p, 's, S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key_seed<D: DeserializeSeed<'p>>(&mut self, seed: D) -> Result<Option<D::Value>, Stop> {
-        match self.advance()? {
+        let named = match self.advance_to_field() {
+            Some(name) => Named::Field(name),
+            None => self.advance()?,
+        };
+        match named {
             Named::Field(name) => seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some),
             Named::Other => {
                 seed.deserialize(KeyDeserializer { text: &self.key, number: self.number }).map(Some)
