@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// Show a report made of blocks.
 #[derive(Debug, PartialEq, Card, Serialize, Deserialize)]
-pub struct Report {
+pub(crate) struct Report {
     #[card(min_length = 1, max_length = 200)]
     title: String,
     #[card(min_items = 1)]
@@ -40,7 +40,7 @@ enum Block {
 
 /// Show the stock in each warehouse.
 #[derive(Debug, PartialEq, Card, Serialize, Deserialize)]
-pub struct Inventory {
+pub(crate) struct Inventory {
     labels: BTreeMap<String, String>,
     #[card(min_properties = 1)]
     warehouses: BTreeMap<String, BTreeMap<String, Stock>>,
@@ -56,7 +56,7 @@ struct Stock {
 
 /// Show a list of contacts.
 #[derive(Debug, PartialEq, Card, Serialize, Deserialize)]
-pub struct Contacts {
+pub(crate) struct Contacts {
     #[card(min_items = 1)]
     contacts: Vec<Contact>,
 }

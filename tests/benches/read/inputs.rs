@@ -52,7 +52,7 @@ fn image(base64: usize) -> String {
     format!("data:image/png;base64,{data}")
 }
 
-pub fn confirm(records: usize) -> Value {
+pub(crate) fn confirm(records: usize) -> Value {
     let affected = list(
         records,
         |i| json!({"id": 48_200 + i, "name": label(i), "archived": (i % 3 == 0).then_some(true)}),
@@ -68,7 +68,7 @@ pub fn confirm(records: usize) -> Value {
     })
 }
 
-pub fn choice(options: usize) -> Value {
+pub(crate) fn choice(options: usize) -> Value {
     let options = list(options, |i| {
         json!({
             "id": format!("plan-{i}"),
@@ -82,7 +82,7 @@ pub fn choice(options: usize) -> Value {
     json!({"prompt": "Which would you like to do first?", "options": options, "allowOther": true})
 }
 
-pub fn tasks(tasks: usize) -> Value {
+pub(crate) fn tasks(tasks: usize) -> Value {
     let tasks = list(tasks, |i| {
         json!({
             "id": format!("task-{i}"),
@@ -95,7 +95,7 @@ pub fn tasks(tasks: usize) -> Value {
     json!({"heading": "Release checklist", "tasks": tasks, "selectAll": true, "confirmLabel": "Run", "min": 1})
 }
 
-pub fn form(fields: usize) -> Value {
+pub(crate) fn form(fields: usize) -> Value {
     const PATTERNS: [&str; 3] =
         [r"^\d{5}(-\d{4})?$", "^[A-Z]{2}[0-9]{6}$", r"^\+?[0-9 ()-]{7,20}$"];
     let properties = map(fields, |i| {
@@ -126,7 +126,7 @@ pub fn form(fields: usize) -> Value {
     json!({"type": "object", "title": "Set up your team", "properties": properties, "required": required, "x-kai-submitLabel": "Create"})
 }
 
-pub fn link(base64: usize) -> Value {
+pub(crate) fn link(base64: usize) -> Value {
     json!({
         "url": "https://blog.example.com/2030/01/how-we-cut-build-times?utm_source=chat",
         "title": "How we cut our build times in half",
@@ -137,7 +137,7 @@ pub fn link(base64: usize) -> Value {
     })
 }
 
-pub fn embed(base64: usize) -> Value {
+pub(crate) fn embed(base64: usize) -> Value {
     json!({
         "provider": "youtube",
         "id": "aB3dE5gH7_k",
@@ -148,7 +148,7 @@ pub fn embed(base64: usize) -> Value {
     })
 }
 
-pub fn artifact(files: usize) -> Value {
+pub(crate) fn artifact(files: usize) -> Value {
     const CODE: &str = r#"import { useState } from "react";
 
 export function Counter({ label }: { label: string }) {
@@ -174,7 +174,7 @@ export function Counter({ label }: { label: string }) {
 }
 
 /// Every block has its tag last.
-pub fn report(blocks: usize) -> Value {
+pub(crate) fn report(blocks: usize) -> Value {
     let blocks = list(blocks, |i| match i % 4 {
         0 => json!({"text": label(i / 4), "level": 2, "kind": "heading"}),
         1 => json!({"text": sentence(i), "kind": "paragraph"}),
@@ -188,7 +188,7 @@ pub fn report(blocks: usize) -> Value {
     json!({"title": "Weekly operations report", "blocks": blocks})
 }
 
-pub fn inventory(products: usize) -> Value {
+pub(crate) fn inventory(products: usize) -> Value {
     let stock = |i: usize| {
         let price = (499 + i * 35) as f64 / 100.0;
         let stock = json!({"count": i * 37 % 900, "price": price, "note": (i % 4 == 3).then(|| label(i / 4))});
@@ -199,7 +199,7 @@ pub fn inventory(products: usize) -> Value {
     json!({"labels": {"region": "eu-west", "currency": "EUR", "owner": "Zoë Müller"}, "warehouses": warehouses})
 }
 
-pub fn contacts(contacts: usize) -> Value {
+pub(crate) fn contacts(contacts: usize) -> Value {
     let contacts = list(contacts, |i| {
         let name = ["Ada Byron", "José Núñez", "Grace Murray", "Alan Mathison"][i % 4];
         json!({

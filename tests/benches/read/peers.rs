@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::cards::{Contacts, Inventory, Report};
 
 /// Each issue's path and message.
-pub type Errors = Vec<(String, String)>;
+pub(crate) type Errors = Vec<(String, String)>;
 
 /// A macro, because each version of the crate has its own error type.
 macro_rules! errors {
@@ -21,7 +21,7 @@ macro_rules! errors {
 }
 
 /// A card with a validator that jsonschema's macro generated from its schema file.
-pub trait Generated: Card {
+pub(crate) trait Generated: Card {
     const PATH: &str;
 
     fn is_valid(value: &Value) -> bool;
@@ -64,14 +64,14 @@ generated! {
 }
 
 /// The validators that are built at run time.
-pub struct Peers {
-    pub value: Validator,
-    pub text: Validator<JsonText>,
+pub(crate) struct Peers {
+    pub(crate) value: Validator,
+    pub(crate) text: Validator<JsonText>,
 }
 
 impl Peers {
     /// Panics if the macro's schema file is stale.
-    pub fn of<C: Generated>() -> Self {
+    pub(crate) fn of<C: Generated>() -> Self {
         let schema: Value = serde_json::from_str(C::SCHEMA).unwrap();
         if std::env::var_os("KITN_BLESS").is_some() {
             std::fs::write(C::PATH, format!("{schema:#}\n")).unwrap();
@@ -85,11 +85,11 @@ impl Peers {
         }
     }
 
-    pub fn value_errors(&self, value: &Value) -> Errors {
+    pub(crate) fn value_errors(&self, value: &Value) -> Errors {
         errors!(self.value.iter_errors(value))
     }
 
-    pub fn text_errors(&self, text: &str) -> Errors {
+    pub(crate) fn text_errors(&self, text: &str) -> Errors {
         let document = JsonText::parse(text.as_bytes()).unwrap();
         errors!(self.text.iter_errors(document.root()))
     }

@@ -34,7 +34,7 @@ fn assert_agreed<C: Generated + PartialEq>(
     }
 }
 
-pub fn valid_text<C: Generated + PartialEq>(peers: &Peers, text: &str) -> [f64; 5] {
+pub(crate) fn valid_text<C: Generated + PartialEq>(peers: &Peers, text: &str) -> [f64; 5] {
     let typed = |value| serde_json::from_value::<C>(value).ok();
     let by_value = || Some(parse(text)).filter(|value| peers.value.is_valid(value)).and_then(typed);
     let by_macro = || Some(parse(text)).filter(C::is_valid).and_then(typed);
@@ -54,7 +54,7 @@ pub fn valid_text<C: Generated + PartialEq>(peers: &Peers, text: &str) -> [f64; 
     race(contestants, BUDGET)
 }
 
-pub fn invalid_text<C: Generated>(peers: &Peers, text: &str, faults: usize) -> [f64; 4] {
+pub(crate) fn invalid_text<C: Generated>(peers: &Peers, text: &str, faults: usize) -> [f64; 4] {
     let by_value = || peers.value_errors(&parse(text));
     let by_macro = || C::errors(&parse(text));
     let by_text = || peers.text_errors(black_box(text));
@@ -71,7 +71,7 @@ pub fn invalid_text<C: Generated>(peers: &Peers, text: &str, faults: usize) -> [
 }
 
 /// The peers deserialise from the reference, so nobody clones the value.
-pub fn valid_value<C: Generated + PartialEq>(peers: &Peers, value: &Value) -> [f64; 3] {
+pub(crate) fn valid_value<C: Generated + PartialEq>(peers: &Peers, value: &Value) -> [f64; 3] {
     let typed = || C::deserialize(black_box(value)).ok();
     let by_value = || peers.value.is_valid(black_box(value)).then(typed)?;
     let by_macro = || C::is_valid(black_box(value)).then(typed)?;

@@ -4,11 +4,11 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 /// Runs some work a given number of times.
-pub struct Contestant<'a>(Box<dyn FnMut(u32) + 'a>);
+pub(crate) struct Contestant<'a>(Box<dyn FnMut(u32) + 'a>);
 
 impl<'a> Contestant<'a> {
     /// Dropping what `work` returns is part of its time.
-    pub fn new<R>(mut work: impl FnMut() -> R + 'a) -> Self {
+    pub(crate) fn new<R>(mut work: impl FnMut() -> R + 'a) -> Self {
         Self(Box::new(move |runs| (0..runs).for_each(|_| drop(black_box(work())))))
     }
 
@@ -30,7 +30,10 @@ impl<'a> Contestant<'a> {
 }
 
 /// Nanoseconds for one run of each: its best batch. They take turns, so noise hits them alike.
-pub fn race<const N: usize>(mut contestants: [Contestant<'_>; N], budget: Duration) -> [f64; N] {
+pub(crate) fn race<const N: usize>(
+    mut contestants: [Contestant<'_>; N],
+    budget: Duration,
+) -> [f64; N] {
     let batches = contestants.each_mut().map(Contestant::batch);
     let (mut best, start) = ([f64::INFINITY; N], Instant::now());
     while start.elapsed() < budget {
@@ -42,19 +45,19 @@ pub fn race<const N: usize>(mut contestants: [Contestant<'_>; N], budget: Durati
 }
 
 /// Whether the command line's filters, if it has any, select this name.
-pub fn is_selected(name: &str) -> bool {
+pub(crate) fn is_selected(name: &str) -> bool {
     let filters: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     filters.is_empty() || filters.iter().any(|filter| name.contains(filter))
 }
 
 /// Nanoseconds as microseconds, to about three digits.
-pub fn micros(nanos: f64) -> String {
+pub(crate) fn micros(nanos: f64) -> String {
     let places = [1e3, 1e4, 1e5].iter().filter(|limit| nanos < **limit).count();
     format!("{:.places$}", nanos / 1e3)
 }
 
 /// Prints a Markdown table whose columns after the first are numbers, unless it has no rows.
-pub fn print_table(title: &str, columns: &[&str], rows: &[Vec<String>]) {
+pub(crate) fn print_table(title: &str, columns: &[&str], rows: &[Vec<String>]) {
     if rows.is_empty() {
         return;
     }

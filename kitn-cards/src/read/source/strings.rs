@@ -4,7 +4,10 @@ const BLOCK: usize = 16;
 
 /// A bit for each quote, backslash or control character.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-#[expect(unsafe_code, reason = "the compiler finds no `pmovmskb` for safe code")]
+#[expect(
+    unsafe_code,
+    reason = "safe code gets no `pmovmskb`, and long strings take 15 to 60% longer"
+)]
 #[inline(always)]
 fn specials(block: &[u8; BLOCK]) -> u32 {
     use std::arch::x86_64::*;
