@@ -3,7 +3,7 @@
 mod arguments;
 mod limits;
 mod log;
-mod plan;
+pub(crate) mod plan;
 mod source;
 mod stop;
 mod walk;
@@ -30,12 +30,13 @@ use walk::{State, Walker};
 
 impl Manner {
     /// Just what the schema says.
-    pub(crate) const EXACT: Self = Self { decodes: false, null_as_absent: false, repairs: false };
+    pub(crate) const EXACT: Self =
+        Self { decodes: false, null_as_absent: false, repairs: false, draft: false };
     /// An envelope's data, perhaps written by other software.
     pub(crate) const STORED: Self = Self { null_as_absent: true, ..Self::EXACT };
 
     pub(crate) const fn call(repairs: bool) -> Self {
-        Self { decodes: true, null_as_absent: true, repairs }
+        Self { decodes: true, null_as_absent: true, repairs, draft: false }
     }
 }
 
@@ -128,7 +129,7 @@ fn walk<'s, T: CardData + DeserializeOwned>(
     limits: &Limits,
 ) -> Outcome<T> {
     let mut walker = Walker::new(source, plan, State::new(log, manner, limits.depth), Some);
-    let value = walker.root(PhantomData::<T>).ok().filter(|_| !walker.is_over());
+    let value = walker.root(plan.root, PhantomData::<T>).ok().filter(|_| !walker.is_over());
     if walker.source.has_fault()
         && let Some(fault) = walker.source.fault()
     {
@@ -148,4 +149,13 @@ fn walk<'s, T: CardData + DeserializeOwned>(
         issues.push(Issue::hard("the card's type cannot hold the value"));
     }
     Outcome { value, issues, repairs }
+}
+
+/// One finished value of a card that is still streaming, if it is valid.
+pub(crate) fn read_part(plan: &Plan, part: plan::Id, text: &str, limits: &Limits) -> Option<Value> {
+    let state =
+        State::new(Log::new(limits), Manner { draft: true, ..Manner::call(true) }, limits.depth);
+    let mut walker = Walker::new(TextSource::new(text, 0), plan, state, |_| None);
+    let value = walker.root(part, PhantomData).ok()?;
+    (!walker.is_over() && walker.state.log.score.issues == 0).then_some(value)
 }

@@ -109,7 +109,15 @@ impl Plan {
 impl Expect {
     fn of(shape: Shape, kinds: Kinds) -> Self {
         let direct = if let Shape::Union(_) = shape { Kinds::NONE } else { kinds };
-        Self { shape, kinds, direct, nullable: false, hard: false, allowed: Vec::new() }
+        Self {
+            shape,
+            kinds,
+            direct,
+            nullable: false,
+            hard: false,
+            checked: false,
+            allowed: Vec::new(),
+        }
     }
 
     fn reshaped(&self, shape: Shape) -> Self {
@@ -156,7 +164,11 @@ impl<'a> Builder<'a, '_> {
 
     fn id(&mut self, view: View<'a>) -> Id {
         let view = self.resolved(view);
-        let constraints = view.facets.as_slice().iter().filter(|facet| facet.constrains());
+        let constraints = view
+            .facets
+            .as_slice()
+            .iter()
+            .filter(|facet| facet.constrains() || matches!(facet, Facet::Checked));
         let addresses = constraints.map(|facet| std::ptr::from_ref(*facet).addr());
         let key =
             (addresses.chain([std::ptr::from_ref(view.shape).addr()]).collect(), view.nullable);
@@ -182,6 +194,7 @@ impl<'a> Builder<'a, '_> {
                 Facet::Enum(values) => (Keyword::Enum, *values),
                 _ => {
                     expect.hard |= matches!(facet, Facet::Hard);
+                    expect.checked |= matches!(facet, Facet::Checked);
                     continue;
                 }
             };

@@ -54,6 +54,8 @@ pub(crate) struct Expect {
     /// `null` is an `Option`'s `None`.
     pub(crate) nullable: bool,
     pub(crate) hard: bool,
+    /// A check function will look at the value.
+    pub(crate) checked: bool,
     pub(crate) allowed: Vec<Allowed>,
 }
 

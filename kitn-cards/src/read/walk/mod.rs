@@ -40,6 +40,8 @@ pub(crate) struct Manner {
     /// `null` for an absent field, which is also how OpenAI's strict mode says it.
     pub(crate) null_as_absent: bool,
     pub(crate) repairs: bool,
+    /// A typed plan is being read into a `Value`, for a draft.
+    pub(crate) draft: bool,
 }
 
 pub(crate) struct Walker<'p, 's, S: Source<'s>> {
@@ -90,9 +92,13 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
 
     /// Reads the whole source.
     #[inline]
-    pub(crate) fn root<D: DeserializeSeed<'p>>(&mut self, seed: D) -> Result<D::Value, Stop> {
+    pub(crate) fn root<D: DeserializeSeed<'p>>(
+        &mut self,
+        root: Id,
+        seed: D,
+    ) -> Result<D::Value, Stop> {
         let end = self.unwrap_root()?;
-        let mut result = self.read_next(&self.plan[self.plan.root], seed);
+        let mut result = self.read_next(&self.plan[root], seed);
         if let Some(end) = end {
             self.source.seek(end);
         }

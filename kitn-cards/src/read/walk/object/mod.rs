@@ -82,7 +82,9 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         self.descend()?;
         let cursor = match kind {
             Kinds::ARRAY => Cursor::Entries(Box::new(Entries::new(&mut self.source))),
-            _ if plan.decoys.is_empty() => Cursor::Object(self.source.open_object()),
+            _ if plan.decoys.is_empty() || self.state.manner.draft => {
+                Cursor::Object(self.source.open_object())
+            }
             _ => Cursor::Decoys(0),
         };
         let (keys, watching) = (self.state.keys.len(), self.state.watching);
