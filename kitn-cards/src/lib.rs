@@ -52,6 +52,7 @@ mod event;
 mod issue;
 mod keyword;
 mod names;
+mod partial;
 mod project;
 pub mod provider;
 mod read;
@@ -74,6 +75,7 @@ pub use issue::{Issue, Issues, Path, Repair, RepairKind, Segment, Tier};
 pub use keyword::Keyword;
 pub use kitn_cards_derive::{Card, CardData, CardSet};
 pub use names::{KAI_TOOL_PREFIX, card_type_from_tool_name, is_card_tool, tool_name_for_card_type};
+pub use partial::{Change, Changes, PartialCard, Snapshot};
 pub use project::{
     Finding, OutputFormat, Tool, ToolIter, Tools, output_format, relaxations, schema, tools,
 };

@@ -5,3 +5,22 @@ pub mod mutate;
 pub mod oracle;
 pub mod shapes;
 pub mod wire;
+
+/// Every Rust block of the manual is a doctest.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident = $path:literal,)*) => {$(
+            #[doc = include_str!(concat!("../../", $path))]
+            mod $name {}
+        )*};
+    }
+
+    pages! {
+        readme = "README.md",
+        strict_mode = "docs/strict-mode.md",
+        tool_loop = "docs/tool-loop.md",
+        types = "docs/types.md",
+        validation = "docs/validation.md",
+    }
+}

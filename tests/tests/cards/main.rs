@@ -8,6 +8,7 @@ mod forms;
 mod issues;
 mod limits;
 mod outputs;
+mod partials;
 mod projections;
 mod registry;
 mod repairs;

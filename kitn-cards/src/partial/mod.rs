@@ -1,0 +1,139 @@
+//! Cards that draw while their arguments stream.
+
+mod draft;
+mod parser;
+mod scan;
+
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::Value;
+
+pub use draft::Change;
+
+use crate::read::Plan;
+use crate::set::CardBuilder;
+use crate::{Card, CardSet, Limits, card_type_from_tool_name};
+use parser::Parser;
+
+/// A card whose arguments are still arriving. Total work is linear in their size.
+///
+/// Text grows as it comes. A URL, and any other value with a rule on its content, appears only once
+/// it is whole and valid. A draft is never a finished card: read the finished call as usual, and
+/// replace the draft with the envelope of the same id, or drop it.
+///
+/// ```
+/// use kitn_cards::PartialCard;
+/// use kitn_cards::builtin::Artifact;
+/// use serde_json::json;
+///
+/// let mut card = PartialCard::new::<Artifact>("kai_artifact", "call_1").unwrap();
+/// card.push(r#"{"files":[{"path":"a.rs","code":"fn ma"#);
+/// assert_eq!(*card.snapshot().draft, json!({"files": [{"path": "a.rs", "code": "fn ma"}]}));
+///
+/// card.take_changes();
+/// card.push(r#"in() {}"}],"src":"https://exa"#);
+/// assert_eq!(
+///     serde_json::to_value(card.take_changes()).unwrap(),
+///     json!({"partial": true, "type": "artifact", "id": "call_1", "changes": [
+///         {"op": "append", "path": "/files/0/code", "text": "in() {}"},
+///     ]}),
+/// );
+/// ```
+pub struct PartialCard {
+    card_type: &'static str,
+    id: String,
+    parser: Parser<'static>,
+}
+
+/// All of a draft so far: `{"partial": true, "type", "id", "draft"}`. It has no `data`, so no
+/// reader of envelopes takes it for one.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Snapshot<'a> {
+    partial: bool,
+    /// The card's type.
+    #[serde(rename = "type")]
+    pub card_type: &'a str,
+    /// The id that the finished card will have.
+    pub id: &'a str,
+    /// The data so far, in the envelope's shape whatever the mode. Required fields may be missing.
+    pub draft: &'a Value,
+}
+
+/// What turns the last draft into this one, starting from `{}`:
+/// `{"partial": true, "type", "id", "changes"}`.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Changes<'a> {
+    partial: bool,
+    /// The card's type.
+    #[serde(rename = "type")]
+    pub card_type: &'a str,
+    /// The id that the finished card will have.
+    pub id: &'a str,
+    /// To apply in order.
+    pub changes: Vec<Change>,
+}
+
+impl PartialCard {
+    /// Starts the draft of a call, or gives `None` if the tool is not one of the set's cards.
+    pub fn new<S: CardSet>(name: &str, id: &str) -> Option<Self> {
+        struct PlanOf;
+
+        impl<S> CardBuilder<S> for PlanOf {
+            type Output = &'static Plan;
+
+            fn card<C: Card>(self, _: impl FnOnce(C) -> S) -> &'static Plan {
+                C::plans().get(C::SPEC.node)
+            }
+        }
+
+        let card_type = card_type_from_tool_name(name)?;
+        let index = S::TYPES.iter().position(|known| *known == card_type)?;
+        Some(Self {
+            card_type: S::TYPES[index],
+            id: id.to_owned(),
+            parser: Parser::new(S::build(index, PlanOf)),
+        })
+    }
+
+    /// Sets the limits. Past them, or once the text is plainly not JSON, the draft stops growing.
+    #[must_use]
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.parser.limits = limits;
+        self
+    }
+
+    /// Takes the next piece of the arguments.
+    pub fn push(&mut self, text: &str) {
+        self.parser.push(text);
+    }
+
+    /// The draft so far. It is borrowed, so this costs nothing.
+    pub fn snapshot(&self) -> Snapshot<'_> {
+        Snapshot {
+            partial: true,
+            card_type: self.card_type,
+            id: &self.id,
+            draft: &self.parser.draft.value,
+        }
+    }
+
+    /// The changes since the last call, if there are any.
+    pub fn take_changes(&mut self) -> Option<Changes<'_>> {
+        let changes = std::mem::take(&mut self.parser.draft.changes);
+        (!changes.is_empty()).then_some(Changes {
+            partial: true,
+            card_type: self.card_type,
+            id: &self.id,
+            changes,
+        })
+    }
+}
+
+impl fmt::Debug for PartialCard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.snapshot().fmt(f)
+    }
+}
