@@ -6,7 +6,9 @@ use super::path::Path;
 use super::value::Site;
 use super::walker::Walker;
 use crate::Keyword;
-use crate::schema::{Exclusion, Facet, Literals, Members, Node, Range, Rule, Shape, View};
+use crate::schema::{
+    Exclusion, Facet, Literals, Members, Node, Range, Rule, Shape, View, each_facet,
+};
 use crate::text::{contains, each};
 
 impl<'a> Walker<'a, '_> {
@@ -17,8 +19,7 @@ impl<'a> Walker<'a, '_> {
         site: Site<'a>,
         moved: Moved,
     ) {
-        let facets = view.facets.as_slice();
-        each!(for facet in facets {
+        each_facet!(for facet in view.facets {
             if let Facet::Description(text) = facet
                 && !text.is_empty()
             {
@@ -34,7 +35,7 @@ impl<'a> Walker<'a, '_> {
         }
         self.describe_shape(view, form, site);
         let mut index = 0;
-        each!(for facet in facets {
+        each_facet!(for facet in view.facets {
             match facet {
                 Facet::Written(written) => each!(for raw in written.raw {
                     if !self.keeps_raw(raw, site) {

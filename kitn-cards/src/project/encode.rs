@@ -5,7 +5,7 @@ use super::value::Site;
 use super::walker::{Pass, Walker};
 use crate::Keyword;
 use crate::provider::Subset;
-use crate::schema::{Facet, Facets, Members, Node, Shape, View, wire};
+use crate::schema::{Facet, Facets, Members, Node, Shape, View, each_facet, wire};
 use crate::text::each;
 
 /// How a value is written.
@@ -211,8 +211,7 @@ impl<'a> Walker<'a, '_> {
 }
 
 const fn widens(facets: &Facets<'_>) -> bool {
-    let facets = facets.as_slice();
-    each!(for facet in facets {
+    each_facet!(for facet in facets {
         if let Facet::Written(written) = facet {
             each!(for raw in written.raw {
                 if raw.widens {

@@ -5,7 +5,7 @@ use super::path::Path;
 use super::value::Site;
 use super::walker::{Pass, Walker};
 use crate::Keyword;
-use crate::schema::{Facet, Raw, Shape, View, Written};
+use crate::schema::{Facet, Raw, Shape, View, Written, each_facet};
 use crate::text::each;
 
 /// The facets of a view, by position, that leave the schema for the description.
@@ -27,8 +27,7 @@ impl<'a> Walker<'a, '_> {
         path: &Path<'_>,
     ) -> Moved {
         let (mut moved, mut index, mut seen) = (0, 0, 0_u64);
-        let facets = view.facets.as_slice();
-        each!(for facet in facets {
+        each_facet!(for facet in view.facets {
             if let Facet::Written(written) = facet {
                 self.judge_written(written, site, path);
             } else if let Some(keyword) = facet.keyword() {
@@ -104,8 +103,8 @@ impl<'a> Walker<'a, '_> {
 
     /// Writes the keywords that only annotate, which go outside any `anyOf` wrapper.
     pub(super) const fn annotations(&mut self, view: &View<'a>, site: Site<'a>, moved: Moved) {
-        let (facets, mut index) = (view.facets.as_slice(), 0);
-        each!(for facet in facets {
+        let mut index = 0;
+        each_facet!(for facet in view.facets {
             match facet {
                 Facet::Note(keyword, json) if !moved.has(index) => {
                     self.out.key(keyword.as_str());
@@ -148,8 +147,8 @@ impl<'a> Walker<'a, '_> {
         moved: Moved,
         path: &Path<'_>,
     ) {
-        let (facets, mut index, mut repeats) = (view.facets.as_slice(), 0, false);
-        each!(for facet in facets {
+        let (mut index, mut repeats) = (0, false);
+        each_facet!(for facet in view.facets {
             if moved.has(index) {
                 repeats = true;
             } else if let Facet::Written(written) = facet {
@@ -162,7 +161,7 @@ impl<'a> Walker<'a, '_> {
         if repeats && self.is_schema() {
             self.out.next_open("\"allOf\":[");
             index = 0;
-            each!(for facet in facets {
+            each_facet!(for facet in view.facets {
                 if moved.has(index) {
                     self.out.next_open("{");
                     self.constraint(facet, path);

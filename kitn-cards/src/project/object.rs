@@ -68,13 +68,15 @@ impl<'a> Walker<'a, '_> {
             self.violation(path, "properties", fault);
         }
         self.open_properties();
-        let mut index = 0;
+        // Remembered for the first properties, because working it out again doubles their cost.
+        let (mut index, mut required) = (0, 0_u128);
         while index < members.len() {
             if !members.is_forbidden(index) {
                 let property = members.property(index);
                 let path = path.then(Step::Property(property));
                 let slot = self.slot(members, property);
                 self.begin_property(property, at_root, &path);
+                required |= ((slot.required && index < 128) as u128) << (index % 128);
                 if slot.site.loosened {
                     self.relaxation(
                         &path,
@@ -89,7 +91,7 @@ impl<'a> Walker<'a, '_> {
             index += 1;
         }
         self.close_properties();
-        self.required(members);
+        self.required(members, required);
         match members.rest {
             Some((key, value)) => self.map_beside(key, &self.view(value), Some(members), path),
             None if members.closed => self.out.next("\"additionalProperties\":false"),
@@ -125,20 +127,26 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    const fn required(&mut self, members: &Members<'a>) {
+    const fn required(&mut self, members: &Members<'a>, known: u128) {
         let all = self.is_strict() && !self.subset.optional_properties;
         let (mut index, mut begun) = (0, all);
         if all {
             self.out.next_open("\"required\":[");
         }
         while index < members.len() {
-            let property = members.property(index);
-            if !members.is_forbidden(index) && (all || self.slot(members, property).required) {
+            let required = match index {
+                ..128 => known & (1 << index) != 0,
+                _ => {
+                    !members.is_forbidden(index)
+                        && self.slot(members, members.property(index)).required
+                }
+            };
+            if required {
                 if !begun {
                     self.out.next_open("\"required\":[");
                 }
                 begun = true;
-                self.out.next_string(property.name);
+                self.out.next_string(members.property(index).name);
             }
             index += 1;
         }

@@ -5,7 +5,7 @@ use super::path::{Path, Step};
 use super::value::Site;
 use super::walker::Walker;
 use crate::schema::{
-    Facet, Kinds, Members, Node, Property, Shape, View, fingerprint_property, wire,
+    Facet, Kinds, Members, Node, Property, Shape, View, each_facet, fingerprint_property, wire,
 };
 use crate::text::each;
 
@@ -311,8 +311,7 @@ const fn next_use<'a>(
 }
 
 const fn hoisted<'a>(view: &View<'a>) -> &'a [Property<'a>] {
-    let facets = view.facets.as_slice();
-    each!(for facet in facets {
+    each_facet!(for facet in view.facets {
         if let Facet::Written(written) = facet
             && !written.hoisted.is_empty()
         {

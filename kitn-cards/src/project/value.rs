@@ -92,7 +92,7 @@ impl<'a> Walker<'a, '_> {
     const fn needs_wrapper(&self, view: &View<'a>, form: Form) -> bool {
         match (form, view.shape) {
             (Form::Reference, _) => {
-                view.nullable || (!self.subset.ref_siblings && !view.facets.as_slice().is_empty())
+                view.nullable || (!self.subset.ref_siblings && view.facets.len > 0)
             }
             _ if !view.nullable => false,
             (Form::Choice, _) | (Form::Own, Shape::Null) => false,

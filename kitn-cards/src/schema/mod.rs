@@ -17,8 +17,8 @@ mod view;
 mod written;
 
 pub use declared::{Declared, More, NO_ALIASES, UNDESCRIBED, USUAL, named, properties};
-pub(crate) use facet::Facets;
 pub use facet::{Facet, Number, integer_bound};
+pub(crate) use facet::{Facets, each_facet};
 pub use fingerprint::mix_text;
 pub(crate) use fingerprint::{fingerprint, fingerprint_property};
 pub(crate) use kinds::Kinds;

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 /// Appends to borrowed bytes. Past their end it only counts, so one pass also measures.
 pub(crate) struct Text<'b> {
-    start: *mut u8,
+    start: *mut [u8],
     capacity: usize,
     /// The owner's count of the bytes stored.
     stored: Option<&'b mut usize>,
@@ -20,7 +20,7 @@ pub(crate) struct Text<'b> {
 impl<'b> Text<'b> {
     pub(crate) const fn new(bytes: &'b mut [u8]) -> Self {
         let capacity = bytes.len();
-        let start = bytes.as_mut_ptr();
+        let start = bytes as *mut [u8];
         Self { start, capacity, stored: None, len: 0, quoted: false, bytes: PhantomData }
     }
 
@@ -52,12 +52,17 @@ impl<'b> Text<'b> {
         if self.quoted {
             return self.push_quoted(text);
         }
-        let end = self.len + text.len();
-        if end <= self.capacity {
-            let source = text as *const str as *const u8;
+        // Casts and indexing in place of `as_bytes`, `as_ptr` and `add`: each call is a frame to interpret.
+        let source = text as *const str as *const [u8];
+        let end = self.len + source.len();
+        if end <= self.capacity && end > self.len {
             // SAFETY: `len..end` lies within the bytes, which are borrowed exclusively.
             unsafe {
-                std::ptr::copy_nonoverlapping(source, self.start.add(self.len), end - self.len)
+                std::ptr::copy_nonoverlapping(
+                    source as *const u8,
+                    &raw mut (*self.start)[self.len],
+                    end - self.len,
+                )
             };
             if let Some(stored) = &mut self.stored {
                 **stored = end;

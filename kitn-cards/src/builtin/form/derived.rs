@@ -190,10 +190,8 @@ fn complete(value: &mut Value, view: &View<'_>, offset: Option<&str>) {
             _,
             Some(Facet::Format(name @ ("date-time" | "time"))),
             Some(offset),
-        ) => {
-            if Format::named(name).is_some_and(|format| !format.is_match(text)) {
-                text.push_str(offset);
-            }
+        ) if Format::named(name).is_some_and(|format| !format.is_match(text)) => {
+            text.push_str(offset)
         }
         (Value::Array(items), Shape::Array(item), ..) => {
             items.iter_mut().for_each(|own| complete(own, &view.item(item, None), offset))
