@@ -60,6 +60,8 @@ mod rule;
 mod schema;
 mod set;
 mod text;
+#[cfg(feature = "turn")]
+pub mod turn;
 
 pub use call::{InvalidCard, Reader, card_from_tool_call};
 pub use card::Card;

@@ -27,7 +27,7 @@ struct Tagged<'a> {
 impl Reader {
     /// Reads the text of a reply that [`output_format`](crate::output_format) asked for, as a card
     /// of this id. The text cannot show that the reply was refused or cut off;
-    /// [`Turn::output`](crate::turn::Turn::output) can.
+    /// `Turn::output`, in the `turn` module, can.
     pub fn output<S: CardSet>(
         &self,
         text: &str,

@@ -1,0 +1,72 @@
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::wire::Fields;
+use crate::read::unwrap;
+use crate::{CardEnvelope, CardSet, InvalidCard};
+
+/// A finished call, to a card or to a tool of your own.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ToolCall {
+    pub(super) id: String,
+    pub(super) name: String,
+    pub(super) arguments: String,
+    pub(super) invented_id: bool,
+    /// OpenAI's custom tools take free text, and have shapes of their own.
+    pub(super) custom: bool,
+    /// What sat beside the call, such as its signature.
+    pub(super) rest: Fields,
+}
+
+impl ToolCall {
+    pub(super) fn blank() -> Self {
+        let (id, name, arguments, rest) = Default::default();
+        Self { id, name, arguments, invented_id: false, custom: false, rest }
+    }
+
+    /// The id, which is never empty and is unique in the turn.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Whether the id is ours, because the provider sent none or gave two calls the same one.
+    pub fn has_invented_id(&self) -> bool {
+        self.invented_id
+    }
+
+    /// The tool's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The arguments as JSON text: `{}` if there were none, and a JSON string for the free text of
+    /// an OpenAI custom tool. They are not cut off, but a model can write malformed JSON.
+    pub fn arguments(&self) -> &str {
+        &self.arguments
+    }
+
+    /// Reads the call as [`CardSet::from_tool_call`] does. `None` means that it is not a card's.
+    pub fn card<S: CardSet>(&self) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {
+        S::from_tool_call(&self.name, &self.arguments, &self.id)
+    }
+
+    /// The arguments to replay. Providers refuse all but an object, so anything else is wrapped.
+    pub(super) fn input(&self) -> Value {
+        let (json, start) = unwrap(&self.arguments, |_| ());
+        serde_json::from_str(&json[start..])
+            .map_or_else(|_| json!({"invalid_arguments": self.arguments}), Value::Object)
+    }
+
+    /// [`input`](Self::input) as text, byte for byte where it can be, to keep prompt caches warm.
+    pub(super) fn input_text(&self) -> Cow<'_, str> {
+        if self.custom {
+            serde_json::from_str::<String>(&self.arguments).unwrap_or_default().into()
+        } else if serde_json::from_str::<Fields>(&self.arguments).is_ok() {
+            self.arguments.as_str().into()
+        } else {
+            self.input().to_string().into()
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! A turn while it is read: the rules that every format shares.
+
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_json::Value;
+
+use super::arguments::{Syntax, syntax};
+use super::error::Failure;
+use super::wire::Fields;
+use super::{Delta, Part, ToolCall, TurnErrorKind, TurnLimits};
+use crate::issue::excerpt;
+
+pub(super) type Emit<'a> = &'a mut dyn FnMut(Delta<'_>);
+
+#[derive(Default)]
+pub(super) struct Draft {
+    pub(super) limits: TurnLimits,
+    pub(super) text: String,
+    pub(super) refusal: String,
+    pub(super) calls: Vec<ToolCall>,
+    pub(super) parts: Vec<Part>,
+    /// Some event was in this format.
+    pub(super) recognized: bool,
+    pub(super) ended: bool,
+    pub(super) paused: bool,
+    /// How much of each call's arguments was passed on.
+    emitted: Vec<usize>,
+    /// The calls before this one have been released.
+    released: usize,
+    ids: HashMap<String, usize>,
+    /// From the provider's index to a position in `parts`.
+    slots: BTreeMap<u64, usize>,
+}
+
+impl Draft {
+    pub(super) fn say(&mut self, text: &str, emit: Emit<'_>) {
+        if !text.is_empty() {
+            self.text.push_str(text);
+            emit(Delta::Text(text));
+        }
+    }
+
+    /// Begins a call whose id and name may come later.
+    pub(super) fn open(&mut self) -> Result<usize, Failure> {
+        let (call, limit) = (self.calls.len(), self.limits.calls);
+        if call >= limit {
+            return Err(Failure::new(TurnErrorKind::Limit, format_args!("over {limit} calls")));
+        }
+        self.calls.push(ToolCall::blank());
+        self.emitted.push(0);
+        self.parts.push(Part::Call(call));
+        Ok(call)
+    }
+
+    /// Begins a call whose id, if it has one, is known.
+    pub(super) fn open_as(&mut self, id: &str, name: &str, rest: Fields) -> Result<usize, Failure> {
+        let call = self.open()?;
+        self.identify(call, id);
+        self.calls[call].name = name.to_owned();
+        self.calls[call].rest = rest;
+        Ok(call)
+    }
+
+    /// Gives a call its final id, unless it has one. Cards are keyed by id, so no two may share one.
+    pub(super) fn identify(&mut self, position: usize, id: &str) {
+        let call = &mut self.calls[position];
+        if call.id.is_empty() {
+            call.invented_id = id.trim().is_empty() || self.ids.contains_key(id);
+            call.id = if call.invented_id { invent_id() } else { id.to_owned() };
+            self.ids.insert(call.id.clone(), position);
+        }
+    }
+
+    pub(super) fn call_with_id(&self, id: &str) -> Option<usize> {
+        self.ids.get(id).copied()
+    }
+
+    /// Adds to a call's arguments, and passes on all that is new once the id and name are known.
+    pub(super) fn argue(&mut self, position: usize, fragment: &str, emit: Emit<'_>) {
+        let (call, emitted) = (&mut self.calls[position], &mut self.emitted[position]);
+        call.arguments.push_str(fragment);
+        let text = call.arguments.get(*emitted..).unwrap_or_default();
+        if !(text.is_empty() || call.id.is_empty() || call.name.is_empty() || call.custom) {
+            emit(Delta::Arguments { call: position, id: &call.id, name: &call.name, text });
+            *emitted = call.arguments.len();
+        }
+    }
+
+    /// Takes a call's whole arguments over its fragments.
+    pub(super) fn restate(&mut self, position: usize, whole: &str, emit: Emit<'_>) {
+        let arguments = &mut self.calls[position].arguments;
+        match whole.strip_prefix(arguments.as_str()) {
+            Some(rest) => self.argue(position, rest, emit),
+            None if whole.is_empty() => {}
+            None => {
+                whole.clone_into(arguments);
+                // What was passed on cannot be taken back, so nothing may follow it.
+                self.emitted[position] = usize::MAX;
+            }
+        }
+    }
+
+    /// Stops waiting for ids, and passes on what was held back.
+    pub(super) fn release(&mut self, emit: Emit<'_>) {
+        for call in std::mem::replace(&mut self.released, self.calls.len())..self.calls.len() {
+            self.identify(call, "");
+            self.argue(call, "", emit);
+        }
+    }
+
+    /// Files the newest part under the provider's index.
+    pub(super) fn file(&mut self, index: u64) {
+        self.slots.insert(index, self.parts.len().saturating_sub(1));
+    }
+
+    pub(super) fn keep(&mut self, index: u64, fields: Fields) {
+        self.parts.push(Part::Kept(fields));
+        self.file(index);
+    }
+
+    pub(super) fn part(&mut self, index: u64) -> Option<&mut Part> {
+        self.parts.get_mut(*self.slots.get(&index)?)
+    }
+
+    /// Takes the provider's stop reason, if there is one.
+    pub(super) fn stop(&mut self, reason: &str) -> Result<(), Failure> {
+        if reason.is_empty() {
+            return Ok(());
+        }
+        self.ended = true;
+        self.paused = reason == "pause_turn";
+        Failure::of_stop_reason(reason).map_or(Ok(()), Err)
+    }
+
+    /// Makes the calls final, if the turn ended well.
+    pub(super) fn conclude(&mut self) -> Result<(), Failure> {
+        if !self.ended {
+            return Err(Failure::new(TurnErrorKind::Dropped, ""));
+        }
+        self.release(&mut |_| ());
+        for call in &self.calls {
+            if !call.custom && syntax(&call.arguments) == Syntax::CutOff {
+                let message = format_args!("the arguments of {} stop short", excerpt(&call.name));
+                return Err(Failure::new(TurnErrorKind::CutOff, message));
+            }
+            if call.name.is_empty() {
+                return Err(Failure::new(TurnErrorKind::BadCall, "it has no name"));
+            }
+        }
+        for call in &mut self.calls {
+            if call.custom {
+                call.arguments = Value::from(call.arguments.as_str()).to_string();
+            } else if let "" | "null" = call.arguments.trim_ascii() {
+                "{}".clone_into(&mut call.arguments);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// 128 bits from keys that the operating system seeded, so that ids differ across processes too.
+fn invent_id() -> String {
+    static COUNT: AtomicUsize = AtomicUsize::new(0);
+    let (keys, count) = (RandomState::new(), COUNT.fetch_add(1, Ordering::Relaxed));
+    format!("call_{:016x}{:016x}", keys.hash_one((count, 0)), keys.hash_one((count, 1)))
+}

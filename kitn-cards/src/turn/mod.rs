@@ -1,0 +1,107 @@
+//! One turn of the model: its text and calls out of a reply, and their results for the next request.
+//!
+//! A [`TurnReader`] reads a stream, and [`Turn::from_response`] a whole response. Either gives a
+//! [`Turn`] only if the model ended well, and a [`TurnError`] otherwise.
+//!
+//! ```
+//! use kitn_cards::builtin::Link;
+//! use kitn_cards::provider::Anthropic;
+//! use kitn_cards::turn::{ToolResult, Turn};
+//!
+//! let body = r#"{"type": "message", "stop_reason": "tool_use", "content": [
+//!     {"type": "tool_use", "id": "t1", "name": "kai_link", "input": {"url": "https://example.com"}}
+//! ]}"#;
+//! let turn = Turn::from_response::<Anthropic>(body)?;
+//! let messages = turn.reply(|call| match call.card::<Link>() {
+//!     Some(Ok(_card)) => ToolResult::awaiting_user(),
+//!     Some(Err(invalid)) => ToolResult::correction(&invalid),
+//!     None => ToolResult::error("there is no such tool"),
+//! });
+//! assert_eq!(messages[1]["content"][0]["tool_use_id"], "t1");
+//! # Ok::<(), kitn_cards::turn::TurnError>(())
+//! ```
+
+mod arguments;
+mod call;
+mod draft;
+mod error;
+mod format;
+mod reader;
+mod reply;
+mod result;
+mod wire;
+
+use serde::{Deserialize, Serialize};
+
+pub use call::ToolCall;
+pub use error::{TurnError, TurnErrorKind, UnfinishedCall};
+pub use format::TurnProvider;
+pub use reader::{Delta, TurnLimits, TurnReader};
+pub use reply::{ReplyError, answer_message};
+pub use result::ToolResult;
+
+use crate::{Arguments, CardEnvelope, CardSet, InvalidCard, Reader};
+use format::Format;
+use wire::Fields;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/providers.md")]
+struct Manual;
+
+/// A turn that ended well: its text, its calls, and all that the provider wants back.
+///
+/// It serialises, so that it can be stored while the user decides. Store it on the server: it is
+/// not checked again when it is read back.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    format: Format,
+    text: String,
+    calls: Vec<ToolCall>,
+    parts: Vec<Part>,
+    paused: bool,
+}
+
+/// A piece of the assistant's message, in the provider's order.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Part {
+    /// The call at this position.
+    Call(usize),
+    /// What goes back as it came, with the fields that we do not know.
+    Kept(Fields),
+}
+
+impl Turn {
+    /// Reads a whole response of `P`: JSON text, its bytes or a `&Value`.
+    ///
+    /// [`TurnReader::response`] does so under other limits.
+    pub fn from_response<'a, P: TurnProvider>(
+        body: impl Into<Arguments<'a>>,
+    ) -> Result<Self, TurnError> {
+        TurnReader::new::<P>().response(body)
+    }
+
+    /// All that the model said, without its reasoning.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The calls that the app must answer, cards or not. Tools that the provider ran are left out.
+    pub fn calls(&self) -> &[ToolCall] {
+        &self.calls
+    }
+
+    /// Whether the provider paused a long turn. Send [`reply`](Self::reply) to let it go on.
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    /// Reads the text as the card that [`output_format`](crate::output_format) asked for, under
+    /// this id.
+    ///
+    /// A reply that the provider marked as refused or cut off never gets this far: it is a
+    /// [`TurnError`] of kind [`Refused`](TurnErrorKind::Refused) or [`CutOff`](TurnErrorKind::CutOff).
+    pub fn output<S: CardSet>(&self, id: &str) -> Result<CardEnvelope<S>, InvalidCard<S>> {
+        Reader::new().output(&self.text, id)
+    }
+}

@@ -1,0 +1,70 @@
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::InvalidCard;
+
+/// What the model is told about one call.
+///
+/// A value that cannot be serialised, such as a map with keys that are not strings, gives an
+/// [`error`](Self::error) that says so: the call needs a result either way.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ToolResult {
+    pub(super) content: Value,
+    pub(super) is_error: bool,
+}
+
+impl ToolResult {
+    /// `{"status":"awaiting_user"}`: the card is shown, and its answer comes later.
+    pub fn awaiting_user() -> Self {
+        Self::output(&json!({"status": "awaiting_user"}))
+    }
+
+    /// `{"status":"answered","answer":..}`: the user answered the card.
+    pub fn answer(answer: &(impl Serialize + ?Sized)) -> Self {
+        #[derive(Serialize)]
+        #[serde(tag = "status", rename = "answered")]
+        struct Answered<T> {
+            answer: T,
+        }
+
+        Self::output(&Answered { answer })
+    }
+
+    /// The card's [correction](InvalidCard::correction), as an error.
+    pub fn correction<T>(invalid: &InvalidCard<T>) -> Self {
+        Self::error(invalid.correction())
+    }
+
+    /// What a tool of your own returned. A string is sent as it is, and all else as JSON.
+    pub fn output(output: &(impl Serialize + ?Sized)) -> Self {
+        match serde_json::to_value(output) {
+            Ok(content) => Self { content, is_error: false },
+            Err(error) => Self::error(format_args!("the result could not be serialised: {error}")),
+        }
+    }
+
+    /// A tool of your own failed. Where a provider has no error flag, it is `{"error":..}`.
+    pub fn error(message: impl Display) -> Self {
+        Self { content: message.to_string().into(), is_error: true }
+    }
+
+    /// Whether this reports a failure.
+    pub fn is_error(&self) -> bool {
+        self.is_error
+    }
+
+    /// Never blank, since providers refuse blank text.
+    pub(super) fn text(&self) -> String {
+        match &self.content {
+            Value::String(text) if !text.trim().is_empty() => text.clone(),
+            json => json.to_string(),
+        }
+    }
+
+    /// For a provider without an error flag.
+    pub(super) fn unflagged_text(&self) -> String {
+        if self.is_error { json!({"error": self.content}).to_string() } else { self.text() }
+    }
+}

@@ -1,0 +1,129 @@
+//! Recorded streams give the recorded calls, however they are split.
+
+use std::collections::BTreeMap;
+
+use kitn_cards::provider::{Anthropic, Bedrock, Gemini, OpenAi, OpenAiResponses};
+use kitn_cards::turn::{Delta, ToolResult, TurnErrorKind, TurnReader};
+use serde::Deserialize;
+use serde_json::Value;
+
+#[derive(Deserialize)]
+struct Expected {
+    calls: Vec<Call>,
+}
+
+#[derive(Deserialize)]
+struct Call {
+    id: Option<String>,
+    name: String,
+    complete: bool,
+    arguments: Option<Value>,
+}
+
+const FORMATS: [&str; 5] = ["openai", "openai-responses", "anthropic", "gemini", "bedrock"];
+
+fn reader(format: &str) -> TurnReader {
+    match format {
+        "openai" => TurnReader::new::<OpenAi>(),
+        "openai-responses" => TurnReader::new::<OpenAiResponses>(),
+        "anthropic" => TurnReader::new::<Anthropic>(),
+        "gemini" => TurnReader::new::<Gemini>(),
+        "bedrock" => TurnReader::new::<Bedrock>(),
+        _ => panic!("unknown format {format}"),
+    }
+}
+
+/// Each stream's path, calls and bytes. Decoded events are framed as SSE, so that they split too.
+fn streams() -> Vec<(String, Vec<Call>, Vec<u8>)> {
+    let expected: BTreeMap<String, Expected> = crate::load("streams/expected.json");
+    assert_eq!(expected.len(), 92);
+    let stream = |(path, Expected { calls }): (String, _)| {
+        let mut text = std::fs::read_to_string(crate::data(&format!("streams/{path}"))).unwrap();
+        if path.ends_with(".jsonl") {
+            text = text.lines().map(|line| format!("data: {line}\n\n")).collect();
+        }
+        (path, calls, text.into_bytes())
+    };
+    expected.into_iter().map(stream).collect()
+}
+
+fn failure(path: &str, calls: &[Call]) -> Option<TurnErrorKind> {
+    match path {
+        "anthropic/error-mid-stream.sse"
+        | "openai/finish-error-no-message.sse"
+        | "openai/in-band-error.sse" => Some(TurnErrorKind::Provider),
+        "anthropic/max-tokens.sse" => Some(TurnErrorKind::CutOff),
+        _ => calls.iter().any(|call| !call.complete).then_some(TurnErrorKind::CutOff),
+    }
+}
+
+fn check(path: &str, calls: &[Call], mut bytes: &[u8], mut size: impl FnMut() -> usize) {
+    let mut reader = reader(path.split('/').next().unwrap());
+    let (mut said, mut streamed) = (String::new(), BTreeMap::<_, String>::new());
+    while !bytes.is_empty() {
+        let piece = bytes.split_off(..size().min(bytes.len())).unwrap();
+        reader.push(piece, |delta| match delta {
+            Delta::Text(text) => said.push_str(text),
+            Delta::Arguments { call, id, name, text } => {
+                streamed.entry((call, id.to_owned(), name.to_owned())).or_default().push_str(text);
+            }
+            _ => panic!("{path}: {delta:?}"),
+        });
+    }
+    let outcome = reader.finish();
+    assert_eq!(
+        outcome.as_ref().err().map(|it| it.kind()),
+        failure(path, calls),
+        "{path}: {outcome:?}"
+    );
+    match outcome {
+        Ok(turn) => {
+            assert_eq!((turn.text(), turn.calls().len()), (&*said, calls.len()), "{path}");
+            for (position, (call, expected)) in turn.calls().iter().zip(calls).enumerate() {
+                let id = Some(call.id()).filter(|_| !call.has_invented_id());
+                assert_eq!((id, call.name()), (expected.id.as_deref(), &*expected.name), "{path}");
+                assert_eq!(
+                    serde_json::from_str(call.arguments()).ok(),
+                    expected.arguments,
+                    "{path}"
+                );
+                let text = streamed.remove(&(position, call.id().into(), call.name().into()));
+                assert_eq!(text.as_deref().unwrap_or("{}"), call.arguments(), "{path}");
+            }
+            assert!(streamed.is_empty(), "{path}");
+            assert!(!turn.reply(|_| ToolResult::awaiting_user()).is_empty(), "{path}");
+        }
+        Err(error) => {
+            let found = error.unfinished_calls().iter().map(|call| (Some(&call.id), &call.name));
+            assert!(found.eq(calls.iter().map(|call| (call.id.as_ref(), &call.name))), "{path}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs KITN_CONFORMANCE_DATA"]
+fn every_stream_gives_its_calls_however_it_is_split() {
+    for (path, calls, bytes) in streams() {
+        check(&path, &calls, &bytes, || usize::MAX);
+        check(&path, &calls, &bytes, || 1);
+        for seed in 0..8 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            check(&path, &calls, &bytes, || random.usize(..8 << seed));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs KITN_CONFORMANCE_DATA"]
+fn no_stream_is_a_turn_in_another_format() {
+    for (path, calls, bytes) in streams() {
+        for format in FORMATS.iter().filter(|format| !path.starts_with(&format!("{format}/"))) {
+            let mut reader = reader(format);
+            reader.push(&bytes, |_| ());
+            let kind = reader.finish().unwrap_err().kind();
+            // Errors look alike in all formats.
+            let reported = kind == TurnErrorKind::Provider && failure(&path, &calls) == Some(kind);
+            assert!(kind == TurnErrorKind::WrongFormat || reported, "{path} as {format}: {kind:?}");
+        }
+    }
+}
