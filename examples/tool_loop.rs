@@ -1,10 +1,14 @@
-//! Offers three cards, and reads a reply that calls them. No provider is called: the reply is
-//! written below, in Anthropic's format.
+//! The whole circle: tools, stream, card, answer, next request. No provider is called: `STREAM`
+//! is written below, in OpenAI's format.
+
+use std::time::SystemTime;
 
 use kitn_cards::builtin::{Confirm, Link};
-use kitn_cards::provider::Anthropic;
-use kitn_cards::{Card, CardData, CardEnvelope, CardSet, tools};
+use kitn_cards::provider::OpenAi;
+use kitn_cards::turn::{ToolResult, TurnReader, answer_message};
+use kitn_cards::{Applied, Card, CardData, CardSet, CardThread, tools};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 /// Show the user the plans side by side.
 #[derive(Card, Serialize, Deserialize)]
@@ -12,14 +16,12 @@ use serde::{Deserialize, Serialize};
 struct PricingTable {
     #[card(min_items = 2, max_items = 4)]
     plans: Vec<Plan>,
-    footnote: Option<String>,
 }
 
 #[derive(CardData, Serialize, Deserialize)]
 struct Plan {
     #[card(min_length = 1, max_length = 40)]
     name: String,
-    #[card(maximum = 100_000)]
     cents: u32,
 }
 
@@ -30,31 +32,48 @@ enum AppCard {
     Pricing(PricingTable),
 }
 
-#[derive(Deserialize)]
-struct ToolUse {
-    id: String,
-    name: String,
-    input: serde_json::Value,
-}
+const STREAM: &str = r#"data: {"choices":[{"delta":{"tool_calls":[{"index":0,"id":"call_1","function":{"name":"kai_pricing-table","arguments":"{\"plans\":[{\"name\":\"Solo\",\"cents\":0},"}}]}}]}
 
-const REPLY: &str = r#"[
-  {"type":"tool_use","id":"toolu_1","name":"kai_pricing-table","input":{"plans":[{"name":"Solo","cents":0},{"name":"Team","cents":900}]}},
-  {"type":"tool_use","id":"toolu_2","name":"kai_confirm","input":{"actions":[{"id":"buy","label":"Buy Team"}]}},
-  {"type":"tool_use","id":"toolu_3","name":"kai_link","input":{"url":"javascript:alert(1)","colour":"red"}},
-  {"type":"tool_use","id":"toolu_4","name":"get_time","input":{}}
-]"#;
+data: {"choices":[{"delta":{"tool_calls":[{"index":0,"function":{"arguments":"{\"name\":\"Team\",\"cents\":900}]}"}}]}}]}
 
-fn main() -> Result<(), serde_json::Error> {
-    println!("tools: {}\n", tools::<AppCard, Anthropic>().json());
-    for call in serde_json::from_str::<Vec<ToolUse>>(REPLY)? {
-        match AppCard::from_tool_call(&call.name, &call.input, &call.id) {
-            None => println!("{} is one of the app's own tools", call.name),
-            Some(Ok(CardEnvelope { data: AppCard::Pricing(table), .. })) => {
-                println!("a table of {} plans", table.plans.len())
-            }
-            Some(Ok(envelope)) => println!("to the browser: {}", serde_json::to_string(&envelope)?),
-            Some(Err(invalid)) => println!("rejected: {invalid}"),
+data: {"choices":[{"delta":{"tool_calls":[{"index":1,"id":"call_2","function":{"name":"kai_confirm","arguments":"{\"actions\":[{\"id\":\"buy\",\"label\":\"Buy Team\"}]}"}}]}}]}
+
+data: {"choices":[{"delta":{"tool_calls":[{"index":2,"id":"call_3","function":{"name":"kai_link","arguments":"{\"url\":\"javascript:alert(1)\"}"}}]},"finish_reason":"tool_calls"}]}
+
+"#;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let mut messages = vec![json!({"role": "user", "content": "Which plan should I take?"})];
+    println!("tools: {}\n", tools::<AppCard, OpenAi>());
+
+    let mut reader = TurnReader::new::<OpenAi>();
+    STREAM.as_bytes().chunks(64).for_each(|packet| reader.push(packet, |_| ()));
+    let turn = reader.finish()?;
+
+    let mut thread = CardThread::new();
+    messages.extend(turn.reply(|call| match call.card::<AppCard>() {
+        None => ToolResult::error("there is no such tool"),
+        Some(Err(invalid)) => {
+            println!("rejected: {invalid}");
+            ToolResult::correction(&invalid)
         }
+        Some(Ok(card)) => {
+            if let AppCard::Pricing(table) = &card.data {
+                println!("a table of {} plans", table.plans.len());
+            }
+            thread.upsert(card);
+            ToolResult::awaiting_user()
+        }
+    }));
+    println!("to the browser: {}\n", serde_json::to_string(&Vec::from_iter(thread.iter()))?);
+
+    let event = serde_json::from_str(r#"{"kind":"action","cardId":"call_2","action":"buy"}"#)?;
+    if let Applied::Answered(AppCardAnswer::Confirm(answer)) =
+        thread.apply(&event, SystemTime::now())?
+    {
+        println!("the user pressed {:?}\n", answer.action);
+        messages.push(answer_message::<OpenAi>(Confirm::TYPE, &event.card_id, &answer)?);
     }
+    println!("the next request's messages: {:#}", json!(messages));
     Ok(())
 }

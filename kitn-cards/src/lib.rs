@@ -64,6 +64,8 @@ mod schema;
 mod set;
 mod text;
 mod thread;
+#[cfg(feature = "turn")]
+pub mod turn;
 
 pub use answer::{Accepted, AnswerError, NoAnswer};
 pub use call::{InvalidCard, Reader, card_from_tool_call};

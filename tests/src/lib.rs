@@ -18,6 +18,7 @@ mod manual {
 
     pages! {
         readme = "README.md",
+        providers = "docs/providers.md",
         strict_mode = "docs/strict-mode.md",
         tool_loop = "docs/tool-loop.md",
         types = "docs/types.md",
