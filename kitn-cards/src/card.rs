@@ -27,7 +27,7 @@ pub trait Card: CardData + Serialize + DeserializeOwned {
     const SCHEMA: &'static str = crate::schema::<Self>();
 
     /// What the user answers with: the type in `#[card(answer = ..)]`, or [`NoAnswer`](crate::NoAnswer).
-    type Answer: Serialize;
+    type Answer: CardData + Serialize;
 
     #[doc(hidden)]
     fn accept_event(&self, _event: &EventKind) -> Acceptance<Self::Answer> {

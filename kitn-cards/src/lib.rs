@@ -34,8 +34,19 @@
 //! }
 //! ```
 //!
-//! The crate does no I/O and has no async runtime.
+//! The crate calls no provider and has no async runtime.
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `turn` (default) | `turn`: providers' replies and streams, and tool results |
+//! | `registry` (default) | `Registry`, `Validator` and `check_subset`, for schemas known only at run time |
+//! | `async-openai`, `rig`, `genai`, `rmcp` | `adapter`: these clients' tools and calls |
+//! | `url`, `uuid`, `chrono`, `time`, `jiff`, `indexmap`, `rust_decimal` | these crates' types as fields |
+//! | `cli` | the `kitn-cards` command |
 #![warn(missing_docs)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 extern crate self as kitn_cards;
 
@@ -49,6 +60,7 @@ mod data;
 mod document;
 mod envelope;
 mod event;
+pub mod export;
 mod issue;
 mod keyword;
 mod names;

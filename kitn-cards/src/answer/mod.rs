@@ -10,6 +10,7 @@ pub use error::AnswerError;
 
 use crate::envelope::Tidy;
 use crate::read::{Manner, Outcome, PlanCache, read};
+use crate::schema::Node;
 use crate::{
     Card, CardData, CardEnvelope, CardEvent, CardResolution, CardSet, CheckFailure, EventKind,
     Issue, Issues, Limits, Timestamp,
@@ -18,6 +19,10 @@ use crate::{
 /// The answer type of a card that takes none. It has no values, so a `match` can leave it out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum NoAnswer {}
+
+impl CardData for NoAnswer {
+    const NODE: &'static Node<'static> = Node::NEVER;
+}
 
 /// What a `#[card(answer_with = ..)]` function gives: the answer, and how it ends the card.
 #[derive(Debug, Clone, PartialEq)]

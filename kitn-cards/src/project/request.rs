@@ -17,6 +17,8 @@ use crate::schema::{CardSpec, Node};
 use crate::text::Text;
 
 /// [`Tools`] that were made at run time.
+///
+/// Needs the default feature `registry`.
 #[derive(Clone)]
 pub struct ToolList {
     json: String,
@@ -52,6 +54,8 @@ impl<'a> IntoIterator for &'a ToolList {
 super::tools::as_json!(ToolList);
 
 /// Schemas that a provider would refuse. It displays as every violation.
+///
+/// Needs the default feature `registry`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct StrictError {

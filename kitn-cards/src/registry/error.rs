@@ -3,6 +3,8 @@ use std::fmt;
 use crate::issue::{excerpt, printable};
 
 /// A mistake in setting up a [`Registry`](super::Registry) or a [`Validator`](super::Validator).
+///
+/// Needs the default feature `registry`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RegistryError {

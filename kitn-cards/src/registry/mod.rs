@@ -47,6 +47,8 @@ use entry::Entry;
 /// assert_eq!(envelope.data, json!({"level": 7}));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// Needs the default feature `registry`.
 #[derive(Default)]
 pub struct Registry {
     entries: Vec<Entry>,

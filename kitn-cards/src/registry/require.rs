@@ -18,6 +18,8 @@ use crate::schema::{
 /// registry.require("artifact", Require::at("files").names(["code"]).min_items(1)).unwrap();
 /// assert!(registry.validate("artifact", r#"{"files":[{"path":"a.rs"}]}"#).is_err());
 /// ```
+///
+/// Needs the default feature `registry`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Require {
     path: String,

@@ -18,6 +18,8 @@ use crate::provider::{Provider, Strict, StrictProvider};
 /// let error = kitn_cards::check_subset::<Anthropic>([("counter", &schema)]).unwrap_err();
 /// assert_eq!(error.keywords(), ["minimum", "additionalProperties"]);
 /// ```
+///
+/// Needs the default feature `registry`.
 pub fn check_subset<'a, P: StrictProvider>(
     schemas: impl IntoIterator<Item = (&'a str, &'a Value)>,
 ) -> Result<(), Box<StrictError>> {

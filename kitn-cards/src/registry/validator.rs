@@ -22,6 +22,8 @@ use crate::{Arguments, Issue, Issues, Keyword, Limits, Tier};
 /// let issues = validator.validate(r#"["a@example.com", "b"]"#).unwrap_err();
 /// assert_eq!(issues[0].path.pointer(), "/1");
 /// ```
+///
+/// Needs the default feature `registry`.
 pub struct Validator {
     schema: jsonschema::Validator,
     limits: Limits,
