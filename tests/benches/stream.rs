@@ -151,7 +151,8 @@ fn row(name: &str, reader: fn() -> TurnReader, events: &[Value]) {
         values = values.min(time(|| parse_values(black_box(&stream))));
     }
     let (count, size, ratio) = (events.len(), stream.len() / 1000, values.div_duration_f64(ours));
-    println!("| {name} | {count} | {size} KB | {ours:.0?} | {values:.0?} | {ratio:.1}x |");
+    let (ours, values) = (ours.as_micros(), values.as_micros());
+    println!("| {name} | {count} | {size} KB | {ours} µs | {values} µs | {ratio:.1}x |");
 }
 
 fn main() {

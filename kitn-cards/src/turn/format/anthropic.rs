@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::fragment::Fragment;
 use super::{Decode, Results, exchange, has_blank_text, replay, server_input, unopened};
 use crate::turn::draft::{Draft, Emit};
 use crate::turn::error::Failure;
@@ -74,6 +75,7 @@ struct Block<'a> {
 
 #[derive(Default)]
 pub(super) struct Decoder {
+    fragment: Fragment,
     stop_reason: String,
     /// By block: a server tool's input so far.
     inputs: BTreeMap<u64, String>,
@@ -154,6 +156,21 @@ impl Decoder {
 
 impl Decode for Decoder {
     fn event(&mut self, json: &str, draft: &mut Draft, emit: Emit<'_>) -> Result<(), Failure> {
+        if self.fragment.anthropic(json).is_some() {
+            let Fragment { index, is_text, ref text, .. } = self.fragment;
+            match draft.part(index) {
+                Some(&mut Part::Call(call)) if !is_text => {
+                    draft.argue(call, text, emit);
+                    return Ok(());
+                }
+                Some(Part::Kept(block)) if is_text => {
+                    append(block, "text", text);
+                    draft.say(text, emit);
+                    return Ok(());
+                }
+                _ => {}
+            }
+        }
         let Some(event) = parse_tagged::<Event<'_>, Kind>(json)? else { return Ok(()) };
         let raw = |json: Option<_>| json.map_or("{}", RawValue::get);
         draft.recognized |= event.r#type != Kind::Unknown;

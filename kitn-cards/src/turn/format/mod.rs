@@ -2,6 +2,7 @@
 
 mod anthropic;
 mod bedrock;
+mod fragment;
 mod gemini;
 mod openai;
 mod openai_responses;

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::fragment::Fragment;
 use super::{Decode, Results, replay, unopened};
 use crate::turn::draft::{Draft, Emit};
 use crate::turn::error::Failure;
@@ -90,6 +91,7 @@ struct Content<'a> {
 
 #[derive(Default)]
 pub(super) struct Decoder {
+    fragment: Fragment,
     /// Text comes in deltas, so that in the items repeats it.
     streams_text: bool,
     /// Items are finished one by one, so the last event repeats them.
@@ -202,6 +204,18 @@ fn is_unfinished(index: u64, json: &str, draft: &mut Draft) -> Result<bool, Fail
 
 impl Decode for Decoder {
     fn event(&mut self, json: &str, draft: &mut Draft, emit: Emit<'_>) -> Result<(), Failure> {
+        if draft.recognized && self.fragment.responses(json).is_some() {
+            let Fragment { index, is_text, ref text, .. } = self.fragment;
+            match draft.part(index) {
+                _ if is_text => {
+                    self.streams_text = true;
+                    draft.say(text, emit);
+                }
+                Some(&mut Part::Call(call)) => draft.argue(call, text, emit),
+                _ => return Err(unopened(index)),
+            }
+            return Ok(());
+        }
         let Some(event) = parse_tagged::<Event<'_>, Kind>(json)? else { return Ok(()) };
         let index = event.output_index;
         draft.recognized |= event.r#type != Kind::Unknown;
