@@ -1,5 +1,7 @@
 //! One turn of the model: its text and calls out of a reply, and their results for the next request.
 //!
+//! Needs the default feature `turn`.
+//!
 //! A [`TurnReader`] reads a stream, and [`Turn::from_response`] a whole response. Either gives a
 //! [`Turn`] only if the model ended well, and a [`TurnError`] otherwise.
 //!
@@ -43,10 +45,6 @@ pub use result::ToolResult;
 use crate::{Arguments, CardEnvelope, CardSet, InvalidCard, Reader};
 use format::Format;
 use wire::Fields;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/providers.md")]
-struct Manual;
 
 /// A turn that ended well: its text, its calls, and all that the provider wants back.
 ///

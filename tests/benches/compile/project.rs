@@ -40,9 +40,13 @@ impl Project {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    pub(crate) fn write(&self, file: &str, source: &str) {
+        fs::write(self.0.join("src").join(file), source).unwrap();
+    }
+
     /// Writes the source afresh, so that cargo compiles it again.
     pub(crate) fn time(&self, command: &str, file: &str, source: &str) -> Duration {
-        fs::write(self.0.join("src").join(file), source).unwrap();
+        self.write(file, source);
         let start = Instant::now();
         self.cargo(&[command, "--quiet"]);
         start.elapsed()

@@ -7,3 +7,4 @@ mod instances;
 mod round_trip;
 mod strict;
 mod tools;
+mod typescript;
