@@ -1,6 +1,7 @@
 //! A card as the front end takes it.
 
 mod data;
+mod deep;
 mod resolution;
 mod tidy;
 mod timestamp;
@@ -153,9 +154,13 @@ struct Envelope {
     #[card(min_length = 1)]
     id: String,
     /// The card's own fields.
+    #[serde(with = "deep")]
+    #[card(as = Value)]
     data: Value,
     /// A heading around the card.
     title: Option<String>,
+    #[serde(default, with = "deep")]
+    #[card(as = Option<CardResolution>)]
     resolution: Option<CardResolution>,
 }
 

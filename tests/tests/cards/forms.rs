@@ -149,3 +149,11 @@ fn a_type_with_no_control_is_an_error() {
     assert_eq!(Form::of::<Action>().unwrap_err().path.to_string(), "(root).payload");
     assert!(Form::of::<String>().is_err());
 }
+
+#[test]
+fn many_empty_rows_of_many_fields_are_refused() {
+    let fields: serde_json::Map<_, _> =
+        (0..2000).map(|key| (key.to_string(), json!({"type": "string"}))).collect();
+    let rows = json!({"type": "array", "items": {"type": "object", "properties": fields}});
+    assert_eq!(checked(rows, json!(vec![json!({}); 200_000])), Err("/f/499 limit".to_owned()));
+}

@@ -134,3 +134,28 @@ fn version_1_opens_whole() {
     );
     assert!(open(&stored.replace("c2", "c1")).unwrap_err().to_string().contains("two cards"));
 }
+
+#[test]
+fn a_card_at_the_nesting_limit_does_not_make_its_thread_unreadable() {
+    let payload = format!("{}{}", "[".repeat(125), "]".repeat(125));
+    let mut thread = CardThread::new();
+    thread.upsert(crate::read::<Confirm>(&format!(
+        r#"{{"actions":[{{"id":"a","label":"A","payload":{payload}}}]}}"#
+    )));
+    thread.apply(&action("a"), at(0)).unwrap();
+    let stored = serde_json::to_vec(&thread).unwrap();
+    assert_eq!(serde_json::from_reader::<_, CardThread<Confirm>>(&stored[..]).unwrap(), thread);
+}
+
+#[test]
+fn an_envelope_opens_inside_a_type_that_serde_buffers() {
+    #[derive(serde::Deserialize)]
+    #[serde(tag = "frame")]
+    enum Frame {
+        Card { card: CardEnvelope<Confirm> },
+    }
+    let Frame::Card { card } =
+        serde_json::from_str(&json!({"card": confirm("1", "A"), "frame": "Card"}).to_string())
+            .unwrap();
+    assert_eq!(card, confirm("1", "A"));
+}

@@ -16,6 +16,9 @@ use crate::{Issue, Keyword, Limits};
 /// A model's pattern can cost thousands of steps for each byte.
 const MAX_MATCHED_BYTES: usize = 64 << 10;
 
+/// Each row of a list costs all of its fields, however empty the row is.
+const MAX_VISITED_FIELDS: usize = 1_000_000;
+
 #[derive(Default)]
 pub(super) struct Submission<'f> {
     pub(super) issues: Vec<Issue>,
@@ -23,11 +26,12 @@ pub(super) struct Submission<'f> {
     /// Each field's options by their spelling, by the field's address.
     options: HashMap<*const FormField, HashMap<String, &'f EnumValue>>,
     matched_bytes: usize,
+    visited_fields: usize,
 }
 
 impl<'f> Submission<'f> {
     fn is_full(&self) -> bool {
-        self.issues.len() > Limits::DEFAULT.issues
+        self.issues.len() > Limits::DEFAULT.issues || self.visited_fields > MAX_VISITED_FIELDS
     }
 
     fn under<R>(&mut self, segment: impl Fn() -> Segment, check: impl FnOnce(&mut Self) -> R) -> R {
@@ -56,6 +60,11 @@ impl<'f> Submission<'f> {
             self.issues.push(
                 Issue::of(Keyword::AdditionalProperties, "is not a field of the form").at(&**key),
             );
+        }
+        self.visited_fields += fields.len() + required.len();
+        if self.visited_fields > MAX_VISITED_FIELDS {
+            return self
+                .refuse(Keyword::Limit, "the rows have over a million fields in all".into());
         }
         let required: HashSet<_> = required.iter().collect();
         let mut values = Map::new();
