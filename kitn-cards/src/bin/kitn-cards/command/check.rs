@@ -1,0 +1,55 @@
+use clap::Args;
+use kitn_cards::StrictError;
+use serde::Serialize;
+
+use crate::error::Result;
+use crate::input::{Input, stdin_at_most_once};
+use crate::provider::Provider;
+use crate::report::Report;
+
+const AFTER_HELP: &str = "\
+Nothing is rewritten first, so an object that is not closed is a violation. The files share the
+provider's limits on one request.
+
+Example:
+  kitn-cards check --provider anthropic schemas/*.json";
+
+/// Check schemas, as written, as the strict tools of one request
+#[derive(Args)]
+#[command(after_help = AFTER_HELP)]
+pub(crate) struct Check {
+    /// Whose strict mode: openai, openai-responses, anthropic or bedrock
+    #[arg(long, value_name = "P", hide_possible_values = true)]
+    provider: Provider,
+
+    /// A tool's JSON Schema, or `-` for standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<Input>,
+}
+
+#[derive(Serialize)]
+struct Verdict<'a> {
+    ok: bool,
+    #[serde(flatten)]
+    refusal: Option<&'a StrictError>,
+}
+
+impl Check {
+    pub(super) fn run(self, json: bool) -> Result<Report> {
+        let mode = self.provider.strict()?;
+        stdin_at_most_once(&self.files)?;
+        let schemas = self.files.iter().map(|file| Ok((file.to_string(), file.schema()?)));
+        let schemas = schemas.collect::<Result<Vec<_>>>()?;
+        Ok(report((mode.check)(&schemas).err().as_deref(), json))
+    }
+}
+
+/// Whether the provider would refuse a request, and why.
+pub(super) fn report(refusal: Option<&StrictError>, json: bool) -> Report {
+    let ok = refusal.is_none();
+    if json {
+        Report::verdict(ok).json(&Verdict { ok, refusal })
+    } else {
+        Report::verdict(ok).notes(refusal.map(StrictError::to_string).unwrap_or_default().lines())
+    }
+}

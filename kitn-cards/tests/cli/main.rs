@@ -1,0 +1,9 @@
+//! The command, run as a user runs it.
+
+mod calls;
+mod cards;
+mod files;
+mod run;
+mod samples;
+mod strict;
+mod terminal;
