@@ -75,6 +75,7 @@ fn a_schema_that_is_not_sound_json_is_an_error() {
         let twice = folder("{\n\"type\": \"object\",\n\"type\": \"string\"\n}");
         twice.run(line).fails(2, &["input: duplicate key \"type\"", "line 3"]);
         folder("{\n\"type\": object\n}").run(line).fails(2, &["input: ", "line 2"]);
+        folder("\n").run(line).fails(2, &["input: the file is empty"]);
         folder("[]").run(line).fails(2, &["input: not a JSON Schema"]);
     }
 }

@@ -79,6 +79,17 @@ fn explain_lists_each_relaxation_and_leaves_the_array_alone() {
 }
 
 #[test]
+fn explain_lists_relaxations_even_if_the_request_is_over_budget() {
+    let line = "tools --provider anthropic --strict-relaxed --explain";
+    run(line).fails(1, &["  - actions: `maxItems`", "would refuse"]);
+    let verdict = &run(&format!("{line} --json")).json(1)[0];
+    assert_eq!(
+        (&verdict["ok"], &verdict["relaxations"][0]["card"]),
+        (&json!(false), &json!("confirm"))
+    );
+}
+
+#[test]
 fn check_judges_schemas_as_written() {
     assert!(run_on("check --provider openai input", GAUGE).json(0).is_empty());
     assert_eq!(

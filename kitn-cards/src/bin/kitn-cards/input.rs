@@ -59,6 +59,9 @@ impl Input {
     /// A JSON Schema document.
     pub(crate) fn schema(&self) -> Result<Value> {
         let text = self.data()?;
+        if text.is_empty() {
+            return Err(Error::in_file(self, "the file is empty"));
+        }
         // serde_json lets the last of two equal keys win, and the library's parser refuses them.
         let any_json = Validator::new(&Value::Bool(true)).expect("`true` is a schema");
         any_json.validate(&text).map_err(|issues| Error::in_file(self, &issues[0].message))?;

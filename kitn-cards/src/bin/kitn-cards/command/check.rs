@@ -40,16 +40,12 @@ impl Check {
         stdin_at_most_once(&self.files)?;
         let schemas = self.files.iter().map(|file| Ok((file.to_string(), file.schema()?)));
         let schemas = schemas.collect::<Result<Vec<_>>>()?;
-        Ok(report((mode.check)(&schemas).err().as_deref(), json))
-    }
-}
-
-/// Whether the provider would refuse a request, and why.
-pub(super) fn report(refusal: Option<&StrictError>, json: bool) -> Report {
-    let ok = refusal.is_none();
-    if json {
-        Report::verdict(ok).json(&Verdict { ok, refusal })
-    } else {
-        Report::verdict(ok).notes(refusal.map(StrictError::to_string).unwrap_or_default().lines())
+        let refusal = (mode.check)(&schemas).err();
+        let ok = refusal.is_none();
+        Ok(match refusal.as_deref() {
+            refusal if json => Report::verdict(ok).json(&Verdict { ok, refusal }),
+            Some(refusal) => Report::verdict(ok).notes(refusal.to_string().lines()),
+            None => Report::default(),
+        })
     }
 }

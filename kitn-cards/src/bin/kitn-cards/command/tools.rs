@@ -4,7 +4,6 @@ use clap::Args;
 use kitn_cards::{Finding, Registry, RegistryError, StrictError, ToolList};
 use serde::Serialize;
 
-use super::check;
 use crate::args::builtin_type;
 use crate::error::{Error, Result};
 use crate::input::{Input, stdin_at_most_once};
@@ -61,6 +60,15 @@ struct Explained<'a> {
     relaxations: &'a [Finding],
 }
 
+#[derive(Serialize)]
+struct Refused<'a> {
+    ok: bool,
+    #[serde(flatten)]
+    refusal: &'a StrictError,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    relaxations: Option<&'a [Finding]>,
+}
+
 impl OwnCard {
     fn parse(argument: &str) -> std::result::Result<Self, &'static str> {
         let (card_type, file) = argument
@@ -74,22 +82,23 @@ impl OwnCard {
 impl Tools {
     pub(super) fn run(self, json: bool) -> Result<Report> {
         let (projection, registry) = (self.projection()?, self.registry()?);
-        let tools = match (projection.tools)(&registry) {
-            Ok(tools) => tools,
-            Err(refusal) if json => return Ok(check::report(Some(&refusal), true)),
-            Err(refusal) => {
-                return Ok(check::report(Some(&refusal), false).notes(self.ways_out(&refusal)));
+        let relaxations = self.explain.then(|| (projection.relaxations)(&registry));
+        let relaxations = relaxations.as_deref();
+        let explained = relaxations.into_iter().flat_map(|relaxations| {
+            registry.types().flat_map(move |card| explanation(card, relaxations))
+        });
+        Ok(match ((projection.tools)(&registry), relaxations) {
+            (Ok(tools), Some(relaxations)) if json => {
+                Report::default().json(&Explained { tools: &tools, relaxations })
             }
-        };
-        let array = Report::default().json_text(tools.json());
-        if !self.explain {
-            return Ok(array);
-        }
-        let relaxations = &(projection.relaxations)(&registry);
-        Ok(if json {
-            Report::default().json(&Explained { tools: &tools, relaxations })
-        } else {
-            array.notes(registry.types().flat_map(|card| explanation(card, relaxations)))
+            (Ok(tools), _) => Report::default().json_text(tools.json()).notes(explained),
+            (Err(refusal), _) if json => {
+                Report::verdict(false).json(&Refused { ok: false, refusal: &refusal, relaxations })
+            }
+            (Err(refusal), _) => Report::verdict(false)
+                .notes(explained)
+                .notes(refusal.to_string().lines())
+                .notes(self.ways_out(&refusal)),
         })
     }
 
