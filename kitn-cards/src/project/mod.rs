@@ -35,4 +35,7 @@ pub use runtime::{Finding, relaxations};
 pub use tool::{Layout, strict_budget, strict_fails, strict_report};
 pub use tools::{Tool, ToolIter, Tools, tools};
 #[cfg(feature = "registry")]
-pub(crate) use {request::Request, runtime::Found};
+pub(crate) use {
+    request::{Request, schema_text},
+    runtime::Found,
+};

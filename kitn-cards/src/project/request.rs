@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::budget::{Allowance, Ledger};
 use super::findings::RECORD;
 use super::runtime::{Finding, Found};
-use super::tool::{Layout, write_tool};
+use super::tool::{Layout, write_schema, write_tool};
 use super::tools::{ToolIter, Tools};
 use super::walker::Pass;
 use crate::issue::printable;
@@ -104,6 +104,10 @@ impl fmt::Display for StrictError {
 }
 
 impl std::error::Error for StrictError {}
+
+pub(crate) fn schema_text(node: &Node<'_>) -> String {
+    Text::collect(|out| write_schema(node, out)).0
+}
 
 pub(crate) struct Request {
     target: Target,

@@ -17,7 +17,7 @@ pub use subset::check_subset;
 pub use validator::Validator;
 
 use crate::builtin::BuiltinCard;
-use crate::project::{Allowance, Found, Request};
+use crate::project::{Allowance, Found, Request, schema_text};
 use crate::provider::{Budget, Provider};
 use crate::read::{Manner, Outcome};
 use crate::set::{CardBuilder, unknown_card};
@@ -162,6 +162,12 @@ impl Registry {
     /// The type of each card, in order.
     pub fn types(&self) -> impl ExactSizeIterator<Item = &str> {
         self.entries.iter().map(|entry| &*entry.card_type)
+    }
+
+    /// The JSON Schema that a card's data is held to, with any narrowing.
+    pub fn schema(&self, card_type: &str) -> Option<String> {
+        let entry = self.entries.iter().find(|entry| entry.card_type == card_type)?;
+        Some(schema_text(entry.spec(&Bump::new()).node))
     }
 
     /// The tool definitions. They are made anew on each call, so keep the result.

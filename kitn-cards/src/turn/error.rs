@@ -49,6 +49,8 @@ pub enum TurnErrorKind {
 pub struct UnfinishedCall {
     /// The id, or nothing if none had arrived.
     pub id: String,
+    /// Whether the provider sent no id, so that this one was made up.
+    pub has_invented_id: bool,
     /// The name, as far as it arrived.
     pub name: String,
     /// The text of the arguments, as far as it arrived.
@@ -57,8 +59,9 @@ pub struct UnfinishedCall {
 
 impl TurnError {
     pub(super) fn new(failure: Failure, text: String, calls: Vec<ToolCall>) -> Self {
-        let unfinished = |ToolCall { id, name, arguments, .. }| UnfinishedCall {
+        let unfinished = |ToolCall { id, invented_id, name, arguments, .. }| UnfinishedCall {
             id,
+            has_invented_id: invented_id,
             name,
             partial_arguments: arguments,
         };

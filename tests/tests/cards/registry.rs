@@ -27,6 +27,7 @@ fn first_schema(tools: &ToolList) -> Value {
 #[test]
 fn derived_cards_give_what_the_constants_give() {
     let registry = Registry::builtin();
+    assert_eq!(registry.schema("embed").unwrap(), Embed::SCHEMA);
     assert_eq!(
         registry.tools::<Anthropic>().unwrap().json(),
         tools::<BuiltinCard, Anthropic>().json()

@@ -58,7 +58,7 @@ impl Calls {
             Err(error) => error,
         };
         let kind = finding(&error).ok_or_else(|| Error::at_line(file, line, &error))?;
-        let calls = error.unfinished_calls().iter().map(|call| Call::unfinished(call, &text));
+        let calls = error.unfinished_calls().iter().map(Call::unfinished);
         let report = calls.fold(Report::verdict(false), |report, call| report.json(&call));
         Ok(if json {
             let reason = error.to_string();
@@ -84,9 +84,8 @@ impl<'a> Call<'a> {
         }
     }
 
-    fn unfinished(call: &'a UnfinishedCall, reply: &str) -> Self {
-        // An unfinished call does not say whether its id was made up, but the reply does.
-        let id = Some(&*call.id).filter(|id| !id.is_empty() && reply.contains(id));
+    fn unfinished(call: &'a UnfinishedCall) -> Self {
+        let id = Some(&*call.id).filter(|id| !id.is_empty() && !call.has_invented_id);
         Self { id, name: &call.name, complete: false, arguments: None }
     }
 }

@@ -1,6 +1,5 @@
 use clap::Args;
-use kitn_cards::Card;
-use kitn_cards::builtin::{Artifact, Choice, Confirm, Embed, Form, Link, Tasks};
+use kitn_cards::Registry;
 
 use crate::args::builtin_type;
 use crate::error::{Error, Result};
@@ -17,16 +16,9 @@ pub(crate) struct Schema {
 
 impl Schema {
     pub(super) fn run(self) -> Result<Report> {
-        let schema = match &*self.card {
-            Confirm::TYPE => Confirm::SCHEMA,
-            Choice::TYPE => Choice::SCHEMA,
-            Tasks::TYPE => Tasks::SCHEMA,
-            Form::TYPE => Form::SCHEMA,
-            Link::TYPE => Link::SCHEMA,
-            Embed::TYPE => Embed::SCHEMA,
-            Artifact::TYPE => Artifact::SCHEMA,
-            other => return Err(Error::new(format_args!("there is no schema for `{other}`"))),
-        };
-        Ok(Report::default().json_text(schema))
+        let schema = Registry::builtin().schema(&self.card);
+        let schema =
+            schema.ok_or_else(|| Error::new(format_args!("there is no card `{}`", self.card)))?;
+        Ok(Report::default().json_text(&schema))
     }
 }
