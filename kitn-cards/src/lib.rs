@@ -39,6 +39,8 @@
 
 extern crate self as kitn_cards;
 
+#[cfg(any(feature = "async-openai", feature = "genai", feature = "rig", feature = "rmcp"))]
+pub mod adapter;
 pub mod ag_ui;
 mod answer;
 pub mod builtin;

@@ -1,0 +1,90 @@
+//! From a client's tool call to an envelope.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use crate::read::Outcome;
+use crate::{
+    Arguments, CardEnvelope, CardSet, EnvelopeData, InvalidCard, Issue, Keyword, Reader,
+    card_type_from_tool_name,
+};
+
+type Read<T> = Option<Result<CardEnvelope<T>, InvalidCard<T>>>;
+
+/// A tool call in a client's own type. Import the trait, and call [`card`](Self::card).
+///
+/// A call that was cut off is an [`InvalidCard`], whatever the client salvaged from it.
+pub trait ClientCall: Sealed {
+    /// Reads the call as [`CardSet::from_tool_call`] does. `None` means that it is not a card's.
+    fn card<S: CardSet>(&self) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {
+        self.card_with(&Reader::new())
+    }
+
+    /// [`card`](Self::card), with the reader's options.
+    fn card_with<S: CardSet>(
+        &self,
+        reader: &Reader,
+    ) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {
+        self.parts()?.read(reader, |name, arguments, id| reader.tool_call(name, arguments, id))
+    }
+
+    /// [`card`](Self::card), for a registry's cards. It needs the feature `registry`.
+    #[cfg(feature = "registry")]
+    fn card_in(&self, registry: &crate::Registry) -> Option<Result<CardEnvelope, InvalidCard>> {
+        self.parts()?
+            .read(&Reader::new(), |name, arguments, id| registry.tool_call(name, arguments, id))
+    }
+}
+
+pub(super) use sealed::{Parts, Sealed, Sent};
+
+mod sealed {
+    use super::{Cow, Value};
+
+    pub trait Sealed {
+        /// `None` for anything but a function call.
+        fn parts(&self) -> Option<Parts<'_>>;
+    }
+
+    pub struct Parts<'a> {
+        pub name: &'a str,
+        pub id: Cow<'a, str>,
+        pub sent: Sent<'a>,
+    }
+
+    /// The arguments, and what the client knows of them.
+    pub enum Sent<'a> {
+        Text(&'a str),
+        Value(Cow<'a, Value>),
+        /// Text that the client failed to parse. It may be whole, in a code fence for example.
+        Unparsed(&'a str),
+        /// Text of a call that the provider did not finish, even if it parses.
+        Unfinished(&'a str),
+    }
+}
+
+impl Parts<'_> {
+    fn read<T: EnvelopeData>(
+        &self,
+        reader: &Reader,
+        tool_call: impl FnOnce(&str, Arguments<'_>, &str) -> Read<T>,
+    ) -> Read<T> {
+        let arguments = match self.sent {
+            Sent::Unfinished(text) => return self.cut_off(reader, text),
+            // It ended before its first byte, and must not be repaired into `{}`.
+            Sent::Unparsed(text) if text.trim_ascii().is_empty() => {
+                return self.cut_off(reader, text);
+            }
+            Sent::Text(text) | Sent::Unparsed(text) => Arguments::Text(text),
+            Sent::Value(ref value) => Arguments::Value(value),
+        };
+        tool_call(self.name, arguments, &self.id)
+    }
+
+    fn cut_off<T: EnvelopeData>(&self, reader: &Reader, text: &str) -> Read<T> {
+        let card_type = card_type_from_tool_name(self.name)?;
+        let issue = Issue::of(Keyword::Syntax, "the call was cut off before it ended");
+        Some(reader.conclude(Outcome::refused(issue), card_type, text.into(), &self.id))
+    }
+}
