@@ -14,7 +14,9 @@ type Read<T> = Option<Result<CardEnvelope<T>, InvalidCard<T>>>;
 
 /// A tool call in a client's own type. Import the trait, and call [`card`](Self::card).
 ///
-/// A call that was cut off is an [`InvalidCard`], whatever the client salvaged from it.
+/// Arguments that were cut off give an [`InvalidCard`], whatever the client salvaged from them. A
+/// call that ended before its first byte can look like one with no arguments, so check the reply's
+/// finish reason too.
 pub trait ClientCall: Sealed {
     /// Reads the call as [`CardSet::from_tool_call`] does. `None` means that it is not a card's.
     fn card<S: CardSet>(&self) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {

@@ -2,7 +2,7 @@
 //! name, which leaves the client's default features off.
 //!
 //! A module's functions turn [`Tools`](crate::Tools) into the client's tools, or give a
-//! [`ToolsError`] sooner than send something else. [`ClientCall`] reads the client's calls.
+//! [`ToolsError`] if they would not arrive as they are. [`ClientCall`] reads the client's calls.
 
 #[cfg(feature = "async-openai")]
 pub mod async_openai;

@@ -1,6 +1,6 @@
 use kitn_cards::adapter::{self, ClientCall, ToolsError};
 use kitn_cards::provider::{Mcp, OpenAi};
-use kitn_cards::tools;
+use kitn_cards::{Registry, tools};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
@@ -86,4 +86,16 @@ async fn an_invalid_card_and_another_tool_are_told_apart() {
 fn another_providers_tools_are_refused() {
     let error = adapter::rmcp::tools(tools::<AppCard, OpenAi>()).unwrap_err();
     assert!(matches!(error, ToolsError::WrongProvider { found: "OpenAi", .. }));
+}
+
+#[test]
+fn a_schema_too_deep_to_parse_is_an_error() {
+    // A registry takes 128 levels, and the tool around the schema adds one.
+    let deep = (0..125).fold(json!(0), |inner, _| json!([inner]));
+    let schema =
+        json!({"type": "object", "description": "Deep.", "properties": {"a": {"default": deep}}});
+    let mut registry = Registry::new();
+    registry.add_schema("deep", schema).unwrap();
+    let error = adapter::rmcp::tools(registry.tools::<Mcp>().unwrap().as_tools()).unwrap_err();
+    assert!(matches!(error, ToolsError::Unreadable { tool, .. } if tool == "kai_deep"));
 }
