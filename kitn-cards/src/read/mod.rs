@@ -4,6 +4,7 @@ mod arguments;
 mod limits;
 mod log;
 pub(crate) mod plan;
+mod quick;
 mod source;
 mod stop;
 mod walk;
@@ -25,6 +26,7 @@ use crate::data::Checks;
 use crate::issue::{Issue, Repair, RepairKind};
 use crate::{CardData, Keyword};
 use log::Log;
+use quick::Quick;
 use source::{Source, TextSource, ValueSource};
 use walk::{State, Walker};
 
@@ -88,9 +90,9 @@ pub(crate) fn read<T: CardData + DeserializeOwned>(
             outcome
         }
         Arguments::Value(Value::Null) if manner.repairs => read_text(plan, "null", manner, limits),
-        Arguments::Value(value) => {
+        Arguments::Value(value) => attempt(plan, ValueSource::new(value), manner, limits, || {
             walk(plan, ValueSource::new(value), Log::new(limits), manner, limits)
-        }
+        }),
     }
 }
 
@@ -111,16 +113,55 @@ fn read_text<T: CardData + DeserializeOwned>(
     if text.len() > limits.bytes {
         return Outcome::refused(too_large(text.len(), limits));
     }
-    let mut log = Log::new(limits);
-    let (text, start) = if manner.repairs && !text.starts_with('{') {
-        unwrap(text, |kind| log.repair(kind))
-    } else {
-        (text, 0)
+    let wrapped = manner.repairs && !text.starts_with('{');
+    let in_full = || {
+        let mut log = Log::new(limits);
+        let (text, start) = if wrapped { unwrap(text, |kind| log.repair(kind)) } else { (text, 0) };
+        walk(plan, TextSource::new(text, start), log, manner, limits)
     };
-    walk(plan, TextSource::new(text, start), log, manner, limits)
+    if wrapped && !text.trim_ascii_start().starts_with('{') {
+        return in_full();
+    }
+    attempt(plan, TextSource::new(text, 0), manner, limits, in_full)
+}
+
+/// Reads optimistically and, if that gives up, `in_full`.
+#[inline(always)]
+fn attempt<'s, T: CardData + DeserializeOwned>(
+    plan: &'s Plan,
+    source: impl Source<'s>,
+    manner: Manner,
+    limits: &Limits,
+    in_full: impl FnOnce() -> Outcome<T>,
+) -> Outcome<T> {
+    if plan.optimistic && !manner.draft {
+        let mut quick = Quick::new(source, plan, manner, limits);
+        if let Ok(value) = quick.read(&plan[plan.root], PhantomData::<T>)
+            && quick.is_sound()
+            && quick.source.finish().is_ok()
+        {
+            let mut log = Log::new(limits);
+            run_checks(&value, &mut log);
+            return Outcome {
+                value: Some(value),
+                issues: log.finish().0,
+                repairs: quick.take_repairs(),
+            };
+        }
+    }
+    in_full()
 }
 
 #[inline(always)]
+fn run_checks(value: &impl CardData, log: &mut Log) {
+    let mut checks = Checks { issues: Vec::new(), room: log.room_left() };
+    value.run_checks(&mut checks);
+    for issue in checks.issues {
+        log.add(issue.keyword, &|| issue.clone());
+    }
+}
+
+#[inline(never)]
 fn walk<'s, T: CardData + DeserializeOwned>(
     plan: &'s Plan,
     source: impl Source<'s>,
@@ -138,11 +179,7 @@ fn walk<'s, T: CardData + DeserializeOwned>(
     }
     let log = &mut walker.state.log;
     if let Some(value) = &value {
-        let mut checks = Checks { issues: Vec::new(), room: log.room_left() };
-        value.run_checks(&mut checks);
-        for issue in checks.issues {
-            log.add(issue.keyword, &|| issue.clone());
-        }
+        run_checks(value, log);
     }
     let (mut issues, repairs) = log.finish();
     if value.is_none() && issues.is_empty() {

@@ -8,7 +8,7 @@ pub(crate) mod url;
 
 pub(crate) use number::{Num, NumberRules};
 pub(crate) use pattern::Pattern;
-pub(crate) use string::{Content, StringRules};
+pub(crate) use string::{Content, StringRules, same_text};
 
 use crate::Keyword;
 use crate::issue::Issue;
@@ -28,6 +28,21 @@ impl Report for Vec<Issue> {
 
     fn report_hard(&mut self, keyword: Keyword, message: &dyn Fn() -> String) {
         self.push(Issue { keyword, ..Issue::hard(message()) });
+    }
+}
+
+/// Keeps only whether there was an issue.
+pub(crate) struct Broken(pub(crate) bool);
+
+impl Report for Broken {
+    #[inline]
+    fn report(&mut self, _: Keyword, _: &dyn Fn() -> String) {
+        self.0 = true;
+    }
+
+    #[inline]
+    fn report_hard(&mut self, _: Keyword, _: &dyn Fn() -> String) {
+        self.0 = true;
     }
 }
 

@@ -31,6 +31,11 @@ impl Num {
         is_json.then(|| Self::parse(text)).flatten()
     }
 
+    /// The integer that a map's key spells. Each has one spelling, or two keys could become one.
+    pub(crate) fn of_key(key: &str) -> Option<Self> {
+        Self::spelled(key).filter(|number| !matches!(number, Self::Float(_)) && key != "-0")
+    }
+
     #[inline]
     pub(crate) fn of(number: &serde_json::Number) -> Option<Self> {
         let integer = number.as_i128().map(Self::Integer);

@@ -87,3 +87,21 @@ impl StringRules {
         });
     }
 }
+
+/// `==` for names, which are mostly too short to be worth a call to `memcmp`.
+#[inline(always)]
+pub(crate) fn same_text(left: &str, right: &str) -> bool {
+    #[inline(always)]
+    fn same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
+        left.first_chunk::<N>() == right.first_chunk()
+            && left.last_chunk::<N>() == right.last_chunk()
+    }
+    let (left, right) = (left.as_bytes(), right.as_bytes());
+    left.len() == right.len()
+        && match left.len() {
+            4..8 => same_ends::<4>(left, right),
+            8..=16 => same_ends::<8>(left, right),
+            2..4 => same_ends::<2>(left, right),
+            _ => left == right,
+        }
+}

@@ -6,7 +6,7 @@ use kitn_cards::{Card, CardData};
 use serde::{Deserialize, Serialize};
 
 /// Show a report made of blocks.
-#[derive(Debug, PartialEq, Card, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Card, Serialize, Deserialize)]
 pub(crate) struct Report {
     #[card(min_length = 1, max_length = 200)]
     title: String,
@@ -14,7 +14,7 @@ pub(crate) struct Report {
     blocks: Vec<Block>,
 }
 
-#[derive(Debug, PartialEq, CardData, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, CardData, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Block {
     Heading {
@@ -39,14 +39,14 @@ enum Block {
 }
 
 /// Show the stock in each warehouse.
-#[derive(Debug, PartialEq, Card, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Card, Serialize, Deserialize)]
 pub(crate) struct Inventory {
     labels: BTreeMap<String, String>,
     #[card(min_properties = 1)]
     warehouses: BTreeMap<String, BTreeMap<String, Stock>>,
 }
 
-#[derive(Debug, PartialEq, CardData, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, CardData, Serialize, Deserialize)]
 struct Stock {
     count: u32,
     #[card(minimum = 0)]
@@ -55,13 +55,13 @@ struct Stock {
 }
 
 /// Show a list of contacts.
-#[derive(Debug, PartialEq, Card, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Card, Serialize, Deserialize)]
 pub(crate) struct Contacts {
     #[card(min_items = 1)]
     contacts: Vec<Contact>,
 }
 
-#[derive(Debug, PartialEq, CardData, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, CardData, Serialize, Deserialize)]
 struct Contact {
     #[card(format = "uuid")]
     id: String,

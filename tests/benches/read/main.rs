@@ -29,7 +29,7 @@ struct Tables {
 impl Tables {
     /// `counts` make the small and the large input. `faults` are what makes them invalid: an object
     /// from JSON Pointers to wrong values.
-    fn add<C: Generated + PartialEq>(
+    fn add<C: Generated + Clone + PartialEq>(
         &mut self,
         input: fn(usize) -> Value,
         counts: [usize; 2],
@@ -62,7 +62,7 @@ impl Tables {
         let columns = |peers: &[&'static str]| {
             [&["Card", "Bytes", "kitn-cards"], peers, &["Speed-up"]].concat()
         };
-        let peers = ["`Value`", "Macro", "`JsonText`", "serde_json alone"];
+        let peers = ["`Value`", "Macro", "`JsonText`", "serde_json alone", "Floor"];
         print_table("Valid text to a typed card (µs)", &columns(&peers), &self.text);
         print_table("Invalid text to every issue (µs)", &columns(&peers[..3]), &self.invalid);
         print_table("A `&Value` to a typed card (µs)", &columns(&peers[..2]), &self.value);

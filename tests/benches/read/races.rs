@@ -34,7 +34,8 @@ fn assert_agreed<C: Generated + PartialEq>(
     }
 }
 
-pub(crate) fn valid_text<C: Generated + PartialEq>(peers: &Peers, text: &str) -> [f64; 5] {
+/// The last time is the floor: cloning and dropping the card, which allocates as any reader must.
+pub(crate) fn valid_text<C: Generated + Clone + PartialEq>(peers: &Peers, text: &str) -> [f64; 6] {
     let typed = |value| serde_json::from_value::<C>(value).ok();
     let by_value = || Some(parse(text)).filter(|value| peers.value.is_valid(value)).and_then(typed);
     let by_macro = || Some(parse(text)).filter(C::is_valid).and_then(typed);
@@ -44,12 +45,14 @@ pub(crate) fn valid_text<C: Generated + PartialEq>(peers: &Peers, text: &str) ->
         peers.text.is_valid(document.root()).then(bare)?
     };
     assert_agreed(ours(text), &[by_value(), by_macro(), by_text(), bare()]);
+    let card = bare();
     let contestants = [
         Contestant::new(|| ours::<C>(text)),
         Contestant::new(by_value),
         Contestant::new(by_macro),
         Contestant::new(by_text),
         Contestant::new(bare),
+        Contestant::new(|| black_box(&card).clone()),
     ];
     race(contestants, BUDGET)
 }

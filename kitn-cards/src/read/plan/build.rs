@@ -17,7 +17,13 @@ impl Plan {
     pub(crate) fn new(node: &Node<'_>, typed: bool) -> Self {
         let mut survey = Box::new(Survey::NEW);
         survey.add(node);
-        let plan = Self { expects: Vec::new(), root: Id::ANY, typed, digests: Digests::default() };
+        let plan = Self {
+            expects: Vec::new(),
+            root: Id::ANY,
+            typed,
+            optimistic: false,
+            digests: Digests::default(),
+        };
         let mut builder =
             Builder { plan, survey: &survey, known: HashMap::new(), waiting: Vec::new() };
         builder.add_any();
@@ -27,6 +33,7 @@ impl Plan {
             builder.plan.expects[id.0 as usize] = builder.expect(&view);
         }
         builder.plan.link();
+        builder.plan.optimistic = builder.plan.suits_optimism();
         builder.plan
     }
 

@@ -5,6 +5,7 @@ mod build;
 mod cache;
 mod digest;
 mod object;
+mod optimism;
 mod union;
 
 use std::ops::Index;
@@ -14,6 +15,7 @@ pub(crate) use digest::{Digest, Digests};
 pub(crate) use object::{Bits, Field, Key, ObjectPlan, Rest, RulePlan, When};
 pub(crate) use union::{Selector, UnionPlan};
 
+use crate::Keyword;
 use crate::rule::{Num, NumberRules, StringRules};
 use crate::schema::Kinds;
 
@@ -22,6 +24,8 @@ pub(crate) struct Plan {
     pub(crate) root: Id,
     /// Whether values go to serde's derived code, rather than into a `Value`.
     pub(crate) typed: bool,
+    /// Whether to try the optimistic pass first.
+    pub(crate) optimistic: bool,
     pub(crate) digests: Digests,
 }
 
@@ -79,7 +83,7 @@ pub(crate) enum Shape {
 /// A `const` or an `enum`.
 #[derive(Clone)]
 pub(crate) struct Allowed {
-    pub(crate) keyword: crate::Keyword,
+    pub(crate) keyword: Keyword,
     pub(crate) digests: Vec<Digest>,
     pub(crate) json: String,
 }
@@ -91,6 +95,19 @@ pub(crate) struct NumberPlan {
     pub(crate) max: Num,
     pub(crate) nonzero: bool,
     pub(crate) rules: NumberRules,
+}
+
+impl NumberPlan {
+    /// The bound of the Rust type that the number breaks.
+    #[inline(always)]
+    pub(crate) fn broken_by(&self, number: Num) -> Option<(Keyword, Num)> {
+        match number {
+            _ if number.compare(self.min).is_lt() => Some((Keyword::Minimum, self.min)),
+            _ if number.compare(self.max).is_gt() => Some((Keyword::Maximum, self.max)),
+            Num::Integer(0) if self.nonzero => Some((Keyword::Not, number)),
+            _ => None,
+        }
+    }
 }
 
 /// A variant's or a field's name, and the others that serde takes for it.

@@ -1,4 +1,5 @@
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use super::{Digest, Id, Name};
 
@@ -18,9 +19,19 @@ pub(crate) struct ObjectPlan {
     /// Fields that earlier variants of an untagged enum require and this one lacks. Giving serde
     /// junk for them first makes it drop those variants before it descends into them.
     pub(crate) decoys: Vec<String>,
+    /// The first list of fields that serde gave, if it was found to be the same as ours.
+    pub(super) listed: OnceLock<Option<&'static [&'static str]>>,
 }
 
 impl ObjectPlan {
+    /// Whether serde lists just these fields, in this order, and so numbers them as we do.
+    #[inline]
+    pub(crate) fn is_listed_as(&self, names: &'static [&'static str]) -> bool {
+        let own = || self.fields.iter().map(|field| &field.key.name.text);
+        let listed = self.listed.get_or_init(|| own().eq(names).then_some(names));
+        listed.is_some_and(|listed| std::ptr::eq(listed, names))
+    }
+
     /// The fields worth trying for the next key, from this one on. Models mostly keep the schema's
     /// order, leaving out some optional fields.
     #[inline(always)]
@@ -102,12 +113,36 @@ pub(crate) struct RulePlan {
     pub(crate) all: bool,
 }
 
+impl RulePlan {
+    /// `value_met` says whether the condition's field came with one of its values.
+    #[inline]
+    pub(crate) fn applies(&self, has: impl Fn(usize) -> bool, value_met: bool) -> bool {
+        self.when.as_ref().is_none_or(|when| match has(when.field) {
+            true => value_met || when.values.is_empty(),
+            false => when.when_absent,
+        })
+    }
+
+    #[inline]
+    pub(crate) fn is_kept(&self, has: impl Fn(usize) -> bool) -> bool {
+        let mut fields = self.fields.iter().copied();
+        if self.all { fields.all(has) } else { fields.any(has) }
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct When {
     pub(crate) field: usize,
     /// With none, being present is the condition.
     pub(crate) values: Vec<(Digest, String)>,
     pub(crate) when_absent: bool,
+}
+
+impl When {
+    #[inline]
+    pub(crate) fn is_met_by(&self, value: Digest) -> bool {
+        self.values.iter().any(|(digest, _)| *digest == value)
+    }
 }
 
 /// A set of field positions, with no allocation for the first 64.
@@ -143,6 +178,12 @@ impl Bits {
             (_, None) => 0,
         };
         word & (1 << (position % 64)) != 0
+    }
+
+    /// Whether every position is among the bits of this word.
+    #[inline]
+    pub(crate) fn is_within(&self, word: u64) -> bool {
+        self.low & !word == 0 && self.high.is_none()
     }
 
     /// Whether it is plain at a glance that this holds all of `other`.

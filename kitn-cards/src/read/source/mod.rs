@@ -26,6 +26,11 @@ pub(crate) trait Source<'s> {
     /// Whether an object can have the same key twice.
     const REPEATS_KEYS: bool;
 
+    /// Whether addresses grow as the reading goes on.
+    const IN_ORDER: bool;
+
+    /// A cursor at the same place, which takes this one's buffers.
+    fn fork(&mut self) -> Self;
     fn mark(&self) -> Self::Mark;
     fn seek(&mut self, mark: Self::Mark);
     /// Seeks, and forgets any fault met while looking ahead.
@@ -42,6 +47,8 @@ pub(crate) trait Source<'s> {
     fn string(&mut self) -> Result<Cow<'s, str>, Stop>;
     /// Reads the string if it needs no decoding, and otherwise stays.
     fn plain_string(&mut self) -> Option<&'s str>;
+    /// Moves past the string if it has only the common escapes, and otherwise stays.
+    fn pass_escaped_string(&mut self) -> bool;
     /// Moves past a value without checking it, for looking ahead.
     fn skip(&mut self);
 
@@ -67,6 +74,8 @@ pub(crate) trait Source<'s> {
         accept: impl FnOnce(usize, Kinds) -> bool,
     ) -> Option<(usize, Kinds)>;
     fn key(&mut self, members: &Self::Members) -> Result<Cow<'s, str>, Stop>;
+    /// Reads the key if it needs no decoding. After `None`, the position is of no use.
+    fn plain_key(&mut self, members: &Self::Members) -> Option<&'s str>;
 
     /// Fails, because the key at `address` was given before.
     fn repeated_key(&mut self, address: usize) -> Stop;

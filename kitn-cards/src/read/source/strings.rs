@@ -101,6 +101,25 @@ pub(super) fn unescape(text: &str, start: usize, decoded: &mut String) -> Option
     }
 }
 
+/// As [`unescape`], but keeps nothing.
+pub(super) fn escaped_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let (mut block, mut passed) = (start, start);
+    loop {
+        let mut found = specials_at(bytes, block);
+        while found != 0 {
+            let at = block + found.trailing_zeros() as usize;
+            found &= found - 1;
+            match bytes.get(at..)? {
+                _ if at < passed => {}
+                [b'\\', b'n' | b'"' | b'\\' | b't' | b'r', ..] => passed = at + 2,
+                [b'"', ..] => return Some(at + 1),
+                _ => return None,
+            }
+        }
+        block += BLOCK;
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -123,7 +142,9 @@ mod tests {
             for (second, end) in pieces.iter().flat_map(|second| [(second, ""), (second, "\"")]) {
                 let text = format!("\"{}{first}{second}{end}", "x".repeat(lead));
                 let mut decoded = String::new();
-                let ours = unescape(&text, 1, &mut decoded).map(|_| decoded);
+                let end = unescape(&text, 1, &mut decoded);
+                assert_eq!(escaped_end(text.as_bytes(), 1), end, "{text}");
+                let ours = end.map(|_| decoded);
                 let theirs = serde_json::Deserializer::from_str(&text).into_iter().next();
                 assert_eq!(ours, theirs.and_then(Result::<String, _>::ok), "{text}");
             }

@@ -7,7 +7,7 @@ use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberAny, NumberI
 
 use super::Source;
 use super::numbers::short_number;
-use super::strings::{plain_end, unescape};
+use super::strings::{escaped_end, plain_end, unescape};
 use crate::Keyword;
 use crate::issue::{Issue, excerpt};
 use crate::read::plan::{Field, Key};
@@ -188,6 +188,12 @@ impl<'s> Source<'s> for TextSource<'s> {
     type Items = First;
 
     const REPEATS_KEYS: bool = true;
+    const IN_ORDER: bool = true;
+
+    #[inline]
+    fn fork(&mut self) -> Self {
+        Self { scratch: std::mem::take(&mut self.scratch), ..*self }
+    }
 
     #[inline]
     fn mark(&self) -> usize {
@@ -267,6 +273,10 @@ impl<'s> Source<'s> for TextSource<'s> {
     #[inline]
     fn members_left(_: &First) -> Option<usize> {
         None
+    }
+
+    fn pass_escaped_string(&mut self) -> bool {
+        escaped_end(self.text.as_bytes(), self.at + 1).map(|end| self.at = end).is_some()
     }
 
     fn skip(&mut self) {
@@ -369,6 +379,13 @@ impl<'s> Source<'s> for TextSource<'s> {
         }
         self.at += 1;
         Ok(key)
+    }
+
+    #[inline(always)]
+    fn plain_key(&mut self, _: &First) -> Option<&'s str> {
+        let key = self.plain_string()?;
+        (self.next_byte() == b':').then(|| self.at += 1)?;
+        Some(key)
     }
 
     fn repeated_key(&mut self, address: usize) -> Stop {

@@ -6,7 +6,7 @@ use super::Source;
 use crate::issue::Issue;
 use crate::read::plan::{Field, Key};
 use crate::read::stop::Stop;
-use crate::rule::Num;
+use crate::rule::{Num, same_text};
 use crate::schema::Kinds;
 
 pub(crate) struct ValueSource<'s> {
@@ -31,6 +31,12 @@ impl<'s> Source<'s> for ValueSource<'s> {
     type Items = std::slice::Iter<'s, Value>;
 
     const REPEATS_KEYS: bool = false;
+    const IN_ORDER: bool = false;
+
+    #[inline]
+    fn fork(&mut self) -> Self {
+        Self { ..*self }
+    }
 
     #[inline]
     fn mark(&self) -> &'s Value {
@@ -99,6 +105,11 @@ impl<'s> Source<'s> for ValueSource<'s> {
     }
 
     #[inline]
+    fn pass_escaped_string(&mut self) -> bool {
+        true
+    }
+
+    #[inline]
     fn skip(&mut self) {}
 
     #[inline]
@@ -118,7 +129,7 @@ impl<'s> Source<'s> for ValueSource<'s> {
 
     #[inline]
     fn may_be_encoded(&self) -> bool {
-        matches!(self.here, Value::Object(members) if members.len() == 1)
+        matches!(self.here, Value::Object(members) if members.len() == 1 && members.keys().all(|key| key.starts_with("kai_")))
     }
 
     #[inline]
@@ -138,9 +149,9 @@ impl<'s> Source<'s> for ValueSource<'s> {
         Ok(true)
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_key(&mut self, members: &Members<'s>, key: &Key) -> bool {
-        members.key == key.name.text
+        same_text(members.key, &key.name.text)
     }
 
     #[inline(always)]
@@ -164,6 +175,11 @@ impl<'s> Source<'s> for ValueSource<'s> {
     #[inline]
     fn key(&mut self, members: &Members<'s>) -> Result<Cow<'s, str>, Stop> {
         Ok(Cow::Borrowed(members.key))
+    }
+
+    #[inline]
+    fn plain_key(&mut self, members: &Members<'s>) -> Option<&'s str> {
+        Some(members.key)
     }
 
     fn repeated_key(&mut self, _: usize) -> Stop {

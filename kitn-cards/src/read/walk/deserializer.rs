@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
 use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer};
-use serde::de::{Deserializer, IntoDeserializer, MapAccess, Visitor};
+use serde::de::{Deserializer, Error, IntoDeserializer, MapAccess, Visitor};
 
 use super::Walker;
 use crate::read::plan::{Expect, Id, Shape};
@@ -20,11 +20,11 @@ pub(super) struct ValueDeserializer<'w, 'p, 's, S: Source<'s>> {
 }
 
 #[inline(always)]
-pub(super) fn visit_number<'p, V: Visitor<'p>>(
+pub(crate) fn visit_number<'p, V: Visitor<'p>, E: Error>(
     number: Num,
     exact: bool,
     visitor: V,
-) -> Result<V::Value, Stop> {
+) -> Result<V::Value, E> {
     match number {
         Num::Integer(integer) if integer as u64 as i128 == integer => {
             visitor.visit_u64(integer as u64)
@@ -39,10 +39,10 @@ pub(super) fn visit_number<'p, V: Visitor<'p>>(
 }
 
 #[inline]
-pub(super) fn visit_text<'p, V: Visitor<'p>>(
+pub(crate) fn visit_text<'p, V: Visitor<'p>, E: Error>(
     text: Cow<'_, str>,
     visitor: V,
-) -> Result<V::Value, Stop> {
+) -> Result<V::Value, E> {
     match text {
         Cow::Borrowed(text) => visitor.visit_str(text),
         Cow::Owned(text) => visitor.visit_string(text),
@@ -207,14 +207,24 @@ impl<'p, 's, S: Source<'s>> Deserializer<'p> for ValueDeserializer<'_, 'p, 's, S
         )?))
     }
 
+    #[inline]
+    fn deserialize_ignored_any<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
+        // An array is taken item by item, so that one bad item does not waste the others.
+        if self.kind == Kinds::OBJECT && self.walker.pass_if_valid(self.expect) {
+            self.walker.state.unread = false;
+            return visitor.visit_unit();
+        }
+        self.deserialize_any(visitor)
+    }
+
     serde::forward_to_deserialize_any! {
         <W: Visitor<'p>>
-        char str bytes byte_buf unit unit_struct seq tuple tuple_struct map struct identifier ignored_any
+        char str bytes byte_buf unit unit_struct seq tuple tuple_struct map struct identifier
     }
 }
 
 /// Hands an externally tagged variant to an enum's visitor.
-struct AsEnum<V>(V);
+pub(crate) struct AsEnum<V>(pub(crate) V);
 
 impl<'p, V: Visitor<'p>> Visitor<'p> for AsEnum<V> {
     type Value = V::Value;
@@ -223,7 +233,7 @@ impl<'p, V: Visitor<'p>> Visitor<'p> for AsEnum<V> {
         self.0.expecting(f)
     }
 
-    fn visit_str<E: serde::de::Error>(self, name: &str) -> Result<V::Value, E> {
+    fn visit_str<E: Error>(self, name: &str) -> Result<V::Value, E> {
         self.0.visit_enum(name.into_deserializer())
     }
 

@@ -1,8 +1,9 @@
 //! A map's keys.
 
 use std::borrow::Cow;
+use std::marker::PhantomData;
 
-use serde::de::{Deserializer, IntoDeserializer, Visitor};
+use serde::de::{Deserializer, Error, IntoDeserializer, Visitor};
 
 use super::Walker;
 use super::deserializer::visit_number;
@@ -28,10 +29,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
                 *key = Cow::Owned(self.literal(expect, names, key)?.to_owned())
             }
             Shape::Number(plan) => {
-                // One spelling for each number, or two keys could become one.
-                let Some(number) = Num::spelled(key)
-                    .filter(|number| !matches!(number, Num::Float(_)) && *key != "-0")
-                else {
+                let Some(number) = Num::of_key(key) else {
                     self.state.log.report_hard(Keyword::PropertyNames, &|| {
                         format!("the key must be an integer, but is {}", excerpt(key))
                     });
@@ -48,16 +46,24 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
 }
 
 /// A key that is not a field's name.
-pub(super) struct KeyDeserializer<'k> {
-    pub(super) text: &'k str,
-    pub(super) number: Option<Num>,
+pub(crate) struct KeyDeserializer<'k, E> {
+    text: &'k str,
+    number: Option<Num>,
+    error: PhantomData<E>,
 }
 
-impl<'p> Deserializer<'p> for KeyDeserializer<'_> {
-    type Error = Stop;
+impl<'k, E> KeyDeserializer<'k, E> {
+    #[inline]
+    pub(crate) fn new(text: &'k str, number: Option<Num>) -> Self {
+        Self { text, number, error: PhantomData }
+    }
+}
+
+impl<'p, E: Error> Deserializer<'p> for KeyDeserializer<'_, E> {
+    type Error = E;
 
     #[inline]
-    fn deserialize_any<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
+    fn deserialize_any<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, E> {
         match self.number {
             Some(number) => visit_number(number, true, visitor),
             None => visitor.visit_str(self.text),
@@ -65,7 +71,7 @@ impl<'p> Deserializer<'p> for KeyDeserializer<'_> {
     }
 
     #[inline]
-    fn deserialize_string<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
+    fn deserialize_string<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, E> {
         visitor.visit_str(self.text)
     }
 
@@ -73,7 +79,7 @@ impl<'p> Deserializer<'p> for KeyDeserializer<'_> {
         self,
         _: &'static str,
         visitor: V,
-    ) -> Result<V::Value, Stop> {
+    ) -> Result<V::Value, E> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -82,7 +88,7 @@ impl<'p> Deserializer<'p> for KeyDeserializer<'_> {
         _: &'static str,
         _: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Stop> {
+    ) -> Result<V::Value, E> {
         visitor.visit_enum(self.text.into_deserializer())
     }
 

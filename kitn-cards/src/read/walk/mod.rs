@@ -1,4 +1,4 @@
-//! The one walker: a serde `Deserializer` that steps through the input and the plan together.
+//! The walker: a serde `Deserializer` that steps through the input and the plan together.
 //!
 //! serde builds the value, so every serde attribute keeps its meaning. When it cannot go on, each
 //! enclosing array and object walks its remaining members for a visitor that keeps nothing, so one
@@ -14,6 +14,7 @@ mod key;
 mod object;
 mod resolve;
 mod scalar;
+mod shortcut;
 mod union;
 mod unique;
 
@@ -30,7 +31,10 @@ use crate::issue::Issue;
 use crate::rule::Report;
 use crate::schema::Kinds;
 use deserializer::ValueDeserializer;
+pub(super) use deserializer::{AsEnum, visit_number, visit_text};
+pub(super) use key::KeyDeserializer;
 use resolve::Resolved;
+pub(super) use unique::{Seen, are_distinct};
 
 /// What is let through besides valid JSON.
 #[derive(Clone, Copy, Default)]
@@ -44,13 +48,15 @@ pub(crate) struct Manner {
     pub(crate) draft: bool,
 }
 
-pub(crate) struct Walker<'p, 's, S: Source<'s>> {
+pub(crate) struct Walker<'p: 's, 's, S: Source<'s>> {
     pub(crate) source: S,
     plan: &'p Plan,
     pub(crate) state: State,
     /// The trials of unions that were inside another's trial, by union and value.
     trials: Option<Box<union::Trials<'p, S::Mark>>>,
     lend: Lend<'p, 's>,
+    /// The address at which the optimistic pass last gave up.
+    tried_to: usize,
 }
 
 /// A string of the source for serde to borrow, if the source lives long enough.
@@ -87,7 +93,7 @@ impl State {
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     #[inline]
     pub(crate) fn new(source: S, plan: &'p Plan, state: State, lend: Lend<'p, 's>) -> Self {
-        Self { source, plan, state, trials: None, lend }
+        Self { source, plan, state, trials: None, lend, tried_to: 0 }
     }
 
     /// Reads the whole source.

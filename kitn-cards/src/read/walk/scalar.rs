@@ -172,12 +172,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         self.conclude(expect, |digests| digests.number(number));
         self.state.log.hardening = expect.hard;
         let within = plan.rules.check(number, &mut self.state.log);
-        let broken = match number {
-            _ if number.compare(plan.min).is_lt() => Some((Keyword::Minimum, plan.min)),
-            _ if number.compare(plan.max).is_gt() => Some((Keyword::Maximum, plan.max)),
-            Num::Integer(0) if plan.nonzero => Some((Keyword::Not, number)),
-            _ => None,
-        };
+        let broken = plan.broken_by(number);
         if let (Some((keyword, limit)), true) = (broken, within) {
             NumberRules::refuse(keyword, limit, number, &mut self.state.log);
         }
@@ -216,7 +211,13 @@ pub(super) fn one_of<'n>(names: impl ExactSizeIterator<Item = &'n Name>) -> Stri
         } else {
             ""
         };
-        let _ = write!(list, "{lead}{:?}", name.text);
+        list.push_str(lead);
+        if name.text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !b"\"\\".contains(&byte)) {
+            // What `Debug` would write, at a fraction of its cost.
+            list.extend(["\"", &name.text, "\""]);
+        } else {
+            let _ = write!(list, "{:?}", name.text);
+        }
     }
     if count > SHOWN {
         let _ = write!(list, ", and {} more", count - SHOWN);

@@ -80,11 +80,8 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     }
 
     fn check_rule(&mut self, rule: &RulePlan, value_met: bool) {
-        let applies = rule.when.as_ref().is_none_or(|when| match self.present.has(when.field) {
-            true => value_met || when.values.is_empty(),
-            false => when.when_absent,
-        });
-        if !applies {
+        let has = |position| self.present.has(position);
+        if !rule.applies(has, value_met) || rule.is_kept(has) {
             return;
         }
         let name = |position: &usize| &*self.plan.fields[*position].key.name.text;
@@ -105,7 +102,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
                     format!("is required{}", reason())
                 });
             }
-        } else if !rule.fields.iter().any(|position| self.present.has(*position)) {
+        } else {
             log.report(Keyword::AnyOf, &|| {
                 let names: Vec<_> = rule.fields.iter().map(name).collect();
                 format!("needs at least one of `{}`{}", names.join("`, `"), reason())

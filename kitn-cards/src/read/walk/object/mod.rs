@@ -336,9 +336,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
                 .as_ref()
                 .filter(|when| valid && std::ptr::eq(&self.plan.fields[when.field], field))
             {
-                self.met |=
-                    u32::from(when.values.iter().any(|(digest, _)| *digest == state.digest))
-                        << index;
+                self.met |= u32::from(when.is_met_by(state.digest)) << index;
             }
         }
     }
@@ -419,7 +417,7 @@ impl<'p, 's, S: Source<'s>> MapAccess<'p> for Members<'_, 'p, 's, S> {
         match named {
             Named::Field(name) => seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some),
             Named::Other => {
-                seed.deserialize(KeyDeserializer { text: &self.key, number: self.number }).map(Some)
+                seed.deserialize(KeyDeserializer::new(&self.key, self.number)).map(Some)
             }
             Named::End => Ok(None),
         }
