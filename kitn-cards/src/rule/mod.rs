@@ -10,6 +10,8 @@ pub(crate) use number::{Num, NumberRules};
 pub(crate) use pattern::Pattern;
 pub(crate) use string::{Content, StringRules, same_text};
 
+use std::fmt::{self, Write};
+
 use crate::Keyword;
 use crate::issue::Issue;
 
@@ -44,6 +46,13 @@ impl Report for Broken {
     fn report_hard(&mut self, _: Keyword, _: &dyn Fn() -> String) {
         self.0 = true;
     }
+}
+
+/// `format!` with room for a usual message, which would otherwise be grown twice or more.
+pub(crate) fn message(arguments: fmt::Arguments<'_>) -> String {
+    let mut message = String::with_capacity(120);
+    let _ = message.write_fmt(arguments);
+    message
 }
 
 /// As in "1 item" and "2 items".

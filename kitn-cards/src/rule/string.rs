@@ -1,5 +1,5 @@
 use super::format::Format;
-use super::{Pattern, Report, counted, url};
+use super::{Pattern, Report, message, url};
 use crate::Keyword;
 use crate::issue::excerpt;
 
@@ -83,7 +83,8 @@ impl StringRules {
             _ => return,
         };
         report.report(keyword, &|| {
-            format!("must have at {side} {}, but has {length}", counted(limit, "character"))
+            let plural = if limit == 1 { "" } else { "s" };
+            message(format_args!("must have at {side} {limit} character{plural}, but has {length}"))
         });
     }
 }

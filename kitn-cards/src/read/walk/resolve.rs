@@ -6,7 +6,7 @@ use crate::issue::{RepairKind, excerpt};
 use crate::read::plan::{Expect, Rest, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
-use crate::rule::{Num, Report};
+use crate::rule::{Num, Report, message};
 use crate::schema::{Kinds, wire};
 
 pub(super) enum Resolved<'p> {
@@ -108,7 +108,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
                     self.state.log.repair(repair);
                     return Ok(Resolved::Text(text.into_owned(), expect));
                 }
-                format!("the string {}", excerpt(&text))
+                message(format_args!("the string {}", excerpt(&text)))
             }
             Kinds::NUMBER => self.source.number()?.to_string(),
             Kinds::BOOLEAN => self.source.boolean()?.to_string(),
@@ -121,6 +121,9 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
             }
             Shape::Number(number) if number.integer => {
                 format!("must be an integer, but is {found}")
+            }
+            _ if expect.kinds.each().count() == 1 => {
+                message(format_args!("must be {}, but is {found}", expect.kinds.name()))
             }
             _ => format!(
                 "must be {}, but is {found}",

@@ -9,7 +9,7 @@ use crate::issue::{RepairKind, excerpt};
 use crate::read::plan::{Digest, Digests, Expect, Name, NumberPlan};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
-use crate::rule::{Num, NumberRules, Report, StringRules, url};
+use crate::rule::{Num, NumberRules, Report, StringRules, message, url};
 
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     /// Notes the digest of the value just read, if anything wants it.
@@ -152,7 +152,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         let keyword = if names.len() == 1 { Keyword::Const } else { Keyword::Enum };
         self.state.log.hardening = expect.hard;
         self.state.log.report(keyword, &|| {
-            format!("must be {}, but is {}", one_of(names.iter()), excerpt(text))
+            message(format_args!("must be {}, but is {}", one_of(names.iter()), excerpt(text)))
         });
         self.state.log.hardening = false;
         self.state.digest = self.plan.digests.string(text);

@@ -9,6 +9,10 @@ use crate::read::plan::Expect;
 use crate::read::quick::Quick;
 use crate::read::source::Source;
 
+/// In fewer bytes than this, one failed try costs more than the others save. Debug builds always
+/// try, so that small tests come this way too.
+const WORTH_TRYING: usize = if cfg!(debug_assertions) { 1 } else { 2048 };
+
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     /// Moves past the value here if it is plainly valid, and otherwise stays.
     #[inline(never)]
@@ -19,7 +23,10 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         if !untried || !self.plan.optimistic || state.watching || state.log.trying {
             return false;
         }
-        if state.log.score.issues == 0 || self.source.has_fault() {
+        if state.log.score.issues == 0
+            || self.source.has_fault()
+            || self.source.extent() < WORTH_TRYING
+        {
             return false;
         }
         let (start, items, keys) = (self.source.mark(), state.items.len(), state.keys.len());
