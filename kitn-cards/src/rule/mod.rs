@@ -8,7 +8,9 @@ pub(crate) mod url;
 
 pub(crate) use number::{Num, NumberRules};
 pub(crate) use pattern::Pattern;
-pub(crate) use string::{Content, StringRules};
+pub(crate) use string::{Content, StringRules, same_text};
+
+use std::fmt::{self, Write};
 
 use crate::Keyword;
 use crate::issue::Issue;
@@ -29,6 +31,28 @@ impl Report for Vec<Issue> {
     fn report_hard(&mut self, keyword: Keyword, message: &dyn Fn() -> String) {
         self.push(Issue { keyword, ..Issue::hard(message()) });
     }
+}
+
+/// Keeps only whether there was an issue.
+pub(crate) struct Broken(pub(crate) bool);
+
+impl Report for Broken {
+    #[inline]
+    fn report(&mut self, _: Keyword, _: &dyn Fn() -> String) {
+        self.0 = true;
+    }
+
+    #[inline]
+    fn report_hard(&mut self, _: Keyword, _: &dyn Fn() -> String) {
+        self.0 = true;
+    }
+}
+
+/// `format!` with room for a usual message, which would otherwise be grown twice or more.
+pub(crate) fn message(arguments: fmt::Arguments<'_>) -> String {
+    let mut message = String::with_capacity(120);
+    let _ = message.write_fmt(arguments);
+    message
 }
 
 /// As in "1 item" and "2 items".
