@@ -64,7 +64,7 @@ impl Checks {
     /// Places the issues found since `mark` under this key.
     #[inline]
     pub fn under(&mut self, mark: usize, key: &str) {
-        self.place(mark, || Segment::Key(key.to_owned()));
+        self.place(mark, || Segment::from(key));
     }
 
     #[inline]
@@ -75,7 +75,8 @@ impl Checks {
     #[inline]
     pub(crate) fn place(&mut self, mark: usize, segment: impl Fn() -> Segment) {
         if self.issues.len() > mark {
-            self.issues[mark..].iter_mut().for_each(|issue| issue.path.prepend(segment()));
+            let segment = segment();
+            self.issues[mark..].iter_mut().for_each(|issue| issue.path.prepend(segment.clone()));
         }
     }
 }

@@ -63,8 +63,8 @@ maps! {
 
 fn key_segment(key: &impl Serialize) -> Segment {
     Segment::Key(match serde_json::to_value(key).unwrap_or_default() {
-        Value::String(text) => text,
-        other => other.to_string(),
+        Value::String(text) => text.into(),
+        other => other.to_string().into(),
     })
 }
 

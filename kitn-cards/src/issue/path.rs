@@ -1,20 +1,21 @@
 use std::collections::VecDeque;
 use std::fmt;
+use std::sync::Arc;
 
 use super::excerpt;
 
 /// One step into a JSON value.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Segment {
-    /// An object's member.
-    Key(String),
+    /// An object's member. The paths under one key share it, because a model chooses its length.
+    Key(Arc<str>),
     /// An array's item.
     Index(usize),
 }
 
 impl From<&str> for Segment {
     fn from(key: &str) -> Self {
-        Self::Key(key.to_owned())
+        Self::Key(key.into())
     }
 }
 

@@ -74,11 +74,12 @@ impl Log {
 
     #[cold]
     fn prepend(&mut self, mark: usize, segment: &dyn Fn() -> Segment) {
+        let segment = segment();
         for entry in &mut self.entries[mark..] {
             let (Entry::Issue(Issue { path, .. })
             | Entry::Repair(Repair { path, .. })
             | Entry::Unmet(path)) = entry;
-            path.prepend(segment());
+            path.prepend(segment.clone());
         }
     }
 

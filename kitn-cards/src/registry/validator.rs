@@ -156,7 +156,7 @@ fn path(error: &ValidationError<'_>, mut value: &Value) -> Path {
         let segment;
         (value, segment) = match (value.is_array(), key.parse::<usize>()) {
             (true, Ok(index)) => (&value[index], Segment::Index(index)),
-            _ => (&value[&key], Segment::Key(key)),
+            _ => (&value[&key], Segment::Key(key.into())),
         };
         path.push(segment);
     }

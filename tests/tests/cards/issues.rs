@@ -147,3 +147,19 @@ fn messages_quote_only_a_short_escaped_excerpt() {
         "{text}"
     );
 }
+
+#[test]
+fn issues_under_one_key_share_it() {
+    #[derive(Debug, Card, Serialize, Deserialize)]
+    struct Series {
+        points: BTreeMap<String, Vec<u8>>,
+    }
+
+    let arguments = r#"{"points":{"a long key":[-1,-2]}}"#;
+    let invalid = Series::from_tool_call("kai_series", arguments, "1").unwrap().unwrap_err();
+    let key = |index: usize| match invalid.issues()[index].path.segments().nth(1) {
+        Some(Segment::Key(key)) => key.clone(),
+        other => panic!("{other:?}"),
+    };
+    assert!(std::sync::Arc::ptr_eq(&key(0), &key(1)));
+}

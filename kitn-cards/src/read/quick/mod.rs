@@ -141,7 +141,8 @@ impl<'s, S: Source<'s>> Quick<'s, S> {
     /// Places the repairs from `mark` on under one more step, and moves the mark past them.
     #[cold]
     fn place(&mut self, mark: &mut usize, segment: &dyn Fn() -> Segment) {
-        self.repairs[*mark..].iter_mut().for_each(|repair| repair.path.prepend(segment()));
+        let segment = segment();
+        self.repairs[*mark..].iter_mut().for_each(|repair| repair.path.prepend(segment.clone()));
         *mark = self.repairs.len();
     }
 }
