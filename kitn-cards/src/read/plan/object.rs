@@ -24,6 +24,16 @@ pub(crate) struct ObjectPlan {
 }
 
 impl ObjectPlan {
+    /// The first field from `start` on that has a default and is not present.
+    pub(crate) fn next_default(
+        &self,
+        start: usize,
+        is_present: impl Fn(usize) -> bool,
+    ) -> Option<(usize, &Field)> {
+        let mut fields = self.fields.iter().enumerate().skip(start);
+        fields.find(|(position, field)| field.default.is_some() && !is_present(*position))
+    }
+
     /// Whether serde lists just these fields, in this order, and so numbers them as we do.
     #[inline]
     pub(crate) fn is_listed_as(&self, names: &'static [&'static str]) -> bool {

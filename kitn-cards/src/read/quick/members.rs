@@ -219,9 +219,8 @@ impl<'q, 's, S: Source<'s>> Members<'q, 's, S> {
         if self.stage == Stage::Ended {
             return Step::End;
         }
-        let mut fields = self.plan.fields.iter().enumerate().skip(self.next);
         let Some((position, field)) =
-            fields.find(|(at, field)| field.default.is_some() && self.given & 1 << at == 0)
+            self.plan.next_default(self.next, |position| self.given & 1 << position != 0)
         else {
             self.stage = Stage::Ended;
             self.quick.ascend();
