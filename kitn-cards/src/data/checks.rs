@@ -72,11 +72,16 @@ impl Checks {
         self.place(mark, || Segment::Index(index));
     }
 
-    #[inline]
+    /// Forced inline, so that it vanishes for a value with no check functions.
+    #[inline(always)]
     pub(crate) fn place(&mut self, mark: usize, segment: impl Fn() -> Segment) {
         if self.issues.len() > mark {
-            let segment = segment();
-            self.issues[mark..].iter_mut().for_each(|issue| issue.path.prepend(segment.clone()));
+            self.prepend(mark, segment());
         }
+    }
+
+    #[cold]
+    fn prepend(&mut self, mark: usize, segment: Segment) {
+        segment.prepend_to(self.issues[mark..].iter_mut().map(|issue| &mut issue.path));
     }
 }

@@ -1,4 +1,3 @@
-use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
@@ -11,6 +10,15 @@ pub enum Segment {
     Key(Arc<str>),
     /// An array's item.
     Index(usize),
+}
+
+impl Segment {
+    #[inline]
+    pub(crate) fn prepend_to<'p>(self, mut paths: impl Iterator<Item = &'p mut Path>) {
+        let Some(first) = paths.next() else { return };
+        paths.for_each(|path| path.prepend(self.clone()));
+        first.prepend(self);
+    }
 }
 
 impl From<&str> for Segment {
@@ -26,13 +34,16 @@ impl From<usize> for Segment {
 }
 
 /// A place in a card's data. Displays and serialises as `(root).actions[0].id`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Default)]
-pub struct Path(VecDeque<Segment>);
+#[derive(Clone, PartialEq, Eq, Hash, Default)]
+pub struct Path {
+    /// The last step first, because paths grow on the way out of a value.
+    reversed: Vec<Segment>,
+}
 
 impl Path {
     /// The steps from the root.
     pub fn segments(&self) -> impl ExactSizeIterator<Item = &Segment> {
-        self.0.iter()
+        self.reversed.iter().rev()
     }
 
     /// The same place as a JSON Pointer: `/actions/0/id`.
@@ -41,19 +52,23 @@ impl Path {
             Segment::Key(key) => format!("/{}", key.replace('~', "~0").replace('/', "~1")),
             Segment::Index(index) => format!("/{index}"),
         };
-        self.0.iter().map(token).collect()
+        self.segments().map(token).collect()
     }
 
     pub(crate) fn starts_with(&self, start: &Self) -> bool {
-        self.0.iter().take(start.0.len()).eq(&start.0)
+        self.reversed.ends_with(&start.reversed)
     }
 
     pub(crate) fn push(&mut self, segment: Segment) {
-        self.0.push_back(segment);
+        self.reversed.insert(0, segment);
     }
 
+    #[inline]
     pub(crate) fn prepend(&mut self, segment: Segment) {
-        self.0.push_front(segment);
+        if self.reversed.capacity() == 0 {
+            self.reversed = Vec::with_capacity(4);
+        }
+        self.reversed.push(segment);
     }
 }
 
@@ -64,11 +79,17 @@ impl fmt::Display for Path {
                 && key.chars().all(|c| c.is_alphanumeric() || "_-$".contains(c))
         };
         f.write_str("(root)")?;
-        self.0.iter().try_for_each(|segment| match segment {
+        self.segments().try_for_each(|segment| match segment {
             Segment::Key(key) if is_plain(key) => write!(f, ".{key}"),
             Segment::Key(key) => write!(f, "[{}]", excerpt(key)),
             Segment::Index(index) => write!(f, "[{index}]"),
         })
+    }
+}
+
+impl fmt::Debug for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -300,7 +300,7 @@ impl<'p> Parser<'p> {
                         } else {
                             Purpose::Streamed(field.value)
                         };
-                        (purpose, Some(field.key.name.text.clone()))
+                        (purpose, Some(field.key.name.text.to_string()))
                     }
                     (None, Rest::Map { key: key_id, value }) => {
                         match self.checked(key_id, &Value::from(key).to_string()) {

@@ -74,13 +74,11 @@ impl Log {
 
     #[cold]
     fn prepend(&mut self, mark: usize, segment: &dyn Fn() -> Segment) {
-        let segment = segment();
-        for entry in &mut self.entries[mark..] {
-            let (Entry::Issue(Issue { path, .. })
+        segment().prepend_to(self.entries[mark..].iter_mut().map(|entry| match entry {
+            Entry::Issue(Issue { path, .. })
             | Entry::Repair(Repair { path, .. })
-            | Entry::Unmet(path)) = entry;
-            path.prepend(segment.clone());
-        }
+            | Entry::Unmet(path) => path,
+        }));
     }
 
     pub(crate) fn has_issue_since(&self, mark: usize) -> bool {
@@ -153,7 +151,8 @@ impl Log {
     }
 
     fn sort_out(&mut self) -> (Vec<Issue>, Vec<Repair>) {
-        let (mut issues, mut repairs, mut unmet) = (Vec::new(), Vec::new(), Vec::new());
+        let mut issues = Vec::with_capacity(self.score.issues.min(self.entries.len()));
+        let (mut repairs, mut unmet) = (Vec::new(), Vec::new());
         for entry in std::mem::take(&mut self.entries) {
             match entry {
                 Entry::Unmet(path) => unmet.push(path),

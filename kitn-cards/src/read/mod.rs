@@ -23,7 +23,7 @@ pub use plan::PlanCache;
 pub(crate) use walk::Manner;
 
 use crate::data::Checks;
-use crate::issue::{Issue, Repair, RepairKind};
+use crate::issue::{Issue, Issues, Repair, RepairKind};
 use crate::{CardData, Keyword};
 use log::Log;
 use quick::Quick;
@@ -140,25 +140,22 @@ fn attempt<'s, T: CardData + DeserializeOwned>(
             && quick.is_sound()
             && quick.source.finish().is_ok()
         {
-            let mut log = Log::new(limits);
-            run_checks(&value, &mut log);
-            return Outcome {
-                value: Some(value),
-                issues: log.finish().0,
-                repairs: quick.take_repairs(),
-            };
+            let mut issues = checked(&value, limits.issues.max(1).saturating_add(1));
+            if !issues.is_empty() {
+                issues = Issues::capped_at(issues, limits.issues.max(1)).0;
+            }
+            return Outcome { value: Some(value), issues, repairs: quick.take_repairs() };
         }
     }
     in_full()
 }
 
+/// At most `room` of the issues that the check functions find.
 #[inline(always)]
-fn run_checks(value: &impl CardData, log: &mut Log) {
-    let mut checks = Checks { issues: Vec::new(), room: log.room_left() };
+fn checked(value: &impl CardData, room: usize) -> Vec<Issue> {
+    let mut checks = Checks { issues: Vec::new(), room };
     value.run_checks(&mut checks);
-    for issue in checks.issues {
-        log.add(issue.keyword, &|| issue.clone());
-    }
+    checks.issues
 }
 
 #[inline(never)]
@@ -179,7 +176,9 @@ fn walk<'s, T: CardData + DeserializeOwned>(
     }
     let log = &mut walker.state.log;
     if let Some(value) = &value {
-        run_checks(value, log);
+        for issue in checked(value, log.room_left()) {
+            log.add(issue.keyword, &|| issue.clone());
+        }
     }
     let (mut issues, repairs) = log.finish();
     if value.is_none() && issues.is_empty() {

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use super::format::Format;
 use super::{Pattern, Report, message, url};
 use crate::Keyword;
@@ -25,16 +27,15 @@ impl Default for StringRules {
 }
 
 impl StringRules {
-    /// Whether the text is valid on its length in bytes alone.
-    #[inline]
-    pub(crate) fn surely_allow(&self, text: &str) -> bool {
-        self.content.is_empty() && self.surely_fits(text)
+    /// The lengths in bytes at which any text is valid.
+    pub(crate) fn sure_lengths(&self) -> Range<usize> {
+        if self.content.is_empty() { self.fitting_lengths() } else { 0..0 }
     }
 
     /// A code point takes one to four bytes, so most strings need no counting.
     #[inline]
-    fn surely_fits(&self, text: &str) -> bool {
-        text.len() <= self.max && text.len().div_ceil(4) >= self.min
+    fn fitting_lengths(&self) -> Range<usize> {
+        self.min.saturating_mul(4).saturating_sub(3)..self.max.saturating_add(1)
     }
 
     /// Whether it must be a URL by RFC 3986, which has no letters but ASCII.
@@ -44,7 +45,7 @@ impl StringRules {
     }
 
     pub(crate) fn check(&self, text: &str, report: &mut impl Report) {
-        if !self.surely_fits(text) {
+        if !self.fitting_lengths().contains(&text.len()) {
             self.check_length(text.chars().count(), report);
         }
         let mut well_formed = false;

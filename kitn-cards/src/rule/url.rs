@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Report;
+use super::{Report, same_text};
 use crate::Keyword;
 use crate::issue::excerpt;
 
@@ -42,12 +42,12 @@ pub(crate) fn check_scheme(
     report: &mut impl Report,
 ) {
     let Some((scheme, rest)) = split_scheme(url) else { return };
-    if !allowed.iter().any(|allowed| allowed.as_ref() == scheme) {
+    if !allowed.iter().any(|allowed| same_text(allowed.as_ref(), &scheme)) {
         report.report(Keyword::Schemes, &|| {
             let allowed: Vec<_> = allowed.iter().map(AsRef::as_ref).collect();
             format!("the scheme must be one of {}, but is {}", allowed.join(", "), excerpt(&scheme))
         });
-    } else if needs_host && matches!(&*scheme, "http" | "https") && host(rest).is_empty() {
+    } else if needs_host && matches!(&*scheme, "http" | "https") && !has_host(rest) {
         report
             .report_hard(Keyword::Format, &|| format!("must have a host, but is {}", excerpt(url)));
     }
@@ -61,21 +61,15 @@ pub(crate) fn check_no_script(url: &str, report: &mut impl Report) {
     }
 }
 
-/// The host and port of a well-formed URL, given what follows its scheme.
-fn host(rest: &str) -> &str {
-    let Some(rest) = rest.strip_prefix("//") else { return "" };
-    let (mut start, mut end) = (0, rest.len());
-    for (at, byte) in rest.bytes().enumerate() {
-        match byte {
-            b'@' => start = at + 1,
-            b'/' | b'?' | b'#' => {
-                end = at;
-                break;
-            }
-            _ => {}
-        }
-    }
-    if rest[start..end].starts_with(':') { "" } else { &rest[start..end] }
+/// Whether a well-formed URL has a host, given what follows its scheme.
+fn has_host(rest: &str) -> bool {
+    let Some(rest) = rest.as_bytes().strip_prefix(b"//") else { return false };
+    let is_end = |byte: &u8| matches!(byte, b'/' | b'?' | b'#');
+    let host = match rest.contains(&b'@') {
+        true => rest.split(is_end).next().and_then(|part| part.rsplit(|byte| *byte == b'@').next()),
+        false => Some(rest),
+    };
+    host.and_then(<[u8]>::first).is_some_and(|first| *first != b':' && !is_end(first))
 }
 
 /// Percent-encodes what is not ASCII in a URL's path, query and fragment. A host has another

@@ -63,6 +63,17 @@ impl Plan {
                 }
             }
         }
+        let kinds: Vec<_> =
+            self.expects.iter().map(|expect| (expect.kinds, expect.plain)).collect();
+        for expect in &mut self.expects {
+            let Shape::Object(object) = &mut expect.shape else { continue };
+            for field in &mut object.fields {
+                // Where `null` is a value, an object may be the strict modes' way to say "absent".
+                let (kinds, plain) = kinds[field.value.0 as usize];
+                let doubtful = field.optional && kinds.meets(Kinds::NULL);
+                field.plain = if doubtful { plain.without(Kinds::OBJECT) } else { plain };
+            }
+        }
     }
 
     fn add_decoys(&mut self, variants: &mut [Id]) {
@@ -116,10 +127,17 @@ impl Plan {
 impl Expect {
     fn of(shape: Shape, kinds: Kinds) -> Self {
         let direct = if let Shape::Union(_) = shape { Kinds::NONE } else { kinds };
+        let sure_lengths = match &shape {
+            Shape::String(rules) => rules.sure_lengths(),
+            Shape::Any { .. } => 0..usize::MAX,
+            _ => 0..0,
+        };
         Self {
             shape,
             kinds,
             direct,
+            plain: direct,
+            sure_lengths,
             nullable: false,
             hard: false,
             checked: false,
@@ -128,7 +146,8 @@ impl Expect {
     }
 
     fn reshaped(&self, shape: Shape) -> Self {
-        Self { shape, allowed: self.allowed.clone(), ..*self }
+        let (allowed, sure_lengths) = (self.allowed.clone(), self.sure_lengths.clone());
+        Self { shape, allowed, sure_lengths, ..*self }
     }
 }
 
@@ -208,6 +227,7 @@ impl<'a> Builder<'a, '_> {
             let digests = values.iter().map(|json| self.plan.digests.json(json)).collect();
             expect.allowed.push(Allowed { keyword, digests, json: values.join(", ") });
         }
+        expect.plain = if expect.allowed.is_empty() { expect.direct } else { Kinds::NONE };
         expect
     }
 
@@ -220,20 +240,15 @@ impl<'a> Builder<'a, '_> {
             schema::Shape::Any => Shape::Any { decodes: true },
             schema::Shape::Null => Shape::Null,
             schema::Shape::Boolean => Shape::Boolean,
-            schema::Shape::Integer(range) => Shape::Number(NumberPlan {
-                integer: true,
-                min: Num::Integer(range.min),
-                max: i128::try_from(range.max).map_or(Num::Huge(range.max), Num::Integer),
-                nonzero: range.nonzero,
-                rules: number_rules(view),
-            }),
-            schema::Shape::Number(largest) => Shape::Number(NumberPlan {
-                integer: false,
-                min: Num::Float(-largest),
-                max: Num::Float(*largest),
-                nonzero: false,
-                rules: number_rules(view),
-            }),
+            schema::Shape::Integer(range) => {
+                let max = i128::try_from(range.max).map_or(Num::Huge(range.max), Num::Integer);
+                let held = Num::Integer(range.min)..=max;
+                Shape::Number(NumberPlan::new(true, held, range.nonzero, number_rules(view)))
+            }
+            schema::Shape::Number(largest) => {
+                let held = Num::Float(-largest)..=Num::Float(*largest);
+                Shape::Number(NumberPlan::new(false, held, false, number_rules(view)))
+            }
             schema::Shape::String => Shape::String(StringRules {
                 min: count(Keyword::MinLength, 0),
                 max: count(Keyword::MaxLength, usize::MAX),
@@ -271,7 +286,7 @@ impl<'a> Builder<'a, '_> {
                     rest,
                     min,
                     max,
-                    elaborate: true,
+                    elaborate: (min, max) != (0, usize::MAX),
                     ..ObjectPlan::default()
                 })
             }
@@ -305,7 +320,7 @@ impl<'a> Builder<'a, '_> {
             let name = name(property.name, property.aliases);
             if forbidden
                 && (members.named(property.name).is_some()
-                    || object.by_name.contains_key(&name.text))
+                    || object.by_name.contains_key(&*name.text))
             {
                 continue;
             }
@@ -316,16 +331,23 @@ impl<'a> Builder<'a, '_> {
                 object.required.insert(position);
             }
             object.by_name.extend(
-                name.aliases.iter().chain([&name.text]).map(|name| (name.clone(), position)),
+                name.aliases
+                    .iter()
+                    .cloned()
+                    .chain([name.text.to_string()])
+                    .map(|name| (name, position)),
             );
             let supplied = self.plan.typed && optional && !forbidden && !view.option;
             object.fields.push(Field {
                 key: Key::new(name),
+                position,
+                bit: 1_u64.unbounded_shl(position.try_into().unwrap_or(u32::MAX)),
                 value: if forbidden { self.node(Node::NEVER) } else { self.id(view) },
                 optional,
                 option: view.option,
                 default: view.stated_default().filter(|_| supplied).map(str::to_owned),
                 watched: false,
+                plain: Kinds::NONE,
                 unique: None,
             });
         }
@@ -350,7 +372,7 @@ impl<'a> Builder<'a, '_> {
             return Some(RulePlan { when: None, fields, all: rule.all });
         };
         let field = position(&condition.name)?;
-        object.fields[field].watched = true;
+        object.fields[field].watched |= !condition.values.is_empty();
         let values = condition
             .values
             .iter()
@@ -365,7 +387,10 @@ impl<'a> Builder<'a, '_> {
 }
 
 fn name(text: &str, aliases: &[&str]) -> Name {
-    Name { text: unescape(text), aliases: aliases.iter().map(|alias| unescape(alias)).collect() }
+    Name {
+        text: unescape(text).into(),
+        aliases: aliases.iter().map(|alias| unescape(alias)).collect(),
+    }
 }
 
 fn number_rules(view: &View<'_>) -> NumberRules {

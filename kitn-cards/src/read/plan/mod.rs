@@ -4,19 +4,23 @@
 mod build;
 mod cache;
 mod digest;
+mod number;
 mod object;
 mod optimism;
 mod union;
 
-use std::ops::Index;
+use std::ops::{Index, Range};
+use std::sync::Arc;
 
 pub use cache::PlanCache;
 pub(crate) use digest::{Digest, Digests};
+pub(crate) use number::NumberPlan;
 pub(crate) use object::{Bits, Field, Key, ObjectPlan, Rest, RulePlan, When};
 pub(crate) use union::{Selector, UnionPlan};
 
 use crate::Keyword;
-use crate::rule::{Num, NumberRules, StringRules};
+use crate::issue::Segment;
+use crate::rule::StringRules;
 use crate::schema::Kinds;
 
 pub(crate) struct Plan {
@@ -55,6 +59,10 @@ pub(crate) struct Expect {
     pub(crate) kinds: Kinds,
     /// The kinds that can be read with no choice, repair or decoding first.
     pub(crate) direct: Kinds,
+    /// Those of them that need no look at `allowed` either.
+    pub(crate) plain: Kinds,
+    /// The lengths in bytes at which any string is valid.
+    pub(crate) sure_lengths: Range<usize>,
     /// `null` is an `Option`'s `None`.
     pub(crate) nullable: bool,
     pub(crate) hard: bool,
@@ -63,6 +71,15 @@ pub(crate) struct Expect {
     pub(crate) allowed: Vec<Allowed>,
 }
 
+impl Expect {
+    /// Whether the string is valid on its length in bytes alone.
+    #[inline(always)]
+    pub(crate) fn surely_allows(&self, text: &str) -> bool {
+        self.sure_lengths.contains(&text.len())
+    }
+}
+
+#[repr(u8)] // A tag of its own is quicker to match on than a niche.
 pub(crate) enum Shape {
     /// `decodes` is false inside any JSON, where nothing is an encoding.
     Any {
@@ -88,39 +105,22 @@ pub(crate) struct Allowed {
     pub(crate) json: String,
 }
 
-pub(crate) struct NumberPlan {
-    pub(crate) integer: bool,
-    /// What the Rust type holds.
-    pub(crate) min: Num,
-    pub(crate) max: Num,
-    pub(crate) nonzero: bool,
-    pub(crate) rules: NumberRules,
-}
-
-impl NumberPlan {
-    /// The bound of the Rust type that the number breaks.
-    #[inline(always)]
-    pub(crate) fn broken_by(&self, number: Num) -> Option<(Keyword, Num)> {
-        match number {
-            _ if number.compare(self.min).is_lt() => Some((Keyword::Minimum, self.min)),
-            _ if number.compare(self.max).is_gt() => Some((Keyword::Maximum, self.max)),
-            Num::Integer(0) if self.nonzero => Some((Keyword::Not, number)),
-            _ => None,
-        }
-    }
-}
-
 /// A variant's or a field's name, and the others that serde takes for it.
 #[derive(Clone)]
 pub(crate) struct Name {
-    pub(crate) text: String,
+    pub(crate) text: Arc<str>,
     pub(crate) aliases: Vec<String>,
 }
 
 impl Name {
     #[inline]
     pub(crate) fn is(&self, text: &str) -> bool {
-        self.text == text || self.aliases.iter().any(|alias| alias == text)
+        *self.text == *text || self.aliases.iter().any(|alias| alias == text)
+    }
+
+    #[inline]
+    pub(crate) fn segment(&self) -> Segment {
+        Segment::Key(self.text.clone())
     }
 
     /// The one name that the text is in another letter case.

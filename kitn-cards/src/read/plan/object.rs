@@ -2,6 +2,7 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use super::{Digest, Id, Name};
+use crate::schema::Kinds;
 
 /// An object or a map.
 #[derive(Clone, Default)]
@@ -34,11 +35,21 @@ impl ObjectPlan {
         fields.find(|(position, field)| field.default.is_some() && !is_present(*position))
     }
 
+    /// The rules whose condition this value of a field meets, a bit each.
+    #[inline]
+    pub(crate) fn rules_met_by(&self, field: &Field, value: Digest) -> u32 {
+        let is_met = |when: &When| {
+            when.field == field.position && when.values.iter().any(|(digest, _)| *digest == value)
+        };
+        let rules = self.rules.iter().map(|rule| rule.when.as_ref().is_some_and(is_met));
+        rules.enumerate().fold(0, |met, (index, is_met)| met | u32::from(is_met) << index)
+    }
+
     /// Whether serde lists just these fields, in this order, and so numbers them as we do.
     #[inline]
     pub(crate) fn is_listed_as(&self, names: &'static [&'static str]) -> bool {
-        let own = || self.fields.iter().map(|field| &field.key.name.text);
-        let listed = self.listed.get_or_init(|| own().eq(names).then_some(names));
+        let own = || self.fields.iter().map(|field| &*field.key.name.text);
+        let listed = self.listed.get_or_init(|| own().eq(names.iter().copied()).then_some(names));
         listed.is_some_and(|listed| std::ptr::eq(listed, names))
     }
 
@@ -66,16 +77,30 @@ pub(crate) enum Rest {
 #[derive(Clone)]
 pub(crate) struct Field {
     pub(crate) key: Key,
+    /// Among its object's fields.
+    pub(crate) position: usize,
+    /// `1 << position`, or 0 past the first 64.
+    pub(crate) bit: u64,
     pub(crate) value: Id,
     pub(crate) optional: bool,
     /// The Rust type is an `Option`, which is `Some` if the field is there at all.
     pub(crate) option: bool,
     /// The author's default, as JSON.
     pub(crate) default: Option<String>,
+    /// The kinds of a value that is surely present, and can be read as it stands.
+    pub(crate) plain: Kinds,
     /// A rule or an enclosing array needs the value's digest.
     pub(crate) watched: bool,
     /// Its position in the enclosing array's `unique_by`.
     pub(crate) unique: Option<u8>,
+}
+
+impl Field {
+    /// Whether its bit is set. Past the first 64, a field counts as set.
+    #[inline(always)]
+    pub(crate) fn is_in(&self, bits: u64) -> bool {
+        !bits & self.bit == 0
+    }
 }
 
 /// A name, ready to be compared with JSON text eight bytes at a time.
@@ -90,7 +115,7 @@ pub(crate) struct Key {
 
 impl Key {
     pub(crate) fn new(name: Name) -> Self {
-        let json = format!("{}:", serde_json::Value::from(name.text.as_str()));
+        let json = format!("{}:", serde_json::Value::from(&*name.text));
         let (mut head, mut mask) = ([0; 16], [0; 16]);
         let len = json.len().min(16);
         head[..len].copy_from_slice(&json.as_bytes()[..len]);
@@ -99,14 +124,19 @@ impl Key {
     }
 
     /// Whether the text starts with this key and its colon.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn starts(&self, text: &[u8]) -> bool {
-        let Some([low, high]) = text.first_chunk().map(words) else {
-            return text.starts_with(self.json.as_bytes());
-        };
-        low & self.mask[0] == self.head[0]
-            && high & self.mask[1] == self.head[1]
-            && (self.json.len() <= 16 || text.starts_with(self.json.as_bytes()))
+        match text.first_chunk() {
+            Some(window) if self.json.len() <= 16 => self.starts_like(window),
+            _ => text.starts_with(self.json.as_bytes()),
+        }
+    }
+
+    /// Whether the text agrees with this key and its colon, as far as 16 bytes go.
+    #[inline(always)]
+    pub(crate) fn starts_like(&self, text: &[u8; 16]) -> bool {
+        let [low, high] = words(text);
+        low & self.mask[0] == self.head[0] && high & self.mask[1] == self.head[1]
     }
 }
 
@@ -148,17 +178,11 @@ pub(crate) struct When {
     pub(crate) when_absent: bool,
 }
 
-impl When {
-    #[inline]
-    pub(crate) fn is_met_by(&self, value: Digest) -> bool {
-        self.values.iter().any(|(digest, _)| *digest == value)
-    }
-}
-
 /// A set of field positions, with no allocation for the first 64.
 #[derive(Clone, Default)]
 pub(crate) struct Bits {
-    low: u64,
+    /// The first 64.
+    pub(crate) low: u64,
     #[expect(clippy::box_collection, reason = "one word for the usual case")]
     high: Option<Box<Vec<u64>>>,
 }

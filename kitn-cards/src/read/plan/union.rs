@@ -33,7 +33,7 @@ impl Selector {
         let Some(objects @ [(_, first), ..]) = objects.as_deref() else { return Self::Trial };
         for candidate in &first.fields {
             let tag = |object: &ObjectPlan| {
-                let field = &object.fields[*object.by_name.get(&candidate.key.name.text)?];
+                let field = &object.fields[*object.by_name.get(&*candidate.key.name.text)?];
                 match &expects[field.value.0 as usize].shape {
                     Shape::Literals(names) if !field.optional => Some(names.clone()),
                     _ => None,
@@ -61,7 +61,7 @@ fn group(
     objects: &[(Id, &ObjectPlan)],
     names: impl Fn(&ObjectPlan) -> Option<Vec<Name>>,
 ) -> Option<Vec<(Name, Vec<Id>)>> {
-    let mut groups = indexmap::IndexMap::<String, (Name, Vec<Id>)>::new();
+    let mut groups = indexmap::IndexMap::<_, (Name, Vec<Id>)>::new();
     for (id, object) in objects {
         for name in names(object)? {
             groups.entry(name.text.clone()).or_insert((name, Vec::new())).1.push(*id);
@@ -83,7 +83,7 @@ impl Expect {
         let own = self.object().filter(|own| !matches!(own.rest, Rest::Map { .. }))?;
         let mut required = earlier.object()?.fields.iter().filter(|field| !field.optional);
         required
-            .find(|field| !own.by_name.contains_key(&field.key.name.text))
+            .find(|field| !own.by_name.contains_key(&*field.key.name.text))
             .map(|field| &*field.key.name.text)
     }
 }

@@ -35,7 +35,7 @@ impl<'s, S: Source<'s>> Reading<'_, 's, S> {
     fn array<V: Visitor<'s>>(self, visitor: V) -> Result<V::Value, GiveUp> {
         let mut items = Items::open(self.quick, self.expect)?;
         let value = visitor.visit_seq(&mut items);
-        let _ = items.advance();
+        items.finish();
         value
     }
 
@@ -44,7 +44,7 @@ impl<'s, S: Source<'s>> Reading<'_, 's, S> {
     fn object<V: Visitor<'s>>(self, visitor: V) -> Result<V::Value, GiveUp> {
         let mut members = Members::open(self.quick, self.expect, None)?;
         let value = visitor.visit_map(&mut members);
-        let _ = members.advance();
+        members.finish();
         value
     }
 

@@ -19,6 +19,8 @@ pub(super) struct Items<'q, 's, S: Source<'s>> {
     max: usize,
     unique: bool,
     ended: bool,
+    /// There may be more items, all alike, and none needs a digest.
+    usual: bool,
     count: usize,
     /// Where this array's part of the stack of seen items starts.
     seen: usize,
@@ -44,6 +46,7 @@ impl<'q, 's, S: Source<'s>> Items<'q, 's, S> {
             max,
             unique,
             ended: false,
+            usual: leading.is_empty() && !unique,
             count: 0,
             seen: quick.items.len(),
             repairs: quick.repairs.len(),
@@ -52,8 +55,31 @@ impl<'q, 's, S: Source<'s>> Items<'q, 's, S> {
     }
 
     /// Moves to the next item. A failure just ends the array, and leaves it unchecked.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn advance(&mut self) -> Result<Option<&'s Expect>, GiveUp> {
+        let quick = &mut *self.quick;
+        if self.usual
+            && quick.repairs.len() == self.repairs
+            && let Some(kind) = quick.source.next_plain_item(&mut self.cursor, self.others)
+        {
+            (quick.unchecked, quick.kind, quick.some) = (quick.unchecked + 1, kind, false);
+            self.count += 1;
+            return Ok(Some(self.others));
+        }
+        self.advance_otherwise()
+    }
+
+    /// Reads the array's end, if the visitor has not.
+    #[inline(always)]
+    pub(super) fn finish(&mut self) {
+        if !self.ended {
+            let _ = self.advance_otherwise();
+        }
+    }
+
     #[inline(never)]
-    pub(super) fn advance(&mut self) -> Result<Option<&'s Expect>, GiveUp> {
+    fn advance_otherwise(&mut self) -> Result<Option<&'s Expect>, GiveUp> {
+        let usual = std::mem::take(&mut self.usual);
         if std::mem::replace(&mut self.ended, true) {
             return Ok(None);
         }
@@ -73,7 +99,7 @@ impl<'q, 's, S: Source<'s>> Items<'q, 's, S> {
         if self.unique {
             Seen { digest: quick.digest()?, at: count, field: None }.push(&mut quick.items);
         }
-        self.ended = false;
+        (self.ended, self.usual) = (false, usual);
         Ok(Some(expect))
     }
 }

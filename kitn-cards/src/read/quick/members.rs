@@ -6,7 +6,7 @@ use serde::de::value::{BorrowedStrDeserializer, U64Deserializer};
 use serde::de::{Deserialize, DeserializeSeed, MapAccess};
 
 use super::deserializer::Reading;
-use super::scalar::{allows_number, allows_text};
+use super::scalar::allows_text;
 use super::{GiveUp, Quick, require};
 use crate::issue::Segment;
 use crate::read::plan::{Expect, Field, Id, ObjectPlan, Rest, Shape};
@@ -87,10 +87,87 @@ impl<'q, 's, S: Source<'s>> Members<'q, 's, S> {
     }
 
     /// Moves to the next member that serde is to have. A failure ends the object, unchecked.
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn advance(&mut self) -> Result<Step, GiveUp> {
+        if self.stage == Stage::Members && self.quick.repairs.len() == self.repairs {
+            let source = &mut self.quick.source;
+            if source.take_end(&self.cursor) {
+                return self.close();
+            }
+            let (fields, given) = (&self.plan.fields, self.given);
+            if self.next < fields.len()
+                && let Some((field, kind)) =
+                    source.next_field(&mut self.cursor, &fields[self.next..], given)
+            {
+                return self.enter_plain(field, kind);
+            }
+            if fields.is_empty() {
+                return self.next_entry_key();
+            }
+        }
+        self.advance_otherwise()
+    }
+
+    #[inline(always)]
+    fn enter_plain(&mut self, field: &'s Field, kind: Kinds) -> Result<Step, GiveUp> {
+        self.quick.unchecked += 1;
+        self.quick.kind = kind;
+        self.enter_field(field, &self.quick.plan[field.value])
+    }
+
+    /// The usual way through a map.
+    #[inline(never)]
+    fn next_entry_key(&mut self) -> Result<Step, GiveUp> {
+        let (plan, quick) = (self.quick.plan, &mut *self.quick);
+        if let Rest::Map { key, value } = self.plan.rest
+            && let (key, value) = (&plan[key], &plan[value])
+            && let Some((text, kind)) = quick.source.next_entry(&mut self.cursor, key, value)
+        {
+            (quick.unchecked, quick.kind, quick.some) = (quick.unchecked + 1, kind, false);
+            (self.key, self.value) = (text, Some(value));
+            self.note_key();
+            return Ok(Step::TextKey);
+        }
+        self.advance_otherwise()
+    }
+
+    #[inline(always)]
+    fn note_key(&mut self) {
+        self.others += 1;
+        if S::REPEATS_KEYS {
+            let digest = self.quick.plan.digests.string(self.key);
+            Seen { digest, at: 0, field: None }.push(&mut self.quick.keys);
+        }
+    }
+
+    /// Reads the object's end, if the visitor has not.
+    #[inline(always)]
+    pub(super) fn finish(&mut self) {
+        if self.stage != Stage::Ended {
+            let _ = self.advance_otherwise();
+        }
+    }
+
+    #[inline(always)]
+    fn enter_field(&mut self, field: &'s Field, value: &'s Expect) -> Result<Step, GiveUp> {
+        self.given |= field.bit;
+        (self.key, self.next, self.value) = (&field.key.name.text, field.position + 1, Some(value));
+        self.quick.some = field.option;
+        if field.watched { self.watch(field) } else { Ok(Step::Field) }
+    }
+
+    #[inline(never)]
+    fn advance_otherwise(&mut self) -> Result<Step, GiveUp> {
         if self.stage != Stage::Members {
             return Ok(self.next_default());
+        }
+        // Models mostly keep the schema's order, but a tag often comes last.
+        if self.quick.repairs.len() == self.repairs
+            && let Some(passed) = self.plan.fields.get(..self.next)
+            && let Some((field, kind)) =
+                self.quick.source.next_field(&mut self.cursor, passed, self.given)
+        {
+            return self.enter_plain(field, kind);
         }
         let step = self.next_member();
         if step.is_err() {
@@ -128,20 +205,16 @@ impl<'q, 's, S: Source<'s>> Members<'q, 's, S> {
             };
             let (field, quick) = (&self.plan.fields[position], &mut *self.quick);
             require(self.given & 1 << position == 0)?;
-            self.given |= 1 << position;
-            (self.key, self.next) = (&field.key.name.text, position + 1);
             let (expect, kind) = (&quick.plan[field.value], quick.source.peek()?);
-            if kind == Kinds::NULL && field.optional && !expect.kinds.meets(kind) {
-                quick.null_as_absent()?;
-                self.nulled |= 1 << position;
-                continue;
+            if kind != Kinds::NULL || !field.optional || expect.kinds.meets(kind) {
+                let value = quick.enter(expect, kind)?;
+                return self.enter_field(field, value);
             }
-            self.value = Some(quick.enter(expect, kind)?);
-            quick.some = field.option;
-            if field.watched {
-                self.watch(field, position)?;
-            }
-            return Ok(Step::Field);
+            quick.null_as_absent(field)?;
+            self.repairs = quick.repairs.len();
+            self.given |= 1 << position;
+            self.nulled |= 1 << position;
+            self.next = position + 1;
         }
     }
 
@@ -149,17 +222,13 @@ impl<'q, 's, S: Source<'s>> Members<'q, 's, S> {
     #[inline(always)]
     fn other(&mut self) -> Result<Option<Step>, GiveUp> {
         let (plan, text) = (self.quick.plan, self.key);
-        self.others += 1;
-        if S::REPEATS_KEYS {
-            Seen { digest: plan.digests.string(text), at: 0, field: None }
-                .push(&mut self.quick.keys);
-        }
+        self.note_key();
         let Rest::Map { key, value } = self.plan.rest else {
             return self.pass_unknown().map(|()| None);
         };
-        let step = match &plan[key].shape {
-            Shape::String(rules) if rules.surely_allow(text) => Step::TextKey,
-            shape => check_key(shape, text)?,
+        let step = match &plan[key] {
+            key if key.surely_allows(text) => Step::TextKey,
+            key => check_key(&key.shape, text)?,
         };
         self.value = Some(self.quick.enter_next(&plan[value])?);
         Ok(Some(step))
@@ -174,31 +243,26 @@ impl<'q, 's, S: Source<'s>> Members<'q, 's, S> {
 
     /// Notes the digest of a field that a rule or the enclosing array looks at.
     #[inline(never)]
-    fn watch(&mut self, field: &Field, position: usize) -> Result<(), GiveUp> {
+    fn watch(&mut self, field: &Field) -> Result<Step, GiveUp> {
+        let digest = self.quick.digest().inspect_err(|_| self.stage = Stage::Ended)?;
         if field.unique.is_some() {
-            let digest = self.quick.digest()?;
             Seen { digest, at: 0, field: field.unique }.push(&mut self.quick.items);
         }
-        for (index, rule) in self.plan.rules.iter().enumerate() {
-            if let Some(when) = &rule.when
-                && when.field == position
-                && !when.values.is_empty()
-            {
-                self.met |= u32::from(when.is_met_by(self.quick.digest()?)) << index;
-            }
-        }
-        Ok(())
+        self.met |= self.plan.rules_met_by(field, digest);
+        Ok(Step::Field)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn close(&mut self) -> Result<Step, GiveUp> {
+        self.stage = Stage::Ended;
         let (plan, present) = (self.plan, self.given & !self.nulled);
         require(plan.required.is_within(present))?;
-        require(self.others == 0 || are_distinct(&mut self.quick.keys, self.seen))?;
+        require(
+            !S::REPEATS_KEYS || self.others == 0 || are_distinct(&mut self.quick.keys, self.seen),
+        )?;
         if plan.elaborate {
             return self.close_elaborate(present);
         }
-        self.stage = Stage::Ended;
         self.quick.ascend();
         Ok(Step::End)
     }
@@ -214,7 +278,7 @@ impl<'q, 's, S: Source<'s>> Members<'q, 's, S> {
         Ok(self.next_default())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn next_default(&mut self) -> Step {
         if self.stage == Stage::Ended {
             return Step::End;
@@ -252,7 +316,7 @@ fn check_key(shape: &Shape, text: &str) -> Result<Step, GiveUp> {
     let Shape::Number(plan) = shape else {
         return require(allows_text(shape, text)).map(|()| Step::TextKey);
     };
-    require(Num::of_key(text).is_some_and(|number| allows_number(plan, number)))?;
+    require(Num::of_key(text).is_some_and(|number| plan.allows(number)))?;
     Ok(Step::NumberKey)
 }
 
@@ -290,6 +354,18 @@ impl<'s, S: Source<'s>> MapAccess<'s> for Members<'_, 's, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value<V: Deserialize<'s>>(&mut self) -> Result<V, GiveUp> {
         self.next_value_seed(PhantomData)
+    }
+
+    /// Spelled out to save moves of a large value.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_entry<K: Deserialize<'s>, V: Deserialize<'s>>(
+        &mut self,
+    ) -> Result<Option<(K, V)>, GiveUp> {
+        let Some(key) = self.next_key_seed(PhantomData)? else { return Ok(None) };
+        match self.next_value() {
+            Ok(value) => Ok(Some((key, value))),
+            Err(GiveUp) => Err(GiveUp),
+        }
     }
 
     #[inline]

@@ -16,7 +16,7 @@ use std::marker::PhantomData;
 
 use serde::de::DeserializeSeed;
 
-use super::plan::{Expect, Plan};
+use super::plan::{Expect, Field, Plan};
 use super::source::Source;
 use super::stop::Stop;
 use super::walk::Seen;
@@ -107,7 +107,7 @@ impl<'s, S: Source<'s>> Quick<'s, S> {
     fn enter(&mut self, expect: &'s Expect, kind: Kinds) -> Result<&'s Expect, GiveUp> {
         self.unchecked += 1;
         self.kind = kind;
-        if expect.direct.meets(kind) && expect.allowed.is_empty() {
+        if expect.plain.meets(kind) {
             return Ok(expect);
         }
         self.resolve(expect)
@@ -128,12 +128,14 @@ impl<'s, S: Source<'s>> Quick<'s, S> {
 
     /// Moves past a `null` that stands for an absent field.
     #[inline(never)]
-    fn null_as_absent(&mut self) -> Result<(), GiveUp> {
+    fn null_as_absent(&mut self, field: &Field) -> Result<(), GiveUp> {
         require(self.manner.null_as_absent)?;
         self.source.null()?;
         self.repairs_made += usize::from(self.manner.repairs);
         if self.manner.repairs && self.repairs_made <= self.repairs_kept {
-            self.repairs.push(Repair { path: Path::default(), kind: RepairKind::NullAsAbsent });
+            let mut path = Path::default();
+            path.prepend(field.key.name.segment());
+            self.repairs.push(Repair { path, kind: RepairKind::NullAsAbsent });
         }
         Ok(())
     }
@@ -141,8 +143,7 @@ impl<'s, S: Source<'s>> Quick<'s, S> {
     /// Places the repairs from `mark` on under one more step, and moves the mark past them.
     #[cold]
     fn place(&mut self, mark: &mut usize, segment: &dyn Fn() -> Segment) {
-        let segment = segment();
-        self.repairs[*mark..].iter_mut().for_each(|repair| repair.path.prepend(segment.clone()));
+        segment().prepend_to(self.repairs[*mark..].iter_mut().map(|repair| &mut repair.path));
         *mark = self.repairs.len();
     }
 }

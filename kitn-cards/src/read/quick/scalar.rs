@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::{GiveUp, Quick, require};
-use crate::read::plan::{Digest, Digests, Expect, Name, NumberPlan, Shape};
+use crate::read::plan::{Digest, Digests, Expect, Name, Shape};
 use crate::read::source::Source;
-use crate::rule::{Broken, Num, StringRules, same_text};
+use crate::rule::{Broken, Num, same_text};
 use crate::schema::Kinds;
 
 impl<'s, S: Source<'s>> Quick<'s, S> {
@@ -24,11 +24,7 @@ impl<'s, S: Source<'s>> Quick<'s, S> {
 
     #[inline(always)]
     fn accept_string(&mut self, expect: &Expect, text: &str) -> Result<(), GiveUp> {
-        require(match &expect.shape {
-            Shape::String(rules) if rules.surely_allow(text) => true,
-            Shape::Any { .. } => true,
-            shape => allows_text(shape, text),
-        })?;
+        require(expect.surely_allows(text) || allows_text(&expect.shape, text))?;
         self.unchecked -= 1;
         Ok(())
     }
@@ -36,17 +32,7 @@ impl<'s, S: Source<'s>> Quick<'s, S> {
     /// Checks a string that nothing is built from, without decoding it if no rule needs that.
     #[inline(always)]
     pub(super) fn pass_string(&mut self, expect: &Expect) -> Result<(), GiveUp> {
-        if self.plain_string(expect)?.is_some() {
-            return Ok(());
-        }
-        let unbounded = match &expect.shape {
-            // A string with an escape is not empty.
-            Shape::String(StringRules { min: 0 | 1, max: usize::MAX, content }) => {
-                content.is_empty()
-            }
-            shape => matches!(shape, Shape::Any { .. }),
-        };
-        if unbounded && self.source.pass_escaped_string() {
+        if self.source.pass_string(expect) {
             self.unchecked -= 1;
             return Ok(());
         }
@@ -69,7 +55,7 @@ impl<'s, S: Source<'s>> Quick<'s, S> {
     pub(super) fn number(&mut self, expect: &Expect) -> Result<(Num, bool), GiveUp> {
         let number = self.source.number()?;
         let exact = match &expect.shape {
-            Shape::Number(plan) => require(allows_number(plan, number)).map(|()| plan.integer)?,
+            Shape::Number(plan) => require(plan.allows(number)).map(|()| plan.integer)?,
             _ => false,
         };
         self.unchecked -= 1;
@@ -91,21 +77,28 @@ impl<'s, S: Source<'s>> Quick<'s, S> {
     }
 
     /// Of the scalar here, which is still to be read.
-    #[inline]
+    #[inline(always)]
     pub(super) fn digest(&mut self) -> Result<Digest, GiveUp> {
-        let (start, digests) = (self.source.mark(), &self.plan.digests);
-        let digest = match self.kind {
-            Kinds::STRING => match self.source.plain_string() {
-                Some(text) => digests.string(text),
-                None => digests.string(&self.source.string()?),
-            },
+        let start = self.source.mark();
+        let plain = if self.kind == Kinds::STRING { self.source.plain_string() } else { None };
+        let digest = match plain {
+            Some(text) => self.plan.digests.string(text),
+            None => self.read_digest()?,
+        };
+        self.source.seek(start);
+        Ok(digest)
+    }
+
+    #[inline(never)]
+    fn read_digest(&mut self) -> Result<Digest, GiveUp> {
+        let digests = &self.plan.digests;
+        Ok(match self.kind {
+            Kinds::STRING => digests.string(&self.source.string()?),
             Kinds::NUMBER => digests.number(self.source.number()?),
             Kinds::BOOLEAN => Digests::boolean(self.source.boolean()?),
             Kinds::NULL => Digests::NULL,
             _ => return Err(GiveUp),
-        };
-        self.source.seek(start);
-        Ok(digest)
+        })
     }
 }
 
@@ -126,11 +119,4 @@ pub(super) fn allows_text(shape: &Shape, text: &str) -> bool {
         Shape::Literals(names) => named(names, text).is_some(),
         _ => false,
     }
-}
-
-#[inline(always)]
-pub(super) fn allows_number(plan: &NumberPlan, number: Num) -> bool {
-    !(plan.integer && matches!(number, Num::Float(_)))
-        && plan.broken_by(number).is_none()
-        && plan.rules.check(number, &mut Broken(false))
 }

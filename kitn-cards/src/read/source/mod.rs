@@ -10,7 +10,7 @@ use std::borrow::Cow;
 pub(crate) use text::TextSource;
 pub(crate) use value::ValueSource;
 
-use super::plan::{Field, Key};
+use super::plan::{Expect, Field, Key};
 use super::stop::Stop;
 use crate::issue::Issue;
 use crate::rule::Num;
@@ -47,8 +47,8 @@ pub(crate) trait Source<'s> {
     fn string(&mut self) -> Result<Cow<'s, str>, Stop>;
     /// Reads the string if it needs no decoding, and otherwise stays.
     fn plain_string(&mut self) -> Option<&'s str>;
-    /// Moves past the string if it has only the common escapes, and otherwise stays.
-    fn pass_escaped_string(&mut self) -> bool;
+    /// Moves past the string if it is surely valid without being decoded, and otherwise stays.
+    fn pass_string(&mut self, expect: &Expect) -> bool;
     /// Moves past a value without checking it, for looking ahead.
     fn skip(&mut self);
 
@@ -65,14 +65,25 @@ pub(crate) trait Source<'s> {
     fn next_member(&mut self, members: &mut Self::Members) -> Result<bool, Stop>;
     /// Moves past the key if it is spelled just as `key` is.
     fn take_key(&mut self, members: &Self::Members, key: &Key) -> bool;
-    /// Moves straight to the next member's value, if the member is plainly one of these fields and
-    /// `accept` takes its position and kind. Otherwise stays.
-    fn next_field(
+    /// Moves straight to the next member's value, if the member is plainly one of these fields,
+    /// with a value of one of its plain kinds, and has no bit in `given`. Otherwise stays.
+    fn next_field<'f>(
         &mut self,
         members: &mut Self::Members,
-        fields: &[Field],
-        accept: impl FnOnce(usize, Kinds) -> bool,
-    ) -> Option<(usize, Kinds)>;
+        fields: &'f [Field],
+        given: u64,
+    ) -> Option<(&'f Field, Kinds)>;
+    /// The same for a map's next entry, if its key is surely valid and its value plain.
+    fn next_entry(
+        &mut self,
+        members: &mut Self::Members,
+        key: &Expect,
+        value: &Expect,
+    ) -> Option<(&'s str, Kinds)>;
+    /// The same for an array's next item.
+    fn next_plain_item(&mut self, items: &mut Self::Items, item: &Expect) -> Option<Kinds>;
+    /// Moves past the object's end if that is plainly next, and otherwise stays.
+    fn take_end(&mut self, members: &Self::Members) -> bool;
     fn key(&mut self, members: &Self::Members) -> Result<Cow<'s, str>, Stop>;
     /// Reads the key if it needs no decoding. After `None`, the position is of no use.
     fn plain_key(&mut self, members: &Self::Members) -> Option<&'s str>;

@@ -10,19 +10,26 @@ const POWERS: [f64; MAX_LEN] =
 /// The number at the start and its length, if it is short and has no sign or exponent.
 #[inline(always)]
 pub(super) fn short_number(bytes: &[u8]) -> Option<(Num, usize)> {
-    if let [b'0', b'0'..=b'9', ..] = bytes {
+    let bytes = &bytes[..bytes.len().min(MAX_LEN)];
+    let (mut digits, mut len) = (0_i64, 0);
+    let mut take_digits = |len: &mut usize| {
+        let start = *len;
+        while let Some(digit @ 0..=9) = bytes.get(*len).map(|byte| byte.wrapping_sub(b'0')) {
+            (digits, *len) = (digits * 10 + i64::from(digit), *len + 1);
+        }
+        *len - start
+    };
+    let whole = take_digits(&mut len);
+    if whole == 0 || (whole > 1 && bytes[0] == b'0') {
         return None;
     }
-    let (mut digits, mut fraction) = (0_i64, 0);
-    for (len, byte) in bytes.iter().take(MAX_LEN).enumerate() {
-        match byte {
-            b'0'..=b'9' => digits = digits * 10 + i64::from(byte - b'0'),
-            b'.' if len > 0 && fraction == 0 => fraction = len + 1,
-            b'.' | b'e' | b'E' => return None,
-            _ if len == fraction => return None,
-            _ if fraction == 0 => return Some((Num::Integer(digits.into()), len)),
-            _ => return Some((Num::Float(digits as f64 / POWERS[len - fraction]), len)),
-        }
+    match bytes.get(len)? {
+        b'.' => len += 1,
+        b'e' | b'E' => return None,
+        _ => return Some((Num::Integer(digits.into()), len)),
     }
-    None
+    match (take_digits(&mut len), bytes.get(len)?) {
+        (0, _) | (_, b'.' | b'e' | b'E') => None,
+        (places, _) => Some((Num::Float(digits as f64 / POWERS.get(places)?), len)),
+    }
 }

@@ -62,12 +62,37 @@ fn specials_of_short(bytes: &[u8]) -> u32 {
 /// The position of the first quote, backslash or control character from `at` on, or of the end.
 #[inline(always)]
 pub(super) fn plain_end(bytes: &[u8], mut at: usize) -> usize {
-    loop {
-        match specials_at(bytes, at) {
-            0 => at += BLOCK,
-            found => return at + found.trailing_zeros() as usize,
+    if let Some(last) = bytes.len().checked_sub(BLOCK) {
+        while at <= last
+            && let Some(block) = bytes[at..].first_chunk()
+        {
+            match specials(block) {
+                0 => at += BLOCK,
+                found => return at + found.trailing_zeros() as usize,
+            }
         }
     }
+    plain_end_in_tail(bytes, at)
+}
+
+#[cold]
+fn plain_end_in_tail(bytes: &[u8], at: usize) -> usize {
+    at + specials_at(bytes, at).trailing_zeros() as usize
+}
+
+/// `push_str` of a part of the text. Copying a fixed size and cutting back saves a call to `memcpy`.
+#[inline(always)]
+fn push_part(decoded: &mut String, text: &str, start: usize, end: usize) -> Option<()> {
+    const SHORT: usize = 4 * BLOCK;
+    match text.get(start..).and_then(|rest| rest.get(..SHORT)) {
+        Some(longer) if end - start <= SHORT => {
+            let len = decoded.len() + (end - start);
+            decoded.push_str(longer);
+            decoded.truncate(len);
+        }
+        _ => decoded.push_str(text.get(start..end)?),
+    }
+    Some(())
 }
 
 /// Decodes the string whose content starts at `start`, if it has only the common escapes, and
@@ -85,7 +110,7 @@ pub(super) fn unescape(text: &str, start: usize, decoded: &mut String) -> Option
             if at < copied {
                 continue;
             }
-            decoded.push_str(text.get(copied..at)?);
+            push_part(decoded, text, copied, at)?;
             match bytes[at..] {
                 [b'\\', b'n', ..] => decoded.push('\n'),
                 [b'\\', b'"', ..] => decoded.push('"'),

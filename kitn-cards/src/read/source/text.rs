@@ -2,6 +2,7 @@
 //! seek, and to compare the key that it expects without decoding one.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberAny, NumberInt, Peek};
 
@@ -10,7 +11,7 @@ use super::numbers::short_number;
 use super::strings::{escaped_end, plain_end, unescape};
 use crate::Keyword;
 use crate::issue::{Issue, excerpt};
-use crate::read::plan::{Field, Key};
+use crate::read::plan::{Expect, Field, Key};
 use crate::read::stop::Stop;
 use crate::rule::Num;
 use crate::schema::Kinds;
@@ -129,6 +130,30 @@ impl<'s> TextSource<'s> {
         Ok(true)
     }
 
+    /// Where the next item or member starts, if at most a space follows the comma.
+    #[inline(always)]
+    fn after_comma(&self, first: &First) -> Option<usize> {
+        match self.text.as_bytes().get(self.at..)? {
+            _ if first.0 => Some(self.at),
+            [b',', next, ..] => Some(self.at + 1 + usize::from(*next == b' ')),
+            _ => None,
+        }
+    }
+
+    /// Moves to the value at `at`, or after a space there, if it is of one of these kinds.
+    #[inline(always)]
+    fn enter_plain(&mut self, first: &mut First, mut at: usize, kinds: Kinds) -> Option<Kinds> {
+        let bytes = self.text.as_bytes();
+        let mut kind = KINDS[usize::from(*bytes.get(at)?)];
+        if !kinds.meets(kind) {
+            let [b' ', byte, ..] = bytes[at..] else { return None };
+            (at, kind) = (at + 1, KINDS[usize::from(byte)]);
+            kinds.meets(kind).then_some(())?;
+        }
+        (self.at, first.0) = (at, false);
+        Some(kind)
+    }
+
     #[inline(never)]
     fn decode_string(&mut self) -> Result<String, Stop> {
         if let Some(end) = unescape(self.text, self.at + 1, &mut self.scratch) {
@@ -173,6 +198,29 @@ impl<'s> TextSource<'s> {
             number.ok_or_else(|| self.fail(self.at, Fault::Other("a number is too large")))?;
         self.at += len;
         Ok(number)
+    }
+
+    #[inline(never)]
+    fn skip_tokens(&mut self) {
+        let mut depth = 0_usize;
+        loop {
+            match (self.next_byte(), depth) {
+                (0, _) | (b',' | b']' | b'}', 0) => return,
+                (b'"', _) => loop {
+                    self.at = plain_end(self.text.as_bytes(), self.at + 1);
+                    match self.rest() {
+                        [] => return,
+                        [b'"', ..] => break,
+                        [b'\\', ..] => self.at += 1,
+                        _ => {}
+                    }
+                },
+                (b'[' | b'{', _) => depth += 1,
+                (b']' | b'}', _) => depth -= 1,
+                _ => {}
+            }
+            self.at += 1;
+        }
     }
 
     fn position(&self, at: usize) -> String {
@@ -234,7 +282,7 @@ impl<'s> Source<'s> for TextSource<'s> {
         self.word(b"null")
     }
 
-    #[inline]
+    #[inline(always)]
     fn boolean(&mut self) -> Result<bool, Stop> {
         if let [b't', ..] = self.rest() {
             self.word(b"true").map(|()| true)
@@ -275,29 +323,25 @@ impl<'s> Source<'s> for TextSource<'s> {
         None
     }
 
-    fn pass_escaped_string(&mut self) -> bool {
-        escaped_end(self.text.as_bytes(), self.at + 1).map(|end| self.at = end).is_some()
+    #[inline(always)]
+    fn pass_string(&mut self, expect: &Expect) -> bool {
+        let (start, bytes) = (self.at + 1, self.text.as_bytes());
+        let end = plain_end(bytes, start);
+        let after = match bytes.get(end) {
+            Some(b'"') => expect.sure_lengths.contains(&(end - start)).then_some(end + 1),
+            // A string with an escape is not empty.
+            _ if matches!(expect.sure_lengths, Range { start: 0 | 1, end: usize::MAX }) => {
+                escaped_end(bytes, end)
+            }
+            _ => None,
+        };
+        after.map(|after| self.at = after).is_some()
     }
 
+    #[inline(always)]
     fn skip(&mut self) {
-        let mut depth = 0_usize;
-        loop {
-            match (self.next_byte(), depth) {
-                (0, _) | (b',' | b']' | b'}', 0) => return,
-                (b'"', _) => loop {
-                    self.at = plain_end(self.text.as_bytes(), self.at + 1);
-                    match self.rest() {
-                        [] => return,
-                        [b'"', ..] => break,
-                        [b'\\', ..] => self.at += 1,
-                        _ => {}
-                    }
-                },
-                (b'[' | b'{', _) => depth += 1,
-                (b']' | b'}', _) => depth -= 1,
-                _ => {}
-            }
-            self.at += 1;
+        if self.rest().first() != Some(&b'"') || self.plain_string().is_none() {
+            self.skip_tokens();
         }
     }
 
@@ -350,25 +394,50 @@ impl<'s> Source<'s> for TextSource<'s> {
     }
 
     #[inline(always)]
-    fn next_field(
+    fn next_field<'f>(
         &mut self,
         first: &mut First,
-        fields: &[Field],
-        accept: impl FnOnce(usize, Kinds) -> bool,
-    ) -> Option<(usize, Kinds)> {
-        let rest = match self.rest() {
-            rest if first.0 => rest,
-            [b',', b' ', rest @ ..] | [b',', rest @ ..] => rest,
-            _ => return None,
-        };
-        let position = fields.iter().position(|field| field.key.starts(rest))?;
-        let ([b' ', rest @ ..] | rest) = rest.get(fields[position].key.json.len()..)?;
-        let kind = KINDS[usize::from(*rest.first()?)];
-        if kind == Kinds::NONE || !accept(position, kind) {
+        fields: &'f [Field],
+        given: u64,
+    ) -> Option<(&'f Field, Kinds)> {
+        let at = self.after_comma(first)?;
+        let rest = self.text.as_bytes().get(at..)?;
+        let window = rest.first_chunk()?;
+        let field = fields.iter().find(|field| field.key.starts_like(window))?;
+        let len = field.key.json.len();
+        if field.is_in(given) || (len > 16 && !field.key.starts(rest)) {
             return None;
         }
-        (self.at, first.0) = (self.text.len() - rest.len(), false);
-        Some((position, kind))
+        Some((field, self.enter_plain(first, at + len, field.plain)?))
+    }
+
+    #[inline(always)]
+    fn next_entry(
+        &mut self,
+        first: &mut First,
+        key: &Expect,
+        value: &Expect,
+    ) -> Option<(&'s str, Kinds)> {
+        let (at, bytes) = (self.after_comma(first)?, self.text.as_bytes());
+        (bytes.get(at) == Some(&b'"')).then_some(())?;
+        let end = plain_end(bytes, at + 1);
+        bytes.get(end..)?.starts_with(b"\":").then_some(())?;
+        let text = self.text.get(..end)?.get(at + 1..).filter(|text| key.surely_allows(text))?;
+        Some((text, self.enter_plain(first, end + 2, value.plain)?))
+    }
+
+    #[inline(always)]
+    fn next_plain_item(&mut self, first: &mut First, item: &Expect) -> Option<Kinds> {
+        self.enter_plain(first, self.after_comma(first)?, item.plain)
+    }
+
+    #[inline(always)]
+    fn take_end(&mut self, _: &First) -> bool {
+        let ends = self.text.as_bytes().get(self.at) == Some(&b'}');
+        if ends {
+            self.at += 1;
+        }
+        ends
     }
 
     #[inline(always)]

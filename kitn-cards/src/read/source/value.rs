@@ -1,10 +1,11 @@
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::Source;
 use crate::issue::Issue;
-use crate::read::plan::{Field, Key};
+use crate::read::plan::{Expect, Field, Key};
 use crate::read::stop::Stop;
 use crate::rule::{Num, same_text};
 use crate::schema::Kinds;
@@ -15,7 +16,7 @@ pub(crate) struct ValueSource<'s> {
 }
 
 pub(crate) struct Members<'s> {
-    rest: Option<serde_json::map::Iter<'s>>,
+    rest: serde_json::map::Iter<'s>,
     key: &'s str,
 }
 
@@ -63,7 +64,7 @@ impl<'s> Source<'s> for ValueSource<'s> {
         while let Some(value) = waiting.pop() {
             extent += 8 + value.as_str().map_or(0, str::len);
             waiting.extend(value.as_array().into_iter().flatten());
-            waiting.extend(value.as_object().into_iter().flat_map(serde_json::Map::values));
+            waiting.extend(value.as_object().into_iter().flat_map(Map::values));
         }
         extent
     }
@@ -101,12 +102,12 @@ impl<'s> Source<'s> for ValueSource<'s> {
 
     #[inline]
     fn members_left(members: &Members<'s>) -> Option<usize> {
-        members.rest.as_ref().map(ExactSizeIterator::len)
+        Some(members.rest.len())
     }
 
     #[inline]
-    fn pass_escaped_string(&mut self) -> bool {
-        true
+    fn pass_string(&mut self, expect: &Expect) -> bool {
+        self.here.as_str().is_some_and(|text| expect.surely_allows(text))
     }
 
     #[inline]
@@ -134,15 +135,13 @@ impl<'s> Source<'s> for ValueSource<'s> {
 
     #[inline]
     fn open_object(&mut self) -> Members<'s> {
-        Members {
-            rest: if let Value::Object(members) = self.here { Some(members.iter()) } else { None },
-            key: "",
-        }
+        static EMPTY: LazyLock<Map<String, Value>> = LazyLock::new(Map::new);
+        Members { rest: self.here.as_object().unwrap_or_else(|| &EMPTY).iter(), key: "" }
     }
 
     #[inline]
     fn next_member(&mut self, members: &mut Members<'s>) -> Result<bool, Stop> {
-        let Some((key, value)) = members.rest.as_mut().and_then(Iterator::next) else {
+        let Some((key, value)) = members.rest.next() else {
             return Ok(false);
         };
         (members.key, self.here) = (key, value);
@@ -155,21 +154,51 @@ impl<'s> Source<'s> for ValueSource<'s> {
     }
 
     #[inline(always)]
-    fn next_field(
+    fn next_field<'f>(
         &mut self,
         members: &mut Members<'s>,
-        fields: &[Field],
-        accept: impl FnOnce(usize, Kinds) -> bool,
-    ) -> Option<(usize, Kinds)> {
-        let rest = members.rest.as_mut()?;
-        let (key, value) = rest.clone().next()?;
-        let position = fields.iter().position(|field| field.key.name.text == *key)?;
+        fields: &'f [Field],
+        given: u64,
+    ) -> Option<(&'f Field, Kinds)> {
+        let mut rest = members.rest.clone();
+        let (key, value) = rest.next()?;
+        let field = fields.iter().find(|field| same_text(key, &field.key.name.text))?;
         let kind = Kinds::of_value(value);
-        accept(position, kind).then(|| {
-            rest.next();
-            self.here = value;
-            (position, kind)
+        (field.plain.meets(kind) && !field.is_in(given)).then(|| {
+            (members.rest, self.here) = (rest, value);
+            (field, kind)
         })
+    }
+
+    #[inline(always)]
+    fn next_entry(
+        &mut self,
+        members: &mut Members<'s>,
+        key: &Expect,
+        value: &Expect,
+    ) -> Option<(&'s str, Kinds)> {
+        let mut rest = members.rest.clone();
+        let (text, member) = rest.next()?;
+        let kind = Kinds::of_value(member);
+        (key.surely_allows(text) && value.plain.meets(kind)).then(|| {
+            (members.rest, self.here) = (rest, member);
+            (&**text, kind)
+        })
+    }
+
+    #[inline(always)]
+    fn next_plain_item(&mut self, items: &mut Self::Items, item: &Expect) -> Option<Kinds> {
+        let (value, rest) = items.as_slice().split_first()?;
+        let kind = Kinds::of_value(value);
+        item.plain.meets(kind).then(|| {
+            (*items, self.here) = (rest.iter(), value);
+            kind
+        })
+    }
+
+    #[inline(always)]
+    fn take_end(&mut self, members: &Members<'s>) -> bool {
+        members.rest.len() == 0
     }
 
     #[inline]

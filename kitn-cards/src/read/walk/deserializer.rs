@@ -210,11 +210,17 @@ impl<'p, 's, S: Source<'s>> Deserializer<'p> for ValueDeserializer<'_, 'p, 's, S
     #[inline]
     fn deserialize_ignored_any<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
         // An array is taken item by item, so that one bad item does not waste the others.
-        if self.kind == Kinds::OBJECT && self.walker.pass_if_valid(self.expect) {
-            self.walker.state.unread = false;
-            return visitor.visit_unit();
+        let passed = match self.kind {
+            Kinds::OBJECT => self.walker.pass_if_valid(self.expect),
+            Kinds::STRING => self.walker.pass_string(self.expect),
+            _ => false,
+        };
+        self.walker.state.unread = false;
+        match self.kind {
+            _ if passed => visitor.visit_unit(),
+            Kinds::BOOLEAN => self.deserialize_bool(visitor),
+            _ => self.deserialize_any(visitor),
         }
-        self.deserialize_any(visitor)
     }
 
     serde::forward_to_deserialize_any! {

@@ -23,7 +23,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         key: &mut Cow<'s, str>,
     ) -> Result<Option<Num>, Stop> {
         match &expect.shape {
-            Shape::String(rules) if rules.surely_allow(key) => {}
+            _ if expect.surely_allows(key) => {}
             Shape::String(rules) => self.check_string(expect, rules, key),
             Shape::Literals(names) => {
                 *key = Cow::Owned(self.literal(expect, names, key)?.to_owned())

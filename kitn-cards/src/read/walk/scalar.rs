@@ -9,7 +9,7 @@ use crate::issue::{RepairKind, excerpt};
 use crate::read::plan::{Digest, Digests, Expect, Name, NumberPlan};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
-use crate::rule::{Num, NumberRules, Report, StringRules, message, url};
+use crate::rule::{Num, NumberRules, Report, StringRules, message, same_text, url};
 
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     /// Notes the digest of the value just read, if anything wants it.
@@ -56,7 +56,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     pub(super) fn plain_string(&mut self, expect: &Expect, rules: &StringRules) -> Option<&'s str> {
         let start = self.source.mark();
         let text = self.source.plain_string()?;
-        if !rules.surely_allow(text) {
+        if !expect.surely_allows(text) {
             if self.may_repair(rules, text) {
                 self.source.seek(start);
                 return None;
@@ -65,6 +65,13 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         }
         self.conclude_string(expect, text);
         Some(text)
+    }
+
+    /// Moves past a string that nothing is built from, if that takes no look at its content.
+    #[inline]
+    pub(super) fn pass_string(&mut self, expect: &Expect) -> bool {
+        let wanted = self.state.watching || self.state.log.trying || !expect.allowed.is_empty();
+        !wanted && self.source.pass_string(expect)
     }
 
     #[inline(always)]
@@ -81,7 +88,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     ) -> Result<Cow<'s, str>, Stop> {
         let mut text = self.source.string()?;
         if let Some(rules) = rules
-            && !rules.surely_allow(&text)
+            && !expect.surely_allows(&text)
         {
             self.check_string(expect, rules, &mut text);
         }
@@ -125,7 +132,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         names: &'p [Name],
         text: &str,
     ) -> Result<&'p str, Stop> {
-        let name = match names.iter().find(|name| name.text == text) {
+        let name = match names.iter().find(|name| same_text(&name.text, text)) {
             Some(name) => name,
             None => self.other_spelling(expect, names, text)?,
         };

@@ -15,7 +15,7 @@ const WORTH_TRYING: usize = if cfg!(debug_assertions) { 1 } else { 2048 };
 
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     /// Moves past the value here if it is plainly valid, and otherwise stays.
-    #[inline(never)]
+    #[inline]
     pub(super) fn pass_if_valid(&mut self, expect: &'p Expect) -> bool {
         let state = &mut self.state;
         // No stretch of input is tried twice, which keeps the time linear.

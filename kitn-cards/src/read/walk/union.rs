@@ -4,7 +4,7 @@ use super::Walker;
 use super::resolve::{Resolved, repair_of};
 use super::scalar::one_of;
 use crate::Keyword;
-use crate::issue::{Segment, excerpt};
+use crate::issue::excerpt;
 use crate::read::log::Score;
 use crate::read::plan::{Digest, Expect, Id, Key, Name, Selector, UnionPlan};
 use crate::read::source::Source;
@@ -201,7 +201,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
                 (Keyword::Const, &move || format!("must be {}, but is {}", names(), excerpt(tag)))
             }
         };
-        self.state.log.report_at(|| Segment::from(&*key.name.text), keyword, message);
+        self.state.log.report_at(|| key.name.segment(), keyword, message);
         Err(self.abandon())
     }
 

@@ -25,7 +25,9 @@ impl Seen {
 #[inline]
 pub(crate) fn are_distinct(stack: &mut Vec<Seen>, start: usize) -> bool {
     let mut distinct = true;
-    if let Some(seen @ [_, _, ..]) = stack.get(start..) {
+    if let Some(seen @ [_, _, ..]) = stack.get(start..)
+        && !differ_at_a_glance(seen)
+    {
         repeats(seen, |_, _| {
             distinct = false;
             false
@@ -33,6 +35,17 @@ pub(crate) fn are_distinct(stack: &mut Vec<Seen>, start: usize) -> bool {
     }
     stack.truncate(start);
     distinct
+}
+
+/// Whether six bits of each digest are enough to tell them all apart.
+#[inline(always)]
+fn differ_at_a_glance(seen: &[Seen]) -> bool {
+    let mut bits = 0_u64;
+    seen.iter().all(|seen| {
+        let before = bits;
+        bits |= 1 << (seen.digest % 64);
+        bits != before
+    })
 }
 
 /// Calls `found` with each repeat and what it repeats, for as long as that returns true.

@@ -13,7 +13,7 @@ pub(super) fn is_reference(text: &str) -> bool {
 /// Whether it is a well-formed `data:` URL, or an http(s) one with just a name for its authority.
 fn is_ordinary(url: &[u8]) -> bool {
     if let Some(rest) = url.strip_prefix(b"https://").or_else(|| url.strip_prefix(b"http://")) {
-        let rest = skip(rest, is_in_host);
+        let rest = &rest[rest.iter().take_while(|byte| IN_HOST[usize::from(**byte)]).count()..];
         return matches!(rest, [] | [b'/' | b'?' | b'#', ..]) && is_tail(rest);
     }
     url.strip_prefix(b"data:").is_some_and(|rest| !rest.starts_with(b"/") && is_tail(rest))
@@ -23,7 +23,7 @@ fn is_ordinary(url: &[u8]) -> bool {
 fn is_tail(mut rest: &[u8]) -> bool {
     let mut in_fragment = false;
     loop {
-        rest = match skip(rest, is_in_tail) {
+        rest = match skip_plain(rest) {
             [] => return true,
             [b'%', high, low, rest @ ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
                 rest
@@ -39,10 +39,14 @@ fn is_within(byte: u8, first: u8, last: u8) -> bool {
     byte.wrapping_sub(first) <= last - first
 }
 
-#[inline(always)]
-fn is_in_host(byte: u8) -> bool {
-    is_within(byte | 0x20, b'a', b'z') | is_within(byte, b'0', b'9') | is_within(byte, b'-', b'.')
-}
+static IN_HOST: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.');
+        byte += 1;
+    }
+    table
+};
 
 /// Letters, digits and `-._~!$&'()*+,;=:@/?`.
 #[inline(always)]
@@ -52,10 +56,11 @@ fn is_in_tail(byte: u8) -> bool {
     is_in_run | (byte == b'!') | (byte == b'$') | (byte == b'=') | (byte == b'_') | (byte == b'~')
 }
 
-/// What follows the bytes that are in a set. With no branches in `has`, a block is checked in a few
-/// vector operations.
+/// What follows the bytes that are in a tail. With no branches in the test, a block is checked in a
+/// few vector operations.
 #[inline(always)]
-fn skip(mut bytes: &[u8], has: impl Fn(u8) -> bool) -> &[u8] {
+fn skip_plain(mut bytes: &[u8]) -> &[u8] {
+    let has = is_in_tail;
     let has_all =
         |block: &[u8; 16]| block.iter().fold(0, |out, byte| out | u8::from(!has(*byte))) == 0;
     let last = bytes.last_chunk();

@@ -74,19 +74,17 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
 
     /// [`Self::advance`] for the usual case: a likely field, not given before, whose value cannot
     /// stand for its absence. Otherwise stays.
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn advance_to_field(&mut self) -> Option<&'p str> {
         let Cursor::Object(members) = &mut self.cursor else { return None };
-        let (next, likely) = (self.next, self.plan.likely(self.next));
-        let (skipped, kind) = self.walker.source.next_field(members, likely, |skipped, kind| {
-            let position = next + skipped;
-            position < 64
-                && !(likely[skipped].optional && kind.meets(Kinds::NULL.with(Kinds::OBJECT)))
-                && !self.nulled.has(position)
-                && self.present.insert(position)
-        })?;
-        self.next = next + skipped + 1;
-        Some(self.enter(&likely[skipped], kind))
+        let (ahead, given) = (
+            self.plan.fields.get(self.next..self.plan.fields.len().min(64))?,
+            self.present.low | self.nulled.low,
+        );
+        let (field, kind) = self.walker.source.next_field(members, ahead, given)?;
+        self.present.low |= field.bit;
+        self.next = field.position + 1;
+        Some(self.enter(field, kind))
     }
 
     #[inline(never)]
@@ -134,7 +132,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
             if walker.state.manner.repairs {
                 let mark = walker.state.log.mark();
                 walker.state.log.repair(RepairKind::NullAsAbsent);
-                walker.state.log.place(mark, || Segment::from(&*field.key.name.text));
+                walker.state.log.place(mark, || field.key.name.segment());
             }
         } else if kind == Kinds::OBJECT
             && takes_null
@@ -163,7 +161,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
         if S::REPEATS_KEYS {
             return self.walker.source.repeated_key(address);
         }
-        let name = || Segment::from(&*field.key.name.text);
+        let name = || field.key.name.segment();
         self.walker.state.log.report_at(name, Keyword::Syntax, &|| {
             "is given twice, under two of its names".to_owned()
         });

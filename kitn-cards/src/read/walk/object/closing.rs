@@ -58,7 +58,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
         for (_, field) in
             fields.filter(|(position, field)| !field.optional && !self.present.has(*position))
         {
-            let name = || Segment::from(&*field.key.name.text);
+            let name = || field.key.name.segment();
             self.walker.state.log.report_at(name, Keyword::Required, &|| "is required".to_owned());
             complete = false;
         }

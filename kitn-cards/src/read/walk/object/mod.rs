@@ -118,20 +118,12 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
 
 impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     /// Notes the digest of a field that a rule or the enclosing array looks at.
-    fn remember(&mut self, field: &Field, valid: bool) {
+    fn remember(&mut self, field: &Field) {
         let state = &mut self.walker.state;
-        if valid && field.unique.is_some() {
+        if field.unique.is_some() {
             Seen { digest: state.digest, at: 0, field: field.unique }.push(&mut state.items);
         }
-        for (index, rule) in self.plan.rules.iter().enumerate() {
-            if let Some(when) = rule
-                .when
-                .as_ref()
-                .filter(|when| valid && std::ptr::eq(&self.plan.fields[when.field], field))
-            {
-                self.met |= u32::from(when.is_met_by(state.digest)) << index;
-            }
-        }
+        self.met |= self.plan.rules_met_by(field, state.digest);
     }
 
     fn add_to_digest(&mut self, key: Option<&str>) {
@@ -143,13 +135,12 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     /// What is left to do after a field's value, if it logged something or is watched.
     #[inline(never)]
     fn after_field(&mut self, field: &Field, mark: usize, valid: bool) {
-        let name = &*field.key.name.text;
-        self.walker.state.log.place(mark, || Segment::from(name));
-        if field.watched {
-            self.remember(field, valid);
+        self.walker.state.log.place(mark, || field.key.name.segment());
+        if field.watched && valid {
+            self.remember(field);
         }
         if self.walker.state.watching {
-            self.add_to_digest(Some(name));
+            self.add_to_digest(Some(&field.key.name.text));
         }
     }
 
@@ -170,7 +161,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
             Pending::Default(field) => {
                 let json = field.default.as_deref().unwrap_or_default();
                 let result = walker.read_text(json, &walker.plan[field.value], false, seed);
-                walker.state.log.place(mark, || Segment::from(&*field.key.name.text));
+                walker.state.log.place(mark, || field.key.name.segment());
                 result
             }
             // Bytes that are not UTF-8 are a value of no JSON type.

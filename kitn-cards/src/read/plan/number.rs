@@ -1,0 +1,71 @@
+use std::ops::RangeInclusive;
+
+use crate::Keyword;
+use crate::rule::{Broken, Num, NumberRules};
+
+pub(crate) struct NumberPlan {
+    pub(crate) integer: bool,
+    /// What the Rust type holds.
+    min: Num,
+    max: Num,
+    nonzero: bool,
+    pub(crate) rules: NumberRules,
+    /// Numbers that are valid at a glance: all so small that an integer is exact as a float.
+    sure: RangeInclusive<f64>,
+}
+
+impl NumberPlan {
+    pub(super) fn new(
+        integer: bool,
+        held: RangeInclusive<Num>,
+        nonzero: bool,
+        rules: NumberRules,
+    ) -> Self {
+        const EXACT: f64 = 1e15;
+        let (min, max) = held.into_inner();
+        let (mut low, mut high) = (if nonzero { 1.0 } else { -EXACT }, EXACT);
+        for (keyword, limit) in
+            [(Keyword::Minimum, min), (Keyword::Maximum, max)].iter().chain(&rules.0)
+        {
+            match (keyword, limit.as_f64()) {
+                (Keyword::Minimum, limit) => low = limit.max(low),
+                (Keyword::Maximum, limit) => high = limit.min(high),
+                (Keyword::ExclusiveMinimum, limit) => low = limit.next_up().max(low),
+                (Keyword::ExclusiveMaximum, limit) => high = limit.next_down().min(high),
+                _ => high = f64::NEG_INFINITY,
+            }
+        }
+        Self { integer, min, max, nonzero, rules, sure: low..=high }
+    }
+
+    /// Whether the number is valid as it stands.
+    #[inline(always)]
+    pub(crate) fn allows(&self, number: Num) -> bool {
+        let is_sure = match number {
+            Num::Integer(integer) => {
+                i64::try_from(integer).is_ok_and(|small| self.sure.contains(&(small as f64)))
+            }
+            Num::Float(float) => !self.integer && self.sure.contains(&float),
+            Num::Huge(_) => false,
+        };
+        is_sure || self.allows_exactly(number)
+    }
+
+    #[inline(never)]
+    fn allows_exactly(&self, number: Num) -> bool {
+        !(self.integer && matches!(number, Num::Float(_)))
+            && self.broken_by(number).is_none()
+            && self.rules.check(number, &mut Broken(false))
+    }
+
+    /// The bound of the Rust type that the number breaks.
+    #[inline]
+    pub(crate) fn broken_by(&self, number: Num) -> Option<(Keyword, Num)> {
+        match number {
+            _ if number.compare(self.min).is_lt() => Some((Keyword::Minimum, self.min)),
+            _ if number.compare(self.max).is_gt() => Some((Keyword::Maximum, self.max)),
+            Num::Integer(0) if self.nonzero => Some((Keyword::Not, number)),
+            _ => None,
+        }
+    }
+}
