@@ -1,0 +1,19 @@
+//! For the derives' output only. Nothing here is stable.
+
+pub use serde::de::DeserializeOwned;
+pub use serde::{Serialize, Serializer};
+
+pub use crate::answer::{Acceptance, accept_member, serialize_answer, submitted};
+pub use crate::data::{Checks, Recursion};
+pub use crate::project::{
+    Allowance, Layout, Only, Projects, layout, strict_budget, strict_fails, strict_report,
+    tool_json,
+};
+pub use crate::read::PlanCache;
+pub use crate::schema::{
+    CardSpec, Condition, Declared, Exclusion, Facet, Literal, Literals, More, NO_ALIASES, Node,
+    Number, Object, Presence, Rule, Shape, UNDESCRIBED, USUAL, integer_bound, lint, mix_text,
+    named, properties,
+};
+pub use crate::set::{CardBuilder, CardVisitor};
+pub use crate::text::raise;
