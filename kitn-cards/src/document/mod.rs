@@ -164,9 +164,6 @@ impl<'a> Parser<'a, '_> {
             let json = draft.take(keyword.as_str(), |value| Some(self.json(value)));
             draft.facets.extend(json.map(|json| Facet::Note(keyword, json)));
         }
-        if draft.left.keys().any(|key| key.starts_with("x-")) {
-            draft.quirks.push(Quirk::Extension);
-        }
     }
 
     /// Carries the keywords that are left as text.

@@ -108,7 +108,7 @@ impl<'a> Parser<'a, '_> {
             }
             "$id" | "$schema" => quirks.push(Quirk::NestedId),
             "$defs" | "definitions" => {}
-            _ => return keyword.starts_with("x-"),
+            _ => return keyword.starts_with("x-") && !self.as_written,
         }
         true
     }

@@ -7,13 +7,15 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{RegistryError, Require, Validator};
+use crate::answer::Acceptance;
 use crate::document::{self, escaped};
 use crate::envelope::Tidy;
 use crate::read::{Manner, Outcome, Plan, read};
 use crate::schema::{CardSpec, Kinds, Node, Shape, View};
-use crate::{Arguments, Card, Issue, Limits};
+use crate::{Accepted, AnswerError, Arguments, Card, EnvelopeData, EventKind, Issue, Limits};
 
 type Read = fn(&Plan, Arguments<'_>, Manner, &Limits) -> Outcome<Value>;
+type Accept = fn(&Value, &EventKind) -> Acceptance<Value>;
 
 pub(super) struct Entry {
     pub(super) card_type: String,
@@ -25,7 +27,7 @@ pub(super) struct Entry {
 }
 
 enum Source {
-    Derived(&'static CardSpec<'static>, Read),
+    Derived(&'static CardSpec<'static>, Read, Accept),
     Document(Box<(Value, Validator)>),
 }
 
@@ -42,7 +44,7 @@ impl Entry {
     }
 
     pub(super) fn derived<C: Card>() -> Self {
-        Self::new(C::TYPE, Source::Derived(C::SPEC, read_as_json::<C>))
+        Self::new(C::TYPE, Source::Derived(C::SPEC, read_as_json::<C>, accept_as_json::<C>))
     }
 
     pub(super) fn document(card_type: &str, schema: Value) -> Result<Self, RegistryError> {
@@ -57,7 +59,7 @@ impl Entry {
         match document.fault.or_else(|| {
             (!is_object).then(|| "a card must be an object, as a tool's arguments are".into())
         }) {
-            Some(fault) => Err(RegistryError::BadSchema(fault)),
+            Some(fault) => Err(RegistryError::schema(fault)),
             None => Ok(Self::new(card_type, Source::Document(Box::new((schema, validator))))),
         }
     }
@@ -73,7 +75,7 @@ impl Entry {
     /// A tree borrows its arena, so it is built anew for each projection.
     pub(super) fn spec<'a>(&'a self, arena: &'a Bump) -> CardSpec<'a> {
         let (node, description, resource_uri): (&Node<'a>, _, _) = match &self.source {
-            Source::Derived(spec, _) => (spec.node, spec.description, spec.resource_uri),
+            Source::Derived(spec, ..) => (spec.node, spec.description, spec.resource_uri),
             Source::Document(document) => {
                 let fallback = format!("Show the user a `{}` card.", self.card_type);
                 let description = document.0["description"]
@@ -98,16 +100,27 @@ impl Entry {
         }
     }
 
+    pub(super) fn plan(&self) -> &Plan {
+        let typed = matches!(self.source, Source::Derived(..));
+        self.plan.get_or_init(|| Plan::new(self.spec(&Bump::new()).node, typed))
+    }
+
+    pub(super) fn accept(&self, data: &Value, event: &EventKind) -> Acceptance<Value> {
+        match self.source {
+            Source::Derived(.., accept) => accept(data, event),
+            Source::Document(_) => Err(AnswerError::NotAnAnswer),
+        }
+    }
+
     pub(super) fn read(
         &self,
         arguments: Arguments<'_>,
         manner: Manner,
         limits: &Limits,
     ) -> Outcome<Value> {
-        let typed = matches!(self.source, Source::Derived(..));
-        let plan = self.plan.get_or_init(|| Plan::new(self.spec(&Bump::new()).node, typed));
+        let plan = self.plan();
         let validator = match &self.source {
-            Source::Derived(_, read) => return read(plan, arguments, manner, limits),
+            Source::Derived(_, read, _) => return read(plan, arguments, manner, limits),
             Source::Document(document) => &document.1,
         };
         // The plan repairs, decodes and checks what the tree can say; the validator has the last word.
@@ -130,10 +143,20 @@ fn read_as_json<C: Card>(
     limits: &Limits,
 ) -> Outcome<Value> {
     let Outcome { value, mut issues, repairs } = read::<C>(plan, arguments, manner, limits);
-    let value = value.map(|card| Tidy(&card).serialize(serde_json::value::Serializer)).transpose();
-    let value = value.unwrap_or_else(|error| {
-        issues.push(Issue::hard(error.to_string()));
+    let value = value.as_ref().map(as_json).transpose().unwrap_or_else(|issue| {
+        issues.push(issue);
         None
     });
     Outcome { value, issues, repairs }
+}
+
+fn accept_as_json<C: Card>(data: &Value, event: &EventKind) -> Acceptance<Value> {
+    let card = <C as EnvelopeData>::from_data(C::TYPE, data.clone())?;
+    let Accepted { answer, resolution } = card.accept_event(event)?;
+    Ok(Accepted { answer: as_json(&answer)?, resolution })
+}
+
+fn as_json(value: &impl Serialize) -> Result<Value, Issue> {
+    let json = Tidy(value).serialize(serde_json::value::Serializer);
+    json.map_err(|error| Issue::hard(error.to_string()))
 }

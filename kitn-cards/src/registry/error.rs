@@ -10,12 +10,23 @@ use crate::issue::{excerpt, printable};
 pub enum RegistryError {
     /// Providers would refuse the tool name of this card type.
     BadName(String),
-    /// The schema cannot be used, for this reason.
-    BadSchema(String),
+    /// The schema cannot be used.
+    BadSchema {
+        /// Why not.
+        reason: String,
+        /// The JSON Pointer of the part at fault, if one part is.
+        pointer: Option<String>,
+    },
     /// The registry has no card of this type.
     UnknownCard(String),
     /// A [`Require`](super::Require) does not fit the card, for this reason.
     BadRequirement(String),
+}
+
+impl RegistryError {
+    pub(super) fn schema(reason: impl Into<String>) -> Self {
+        Self::BadSchema { reason: reason.into(), pointer: None }
+    }
 }
 
 impl fmt::Display for RegistryError {
@@ -26,7 +37,15 @@ impl fmt::Display for RegistryError {
                 "{} cannot be a card's type: use 1 to 60 letters, digits, `_` or `-`",
                 excerpt(name)
             ),
-            Self::BadSchema(reason) => {
+            Self::BadSchema { reason, pointer: Some(pointer) } => {
+                write!(
+                    f,
+                    "the schema cannot be used: at {}: {}",
+                    printable(pointer),
+                    printable(reason)
+                )
+            }
+            Self::BadSchema { reason, pointer: None } => {
                 write!(f, "the schema cannot be used: {}", printable(reason))
             }
             Self::UnknownCard(name) => write!(f, "there is no card of type {}", excerpt(name)),

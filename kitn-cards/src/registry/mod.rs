@@ -16,14 +16,15 @@ pub use require::Require;
 pub use subset::check_subset;
 pub use validator::Validator;
 
+use crate::answer::Acceptance;
 use crate::builtin::BuiltinCard;
 use crate::project::{Allowance, Found, Request, schema_text};
 use crate::provider::{Budget, Provider};
-use crate::read::{Manner, Outcome};
+use crate::read::{Manner, Outcome, Plan};
 use crate::set::{CardBuilder, unknown_card};
 use crate::{
-    Arguments, Card, CardEnvelope, CardSet, Finding, InvalidCard, Issues, Reader, StrictError,
-    ToolList, card_type_from_tool_name,
+    AnswerError, Arguments, Card, CardEnvelope, CardSet, EventKind, Finding, InvalidCard, Issues,
+    Limits, Reader, StrictError, ToolList, card_type_from_tool_name,
 };
 use entry::Entry;
 
@@ -166,7 +167,7 @@ impl Registry {
 
     /// The JSON Schema that a card's data is held to, with any narrowing.
     pub fn schema(&self, card_type: &str) -> Option<String> {
-        let entry = self.entries.iter().find(|entry| entry.card_type == card_type)?;
+        let entry = self.find(card_type)?;
         Some(schema_text(entry.spec(&Bump::new()).node))
     }
 
@@ -211,8 +212,26 @@ impl Registry {
         if issues.is_empty() { Ok(()) } else { Err(Issues(issues)) }
     }
 
+    /// The card's type as the registry holds it, its plan, and the limits to read it under.
+    pub(crate) fn plan(&self, card_type: &str) -> Option<(&str, &Plan, Limits)> {
+        self.find(card_type).map(|entry| (&*entry.card_type, entry.plan(), self.reader.limits))
+    }
+
+    pub(crate) fn accept(
+        &self,
+        card_type: &str,
+        data: &Value,
+        event: &EventKind,
+    ) -> Acceptance<Value> {
+        self.find(card_type).ok_or(AnswerError::NotAnAnswer)?.accept(data, event)
+    }
+
+    fn find(&self, card_type: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.card_type == card_type)
+    }
+
     fn read(&self, card_type: &str, arguments: Arguments<'_>, manner: Manner) -> Outcome<Value> {
-        match self.entries.iter().find(|entry| entry.card_type == card_type) {
+        match self.find(card_type) {
             Some(entry) => entry.read(arguments, manner, &self.reader.limits),
             None => Outcome::refused(unknown_card(card_type, &mut self.types())),
         }

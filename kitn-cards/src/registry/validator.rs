@@ -33,7 +33,7 @@ impl Validator {
     /// Compiles a schema: draft 2020-12, unless its `$schema` names another.
     pub fn new(schema: &Value) -> Result<Self, RegistryError> {
         if !is_within(schema, Limits::DEFAULT.depth) {
-            return Err(RegistryError::BadSchema("it is nested over 128 levels deep".into()));
+            return Err(RegistryError::schema("it is nested over 128 levels deep"));
         }
         let options = jsonschema::options()
             .should_validate_formats(true)
@@ -41,16 +41,18 @@ impl Validator {
             .offline();
         match options.build(schema) {
             Ok(schema) => Ok(Self { schema, limits: Limits::DEFAULT }),
-            Err(error) => Err(RegistryError::BadSchema(abridged(&match error.kind() {
-                Kind::Format { format } if format == "regex" => {
-                    format!(
-                        "the pattern {} is not valid, or needs lookaround or backreferences",
-                        error.instance()
-                    )
-                }
-                _ if error.instance_path().is_empty() => error.to_string(),
-                _ => format!("at {}: {error}", error.instance_path()),
-            }))),
+            Err(error) => Err(RegistryError::BadSchema {
+                reason: abridged(&match error.kind() {
+                    Kind::Format { format } if format == "regex" => {
+                        format!(
+                            "the pattern {} is not valid, or needs lookaround or backreferences",
+                            error.instance()
+                        )
+                    }
+                    _ => error.to_string(),
+                }),
+                pointer: Some(error.instance_path().to_string()).filter(|path| !path.is_empty()),
+            }),
         }
     }
 

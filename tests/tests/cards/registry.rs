@@ -219,3 +219,9 @@ fn hostile_documents_end_in_a_result_or_an_error() {
         .join()
         .unwrap();
 }
+
+#[test]
+fn an_extension_is_reported_by_its_name() {
+    let schema = json!({"type": "object", "properties": {}, "additionalProperties": false, "x-a": 1, "x-b": 2});
+    assert_eq!(check_subset::<Anthropic>([("a", &schema)]).unwrap_err().keywords(), ["x-a", "x-b"]);
+}
