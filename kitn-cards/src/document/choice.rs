@@ -2,36 +2,34 @@
 
 use serde_json::Value;
 
-use super::{Draft, Parser};
+use super::{Draft, Parser, into_items};
 use crate::Keyword;
 use crate::schema::{Exclusion, Facet, Kinds, Members, Node, Presence, Quirk, Shape, View};
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn choice(&mut self, draft: &mut Draft<'a>) -> Option<Shape<'a>> {
         let keyword = ["anyOf", "oneOf"].into_iter().find(|keyword| draft.has(keyword))?;
-        let (mut members, shared_type) =
-            (draft.left[keyword].as_array()?.clone(), draft.left.get("type").cloned());
+        let (members, shared_type) = (draft.left[keyword].as_array()?, draft.left.get("type"));
         let admits_type = |member: &Value| {
-            member.is_object()
-                && member.get("type").is_none_or(|own| Some(own) == shared_type.as_ref())
+            member.is_object() && member.get("type").is_none_or(|own| Some(own) == shared_type)
         };
         if draft.constrains_beyond(&[keyword, "type"])
             || (shared_type.is_some() && !members.iter().all(admits_type))
         {
             return None;
         }
-        draft.left.shift_remove(keyword);
+        let mut members = into_items(draft.left.shift_remove(keyword));
         if let Some(shared_type) = draft.left.shift_remove("type") {
             draft.quirks.push(Quirk::UnionBesideType);
             members
                 .iter_mut()
                 .filter(|member| member.get("$ref").is_none())
-                .for_each(|member| member["type"] = shared_type.clone());
+                .for_each(|member| member["type"] = self.copy(&shared_type).unwrap_or_default());
         }
-        let mut variants: Vec<_> = members.iter().map(|member| self.node(member)).collect();
+        let mut variants: Vec<_> = members.into_iter().map(|member| self.node(member)).collect();
         let exclusion = match keyword {
             "anyOf" => Exclusion::AnyOf,
-            _ if are_disjoint(&variants) => Exclusion::Disjoint,
+            _ if are_disjoint(&variants, &mut self.comparisons) => Exclusion::Disjoint,
             _ => Exclusion::OneOf,
         };
         let null = variants
@@ -44,17 +42,16 @@ impl<'a> Parser<'a, '_> {
     }
 }
 
-fn are_disjoint(variants: &[Node<'_>]) -> bool {
+fn are_disjoint(variants: &[Node<'_>], comparisons: &mut usize) -> bool {
     let views: Vec<_> = variants.iter().map(|variant| View::of(variant, None)).collect();
     views.len() <= Members::MAX_FORMS
-        && views
-            .iter()
-            .enumerate()
-            .all(|(index, view)| views[..index].iter().all(|earlier| disjoint(earlier, view, true)))
+        && views.iter().enumerate().all(|(index, view)| {
+            views[..index].iter().all(|earlier| disjoint(earlier, view, true, comparisons))
+        })
 }
 
 /// Whether it is plain that no value fits both.
-fn disjoint(left: &View<'_>, right: &View<'_>, look_inside: bool) -> bool {
+fn disjoint(left: &View<'_>, right: &View<'_>, look_inside: bool, comparisons: &mut usize) -> bool {
     match (
         left.shape,
         right.shape,
@@ -64,26 +61,35 @@ fn disjoint(left: &View<'_>, right: &View<'_>, look_inside: bool) -> bool {
         _ if !Kinds::of(left, None).meets(Kinds::of(right, None)) => true,
         _ if left.nullable && right.nullable => false,
         (Shape::Literals(a), Shape::Literals(b), ..) => {
-            a.values.iter().all(|a| b.values.iter().all(|b| a.value != b.value))
+            affords(a.values.len(), b.values.len(), comparisons)
+                && a.values.iter().all(|a| b.values.iter().all(|b| a.value != b.value))
         }
         (Shape::Integer(_) | Shape::Boolean, _, Some(Facet::Const(a)), Some(Facet::Const(b))) => {
             !a.contains('.') && !b.contains('.') && a != b
         }
         (Shape::Object(_), Shape::Object(_), ..) if look_inside => {
             let (left, right) = (Members::of(left.shape, 0), Members::of(right.shape, 0));
-            excludes(&left, &right) || excludes(&right, &left)
+            affords(left.len(), right.len(), comparisons)
+                && (excludes(&left, &right, comparisons) || excludes(&right, &left, comparisons))
         }
         _ => false,
     }
 }
 
 /// Whether `one` requires a member that `other` cannot have.
-fn excludes(one: &Members<'_>, other: &Members<'_>) -> bool {
+fn excludes(one: &Members<'_>, other: &Members<'_>, comparisons: &mut usize) -> bool {
     let mut required = (0..one.len())
         .map(|index| one.property(index))
         .filter(|property| matches!(property.presence, Presence::Always));
     required.any(|own| match other.named(own.name) {
-        Some(theirs) => disjoint(&View::property(own, None), &View::property(theirs, None), false),
+        Some(theirs) => {
+            disjoint(&View::property(own, None), &View::property(theirs, None), false, comparisons)
+        }
         None => other.closed,
     })
+}
+
+fn affords(left: usize, right: usize, comparisons: &mut usize) -> bool {
+    *comparisons = comparisons.saturating_sub(left.saturating_mul(right));
+    *comparisons > 0
 }

@@ -24,18 +24,21 @@ impl<'a> Parser<'a, '_> {
         } else if !constrained_reference {
             return;
         }
-        if super::object::has_only_rules(&draft.left) {
+        if super::rule::has_only_rules(&draft.left) {
             return;
         }
         let inlining = self.inlining.len();
-        match self.flattened(draft.left.clone(), 0) {
+        let copy = draft.left.iter().map(|(key, value)| Some((key.clone(), self.copy(value)?)));
+        match copy.collect::<Option<_>>().and_then(|copy| self.flattened(copy, 0)) {
             Some(merged) => draft.left = merged,
             None => self.inlining.truncate(inlining),
         }
     }
 
     fn flattened(&mut self, mut schema: Keywords, depth: usize) -> Option<Keywords> {
-        self.fuel = self.fuel.checked_sub(1).filter(|_| depth < 16)?;
+        if depth >= 16 {
+            return None;
+        }
         let mut members = match schema.shift_remove("allOf") {
             Some(Value::Array(members)) => members,
             Some(_) => return None,
@@ -51,8 +54,8 @@ impl<'a> Parser<'a, '_> {
         if let Some(reference) = schema.shift_remove("$ref") {
             let (pointer, target) =
                 self.target(&reference).filter(|(pointer, _)| !self.inlining.contains(pointer))?;
-            self.inlining.push(pointer);
-            members.insert(0, target.clone());
+            self.inlining.insert(pointer);
+            members.insert(0, self.copy(target)?);
         }
         members.into_iter().try_fold(schema, |schema, member| match member {
             Value::Object(member) => joined(schema, self.flattened(member, depth + 1)?),
@@ -87,9 +90,7 @@ fn joined(mut outer: Keywords, inner: Keywords) -> Option<Keywords> {
             ("properties", Some(Value::Object(own)), Value::Object(properties)) => {
                 for (name, schema) in properties {
                     match own.get_mut(&name) {
-                        Some(known) if *known != schema => {
-                            *known = serde_json::json!({"allOf": [known, schema]})
-                        }
+                        Some(known) if *known != schema => conjoin(known, schema),
                         _ => drop(own.insert(name, schema)),
                     }
                 }
@@ -98,4 +99,13 @@ fn joined(mut outer: Keywords, inner: Keywords) -> Option<Keywords> {
         }
     }
     Some(outer)
+}
+
+/// Keeps one flat `allOf`, however many schemas there are.
+fn conjoin(known: &mut Value, more: Value) {
+    let alone = known.as_object_mut().filter(|keywords| keywords.len() == 1);
+    match alone.and_then(|keywords| keywords.get_mut("allOf")) {
+        Some(Value::Array(members)) => members.push(more),
+        _ => *known = Value::from_iter([("allOf", vec![known.take(), more])]),
+    }
 }

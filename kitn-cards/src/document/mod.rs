@@ -7,14 +7,22 @@ mod merge;
 mod object;
 mod raw;
 mod reference;
+mod rule;
 mod scalar;
+mod subschema;
+mod upgrade;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use bumpalo::Bump;
+use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
+pub(crate) use subschema::{applies_in_place, subschemas};
+pub(crate) use upgrade::upgraded;
+
 use crate::Keyword;
+use crate::rule::weight;
 use crate::schema::{Facet, Node, Property, Quirk, Raw, Shape, Written};
 
 type Keywords = Map<String, Value>;
@@ -27,19 +35,31 @@ pub(crate) struct Document<'a> {
 
 /// `as_written` keeps to what a provider would see, rather than to what can be made of it.
 pub(crate) fn parse<'a>(root: &Value, arena: &'a Bump, as_written: bool) -> Document<'a> {
+    let fault = check_depth(root).err().map(str::to_owned);
+    let root = if fault.is_some() { &Value::Bool(true) } else { root };
     let mut parser = Parser {
         arena,
         root,
         as_written,
         definitions: HashMap::new(),
         finished: Vec::new(),
-        inlining: Vec::new(),
+        inlining: IndexSet::new(),
         depth: 0,
-        fuel: 200_000,
-        fault: None,
+        fuel: 500_000 + 8 * weight(root),
+        comparisons: 1 << 24,
+        fault,
     };
     let node = parser.root();
     Document { node, fault: parser.fault }
+}
+
+/// Whether the document is safe to recurse into.
+pub(crate) fn check_depth(root: &Value) -> Result<(), &'static str> {
+    if crate::read::is_within(root, 128) {
+        Ok(())
+    } else {
+        Err("it is nested over 128 levels deep")
+    }
 }
 
 struct Parser<'a, 'd> {
@@ -50,9 +70,12 @@ struct Parser<'a, 'd> {
     definitions: HashMap<String, reference::Definition<'a>>,
     finished: Vec<&'a Node<'a>>,
     /// The pointers of the definitions that are being merged into another schema.
-    inlining: Vec<String>,
+    inlining: IndexSet<String>,
     depth: usize,
+    /// The weight that may still be copied. Merging can multiply a document.
     fuel: usize,
+    /// Left for telling whether variants are disjoint, which takes every pair.
+    comparisons: usize,
     fault: Option<String>,
 }
 
@@ -63,7 +86,7 @@ struct Draft<'a> {
     quirks: Vec<Quirk>,
     hoisted: Vec<Property<'a>>,
     /// The properties that its shape lists.
-    declared: Vec<String>,
+    declared: HashSet<String>,
 }
 
 impl Draft<'_> {
@@ -73,7 +96,7 @@ impl Draft<'_> {
             facets: Vec::new(),
             quirks: Vec::new(),
             hoisted: Vec::new(),
-            declared: Vec::new(),
+            declared: HashSet::new(),
         }
     }
 
@@ -82,6 +105,12 @@ impl Draft<'_> {
         let taken = read(self.left.get(keyword)?)?;
         self.left.shift_remove(keyword);
         Some(taken)
+    }
+
+    /// Removes a keyword, if its value is of this kind.
+    fn take_if(&mut self, keyword: &str, is_kind: fn(&Value) -> bool) -> Option<Value> {
+        self.left.get(keyword).filter(|value| is_kind(value))?;
+        self.left.shift_remove(keyword)
     }
 
     fn has(&self, keyword: &str) -> bool {
@@ -98,12 +127,8 @@ impl<'a> Parser<'a, '_> {
     const MAX_DEPTH: usize = 64;
 
     fn root(&mut self) -> &'a Node<'a> {
-        if !crate::read::is_within(self.root, crate::Limits::DEFAULT.depth) {
-            (self.root, self.fault) =
-                (&Value::Bool(true), Some("it is nested over 128 levels deep".into()));
-        }
         let (root, mut quirks) = (self.root, Vec::new());
-        let node = self.node(root);
+        let node = self.referenced(root);
         if root.get("$ref").is_some() {
             quirks.push(Quirk::RootRef);
         }
@@ -123,27 +148,42 @@ impl<'a> Parser<'a, '_> {
         self.arena.alloc(Node { shape: Shape::Same(self.arena.alloc(node)), facets })
     }
 
-    fn node(&mut self, schema: &Value) -> Node<'a> {
-        self.fuel = self.fuel.saturating_sub(1);
-        if self.depth >= Self::MAX_DEPTH || self.fuel == 0 {
-            self.fault.get_or_insert_with(|| {
-                "it is over 64 levels deep, or over 200,000 schemas once merged".into()
-            });
+    /// Pays for work on a value, if there is fuel for it.
+    fn spend(&mut self, value: &Value) -> Option<()> {
+        if self.fuel > 0 {
+            self.fuel = self.fuel.saturating_sub(weight(value));
+        }
+        if self.fuel == 0 {
+            self.fault
+                .get_or_insert_with(|| "merging `allOf` and `$ref` makes it too large".into());
+        }
+        (self.fuel > 0).then_some(())
+    }
+
+    fn copy(&mut self, value: &Value) -> Option<Value> {
+        self.spend(value).map(|()| value.clone())
+    }
+
+    /// The node of a schema that stays in the document.
+    fn referenced(&mut self, schema: &Value) -> Node<'a> {
+        let mut copy = self.copy(schema).unwrap_or(Value::Bool(true));
+        if let (Value::Object(keywords), true) = (&mut copy, std::ptr::eq(schema, self.root)) {
+            keywords.retain(|keyword, _| keyword != "$schema" && keyword != "$id");
+        }
+        self.node(copy)
+    }
+
+    fn node(&mut self, schema: Value) -> Node<'a> {
+        if self.depth >= Self::MAX_DEPTH {
+            self.fault.get_or_insert_with(|| "it is over 64 schemas deep".into());
             return Node::of(Shape::Any);
         }
-        let Value::Object(keywords) = schema else {
+        let Value::Object(mut keywords) = schema else {
             let draft = Draft { quirks: vec![Quirk::BooleanSchema], ..Draft::new(Keywords::new()) };
-            return self.finish(if *schema == false { Shape::Never } else { Shape::Any }, draft);
+            return self.finish(if schema == false { Shape::Never } else { Shape::Any }, draft);
         };
-        let (inlining, mut draft) = (self.inlining.len(), Draft::new(Keywords::new()));
-        let is_root = std::ptr::eq(schema, self.root);
-        for (keyword, value) in keywords {
-            match keyword.as_str() {
-                "$defs" | "definitions" => {}
-                "$schema" | "$id" if is_root => {}
-                _ => drop(draft.left.insert(keyword.clone(), value.clone())),
-            }
-        }
+        keywords.retain(|keyword, _| keyword != "$defs" && keyword != "definitions");
+        let (inlining, mut draft) = (self.inlining.len(), Draft::new(keywords));
         self.depth += 1;
         self.merge(&mut draft);
         self.annotations(&mut draft);
@@ -202,6 +242,10 @@ impl<'a> Parser<'a, '_> {
 pub(crate) fn escaped<'a>(text: &str, arena: &'a Bump) -> &'a str {
     let json = Value::from(text).to_string();
     arena.alloc_str(&json[1..json.len() - 1])
+}
+
+fn into_items(list: Option<Value>) -> Vec<Value> {
+    if let Some(Value::Array(items)) = list { items } else { Vec::new() }
 }
 
 fn strings(value: &Value) -> Option<Vec<String>> {

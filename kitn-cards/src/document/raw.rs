@@ -1,8 +1,9 @@
 //! Keywords that are carried as text.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
+use super::subschema::{applies_in_place, subschemas, subschemas_mut};
 use super::{Draft, Parser};
 use crate::schema::{Node, Presence, Quirk, Raw};
 
@@ -21,41 +22,10 @@ pub(super) fn is_annotation(keyword: &str) -> bool {
         )
 }
 
-/// The schemas directly inside a keyword's value.
-fn subschemas<'v>(keyword: &str, value: &'v mut Value) -> Vec<&'v mut Value> {
-    match (keyword, value) {
-        ("allOf" | "anyOf" | "oneOf" | "prefixItems" | "items", Value::Array(schemas)) => {
-            schemas.iter_mut().collect()
-        }
-        (
-            "properties" | "patternProperties" | "dependentSchemas" | "dependencies",
-            Value::Object(schemas),
-        ) => schemas.values_mut().collect(),
-        (
-            "not"
-            | "if"
-            | "then"
-            | "else"
-            | "items"
-            | "contains"
-            | "additionalItems"
-            | "unevaluatedItems"
-            | "propertyNames"
-            | "additionalProperties"
-            | "unevaluatedProperties"
-            | "contentSchema",
-            schema,
-        ) => vec![schema],
-        _ => Vec::new(),
-    }
-}
+/// Each distinct schema of each property.
+type Declared<'v> = IndexMap<&'v str, IndexSet<&'v Value>>;
 
-/// Whether the keyword's schemas are about the same value as the one that it is on.
-fn applies_in_place(keyword: &str) -> bool {
-    matches!(keyword, "allOf" | "anyOf" | "oneOf" | "then" | "else" | "dependentSchemas")
-}
-
-impl<'a> Parser<'a, '_> {
+impl<'a, 'd> Parser<'a, 'd> {
     /// `None` for a keyword that no tool has.
     pub(super) fn raw(
         &mut self,
@@ -66,25 +36,25 @@ impl<'a> Parser<'a, '_> {
         if self.is_stripped(keyword, &mut draft.quirks) {
             return None;
         }
-        let mut undeclared = IndexMap::<String, Vec<Value>>::new();
-        self.collect_properties(keyword, &mut value, &mut undeclared, 0);
-        undeclared.retain(|name, _| !draft.declared.contains(name));
+        let mut undeclared = Declared::new();
+        self.collect_properties(keyword, &value, &mut undeclared, 0);
+        undeclared.retain(|name, _| !draft.declared.contains(*name));
         let widens = !undeclared.is_empty()
             || matches!(
                 keyword,
                 "patternProperties" | "additionalProperties" | "unevaluatedProperties"
             );
         // Only a root has to list them.
-        for (name, schemas) in
-            undeclared.into_iter().filter(|_| self.depth <= 1).collect::<Vec<_>>()
-        {
-            let schema =
-                if let [only] = &schemas[..] { only.clone() } else { json!({"anyOf": schemas}) };
-            draft.hoisted.push(self.property(&name, &schema, Presence::Defaulted));
-            draft.declared.push(name);
+        if self.depth <= 1 {
+            for (name, schemas) in undeclared {
+                let schema =
+                    if schemas.len() == 1 { schemas[0].clone() } else { json!({"anyOf": schemas}) };
+                draft.hoisted.push(self.property(name, schema, Presence::Defaulted));
+                draft.declared.insert(name.to_owned());
+            }
         }
         let mut links = Vec::new();
-        subschemas(keyword, &mut value)
+        subschemas_mut(keyword, &mut value)
             .into_iter()
             .for_each(|schema| self.tidy(schema, &mut links, &mut draft.quirks));
         Some(Raw {
@@ -124,42 +94,36 @@ impl<'a> Parser<'a, '_> {
                 *value = format!("#/$defs/{}", definition.name).into();
                 links.push(definition.node);
             }
-            subschemas(keyword, value)
+            subschemas_mut(keyword, value)
                 .into_iter()
                 .for_each(|schema| self.tidy(schema, links, quirks));
         }
     }
 
-    /// The properties that a combinator's branches declare, with each distinct schema.
-    fn collect_properties(
+    /// The properties that a combinator's branches declare.
+    fn collect_properties<'v>(
         &mut self,
         keyword: &str,
-        value: &mut Value,
-        found: &mut IndexMap<String, Vec<Value>>,
+        value: &'v Value,
+        found: &mut Declared<'v>,
         depth: usize,
-    ) {
-        if !applies_in_place(keyword) || depth > 8 || self.fuel == 0 {
+    ) where
+        'd: 'v,
+    {
+        if !applies_in_place(keyword) || matches!(keyword, "not" | "if") || depth > 8 {
             return;
         }
         for branch in subschemas(keyword, value) {
-            self.fuel = self.fuel.saturating_sub(1);
-            let target = branch
-                .get("$ref")
-                .and_then(|reference| self.target(reference))
-                .map(|(_, target)| target.clone());
-            for schema in [branch.clone()].into_iter().chain(target) {
-                let Value::Object(keywords) = schema else { continue };
-                for (keyword, mut value) in keywords {
-                    match (keyword.as_str(), &value) {
-                        ("properties", Value::Object(properties)) => {
-                            properties.iter().for_each(|(name, schema)| {
-                                let known = found.entry(name.clone()).or_default();
-                                known.extend((!known.contains(schema)).then(|| schema.clone()));
-                            })
-                        }
-                        _ => self.collect_properties(&keyword, &mut value, found, depth + 1),
+            let target = self.target(&branch["$ref"]).map(|(_, target)| target);
+            let target = target.filter(|target| self.spend(target).is_some());
+            let schemas = [branch].into_iter().chain(target).filter_map(Value::as_object);
+            for (keyword, value) in schemas.flatten() {
+                if let ("properties", Value::Object(properties)) = (&**keyword, value) {
+                    for (name, schema) in properties {
+                        found.entry(name).or_default().insert(schema);
                     }
                 }
+                self.collect_properties(keyword, value, found, depth + 1);
             }
         }
     }

@@ -85,7 +85,7 @@ impl<'a, 'd> Parser<'a, 'd> {
             pointer.to_owned(),
             Definition { name, node: self.arena.alloc(Node::of(Shape::Back(id))) },
         );
-        let target = self.node(schema);
+        let target = self.referenced(schema);
         let node = self.arena.alloc(Node::of(Shape::Named(Link::definition(
             name,
             id,

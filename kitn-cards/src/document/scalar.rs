@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{Draft, Keywords, Parser, strings};
+use super::{Draft, Keywords, Parser, into_items, strings};
 use crate::Keyword::{self, *};
 use crate::schema::{
     Exclusion, Facet, Kinds, Literal, Literals, Node, Number, Quirk, Range, Shape,
@@ -145,13 +145,12 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn array(&mut self, draft: &mut Draft<'a>) -> Shape<'a> {
-        if let Some(leading) = draft
-            .left
-            .get("prefixItems")
-            .or(draft.left.get("items").filter(|items| items.is_array()))
-        {
-            let (leading, left) = (leading.as_array().cloned().unwrap_or_default(), &draft.left);
-            let is_len = |keyword| left.get(keyword).is_some_and(|count| *count == leading.len());
+        let positions = ["prefixItems", "items"]
+            .into_iter()
+            .find_map(|keyword| Some((keyword, draft.left.get(keyword)?.as_array()?.len())));
+        if let Some((positions, len)) = positions {
+            let left = &draft.left;
+            let is_len = |keyword| left.get(keyword).is_some_and(|count| *count == len);
             if !(is_len("minItems")
                 && (is_len("maxItems") || left.get("items").is_some_and(|items| *items == false)))
             {
@@ -159,13 +158,14 @@ impl<'a> Parser<'a, '_> {
                 draft.left.insert("type".into(), "array".into());
                 return Shape::Any;
             }
+            let leading = into_items(draft.left.shift_remove(positions));
             draft.left.retain(|key, _| {
                 !matches!(
                     &**key,
                     "prefixItems" | "items" | "additionalItems" | "minItems" | "maxItems"
                 )
             });
-            let items = leading.iter().map(|item| self.node(item)).collect();
+            let items = leading.into_iter().map(|item| self.node(item)).collect();
             return Shape::Tuple(self.list(items));
         }
         counts(draft, [MinItems, MaxItems]);
@@ -180,7 +180,7 @@ impl<'a> Parser<'a, '_> {
             draft
                 .left
                 .shift_remove("items")
-                .map_or(Node::ANY, |items| self.arena.alloc(self.node(&items))),
+                .map_or(Node::ANY, |items| self.arena.alloc(self.node(items))),
         )
     }
 }

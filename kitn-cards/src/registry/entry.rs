@@ -12,7 +12,9 @@ use crate::document::{self, escaped};
 use crate::envelope::Tidy;
 use crate::read::{Manner, Outcome, Plan, read};
 use crate::schema::{CardSpec, Kinds, Node, Shape, View};
-use crate::{Accepted, AnswerError, Arguments, Card, EnvelopeData, EventKind, Issue, Limits};
+use crate::{
+    Accepted, AnswerError, Arguments, Card, EnvelopeData, EventKind, Issue, Issues, Limits,
+};
 
 type Read = fn(&Plan, Arguments<'_>, Manner, &Limits) -> Outcome<Value>;
 type Accept = fn(&Value, &EventKind) -> Acceptance<Value>;
@@ -47,11 +49,13 @@ impl Entry {
         Self::new(C::TYPE, Source::Derived(C::SPEC, read_as_json::<C>, accept_as_json::<C>))
     }
 
-    pub(super) fn document(card_type: &str, schema: Value) -> Result<Self, RegistryError> {
+    pub(super) fn document(card_type: &str, schema: &Value) -> Result<Self, RegistryError> {
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
         if !(1..=60).contains(&card_type.len()) || !card_type.bytes().all(is_allowed) {
             return Err(RegistryError::BadName(card_type.to_owned()));
         }
+        document::check_depth(schema).map_err(RegistryError::schema)?;
+        let schema = document::upgraded(schema);
         let (validator, arena) = (Validator::new(&schema)?, Bump::new());
         let document = document::parse(&schema, &arena, false);
         let root = View::of(document.node, None);
@@ -131,6 +135,7 @@ impl Entry {
                 !outcome.issues.iter().any(|known| known.path.starts_with(&new.path))
             });
             outcome.issues.append(&mut more);
+            outcome.issues = Issues::capped_at(outcome.issues, limits.issues.max(1)).0;
         }
         outcome
     }

@@ -97,7 +97,7 @@ impl Registry {
         card_type: &str,
         schema: Value,
     ) -> Result<&mut Self, RegistryError> {
-        self.insert(Entry::document(card_type, schema)?);
+        self.insert(Entry::document(card_type, &schema)?);
         Ok(self)
     }
 

@@ -5,10 +5,12 @@ mod number;
 mod pattern;
 mod string;
 pub(crate) mod url;
+mod weight;
 
 pub(crate) use number::{Num, NumberRules};
-pub(crate) use pattern::Pattern;
+pub(crate) use pattern::{Pattern, PatternBudget};
 pub(crate) use string::{Content, StringRules, same_text};
+pub(crate) use weight::{text_weight, weight};
 
 use std::fmt::{self, Write};
 

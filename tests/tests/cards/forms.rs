@@ -157,3 +157,35 @@ fn many_empty_rows_of_many_fields_are_refused() {
     let rows = json!({"type": "array", "items": {"type": "object", "properties": fields}});
     assert_eq!(checked(rows, json!(vec![json!({}); 200_000])), Err("/f/499 limit".to_owned()));
 }
+
+#[test]
+fn rows_cannot_multiply_a_long_key_or_a_fixed_value() {
+    let long = "a".repeat(1 << 20);
+    let fixed = json!({"type": "string", "readOnly": true, "default": long});
+    for fields in [json!({"a": fixed}), json!({&long: {"type": "boolean"}})] {
+        let rows = json!({"type": "array", "items": {"type": "object", "properties": fields}});
+        assert_eq!(checked(rows, json!(vec![json!({}); 100_000])), Err("/f/61 limit".to_owned()));
+    }
+}
+
+#[test]
+fn patterns_are_limited_together() {
+    let form = |count: usize, pattern: &str| {
+        let field = |index| FormField::new(FieldType::String).pattern(format!("{pattern}{index}"));
+        (0..count).fold(Form::new(), |form, index| form.field(index.to_string(), field(index)))
+    };
+    let verdict = |form| CardEnvelope::new("1", form).validate();
+    assert_eq!(verdict(form(500, r"^[a-z]{2,20}-\d+")), Ok(()));
+    for heavy in ["(?:.?){1300}", &r"\cA".repeat(300)] {
+        let issues = verdict(form(3000, heavy)).unwrap_err();
+        assert!(issues[0].message.ends_with("too large together"), "{issues}");
+    }
+    // An app can also make a form without validating it.
+    let values = (0..3000).map(|index| (index.to_string(), index.to_string())).collect();
+    assert_eq!(form(3000, "(?:a?){1300}").check(&values).unwrap_err()[0].keyword, Keyword::Pattern);
+
+    let field = |pattern| json!({"type": "string", "pattern": pattern});
+    let text = json!("a".repeat(100_000));
+    assert_eq!(checked(field("(?:[ab]?){2000}c"), text.clone()), Err("/f limit".to_owned()));
+    assert_eq!(checked(field("^a"), text.clone()), Ok(text));
+}

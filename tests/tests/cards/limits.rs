@@ -7,7 +7,7 @@ use kitn_cards::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{read, refusal};
+use crate::{on_a_small_stack, read, refusal};
 
 #[derive(Debug, Card, Serialize, Deserialize)]
 struct Deep {
@@ -35,10 +35,6 @@ enum Tangle {
 
 fn nested(depth: usize, open: &str, leaf: &str, close: &str) -> String {
     format!("{}{leaf}{}", open.repeat(depth), close.repeat(depth))
-}
-
-fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
-    std::thread::Builder::new().stack_size(2 << 20).spawn(test).unwrap().join().unwrap();
 }
 
 #[test]

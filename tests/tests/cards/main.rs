@@ -13,6 +13,7 @@ mod projections;
 mod registry;
 mod repairs;
 mod schema_files;
+mod schema_limits;
 mod strict;
 mod strict_doc;
 mod threads;
@@ -49,6 +50,10 @@ fn refusal<S: CardSet>(arguments: &str) -> Vec<String> {
 fn read<S: CardSet>(arguments: &str) -> kitn_cards::CardEnvelope<S> {
     let result = S::from_tool_call(&format!("kai_{}", S::TYPES[0]), arguments, "1").unwrap();
     result.unwrap_or_else(|invalid| panic!("{invalid}"))
+}
+
+fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
+    std::thread::Builder::new().stack_size(2 << 20).spawn(test).unwrap().join().unwrap();
 }
 
 /// An event for the card of id `1`.

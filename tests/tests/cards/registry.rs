@@ -181,47 +181,31 @@ fn require_reaches_one_level_of_a_recursive_document() {
 }
 
 #[test]
-fn hostile_documents_end_in_a_result_or_an_error() {
-    let chain = |count: usize, link: fn(usize) -> Value| {
-        let mut definitions: serde_json::Map<_, _> =
-            (0..count).map(|index| (format!("d{index}"), link(index + 1))).collect();
-        definitions.insert(format!("d{count}"), json!({"type": "string"}));
-        json!({"type": "object", "properties": {"a": {"$ref": "#/$defs/d0"}}, "$defs": definitions})
-    };
-    fn to(index: usize) -> Value {
-        json!({"$ref": format!("#/$defs/d{index}")})
-    }
-    std::thread::Builder::new()
-        .stack_size(2 << 20)
-        .spawn(move || {
-            let fan_out = with_schema(chain(
-                25,
-                |next| json!({"type": "object", "properties": {"l": to(next), "r": to(next)}}),
-            ));
-            assert!(fan_out.tools::<OpenAi>().unwrap().json().len() < 5000);
-            assert_eq!(
-                fan_out.tools::<StrictRelaxed<Anthropic>>().unwrap_err().keywords(),
-                ["limit"]
-            );
-            assert!(Registry::new().add_schema("a", chain(700, to)).is_err());
-            let deep = (0..62).fold(
-                json!({"type": "string"}),
-                |inner, _| json!({"type": "object", "properties": {"a": inner}}),
-            );
-            assert!(with_schema(deep).tools::<StrictRelaxed<OpenAi>>().is_ok());
-            let cycle =
-                with_schema(chain(1, |_| json!({"anyOf": [to(0), to(0), {"type": "string"}]})));
-            assert!(
-                cycle.tools::<OpenAi>().is_ok() && cycle.validate("doc", r#"{"a":1}"#).is_err()
-            );
-        })
-        .unwrap()
-        .join()
-        .unwrap();
-}
-
-#[test]
 fn an_extension_is_reported_by_its_name() {
     let schema = json!({"type": "object", "properties": {}, "additionalProperties": false, "x-a": 1, "x-b": 2});
     assert_eq!(check_subset::<Anthropic>([("a", &schema)]).unwrap_err().keywords(), ["x-a", "x-b"]);
+}
+
+#[test]
+fn an_older_drafts_spellings_are_brought_up_to_date() {
+    let registry = with_schema(json!({
+        "$schema": "http://json-schema.org/draft-04/schema#", "type": "object",
+        "properties": {
+            "n": {"type": "number", "minimum": 1, "exclusiveMinimum": true},
+            "list": {"type": "array", "items": [{"type": "string"}], "additionalItems": false},
+            "first": {"$ref": "#/properties/list/items/0"},
+        },
+        "dependencies": {"first": ["list"]},
+    }));
+    let tool = Validator::new(&first_schema(&registry.tools::<OpenAi>().unwrap())).unwrap();
+    for (data, valid) in [
+        (json!({"n": 2, "list": ["a"], "first": "a"}), true),
+        (json!({"n": 1}), false),
+        (json!({"list": ["a", "b"]}), false),
+        (json!({"list": [], "first": 1}), false),
+        (json!({"first": "a"}), false),
+    ] {
+        assert_eq!(registry.validate("doc", &data).is_ok(), valid, "{data}");
+        assert_eq!(tool.validate(&data).is_ok(), valid, "{data}");
+    }
 }

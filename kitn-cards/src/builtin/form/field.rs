@@ -2,17 +2,15 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
 
+use crate::CardData;
 use crate::builtin::is_default;
 use crate::event::present;
-use crate::issue::excerpt;
-use crate::rule::{Num, Pattern};
-use crate::{CardData, Issue};
 
 /// A field of a [`Form`](super::Form). The front end ignores any other keyword, so one is refused
 /// rather than silently dropped.
 #[derive(Debug, Clone, PartialEq, Default, CardData, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[card(description = "", check = FormField::is_usable)]
+#[card(description = "")]
 pub struct FormField {
     /// Give it for every field.
     #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
@@ -206,60 +204,5 @@ impl FormField {
         some placeholder: impl Into<String>,
         some step: impl Into<Number>,
         plain read_only: bool,
-    }
-
-    fn is_usable(&self) -> Result<(), Vec<Issue>> {
-        let mut issues = Vec::new();
-        if !(self.properties.is_empty() && self.required.is_empty()) {
-            check_members(&self.properties, &self.required, &mut issues);
-        }
-        if let Some(Err(reason)) = self.pattern.as_deref().map(Pattern::vet) {
-            issues.push(Issue::hard(format!("cannot be used: {reason}")).at("pattern"));
-        }
-        let number = |number: &Option<Number>| number.as_ref().and_then(Num::of);
-        let crossed = [
-            (
-                "minimum",
-                "maximum",
-                number(&self.minimum)
-                    .zip(number(&self.maximum))
-                    .is_some_and(|(min, max)| min.compare(max).is_gt()),
-            ),
-            (
-                "minLength",
-                "maxLength",
-                self.max_length.is_some() && self.min_length > self.max_length,
-            ),
-            ("minItems", "maxItems", self.max_items.is_some() && self.min_items > self.max_items),
-        ];
-        for &(min, max, _) in crossed.iter().filter(|(.., crossed)| *crossed) {
-            issues.push(Issue::hard(format!("must not be above {max}")).at(min));
-        }
-        if issues.is_empty() { Ok(()) } else { Err(issues) }
-    }
-}
-
-/// Either fault can leave a form that is impossible to submit.
-pub(super) fn check_members(
-    fields: &IndexMap<String, FormField>,
-    required: &[String],
-    issues: &mut Vec<Issue>,
-) {
-    for (index, key) in required.iter().enumerate().filter(|(_, key)| !fields.contains_key(*key)) {
-        issues.push(
-            Issue::hard(format!("{} is not a key of `properties`", excerpt(key)))
-                .at("required")
-                .at(index),
-        );
-    }
-    for (key, _) in
-        fields.iter().filter(|(_, field)| field.kind.is_none() && field.widget.is_none())
-    {
-        issues.push(
-            Issue::hard("is required: a field without it cannot be drawn")
-                .at("properties")
-                .at(&**key)
-                .at("type"),
-        );
     }
 }

@@ -1,6 +1,7 @@
 mod derived;
 mod field;
 mod submission;
+mod usable;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -9,11 +10,11 @@ use serde_json::{Map, Value};
 pub use field::{EnumValue, FieldFormat, FieldType, FormField, Widget};
 
 use super::{is_default, not_offered};
-use crate::{Accepted, AnswerError, Card, CardData, EventKind, Issue, Issues};
+use crate::{Accepted, AnswerError, Card, CardData, EventKind, Issues};
 
 /// Ask the user to fill in a form, given as a JSON Schema.
 #[derive(Debug, Clone, PartialEq, Default, Card, Serialize, Deserialize)]
-#[card(check = Form::is_usable, answer = FormAnswer, answer_with = Form::answer)]
+#[card(check = usable::check_form, answer = FormAnswer, answer_with = Form::answer)]
 pub struct Form {
     /// Always `object`.
     #[serde(rename = "type")]
@@ -169,11 +170,5 @@ impl Form {
         some inline_max: usize,
         some submit_label: impl Into<String>,
         plain dismissible: bool,
-    }
-
-    fn is_usable(&self) -> Result<(), Vec<Issue>> {
-        let mut issues = Vec::new();
-        field::check_members(&self.properties, &self.required, &mut issues);
-        if issues.is_empty() { Ok(()) } else { Err(issues) }
     }
 }

@@ -9,23 +9,29 @@ use serde_json::{Map, Number, Value};
 use super::{EnumValue, FieldFormat, FieldType, FormField, Widget};
 use crate::issue::{Segment, excerpt};
 use crate::rule::format::Format;
-use crate::rule::{Num, NumberRules, Pattern, Report, StringRules, counted, url};
+use crate::rule::{
+    Num, NumberRules, Pattern, PatternBudget, Report, StringRules, counted, text_weight, url,
+    weight,
+};
 use crate::schema::Kinds;
 use crate::{Issue, Keyword, Limits};
 
-/// A model's pattern can cost thousands of steps for each byte.
-const MAX_MATCHED_BYTES: usize = 64 << 10;
+/// A pattern can cost a step for each of its states on each byte.
+const MAX_MATCHING_STEPS: usize = 1 << 26;
 
-/// Each row of a list costs all of its fields, however empty the row is.
+/// Each row of a list costs all of its fields, however empty the row is. A long key or a large
+/// read-only value counts by its weight.
 const MAX_VISITED_FIELDS: usize = 1_000_000;
 
 #[derive(Default)]
 pub(super) struct Submission<'f> {
     pub(super) issues: Vec<Issue>,
-    patterns: HashMap<&'f str, Option<Pattern>>,
+    /// Each with its size, if it is usable.
+    patterns: HashMap<&'f str, Option<(Pattern, usize)>>,
+    budget: PatternBudget,
     /// Each field's options by their spelling, by the field's address.
     options: HashMap<*const FormField, HashMap<String, &'f EnumValue>>,
-    matched_bytes: usize,
+    matching_steps: usize,
     visited_fields: usize,
 }
 
@@ -61,7 +67,9 @@ impl<'f> Submission<'f> {
                 Issue::of(Keyword::AdditionalProperties, "is not a field of the form").at(&**key),
             );
         }
-        self.visited_fields += fields.len() + required.len();
+        let fixed = fields.values().filter(|field| field.read_only).flat_map(|it| &it.default);
+        let keys = fields.keys().chain(required).map(|key| text_weight(key));
+        self.visited_fields += keys.chain(fixed.map(weight)).sum::<usize>();
         if self.visited_fields > MAX_VISITED_FIELDS {
             return self
                 .refuse(Keyword::Limit, "the rows have over a million fields in all".into());
@@ -234,16 +242,17 @@ impl<'f> Submission<'f> {
     }
 
     fn pattern(&mut self, source: &'f str, text: &str) {
-        self.matched_bytes += text.len() + 1;
-        let pattern = self
-            .patterns
-            .entry(source)
-            .or_insert_with(|| Pattern::vet(source).and_then(|()| Pattern::simulated(source)).ok());
+        let pattern = self.patterns.entry(source).or_insert_with(|| {
+            let size = self.budget.admit(source).ok()?;
+            Some((Pattern::simulated(source).ok()?, size))
+        });
+        let steps = pattern.as_ref().map_or(0, |(_, size)| size.saturating_mul(text.len() + 1));
+        self.matching_steps = self.matching_steps.saturating_add(steps);
         let (keyword, message) = match pattern {
-            _ if self.matched_bytes > MAX_MATCHED_BYTES => {
-                (Keyword::Limit, "the fields that have a pattern may hold 64 KiB in all".to_owned())
+            _ if self.matching_steps > MAX_MATCHING_STEPS => {
+                (Keyword::Limit, "is too much text to match against the form's patterns".to_owned())
             }
-            Some(pattern) if pattern.is_match(text) => return,
+            Some((pattern, _)) if pattern.is_match(text) => return,
             Some(_) => (
                 Keyword::Pattern,
                 format!("must match the regex {}, but is {}", excerpt(source), excerpt(text)),

@@ -1,3 +1,4 @@
+mod budget;
 mod plain;
 
 use regex_automata::dfa::{Automaton, StartKind, dense};
@@ -5,6 +6,8 @@ use regex_automata::nfa::thompson::{self, NFA, WhichCaptures, pikevm::PikeVM};
 use regex_automata::util::{primitives::StateID, start};
 use regex_automata::{Anchored, Input};
 use regex_syntax::hir::Hir;
+
+pub(crate) use budget::PatternBudget;
 
 /// A JSON Schema `pattern`: ECMA-262's syntax and meaning, matched in linear time.
 pub(crate) struct Pattern {
@@ -77,22 +80,9 @@ impl Pattern {
             Engine::Nfa(vm) => vm.is_match(&mut vm.create_cache(), Input::new(text).earliest(true)),
         }
     }
-
-    /// Whether a pattern that a model wrote is one that can be matched safely, without compiling it.
-    pub(crate) fn vet(source: &str) -> Result<(), &'static str> {
-        if source.len() > MAX_UNTRUSTED_BYTES {
-            return Err(TOO_LARGE);
-        }
-        if plain::size_bound(source).is_some_and(|size| size <= MAX_UNTRUSTED_STATES) {
-            return Ok(());
-        }
-        if states(&parse(source)?) > MAX_UNTRUSTED_STATES { Err(TOO_LARGE) } else { Ok(()) }
-    }
 }
 
 const TOO_LARGE: &str = "it is too large";
-const MAX_UNTRUSTED_BYTES: usize = 1024;
-const MAX_UNTRUSTED_STATES: usize = 4096;
 
 fn parse(source: &str) -> Result<Hir, &'static str> {
     const INVALID: &str = "it is not a JavaScript regular expression";
@@ -107,18 +97,4 @@ fn parse(source: &str) -> Result<Hir, &'static str> {
 fn compile(hir: &Hir) -> Result<NFA, &'static str> {
     let config = thompson::Config::new().which_captures(WhichCaptures::Implicit);
     thompson::Compiler::new().configure(config).build_from_hir(hir).map_err(|_| TOO_LARGE)
-}
-
-/// Roughly the size of the pattern once its counted repeats are written out.
-fn states(hir: &Hir) -> usize {
-    use regex_syntax::hir::{Class, HirKind};
-    let inner = hir.kind().subs().iter().map(states).fold(0, usize::saturating_add);
-    match hir.kind() {
-        HirKind::Literal(literal) => literal.0.len(),
-        HirKind::Class(Class::Unicode(class)) => class.ranges().len().div_ceil(8).max(1),
-        HirKind::Repetition(repeat) => {
-            inner.saturating_mul(repeat.max.unwrap_or(repeat.min).max(1) as usize)
-        }
-        _ => inner.saturating_add(1),
-    }
 }

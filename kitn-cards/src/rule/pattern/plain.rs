@@ -85,7 +85,7 @@ fn count(rest: &mut &[u8]) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{parse, states};
+    use super::super::{budget::states, parse};
     use super::size_bound;
 
     #[test]

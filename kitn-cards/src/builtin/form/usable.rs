@@ -1,0 +1,79 @@
+//! What makes a form impossible to draw or to submit, though it fits its schema.
+
+use indexmap::IndexMap;
+use serde_json::Number;
+
+use super::{Form, FormField};
+use crate::issue::{Segment, excerpt};
+use crate::rule::{Num, PatternBudget};
+use crate::{Issue, Limits};
+
+pub(super) fn check_form(form: &Form) -> Result<(), Vec<Issue>> {
+    let mut faults = Faults::default();
+    faults.members(&form.properties, &form.required);
+    if faults.issues.is_empty() { Ok(()) } else { Err(faults.issues) }
+}
+
+#[derive(Default)]
+struct Faults {
+    issues: Vec<Issue>,
+    patterns: PatternBudget,
+}
+
+impl Faults {
+    fn is_full(&self) -> bool {
+        self.issues.len() > Limits::DEFAULT.issues
+    }
+
+    fn members(&mut self, fields: &IndexMap<String, FormField>, required: &[String]) {
+        for (index, key) in required.iter().enumerate() {
+            if !fields.contains_key(key) && !self.is_full() {
+                let message = format!("{} is not a key of `properties`", excerpt(key));
+                self.issues.push(Issue::hard(message).at("required").at(index));
+            }
+        }
+        for (key, field) in fields {
+            if self.is_full() {
+                return;
+            }
+            let start = self.issues.len();
+            if field.kind.is_none() && field.widget.is_none() {
+                let message = "is required: a field without it cannot be drawn";
+                self.issues.push(Issue::hard(message).at("type"));
+            }
+            self.field(field);
+            self.place(start, &["properties", key]);
+        }
+    }
+
+    fn field(&mut self, field: &FormField) {
+        if let Some(Err(reason)) = field.pattern.as_deref().map(|it| self.patterns.admit(it)) {
+            self.issues.push(Issue::hard(format!("cannot be used: {reason}")).at("pattern"));
+        }
+        let number = |number: &Option<Number>| number.as_ref().and_then(Num::of);
+        let numbers = number(&field.minimum).zip(number(&field.maximum));
+        let crosses = |min: Option<usize>, max: Option<usize>| max.is_some() && min > max;
+        for (min, max, crossed) in [
+            ("minimum", "maximum", numbers.is_some_and(|(min, max)| min.compare(max).is_gt())),
+            ("minLength", "maxLength", crosses(field.min_length, field.max_length)),
+            ("minItems", "maxItems", crosses(field.min_items, field.max_items)),
+        ] {
+            if crossed {
+                self.issues.push(Issue::hard(format!("must not be above {max}")).at(min));
+            }
+        }
+        if let Some(item) = &field.items {
+            let start = self.issues.len();
+            self.field(item);
+            self.place(start, &["items"]);
+        }
+        self.members(&field.properties, &field.required);
+    }
+
+    /// Moves the issues since `start` under these keys.
+    fn place(&mut self, start: usize, keys: &[&str]) {
+        for issue in &mut self.issues[start..] {
+            keys.iter().rev().for_each(|key| issue.path.prepend(Segment::from(*key)));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! `anyOf` and `allOf` that say only which properties are required: the rules that a derive can write.
+
+use indexmap::IndexSet;
+use serde_json::Value;
+
+use super::{Keywords, Parser, strings};
+use crate::schema::{Condition, Rule};
+
+impl<'a> Parser<'a, '_> {
+    pub(super) fn rule(&self, rule: &WrittenRule, required: &IndexSet<String>) -> Rule<'a> {
+        let when = rule.when.as_ref().map(|(name, values, must_be_given)| Condition {
+            name: self.escaped(name),
+            values: self.list(values.iter().map(|value| self.json(value)).collect()),
+            when_absent: !must_be_given && !required.contains(name),
+        });
+        Rule {
+            when,
+            names: self.list(rule.names.iter().map(|name| self.escaped(name)).collect()),
+            all: rule.all,
+        }
+    }
+}
+
+pub(super) struct WrittenRule {
+    /// A name, its values, and whether it must be present.
+    when: Option<(String, Vec<Value>, bool)>,
+    names: Vec<String>,
+    all: bool,
+}
+
+pub(super) fn has_only_rules(schema: &Keywords) -> bool {
+    !schema.contains_key("$ref") && written_rules(schema).is_some()
+}
+
+/// The object's `anyOf` and `allOf`, if they say only which of its own properties are required.
+pub(super) fn written_rules(schema: &Keywords) -> Option<Vec<WrittenRule>> {
+    let properties = schema.get("properties")?.as_object()?;
+    let any_of = schema.get("anyOf").map(any_name);
+    let all_of = schema
+        .get("allOf")
+        .map_or(Some(&[][..]), |members| members.as_array().map(Vec::as_slice))?;
+    let rules: Vec<_> = any_of
+        .into_iter()
+        .chain(all_of.iter().map(|member| demand(member).or_else(|| conditional(member))))
+        .collect::<Option<_>>()?;
+    let mut names = rules
+        .iter()
+        .flat_map(|rule| rule.names.iter().chain(rule.when.as_ref().map(|(name, ..)| name)));
+    (names.all(|name| properties.contains_key(name)) && rules.len() <= 32).then_some(rules)
+}
+
+/// The value of a schema's only keyword.
+fn only<'v>(schema: &'v Value, keyword: &str) -> Option<&'v Value> {
+    schema.as_object().filter(|keywords| keywords.len() == 1)?.get(keyword)
+}
+
+fn only_name(schema: &Value) -> Option<String> {
+    <[_; 1]>::try_from(strings(only(schema, "required")?)?).ok().map(|[name]| name)
+}
+
+fn demand(schema: &Value) -> Option<WrittenRule> {
+    match only(schema, "required") {
+        Some(names) => unconditional(strings(names)?, true),
+        None => any_name(only(schema, "anyOf")?),
+    }
+}
+
+fn any_name(choices: &Value) -> Option<WrittenRule> {
+    unconditional(choices.as_array()?.iter().map(only_name).collect::<Option<_>>()?, false)
+}
+
+fn unconditional(names: Vec<String>, all: bool) -> Option<WrittenRule> {
+    (!names.is_empty()).then_some(WrittenRule { when: None, names, all })
+}
+
+fn conditional(schema: &Value) -> Option<WrittenRule> {
+    let keywords = schema.as_object().filter(|keywords| keywords.len() == 2)?;
+    let (mut condition, rule) =
+        (keywords.get("if")?.as_object()?.clone(), demand(keywords.get("then")?)?);
+    let Some(properties) = condition.shift_remove("properties") else {
+        return Some(WrittenRule {
+            when: Some((only_name(&condition.into())?, Vec::new(), true)),
+            ..rule
+        });
+    };
+    let (name, test) =
+        properties.as_object().filter(|properties| properties.len() == 1)?.iter().next()?;
+    let values = only(test, "const")
+        .map(|value| vec![value.clone()])
+        .or_else(|| only(test, "enum")?.as_array().cloned())?;
+    let must_be_given = !condition.is_empty();
+    let is_plain = !values.is_empty() && (!must_be_given || only_name(&condition.into())? == *name);
+    is_plain.then(|| WrittenRule { when: Some((name.clone(), values, must_be_given)), ..rule })
+}
