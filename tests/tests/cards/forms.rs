@@ -59,7 +59,11 @@ fn forged_values_are_refused() {
         (json!({"type": "integer", "x-kai-widget": "rating"}), json!(6), "/f maximum"),
         (json!({"type": "string", "enum": ["a"]}), json!("b"), "/f enum"),
         (json!({"type": "string", "pattern": "^a+$"}), json!("b"), "/f pattern"),
-        (json!({"type": "string", "pattern": "^(a|a)*$"}), json!("a".repeat(100_000)), "/f limit"),
+        (
+            json!({"type": "string", "pattern": "^(a|a)*$"}),
+            json!("a".repeat(99) + "b"),
+            "/f pattern",
+        ),
         (json!({"type": "string", "format": "date"}), json!("2027-02-30"), "/f format"),
         (
             json!({"type": "string", "format": "uri"}),

@@ -77,7 +77,7 @@ fn faults_under_a_recursive_choice_are_not_all_collected() {
         let schema = json!({"type": "object", "anyOf": [branch("x"), branch("y")]});
         let issues = Validator::new(&schema).unwrap().validate(&under_a(90, json!(1))).unwrap_err();
         assert_eq!(issues.last().unwrap().keyword, Keyword::Limit);
-        assert!(issues.iter().any(|issue| issue.keyword == Keyword::Type));
+        assert_eq!(issues[0].to_string(), "(root).x: is required");
     });
 }
 
@@ -112,7 +112,8 @@ fn merging_cannot_multiply_a_document() {
     assert!(error.keywords().contains(&"limit"));
 
     on_a_small_stack(|| {
-        let members = (0..5000).map(|index| json!({"properties": {"a": {"title": index.to_string()}}}));
+        let members =
+            (0..5000).map(|index| json!({"properties": {"a": {"title": index.to_string()}}}));
         let registry = registered(json!({"type": "object", "allOf": Vec::from_iter(members)}));
         assert!(registry.unwrap().validate("doc", r#"{"a":1}"#).is_ok());
     });
