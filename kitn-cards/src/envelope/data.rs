@@ -3,9 +3,9 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::Tidy;
-use crate::read::Manner;
+use super::part::Part;
 use crate::set::{CardVisitor, read_member};
-use crate::{Card, CardSet, Issues, Limits};
+use crate::{Card, CardSet, Issues};
 
 /// What an envelope can hold: a [`Card`], a [`CardSet`], or `Value` for a card of any type.
 #[diagnostic::on_unimplemented(
@@ -20,7 +20,7 @@ pub trait EnvelopeData: Sized {
     fn serialize_data<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error>;
 
     #[doc(hidden)]
-    fn from_data(card_type: &str, data: Value) -> Result<Self, Issues>;
+    fn from_data<'a>(card_type: &str, data: impl Into<Part<'a>>) -> Result<Self, Issues>;
 }
 
 impl EnvelopeData for Value {
@@ -32,8 +32,11 @@ impl EnvelopeData for Value {
         self.serialize(serializer)
     }
 
-    fn from_data(_: &str, data: Value) -> Result<Self, Issues> {
-        Ok(data)
+    fn from_data<'a>(_: &str, data: impl Into<Part<'a>>) -> Result<Self, Issues> {
+        match data.into() {
+            Part::Value(value) => Ok(value),
+            text => text.open(),
+        }
     }
 }
 
@@ -54,10 +57,8 @@ impl<T: CardSet> EnvelopeData for T {
             .serialize(serializer)
     }
 
-    fn from_data(card_type: &str, data: Value) -> Result<Self, Issues> {
-        let limits = Limits { issues: usize::MAX, ..Limits::DEFAULT };
-        let outcome = read_member(card_type, (&data).into(), Manner::STORED, &limits);
-        outcome.value.ok_or(Issues(outcome.issues))
+    fn from_data<'a>(card_type: &str, data: impl Into<Part<'a>>) -> Result<Self, Issues> {
+        data.into().open_with(|data, manner, limits| read_member(card_type, data, manner, limits))
     }
 }
 

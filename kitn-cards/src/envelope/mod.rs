@@ -1,7 +1,7 @@
 //! A card as the front end takes it.
 
 mod data;
-mod deep;
+mod part;
 mod resolution;
 mod tidy;
 mod timestamp;
@@ -13,6 +13,7 @@ use serde_json::Value;
 
 pub(crate) use data::Data;
 pub use data::EnvelopeData;
+use part::Part;
 pub use resolution::CardResolution;
 pub(crate) use tidy::Tidy;
 pub use timestamp::Timestamp;
@@ -145,7 +146,7 @@ impl<T: EnvelopeData> Serialize for CardEnvelope<T> {
 /// A card for the front end to draw.
 #[derive(CardData, Deserialize)]
 #[serde(expecting = "a card envelope")]
-struct Envelope {
+struct Envelope<'a> {
     /// Which card it is, and so which schema `data` follows.
     #[serde(rename = "type")]
     #[card(min_length = 1)]
@@ -154,23 +155,25 @@ struct Envelope {
     #[card(min_length = 1)]
     id: String,
     /// The card's own fields.
-    #[serde(with = "deep")]
+    #[serde(borrow)]
     #[card(as = Value)]
-    data: Value,
+    data: Part<'a>,
     /// A heading around the card.
     title: Option<String>,
-    #[serde(default, with = "deep")]
+    #[serde(borrow)]
     #[card(as = Option<CardResolution>)]
-    resolution: Option<CardResolution>,
+    resolution: Option<Part<'a>>,
 }
 
 impl<'de, T: EnvelopeData> Deserialize<'de> for CardEnvelope<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Envelope { card_type, id, data, title, resolution } =
             Envelope::deserialize(deserializer)?;
-        let data =
-            T::from_data(&card_type, data).map_err(|issues| D::Error::custom(issues.summary(3)))?;
-        Ok(Self { title, resolution, ..Self::read(&card_type, &id, data, Vec::new()) })
+        let error = |issues: Issues| D::Error::custom(issues.summary(3));
+        let data = T::from_data(&card_type, data).map_err(error)?;
+        let resolution = resolution.map(|part| part.open()).transpose().map_err(error)?;
+        let card_type = if data.own_type().is_some() { String::new() } else { card_type };
+        Ok(Self { card_type, id, data, title, resolution, repairs: Vec::new() })
     }
 }
 

@@ -118,11 +118,8 @@ pub struct Issues(pub(crate) Vec<Issue>);
 
 impl Issues {
     /// At most as many as the default limit keeps.
-    pub(crate) fn capped(issues: Vec<Issue>) -> Self {
-        Self::capped_at(issues, crate::Limits::DEFAULT.issues)
-    }
-
-    pub(crate) fn capped_at(mut issues: Vec<Issue>, room: usize) -> Self {
+    pub(crate) fn capped(mut issues: Vec<Issue>) -> Self {
+        let room = crate::Limits::DEFAULT.issues;
         if issues.len() > room {
             issues.truncate(room);
             issues.push(Issue::too_many(room));

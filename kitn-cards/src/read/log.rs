@@ -18,7 +18,7 @@ pub(crate) struct Log {
     pub(crate) hardening: bool,
     repairs_kept: usize,
     /// What ended the reading early.
-    pub(crate) fatal: Option<Issue>,
+    fatal: Option<Issue>,
 }
 
 enum Entry {
@@ -26,6 +26,8 @@ enum Entry {
     Repair(Repair),
     /// The issues that follow at or under this path are of a union that nothing fits.
     Unmet(Path),
+    /// The reading ends here. As an entry, it keeps each enclosing value from going on as usual.
+    End,
 }
 
 /// How well a value fits.
@@ -74,10 +76,11 @@ impl Log {
 
     #[cold]
     fn prepend(&mut self, mark: usize, segment: &dyn Fn() -> Segment) {
-        segment().prepend_to(self.entries[mark..].iter_mut().map(|entry| match entry {
+        segment().prepend_to(self.entries[mark..].iter_mut().filter_map(|entry| match entry {
             Entry::Issue(Issue { path, .. })
             | Entry::Repair(Repair { path, .. })
-            | Entry::Unmet(path) => path,
+            | Entry::Unmet(path) => Some(path),
+            Entry::End => None,
         }));
     }
 
@@ -107,8 +110,7 @@ impl Log {
             return;
         }
         if self.score.issues > self.room {
-            self.fatal = Some(Issue::too_many(self.room));
-            return;
+            return self.end_with(Issue::too_many(self.room));
         }
         let issue = issue();
         self.entries.push(Entry::Issue(if self.hardening {
@@ -116,6 +118,19 @@ impl Log {
         } else {
             issue
         }));
+    }
+
+    #[cold]
+    pub(crate) fn end_with(&mut self, issue: Issue) {
+        if self.fatal.is_none() {
+            self.fatal = Some(issue);
+            self.entries.push(Entry::End);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_fatal(&self) -> bool {
+        self.fatal.is_some()
     }
 
     pub(crate) fn unmet(&mut self) {
@@ -143,11 +158,7 @@ impl Log {
 
     #[inline]
     pub(crate) fn finish(&mut self) -> (Vec<Issue>, Vec<Repair>) {
-        if self.entries.is_empty() && self.fatal.is_none() {
-            (Vec::new(), Vec::new())
-        } else {
-            self.sort_out()
-        }
+        if self.entries.is_empty() { (Vec::new(), Vec::new()) } else { self.sort_out() }
     }
 
     fn sort_out(&mut self) -> (Vec<Issue>, Vec<Repair>) {
@@ -155,6 +166,7 @@ impl Log {
         let (mut repairs, mut unmet) = (Vec::new(), Vec::new());
         for entry in std::mem::take(&mut self.entries) {
             match entry {
+                Entry::End => {}
                 Entry::Unmet(path) => unmet.push(path),
                 Entry::Repair(repair) => repairs.push(repair),
                 Entry::Issue(issue) if unmet.iter().any(|path| issue.path.starts_with(path)) => {

@@ -4,7 +4,6 @@ mod arguments;
 mod limits;
 mod log;
 pub(crate) mod plan;
-mod quick;
 mod source;
 mod stop;
 mod walk;
@@ -23,24 +22,10 @@ pub use plan::PlanCache;
 pub(crate) use walk::Manner;
 
 use crate::data::Checks;
-use crate::issue::{Issue, Issues, Repair, RepairKind};
+use crate::issue::{Issue, Repair, RepairKind};
 use crate::{CardData, Keyword};
-use log::Log;
-use quick::Quick;
 use source::{Source, TextSource, ValueSource};
 use walk::{State, Walker};
-
-impl Manner {
-    /// Just what the schema says.
-    pub(crate) const EXACT: Self =
-        Self { decodes: false, null_as_absent: false, repairs: false, draft: false };
-    /// An envelope's data, perhaps written by other software.
-    pub(crate) const STORED: Self = Self { null_as_absent: true, ..Self::EXACT };
-
-    pub(crate) const fn call(repairs: bool) -> Self {
-        Self { decodes: true, null_as_absent: true, repairs, draft: false }
-    }
-}
 
 /// All that reading a value gave.
 pub(crate) struct Outcome<T> {
@@ -90,9 +75,9 @@ pub(crate) fn read<T: CardData + DeserializeOwned>(
             outcome
         }
         Arguments::Value(Value::Null) if manner.repairs => read_text(plan, "null", manner, limits),
-        Arguments::Value(value) => attempt(plan, ValueSource::new(value), manner, limits, || {
-            walk(plan, ValueSource::new(value), Log::new(limits), manner, limits)
-        }),
+        Arguments::Value(value) => {
+            walk(&mut Walker::new(ValueSource::new(value), plan, State::new(manner, limits), Some))
+        }
     }
 }
 
@@ -113,84 +98,49 @@ fn read_text<T: CardData + DeserializeOwned>(
     if text.len() > limits.bytes {
         return Outcome::refused(too_large(text.len(), limits));
     }
-    let wrapped = manner.repairs && !text.starts_with('{');
-    let in_full = || {
-        let mut log = Log::new(limits);
-        let (text, start) = if wrapped { unwrap(text, |kind| log.repair(kind)) } else { (text, 0) };
-        walk(plan, TextSource::new(text, start), log, manner, limits)
-    };
-    if wrapped && !text.trim_ascii_start().starts_with('{') {
-        return in_full();
+    let mut walker = Walker::new(TextSource::new(text, 0), plan, State::new(manner, limits), Some);
+    if manner.repairs && !text.starts_with('{') {
+        let (text, start) = unwrap(text, |kind| walker.state.log.repair(kind));
+        walker.source = TextSource::new(text, start);
     }
-    attempt(plan, TextSource::new(text, 0), manner, limits, in_full)
+    walk(&mut walker)
 }
 
-/// Reads optimistically and, if that gives up, `in_full`.
 #[inline(always)]
-fn attempt<'s, T: CardData + DeserializeOwned>(
-    plan: &'s Plan,
-    source: impl Source<'s>,
-    manner: Manner,
-    limits: &Limits,
-    in_full: impl FnOnce() -> Outcome<T>,
-) -> Outcome<T> {
-    if plan.optimistic && !manner.draft {
-        let mut quick = Quick::new(source, plan, manner, limits);
-        if let Ok(value) = quick.read(&plan[plan.root], PhantomData::<T>)
-            && quick.is_sound()
-            && quick.source.finish().is_ok()
-        {
-            let mut issues = checked(&value, limits.issues.max(1).saturating_add(1));
-            if !issues.is_empty() {
-                issues = Issues::capped_at(issues, limits.issues.max(1)).0;
-            }
-            return Outcome { value: Some(value), issues, repairs: quick.take_repairs() };
-        }
-    }
-    in_full()
-}
-
-/// At most `room` of the issues that the check functions find.
-#[inline(always)]
-fn checked(value: &impl CardData, room: usize) -> Vec<Issue> {
-    let mut checks = Checks { issues: Vec::new(), room };
-    value.run_checks(&mut checks);
-    checks.issues
-}
-
-#[inline(never)]
 fn walk<'s, T: CardData + DeserializeOwned>(
-    plan: &'s Plan,
-    source: impl Source<'s>,
-    log: Log,
-    manner: Manner,
-    limits: &Limits,
+    walker: &mut Walker<'s, 's, impl Source<'s>>,
 ) -> Outcome<T> {
-    let mut walker = Walker::new(source, plan, State::new(log, manner, limits.depth), Some);
-    let value = walker.root(plan.root, PhantomData::<T>).ok().filter(|_| !walker.is_over());
-    if walker.source.has_fault()
-        && let Some(fault) = walker.source.fault()
-    {
-        // What seemed wrong in text that is not JSON may only have seemed so.
+    match walker.root(walker.plan.root, PhantomData::<T>) {
+        Ok(value) if !walker.is_over() && !walker.state.truncated => {
+            let log = &mut walker.state.log;
+            let mut checks = Checks { issues: Vec::new(), room: log.room_left() };
+            value.run_checks(&mut checks);
+            for issue in checks.issues {
+                log.add(issue.keyword, &|| issue.clone());
+            }
+            let (issues, repairs) = log.finish();
+            Outcome { value: Some(value), issues, repairs }
+        }
+        _ => unbuilt(walker),
+    }
+}
+
+#[cold]
+fn unbuilt<'s, T>(walker: &mut Walker<'s, 's, impl Source<'s>>) -> Outcome<T> {
+    // What seemed wrong in text that is not JSON may only have seemed so.
+    if let Some(fault) = walker.source.fault() {
         return Outcome::refused(fault);
     }
-    let log = &mut walker.state.log;
-    if let Some(value) = &value {
-        for issue in checked(value, log.room_left()) {
-            log.add(issue.keyword, &|| issue.clone());
-        }
-    }
-    let (mut issues, repairs) = log.finish();
-    if value.is_none() && issues.is_empty() {
+    let (mut issues, repairs) = walker.state.log.finish();
+    if issues.is_empty() {
         issues.push(Issue::hard("the card's type cannot hold the value"));
     }
-    Outcome { value, issues, repairs }
+    Outcome { value: None, issues, repairs }
 }
 
 /// One finished value of a card that is still streaming, if it is valid.
 pub(crate) fn read_part(plan: &Plan, part: plan::Id, text: &str, limits: &Limits) -> Option<Value> {
-    let state =
-        State::new(Log::new(limits), Manner { draft: true, ..Manner::call(true) }, limits.depth);
+    let state = State::new(Manner { draft: true, ..Manner::call(true) }, limits);
     let mut walker = Walker::new(TextSource::new(text, 0), plan, state, |_| None);
     let value = walker.root(part, PhantomData).ok()?;
     (!walker.is_over() && walker.state.log.score.issues == 0).then_some(value)

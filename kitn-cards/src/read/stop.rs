@@ -14,6 +14,11 @@ impl Stop {
         Self(Some(Box::new(reason.to_string())))
     }
 
+    #[cold]
+    pub(crate) fn out_of_turn() -> Self {
+        Self::because("a value was asked for before its key, or twice")
+    }
+
     pub(crate) fn take_reason(&mut self) -> Option<String> {
         self.0.take().map(|reason| *reason)
     }

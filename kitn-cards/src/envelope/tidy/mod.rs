@@ -51,7 +51,12 @@ impl<S: Serializer> Serializer for Tidy<S> {
         serialize_unit_variant(name: Name, index: u32, variant: Name);
     }
 
+    #[inline]
     fn serialize_f32(self, value: f32) -> Result<S::Ok, S::Error> {
+        // A serializer that gives nothing back writes text, with an `f32`'s own digits.
+        if size_of::<S::Ok>() == 0 && value.is_finite() {
+            return self.0.serialize_f32(value);
+        }
         // A `Value` would widen 0.1 to 0.10000000149, which breaks `maximum = 0.1`.
         self.serialize_f64(value.to_string().parse().map_err(S::Error::custom)?)
     }

@@ -17,13 +17,7 @@ impl Plan {
     pub(crate) fn new(node: &Node<'_>, typed: bool) -> Self {
         let mut survey = Box::new(Survey::NEW);
         survey.add(node);
-        let plan = Self {
-            expects: Vec::new(),
-            root: Id::ANY,
-            typed,
-            optimistic: false,
-            digests: Digests::default(),
-        };
+        let plan = Self { expects: Vec::new(), root: Id::ANY, typed, digests: Digests::default() };
         let mut builder =
             Builder { plan, survey: &survey, known: HashMap::new(), waiting: Vec::new() };
         builder.add_any();
@@ -33,7 +27,6 @@ impl Plan {
             builder.plan.expects[id.0 as usize] = builder.expect(&view);
         }
         builder.plan.link();
-        builder.plan.optimistic = builder.plan.suits_optimism();
         builder.plan
     }
 
@@ -63,15 +56,11 @@ impl Plan {
                 }
             }
         }
-        let kinds: Vec<_> =
-            self.expects.iter().map(|expect| (expect.kinds, expect.plain)).collect();
+        let direct: Vec<_> = self.expects.iter().map(|expect| expect.direct).collect();
         for expect in &mut self.expects {
             let Shape::Object(object) = &mut expect.shape else { continue };
             for field in &mut object.fields {
-                // Where `null` is a value, an object may be the strict modes' way to say "absent".
-                let (kinds, plain) = kinds[field.value.0 as usize];
-                let doubtful = field.optional && kinds.meets(Kinds::NULL);
-                field.plain = if doubtful { plain.without(Kinds::OBJECT) } else { plain };
+                field.direct = direct[field.value.0 as usize];
             }
         }
     }
@@ -136,7 +125,6 @@ impl Expect {
             shape,
             kinds,
             direct,
-            plain: direct,
             sure_lengths,
             nullable: false,
             hard: false,
@@ -161,7 +149,7 @@ struct Builder<'a, 's> {
 
 impl<'a> Builder<'a, '_> {
     fn add_any(&mut self) {
-        let key = Id(3);
+        let key = Id(2);
         self.plan.push(Expect::of(Shape::Any { decodes: false }, Kinds::ALL));
         let map = ObjectPlan {
             rest: Rest::Map { key, value: Id::ANY },
@@ -169,14 +157,6 @@ impl<'a> Builder<'a, '_> {
             ..ObjectPlan::default()
         };
         self.plan.push(Expect::of(Shape::Object(map), Kinds::OBJECT));
-        let array = ArrayPlan {
-            item: Id::ANY,
-            min: 0,
-            max: usize::MAX,
-            unique: false,
-            unique_by: Vec::new(),
-        };
-        self.plan.push(Expect::of(Shape::Array(array), Kinds::ARRAY));
         self.plan.push(Expect::of(Shape::String(StringRules::default()), Kinds::STRING));
     }
 
@@ -225,9 +205,9 @@ impl<'a> Builder<'a, '_> {
                 }
             };
             let digests = values.iter().map(|json| self.plan.digests.json(json)).collect();
+            expect.sure_lengths = 0..0;
             expect.allowed.push(Allowed { keyword, digests, json: values.join(", ") });
         }
-        expect.plain = if expect.allowed.is_empty() { expect.direct } else { Kinds::NONE };
         expect
     }
 
@@ -347,7 +327,7 @@ impl<'a> Builder<'a, '_> {
                 option: view.option,
                 default: view.stated_default().filter(|_| supplied).map(str::to_owned),
                 watched: false,
-                plain: Kinds::NONE,
+                direct: Kinds::NONE,
                 unique: None,
             });
         }

@@ -6,7 +6,6 @@ mod cache;
 mod digest;
 mod number;
 mod object;
-mod optimism;
 mod union;
 
 use std::ops::{Index, Range};
@@ -20,7 +19,7 @@ pub(crate) use union::{Selector, UnionPlan};
 
 use crate::Keyword;
 use crate::issue::Segment;
-use crate::rule::StringRules;
+use crate::rule::{StringRules, same_text};
 use crate::schema::Kinds;
 
 pub(crate) struct Plan {
@@ -28,8 +27,6 @@ pub(crate) struct Plan {
     pub(crate) root: Id,
     /// Whether values go to serde's derived code, rather than into a `Value`.
     pub(crate) typed: bool,
-    /// Whether to try the optimistic pass first.
-    pub(crate) optimistic: bool,
     pub(crate) digests: Digests,
 }
 
@@ -37,10 +34,9 @@ pub(crate) struct Plan {
 pub(crate) struct Id(u32);
 
 impl Id {
-    /// Any JSON, taken as it is, and the objects and arrays in it.
+    /// Any JSON, taken as it is, and the objects in it.
     pub(crate) const ANY: Self = Self(0);
     pub(crate) const ANY_OBJECT: Self = Self(1);
-    pub(crate) const ANY_ARRAY: Self = Self(2);
 }
 
 impl Index<Id> for Plan {
@@ -59,8 +55,6 @@ pub(crate) struct Expect {
     pub(crate) kinds: Kinds,
     /// The kinds that can be read with no choice, repair or decoding first.
     pub(crate) direct: Kinds,
-    /// Those of them that need no look at `allowed` either.
-    pub(crate) plain: Kinds,
     /// The lengths in bytes at which any string is valid.
     pub(crate) sure_lengths: Range<usize>,
     /// `null` is an `Option`'s `None`.
@@ -115,7 +109,7 @@ pub(crate) struct Name {
 impl Name {
     #[inline]
     pub(crate) fn is(&self, text: &str) -> bool {
-        *self.text == *text || self.aliases.iter().any(|alias| alias == text)
+        same_text(&self.text, text) || self.aliases.iter().any(|alias| alias == text)
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 use std::ops::RangeInclusive;
 
 use crate::Keyword;
-use crate::rule::{Broken, Num, NumberRules};
+use crate::rule::{Num, NumberRules};
 
 pub(crate) struct NumberPlan {
     pub(crate) integer: bool,
@@ -10,7 +10,7 @@ pub(crate) struct NumberPlan {
     max: Num,
     nonzero: bool,
     pub(crate) rules: NumberRules,
-    /// Numbers that are valid at a glance: all so small that an integer is exact as a float.
+    /// So small that an integer is exact as a float.
     sure: RangeInclusive<f64>,
 }
 
@@ -38,24 +38,16 @@ impl NumberPlan {
         Self { integer, min, max, nonzero, rules, sure: low..=high }
     }
 
-    /// Whether the number is valid as it stands.
+    /// Whether the number is valid at a glance.
     #[inline(always)]
-    pub(crate) fn allows(&self, number: Num) -> bool {
-        let is_sure = match number {
+    pub(crate) fn surely_allows(&self, number: Num) -> bool {
+        match number {
             Num::Integer(integer) => {
                 i64::try_from(integer).is_ok_and(|small| self.sure.contains(&(small as f64)))
             }
             Num::Float(float) => !self.integer && self.sure.contains(&float),
             Num::Huge(_) => false,
-        };
-        is_sure || self.allows_exactly(number)
-    }
-
-    #[inline(never)]
-    fn allows_exactly(&self, number: Num) -> bool {
-        !(self.integer && matches!(number, Num::Float(_)))
-            && self.broken_by(number).is_none()
-            && self.rules.check(number, &mut Broken(false))
+        }
     }
 
     /// The bound of the Rust type that the number breaks.

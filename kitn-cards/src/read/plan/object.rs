@@ -25,14 +25,10 @@ pub(crate) struct ObjectPlan {
 }
 
 impl ObjectPlan {
-    /// The first field from `start` on that has a default and is not present.
-    pub(crate) fn next_default(
-        &self,
-        start: usize,
-        is_present: impl Fn(usize) -> bool,
-    ) -> Option<(usize, &Field)> {
-        let mut fields = self.fields.iter().enumerate().skip(start);
-        fields.find(|(position, field)| field.default.is_some() && !is_present(*position))
+    /// The first field from `start` on that has a default and is not present, and that default.
+    pub(crate) fn next_default(&self, start: usize, present: &Bits) -> Option<(&Field, &str)> {
+        let mut absent = self.fields[start..].iter().filter(|field| !present.has(field.position));
+        absent.find_map(|field| Some((field, field.default.as_deref()?)))
     }
 
     /// The rules whose condition this value of a field meets, a bit each.
@@ -87,8 +83,8 @@ pub(crate) struct Field {
     pub(crate) option: bool,
     /// The author's default, as JSON.
     pub(crate) default: Option<String>,
-    /// The kinds of a value that is surely present, and can be read as it stands.
-    pub(crate) plain: Kinds,
+    /// Its value's [`Expect::direct`](super::Expect::direct), nearer to hand.
+    pub(crate) direct: Kinds,
     /// A rule or an enclosing array needs the value's digest.
     pub(crate) watched: bool,
     /// Its position in the enclosing array's `unique_by`.
@@ -212,12 +208,6 @@ impl Bits {
             (_, None) => 0,
         };
         word & (1 << (position % 64)) != 0
-    }
-
-    /// Whether every position is among the bits of this word.
-    #[inline]
-    pub(crate) fn is_within(&self, word: u64) -> bool {
-        self.low & !word == 0 && self.high.is_none()
     }
 
     /// Whether it is plain at a glance that this holds all of `other`.

@@ -26,11 +26,6 @@ pub(crate) trait Source<'s> {
     /// Whether an object can have the same key twice.
     const REPEATS_KEYS: bool;
 
-    /// Whether addresses grow as the reading goes on.
-    const IN_ORDER: bool;
-
-    /// A cursor at the same place, which takes this one's buffers.
-    fn fork(&mut self) -> Self;
     fn mark(&self) -> Self::Mark;
     fn seek(&mut self, mark: Self::Mark);
     /// Seeks, and forgets any fault met while looking ahead.
@@ -66,27 +61,25 @@ pub(crate) trait Source<'s> {
     /// Moves past the key if it is spelled just as `key` is.
     fn take_key(&mut self, members: &Self::Members, key: &Key) -> bool;
     /// Moves straight to the next member's value, if the member is plainly one of these fields,
-    /// with a value of one of its plain kinds, and has no bit in `given`. Otherwise stays.
+    /// has no bit in `given`, and its value can be read as it stands. Otherwise stays.
     fn next_field<'f>(
         &mut self,
         members: &mut Self::Members,
         fields: &'f [Field],
         given: u64,
     ) -> Option<(&'f Field, Kinds)>;
-    /// The same for a map's next entry, if its key is surely valid and its value plain.
+    /// The same for a map's next entry, if its key is surely valid. Gives the key and its address.
     fn next_entry(
         &mut self,
         members: &mut Self::Members,
         key: &Expect,
         value: &Expect,
-    ) -> Option<(&'s str, Kinds)>;
+    ) -> Option<(&'s str, usize, Kinds)>;
     /// The same for an array's next item.
     fn next_plain_item(&mut self, items: &mut Self::Items, item: &Expect) -> Option<Kinds>;
     /// Moves past the object's end if that is plainly next, and otherwise stays.
     fn take_end(&mut self, members: &Self::Members) -> bool;
     fn key(&mut self, members: &Self::Members) -> Result<Cow<'s, str>, Stop>;
-    /// Reads the key if it needs no decoding. After `None`, the position is of no use.
-    fn plain_key(&mut self, members: &Self::Members) -> Option<&'s str>;
 
     /// Fails, because the key at `address` was given before.
     fn repeated_key(&mut self, address: usize) -> Stop;

@@ -118,6 +118,11 @@ pub(super) fn unescape(text: &str, start: usize, decoded: &mut String) -> Option
                 [b'\\', b't', ..] => decoded.push('\t'),
                 [b'"', ..] => return Some(at + 1),
                 [b'\\', b'r', ..] => decoded.push('\r'),
+                [b'\\', b'u', a, b, c, d, ..] => {
+                    decoded.push(from_hex([a, b, c, d])?);
+                    copied = at + 6;
+                    continue;
+                }
                 _ => return None,
             }
             copied = at + 2;
@@ -138,11 +143,19 @@ pub(super) fn escaped_end(bytes: &[u8], start: usize) -> Option<usize> {
                 _ if at < passed => {}
                 [b'\\', b'n' | b'"' | b'\\' | b't' | b'r', ..] => passed = at + 2,
                 [b'"', ..] => return Some(at + 1),
+                &[b'\\', b'u', a, b, c, d, ..] if from_hex([a, b, c, d]).is_some() => {}
                 _ => return None,
             }
         }
         block += BLOCK;
     }
+}
+
+/// `None` for half of a surrogate pair too.
+#[inline]
+fn from_hex(digits: [u8; 4]) -> Option<char> {
+    let digit = |code, digit: &u8| Some(code * 16 + char::from(*digit).to_digit(16)?);
+    char::from_u32(digits.iter().try_fold(0, digit)?)
 }
 
 #[cfg(test)]
@@ -162,7 +175,10 @@ mod tests {
 
     #[test]
     fn strings_decode_as_in_serde_json_wherever_the_blocks_fall() {
-        let pieces = ["", "é", r"\n", r"\\", r#"\""#, r"\t\r", r"\", "\n", "\""];
+        let pieces = [
+            "", "é", r"\n", r"\\", r#"\""#, r"\t\r", r"\u00E9", r"\u12", r"\udc00", r"\", "\n",
+            "\"",
+        ];
         for (lead, first) in (0..40).flat_map(|lead| pieces.map(|first| (lead, first))) {
             for (second, end) in pieces.iter().flat_map(|second| [(second, ""), (second, "\"")]) {
                 let text = format!("\"{}{first}{second}{end}", "x".repeat(lead));

@@ -46,6 +46,22 @@ static KINDS: [Kinds; 256] = {
 /// Whether nothing has been read from an array or object yet.
 pub(crate) struct First(bool);
 
+#[inline(never)]
+fn after_space(bytes: &[u8], at: usize) -> usize {
+    let is_space = |byte: &&u8| matches!(byte, b' ' | b'\n' | b'\r' | b'\t');
+    at + bytes[at..].iter().take_while(is_space).count()
+}
+
+/// Of the object at `at`.
+#[inline(always)]
+fn may_be_encoded(bytes: &[u8], at: usize) -> bool {
+    match bytes.get(at..) {
+        Some([_, b'"', first, ..]) if *first != b'k' => false,
+        Some([_, ..]) => bytes[after_space(bytes, at + 1)..].starts_with(b"\"kai_"),
+        _ => false,
+    }
+}
+
 impl<'s> TextSource<'s> {
     /// Reads from `start`, but counts positions from the start of the text.
     #[inline]
@@ -130,17 +146,20 @@ impl<'s> TextSource<'s> {
         Ok(true)
     }
 
-    /// Where the next item or member starts, if at most a space follows the comma.
+    /// Where the next item or member starts, unless there is white space before the comma.
     #[inline(always)]
     fn after_comma(&self, first: &First) -> Option<usize> {
-        match self.text.as_bytes().get(self.at..)? {
-            _ if first.0 => Some(self.at),
-            [b',', next, ..] => Some(self.at + 1 + usize::from(*next == b' ')),
-            _ => None,
-        }
+        let bytes = self.text.as_bytes();
+        let (at, next) = match bytes.get(self.at..)? {
+            [next, ..] if first.0 => (self.at, *next),
+            [b',', next, ..] => (self.at + 1, *next),
+            _ => return None,
+        };
+        Some(if next > b' ' { at } else { after_space(bytes, at) })
     }
 
-    /// Moves to the value at `at`, or after a space there, if it is of one of these kinds.
+    /// Moves to the value at `at`, or after a space there, if it is of one of these kinds and is
+    /// not an encoding.
     #[inline(always)]
     fn enter_plain(&mut self, first: &mut First, mut at: usize, kinds: Kinds) -> Option<Kinds> {
         let bytes = self.text.as_bytes();
@@ -149,6 +168,9 @@ impl<'s> TextSource<'s> {
             let [b' ', byte, ..] = bytes[at..] else { return None };
             (at, kind) = (at + 1, KINDS[usize::from(byte)]);
             kinds.meets(kind).then_some(())?;
+        }
+        if kind == Kinds::OBJECT && may_be_encoded(bytes, at) {
+            return None;
         }
         (self.at, first.0) = (at, false);
         Some(kind)
@@ -236,12 +258,6 @@ impl<'s> Source<'s> for TextSource<'s> {
     type Items = First;
 
     const REPEATS_KEYS: bool = true;
-    const IN_ORDER: bool = true;
-
-    #[inline]
-    fn fork(&mut self) -> Self {
-        Self { scratch: std::mem::take(&mut self.scratch), ..*self }
-    }
 
     #[inline]
     fn mark(&self) -> usize {
@@ -363,11 +379,7 @@ impl<'s> Source<'s> for TextSource<'s> {
 
     #[inline]
     fn may_be_encoded(&self) -> bool {
-        match self.rest() {
-            [_, b'"', first, ..] if *first != b'k' => false,
-            [_, rest @ ..] => rest.trim_ascii_start().starts_with(b"\"kai_"),
-            [] => false,
-        }
+        may_be_encoded(self.text.as_bytes(), self.at)
     }
 
     #[inline]
@@ -408,7 +420,7 @@ impl<'s> Source<'s> for TextSource<'s> {
         if field.is_in(given) || (len > 16 && !field.key.starts(rest)) {
             return None;
         }
-        Some((field, self.enter_plain(first, at + len, field.plain)?))
+        Some((field, self.enter_plain(first, at + len, field.direct)?))
     }
 
     #[inline(always)]
@@ -417,18 +429,18 @@ impl<'s> Source<'s> for TextSource<'s> {
         first: &mut First,
         key: &Expect,
         value: &Expect,
-    ) -> Option<(&'s str, Kinds)> {
+    ) -> Option<(&'s str, usize, Kinds)> {
         let (at, bytes) = (self.after_comma(first)?, self.text.as_bytes());
         (bytes.get(at) == Some(&b'"')).then_some(())?;
         let end = plain_end(bytes, at + 1);
         bytes.get(end..)?.starts_with(b"\":").then_some(())?;
         let text = self.text.get(..end)?.get(at + 1..).filter(|text| key.surely_allows(text))?;
-        Some((text, self.enter_plain(first, end + 2, value.plain)?))
+        Some((text, at, self.enter_plain(first, end + 2, value.direct)?))
     }
 
     #[inline(always)]
     fn next_plain_item(&mut self, first: &mut First, item: &Expect) -> Option<Kinds> {
-        self.enter_plain(first, self.after_comma(first)?, item.plain)
+        self.enter_plain(first, self.after_comma(first)?, item.direct)
     }
 
     #[inline(always)]
@@ -448,13 +460,6 @@ impl<'s> Source<'s> for TextSource<'s> {
         }
         self.at += 1;
         Ok(key)
-    }
-
-    #[inline(always)]
-    fn plain_key(&mut self, _: &First) -> Option<&'s str> {
-        let key = self.plain_string()?;
-        (self.next_byte() == b':').then(|| self.at += 1)?;
-        Some(key)
     }
 
     fn repeated_key(&mut self, address: usize) -> Stop {

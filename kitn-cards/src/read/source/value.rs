@@ -20,6 +20,19 @@ pub(crate) struct Members<'s> {
     key: &'s str,
 }
 
+#[inline(always)]
+fn may_be_encoded(value: &Value) -> bool {
+    let Value::Object(members) = value else { return false };
+    members.len() == 1 && members.keys().all(|key| key.starts_with("kai_"))
+}
+
+/// The value's kind, if it is one of these and the value is not an encoding.
+#[inline(always)]
+fn plain_kind(value: &Value, kinds: Kinds) -> Option<Kinds> {
+    let kind = Kinds::of_value(value);
+    (kinds.meets(kind) && !may_be_encoded(value)).then_some(kind)
+}
+
 impl<'s> ValueSource<'s> {
     pub(crate) fn new(root: &'s Value) -> Self {
         Self { root, here: root }
@@ -32,12 +45,6 @@ impl<'s> Source<'s> for ValueSource<'s> {
     type Items = std::slice::Iter<'s, Value>;
 
     const REPEATS_KEYS: bool = false;
-    const IN_ORDER: bool = false;
-
-    #[inline]
-    fn fork(&mut self) -> Self {
-        Self { ..*self }
-    }
 
     #[inline]
     fn mark(&self) -> &'s Value {
@@ -130,7 +137,7 @@ impl<'s> Source<'s> for ValueSource<'s> {
 
     #[inline]
     fn may_be_encoded(&self) -> bool {
-        matches!(self.here, Value::Object(members) if members.len() == 1 && members.keys().all(|key| key.starts_with("kai_")))
+        may_be_encoded(self.here)
     }
 
     #[inline]
@@ -163,8 +170,8 @@ impl<'s> Source<'s> for ValueSource<'s> {
         let mut rest = members.rest.clone();
         let (key, value) = rest.next()?;
         let field = fields.iter().find(|field| same_text(key, &field.key.name.text))?;
-        let kind = Kinds::of_value(value);
-        (field.plain.meets(kind) && !field.is_in(given)).then(|| {
+        let kind = plain_kind(value, field.direct)?;
+        (!field.is_in(given)).then(|| {
             (members.rest, self.here) = (rest, value);
             (field, kind)
         })
@@ -176,24 +183,22 @@ impl<'s> Source<'s> for ValueSource<'s> {
         members: &mut Members<'s>,
         key: &Expect,
         value: &Expect,
-    ) -> Option<(&'s str, Kinds)> {
+    ) -> Option<(&'s str, usize, Kinds)> {
         let mut rest = members.rest.clone();
         let (text, member) = rest.next()?;
-        let kind = Kinds::of_value(member);
-        (key.surely_allows(text) && value.plain.meets(kind)).then(|| {
+        let kind = plain_kind(member, value.direct)?;
+        key.surely_allows(text).then(|| {
             (members.rest, self.here) = (rest, member);
-            (&**text, kind)
+            (&**text, 0, kind)
         })
     }
 
     #[inline(always)]
     fn next_plain_item(&mut self, items: &mut Self::Items, item: &Expect) -> Option<Kinds> {
         let (value, rest) = items.as_slice().split_first()?;
-        let kind = Kinds::of_value(value);
-        item.plain.meets(kind).then(|| {
-            (*items, self.here) = (rest.iter(), value);
-            kind
-        })
+        let kind = plain_kind(value, item.direct)?;
+        (*items, self.here) = (rest.iter(), value);
+        Some(kind)
     }
 
     #[inline(always)]
@@ -204,11 +209,6 @@ impl<'s> Source<'s> for ValueSource<'s> {
     #[inline]
     fn key(&mut self, members: &Members<'s>) -> Result<Cow<'s, str>, Stop> {
         Ok(Cow::Borrowed(members.key))
-    }
-
-    #[inline]
-    fn plain_key(&mut self, members: &Members<'s>) -> Option<&'s str> {
-        Some(members.key)
     }
 
     fn repeated_key(&mut self, _: usize) -> Stop {

@@ -2,13 +2,13 @@
 
 use std::marker::PhantomData;
 
-use serde::de::{DeserializeSeed, IgnoredAny, SeqAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, IgnoredAny, SeqAccess, Visitor};
 
-use super::unique::{Seen, repeats};
-use super::{Walker, joined};
+use super::Walker;
+use super::unique::{Seen, differ_at_a_glance, repeats};
 use crate::Keyword;
 use crate::issue::Segment;
-use crate::read::plan::{ArrayPlan, Digest, Digests, Expect, Id};
+use crate::read::plan::{ArrayPlan, Digest, Digests, Expect, Id, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
 use crate::rule::{Report, counted};
@@ -16,105 +16,79 @@ use crate::schema::{Kinds, wire};
 
 struct Items<'w, 'p, 's, S: Source<'s>> {
     walker: &'w mut Walker<'p, 's, S>,
+    expect: &'p Expect,
     /// The plans of the first items, and then of all the others.
     leading: &'p [Id],
     others: &'p Expect,
     cursor: Cursor<'s, S>,
+    /// What [`Walker::prepare`] made of the last item.
+    value: Option<&'p Expect>,
     count: usize,
+    /// The count when an item was last settled.
+    settled: usize,
     unique: bool,
-    /// Where this array's part of the stack of seen items ends.
+    /// serde could not build one of the items.
+    failed: bool,
+    /// Where the last item's part of the log starts.
+    mark: usize,
+    /// Where this array's part of the stack of seen items starts.
     seen: usize,
+    /// The index of the enclosing array's item.
+    outer_index: usize,
+    /// Whether the value around this one wants its digest.
+    watched: bool,
     digest: Digest,
 }
 
 enum Cursor<'s, S: Source<'s>> {
     Array(S::Items),
-    /// The values of an encoded tuple.
-    Marks(std::vec::IntoIter<S::Mark>),
+    /// The values of an encoded tuple, and its end.
+    Marks(Box<(std::vec::IntoIter<S::Mark>, S::Mark)>),
     Ended,
 }
 
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn array<V: Visitor<'p>>(
         &mut self,
         expect: &'p Expect,
-        plan: &'p ArrayPlan,
-        visitor: V,
-    ) -> Result<V::Value, Stop> {
-        self.descend()?;
-        let (cursor, start) = (Cursor::Array(self.source.open_array()), self.state.items.len());
-        let (result, count) = self.items(expect, &[], plan.item, cursor, plan.unique, visitor);
-        if count < plan.min || count > plan.max {
-            self.miscount(expect, plan.min, plan.max, count);
-        }
-        if self.state.items.len() > start {
-            self.check_unique(plan, start);
-        }
-        result
-    }
-
-    pub(super) fn tuple<V: Visitor<'p>>(
-        &mut self,
-        expect: &'p Expect,
-        items: &'p [Id],
         kind: Kinds,
         visitor: V,
     ) -> Result<V::Value, Stop> {
-        let (cursor, end) = match kind {
-            Kinds::ARRAY => (Cursor::Array(self.source.open_array()), None),
-            _ => self
-                .positions(items.len())
-                .map(|(marks, end)| (Cursor::Marks(marks.into_iter()), Some(end)))?,
+        let (leading, others, unique) = match &expect.shape {
+            Shape::Array(plan) => (&[][..], plan.item, plan.unique),
+            Shape::Tuple(items) => (&items[..], Id::ANY, false),
+            _ => (&[][..], Id::ANY, false),
+        };
+        let cursor = match kind {
+            Kinds::ARRAY => Cursor::Array(self.source.open_array()),
+            _ => self.positions(leading.len())?,
         };
         self.descend()?;
-        let (result, count) = self.items(expect, items, Id::ANY, cursor, false, visitor);
-        if let Some(end) = end {
-            self.source.seek(end);
-        }
-        if count == items.len() {
-            return result;
-        }
-        self.miscount(expect, items.len(), items.len(), count);
-        Err(Stop::REPORTED)
-    }
-
-    #[inline]
-    fn items<V: Visitor<'p>>(
-        &mut self,
-        expect: &'p Expect,
-        leading: &'p [Id],
-        others: Id,
-        cursor: Cursor<'s, S>,
-        unique: bool,
-        visitor: V,
-    ) -> (Result<V::Value, Stop>, usize) {
-        let (others, seen, watching) =
-            (&self.plan[others], self.state.items.len(), self.state.watching);
-        self.state.watching |= unique || !expect.allowed.is_empty();
-        let mut items = Items {
-            walker: self,
+        let watched = self.state.watch(expect);
+        self.state.watching |= unique;
+        visitor.visit_seq(&mut Items {
+            expect,
             leading,
-            others,
+            others: &self.plan[others],
             cursor,
+            value: None,
             count: 0,
+            settled: 0,
             unique,
-            seen,
+            failed: false,
+            mark: self.state.log.mark(),
+            seen: self.state.items.len(),
+            outer_index: self.state.index,
+            watched,
             digest: Digests::EMPTY_ARRAY,
-        };
-        let mut result = visitor.visit_seq(&mut items);
-        if !matches!(items.cursor, Cursor::Ended) {
-            result = joined(result, items.drain());
-        }
-        let Items { count, digest, .. } = items;
-        self.state.watching = watching;
-        self.ascend(count);
-        self.conclude(expect, |_| digest);
-        (result, count)
+            walker: self,
+        })
     }
 
-    /// Where each value of `{"_0": a, "_1": b}` is, and where the object ends.
-    fn positions(&mut self, len: usize) -> Result<(Vec<S::Mark>, S::Mark), Stop> {
+    /// Where each value of `{"_0": a, "_1": b}` is.
+    #[inline(never)]
+    fn positions(&mut self, len: usize) -> Result<Cursor<'s, S>, Stop> {
         let start = self.source.mark();
         let mut look = || {
             let (mut marks, mut members) = (vec![None; len], self.source.open_object());
@@ -125,7 +99,8 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
                 // In full, because nothing else will see what lies between this value and the next.
                 self.discard(&self.plan[Id::ANY]).ok()?;
             }
-            Some((marks.into_iter().collect::<Option<_>>()?, self.source.mark()))
+            let marks: Vec<_> = marks.into_iter().collect::<Option<_>>()?;
+            Some(Cursor::Marks(Box::new((marks.into_iter(), self.source.mark()))))
         };
         look().ok_or_else(|| {
             self.source.seek(start);
@@ -153,6 +128,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         self.state.log.hardening = false;
     }
 
+    #[inline(never)]
     fn check_unique(&mut self, plan: &ArrayPlan, start: usize) {
         let log = &mut self.state.log;
         repeats(&self.state.items[start..], |later, first| {
@@ -166,51 +142,129 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
                 }),
             }
             log.place(mark, || Segment::Index(later.at));
-            log.fatal.is_none()
+            !log.is_fatal()
         });
-        self.state.items.truncate(start);
     }
 }
 
 impl<'p, 's, S: Source<'s>> Items<'_, 'p, 's, S> {
+    /// Moves to the next item, if there is one. The usual case is inline: the last item left
+    /// nothing to settle, and this one is of a plain kind.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn advance(&mut self) -> Result<bool, Stop> {
+        let Walker { source, state, .. } = &mut *self.walker;
+        if let (Cursor::Array(items), []) = (&mut self.cursor, self.leading)
+            && state.is_settled(self.mark)
+            && let Some(kind) = source.next_plain_item(items, self.others)
+        {
+            (state.kind, state.some, state.index) = (kind, false, self.count);
+            (self.value, self.count) = (Some(self.others), self.count + 1);
+            return Ok(true);
+        }
+        self.advance_otherwise()
+    }
+
+    #[inline(never)]
+    fn advance_otherwise(&mut self) -> Result<bool, Stop> {
+        if matches!(self.cursor, Cursor::Ended) {
+            return Ok(false);
+        }
+        self.settle(true);
+        let source = &mut self.walker.source;
         let more = match &mut self.cursor {
-            Cursor::Array(items) => self.walker.source.next_item(items)?,
+            _ if self.walker.state.log.is_fatal() => return Err(Stop::REPORTED),
+            Cursor::Array(items) => source.next_item(items)?,
             Cursor::Marks(marks) => {
-                marks.next().map(|mark| self.walker.source.seek(mark)).is_some()
+                let next = marks.0.next();
+                source.seek(next.unwrap_or(marks.1));
+                next.is_some()
             }
             Cursor::Ended => false,
         };
         if !more {
-            self.cursor = Cursor::Ended;
+            return self.close().map(|()| false);
         }
-        Ok(more && self.walker.state.log.fatal.is_none())
+        let expect = self.leading.get(self.count).map_or(self.others, |id| &self.walker.plan[*id]);
+        (self.walker.state.index, self.count) = (self.count, self.count + 1);
+        self.value = self.walker.prepare(expect, false).map_err(|stop| self.fail(stop))?;
+        Ok(true)
     }
 
-    /// Notes the item just read, for uniqueness and for the array's own digest.
-    fn remember(&mut self, index: usize, valid: bool) {
-        let state = &mut self.walker.state;
-        if self.unique && valid {
+    /// What is left to do after an item. `built` says whether serde could build it.
+    #[inline]
+    fn settle(&mut self, built: bool) {
+        if std::mem::replace(&mut self.settled, self.count) == self.count {
+            return;
+        }
+        self.walker.catch_up(self.value);
+        let (state, index) = (&mut self.walker.state, self.count - 1);
+        state.log.place(self.mark, || Segment::Index(index));
+        self.mark = state.log.mark();
+        if self.unique && built {
             Seen { digest: state.digest, at: index, field: None }.push(&mut state.items);
         }
-        state.items.iter_mut().skip(self.seen).for_each(|seen| seen.at = index);
-        self.seen = state.items.len();
         if state.watching {
             self.digest = self.walker.plan.digests.with_item(self.digest, state.digest);
         }
     }
 
+    #[cold]
     #[inline(never)]
-    fn drain(&mut self) -> Result<(), Stop> {
-        let mut result = Ok(());
-        while !matches!(self.cursor, Cursor::Ended) {
-            if self.walker.is_over() {
+    fn fail(&mut self, stop: Stop) -> Stop {
+        self.walker.catch_up(self.value);
+        let stop = self.walker.log_reason(stop, self.mark);
+        self.settle(false);
+        self.failed = true;
+        stop
+    }
+
+    #[inline(always)]
+    fn close(&mut self) -> Result<(), Stop> {
+        let (walker, expect, count) = (&mut *self.walker, self.expect, self.count);
+        (self.cursor, walker.state.index) = (Cursor::Ended, self.outer_index);
+        walker.ascend(expect, count, self.watched, self.digest);
+        match &expect.shape {
+            Shape::Array(plan) => {
+                if count < plan.min || count > plan.max {
+                    walker.miscount(expect, plan.min, plan.max, count);
+                }
+                if !differ_at_a_glance(&walker.state.items[self.seen..]) {
+                    walker.check_unique(plan, self.seen);
+                }
+                walker.state.items.truncate(self.seen);
+            }
+            Shape::Tuple(items) if count != items.len() => {
+                walker.miscount(expect, items.len(), items.len(), count);
                 return Err(Stop::REPORTED);
             }
-            result = self.next_element_seed(PhantomData::<IgnoredAny>).and(result);
+            _ => {}
         }
-        result
+        Ok(())
+    }
+
+    /// Checks the remaining items, and builds nothing.
+    #[inline(never)]
+    fn drain(&mut self) {
+        let (taken, stopped_by_choice) = (self.count, !self.failed);
+        while !matches!(self.cursor, Cursor::Ended) {
+            if self.walker.is_over() {
+                self.settle(false);
+                let _ = self.close();
+            } else {
+                let _ = self.next_element::<IgnoredAny>();
+            }
+        }
+        self.walker.state.truncated |= stopped_by_choice && self.count > taken;
+    }
+}
+
+/// Checks what the visitor left. Doing so here spares a move of what the visitor built.
+impl<'s, S: Source<'s>> Drop for Items<'_, '_, 's, S> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if !matches!(self.cursor, Cursor::Ended) {
+            self.drain();
+        }
     }
 }
 
@@ -225,15 +279,16 @@ impl<'p, 's, S: Source<'s>> SeqAccess<'p> for Items<'_, 'p, 's, S> {
         if !self.advance()? {
             return Ok(None);
         }
-        let (index, mark) = (self.count, self.walker.state.log.mark());
-        self.count += 1;
-        let expect = self.leading.get(index).map_or(self.others, |id| &self.walker.plan[*id]);
-        let result = self.walker.read_next(expect, seed);
-        self.walker.state.log.place(mark, || Segment::Index(index));
-        if self.walker.state.watching || self.walker.state.items.len() != self.seen {
-            self.remember(index, result.is_ok());
+        match self.walker.hand_over(self.value, seed) {
+            Ok(value) => Ok(Some(value)),
+            Err(stop) => Err(self.fail(stop)),
         }
-        result.map(Some)
+    }
+
+    /// Spelled out only to be forced inline.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_element<T: Deserialize<'p>>(&mut self) -> Result<Option<T>, Stop> {
+        self.next_element_seed(PhantomData)
     }
 
     #[inline]

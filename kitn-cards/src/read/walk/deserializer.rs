@@ -10,21 +10,18 @@ use crate::read::stop::Stop;
 use crate::rule::Num;
 use crate::schema::Kinds;
 
-/// One value, of a kind that its plan can read.
+/// One value, of a kind that its plan can read. It is two words, so it travels in registers.
 pub(super) struct ValueDeserializer<'w, 'p, 's, S: Source<'s>> {
     pub(super) walker: &'w mut Walker<'p, 's, S>,
     pub(super) expect: &'p Expect,
-    pub(super) kind: Kinds,
-    /// It is an `Option` field that is present, and so `Some` even if it is `null`.
-    pub(super) some: bool,
 }
 
 #[inline(always)]
-pub(crate) fn visit_number<'p, V: Visitor<'p>, E: Error>(
+pub(super) fn visit_number<'p, V: Visitor<'p>>(
     number: Num,
     exact: bool,
     visitor: V,
-) -> Result<V::Value, E> {
+) -> Result<V::Value, Stop> {
     match number {
         Num::Integer(integer) if integer as u64 as i128 == integer => {
             visitor.visit_u64(integer as u64)
@@ -38,54 +35,59 @@ pub(crate) fn visit_number<'p, V: Visitor<'p>, E: Error>(
     }
 }
 
-#[inline]
-pub(crate) fn visit_text<'p, V: Visitor<'p>, E: Error>(
-    text: Cow<'_, str>,
-    visitor: V,
-) -> Result<V::Value, E> {
-    match text {
-        Cow::Borrowed(text) => visitor.visit_str(text),
-        Cow::Owned(text) => visitor.visit_string(text),
-    }
-}
-
 impl<'p, 's, S: Source<'s>> ValueDeserializer<'_, 'p, 's, S> {
+    /// Whether the value is of this kind. If so, it counts as asked for.
+    #[inline(always)]
+    fn take(&mut self, kind: Kinds) -> bool {
+        let is_kind = self.walker.state.kind == kind;
+        if is_kind {
+            self.walker.state.kind = Kinds::NONE;
+        }
+        is_kind
+    }
+
+    /// Any string, however it is spelled.
+    #[inline]
+    fn text<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
+        if let Shape::Literals(names) = &self.expect.shape {
+            return visitor.visit_borrowed_str(self.walker.variant_name(self.expect, names)?);
+        }
+        match self.walker.string(self.expect)? {
+            Cow::Borrowed(text) => visitor.visit_str(text),
+            Cow::Owned(text) => visitor.visit_string(text),
+        }
+    }
+
     #[inline]
     fn number<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
-        let Self { walker, expect, .. } = self;
-        let number = walker.source.number()?;
-        let Shape::Number(plan) = &expect.shape else {
-            walker.conclude(expect, |digests| digests.number(number));
-            return visit_number(number, false, visitor);
-        };
-        visit_number(
-            walker.number(expect, plan, number)?,
-            plan.integer && walker.plan.typed,
-            visitor,
-        )
+        let (number, exact) = self.walker.number(self.expect)?;
+        visit_number(number, exact, visitor)
     }
 
-    #[inline]
-    fn object<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
-        let Self { walker, expect, kind, .. } = self;
-        match (&expect.shape, &walker.plan[Id::ANY_OBJECT].shape) {
-            (Shape::Object(plan), _) | (_, Shape::Object(plan)) => {
-                walker.object(expect, plan, kind, visitor)
-            }
-            _ => Err(walker.abandon()),
+    #[inline(never)]
+    fn array<V: Visitor<'p>>(self, kind: Kinds, visitor: V) -> Result<V::Value, Stop> {
+        self.walker.array(self.expect, kind, visitor)
+    }
+
+    #[inline(never)]
+    fn object<V: Visitor<'p>>(
+        self,
+        kind: Kinds,
+        names: Option<&'static [&'static str]>,
+        visitor: V,
+    ) -> Result<V::Value, Stop> {
+        let Self { walker, expect } = self;
+        match expect.object().or_else(|| walker.plan[Id::ANY_OBJECT].object()) {
+            Some(plan) => walker.object(expect, plan, kind, names, visitor),
+            None => Err(walker.abandon()),
         }
     }
 
-    #[inline]
-    fn array<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
-        let Self { walker, expect, kind, .. } = self;
-        match (&expect.shape, &walker.plan[Id::ANY_ARRAY].shape) {
-            (Shape::Tuple(items), _) => walker.tuple(expect, items, kind, visitor),
-            (Shape::Array(plan), _) | (_, Shape::Array(plan)) => {
-                walker.array(expect, plan, visitor)
-            }
-            _ => Err(walker.abandon()),
-        }
+    /// For a value of another kind than serde asked for.
+    #[cold]
+    #[inline(never)]
+    fn otherwise<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
+        self.deserialize_any(visitor)
     }
 }
 
@@ -93,12 +95,8 @@ impl<'p, 's, S: Source<'s>> ValueDeserializer<'_, 'p, 's, S> {
 macro_rules! numbers {
     ($($method:ident)*) => {$(
         #[inline]
-        fn $method<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
-            if self.kind != Kinds::NUMBER {
-                return self.deserialize_any(visitor);
-            }
-            self.walker.state.unread = false;
-            self.number(visitor)
+        fn $method<V: Visitor<'p>>(mut self, visitor: V) -> Result<V::Value, Stop> {
+            if self.take(Kinds::NUMBER) { self.number(visitor) } else { self.otherwise(visitor) }
         }
     )*};
 }
@@ -106,61 +104,52 @@ macro_rules! numbers {
 impl<'p, 's, S: Source<'s>> Deserializer<'p> for ValueDeserializer<'_, 'p, 's, S> {
     type Error = Stop;
 
-    #[inline(never)]
+    #[inline]
     fn deserialize_any<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
-        let expect = self.expect;
-        self.walker.state.unread = false;
-        match (self.kind, &expect.shape) {
-            (Kinds::STRING, Shape::String(rules)) => {
-                match self.walker.plain_string(expect, rules) {
-                    // serde buffers an untagged enum this way, and copies only what it cannot borrow.
-                    Some(text) => match (self.walker.lend)(text) {
-                        Some(text) => visitor.visit_borrowed_str(text),
-                        None => visitor.visit_str(text),
-                    },
-                    None => visit_text(self.walker.string(expect, Some(rules))?, visitor),
-                }
-            }
-            (Kinds::STRING, Shape::Literals(names)) => {
-                let text = self.walker.source.string()?;
-                visitor.visit_borrowed_str(self.walker.literal(expect, names, &text)?)
-            }
-            (Kinds::STRING, _) => visit_text(self.walker.string(expect, None)?, visitor),
+        let (expect, kind) = (self.expect, std::mem::take(&mut self.walker.state.kind));
+        match (kind, &expect.shape) {
+            (Kinds::STRING, Shape::Literals(_)) => self.text(visitor),
+            (Kinds::STRING, _) => match self.walker.plain_string(expect) {
+                // serde buffers an untagged enum this way, and copies only what it cannot borrow.
+                Some(text) => match (self.walker.lend)(text) {
+                    Some(text) => visitor.visit_borrowed_str(text),
+                    None => visitor.visit_str(text),
+                },
+                None => self.text(visitor),
+            },
             (Kinds::NUMBER, _) => self.number(visitor),
             (Kinds::BOOLEAN, _) => visitor.visit_bool(self.walker.boolean(expect)?),
             (Kinds::NULL, _) => {
                 self.walker.null(expect)?;
-                if self.some {
-                    visitor.visit_some(().into_deserializer())
-                } else {
-                    visitor.visit_unit()
+                match self.walker.state.some {
+                    true => visitor.visit_some(().into_deserializer()),
+                    false => visitor.visit_unit(),
                 }
             }
+            (Kinds::NONE, _) => Err(Stop::out_of_turn()),
             (Kinds::ARRAY, Shape::Array(_) | Shape::Any { .. }) | (_, Shape::Tuple(_)) => {
-                self.array(visitor)
+                self.array(kind, visitor)
             }
-            _ => self.object(visitor),
+            _ => self.object(kind, None, visitor),
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn deserialize_string<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
-        let (Kinds::STRING, Shape::String(rules)) = (self.kind, &self.expect.shape) else {
-            return self.deserialize_any(visitor);
-        };
-        self.walker.state.unread = false;
-        match self.walker.plain_string(self.expect, rules) {
+    fn deserialize_string<V: Visitor<'p>>(mut self, visitor: V) -> Result<V::Value, Stop> {
+        if !self.take(Kinds::STRING) {
+            return self.otherwise(visitor);
+        }
+        match self.walker.plain_string(self.expect) {
             Some(text) => visitor.visit_str(text),
-            None => visit_text(self.walker.string(self.expect, Some(rules))?, visitor),
+            None => self.text(visitor),
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn deserialize_bool<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
-        if self.kind != Kinds::BOOLEAN {
-            return self.deserialize_any(visitor);
+    #[inline]
+    fn deserialize_bool<V: Visitor<'p>>(mut self, visitor: V) -> Result<V::Value, Stop> {
+        if !self.take(Kinds::BOOLEAN) {
+            return self.otherwise(visitor);
         }
-        self.walker.state.unread = false;
         visitor.visit_bool(self.walker.boolean(self.expect)?)
     }
 
@@ -169,12 +158,26 @@ impl<'p, 's, S: Source<'s>> Deserializer<'p> for ValueDeserializer<'_, 'p, 's, S
         deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128 deserialize_f64
     }
 
+    #[inline]
+    fn deserialize_struct<V: Visitor<'p>>(
+        mut self,
+        _: &'static str,
+        names: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Stop> {
+        if self.expect.object().is_none() || !self.take(Kinds::OBJECT) {
+            return self.otherwise(visitor);
+        }
+        self.object(Kinds::OBJECT, Some(names), visitor)
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_option<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
-        if self.kind != Kinds::NULL || self.some {
-            return visitor.visit_some(Self { some: false, ..self });
+        let state = &mut self.walker.state;
+        if state.kind != Kinds::NULL || std::mem::take(&mut state.some) {
+            return visitor.visit_some(self);
         }
-        self.walker.state.unread = false;
+        state.kind = Kinds::NONE;
         self.walker.null(self.expect)?;
         visitor.visit_none()
     }
@@ -190,47 +193,37 @@ impl<'p, 's, S: Source<'s>> Deserializer<'p> for ValueDeserializer<'_, 'p, 's, S
 
     #[inline]
     fn deserialize_enum<V: Visitor<'p>>(
-        self,
+        mut self,
         _: &'static str,
         _: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Stop> {
-        self.walker.state.unread = false;
-        let (Kinds::STRING, Shape::Literals(names)) = (self.kind, &self.expect.shape) else {
-            return self.deserialize_any(AsEnum(visitor));
-        };
-        let text = self.walker.source.string()?;
-        visitor.visit_enum(BorrowedStrDeserializer::new(self.walker.literal(
-            self.expect,
-            names,
-            &text,
-        )?))
+        match &self.expect.shape {
+            Shape::Literals(names) if self.take(Kinds::STRING) => {
+                let name = self.walker.variant_name(self.expect, names)?;
+                visitor.visit_enum(BorrowedStrDeserializer::new(name))
+            }
+            _ => self.otherwise(AsEnum(visitor)),
+        }
     }
 
     #[inline]
     fn deserialize_ignored_any<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
-        // An array is taken item by item, so that one bad item does not waste the others.
-        let passed = match self.kind {
-            Kinds::OBJECT => self.walker.pass_if_valid(self.expect),
-            Kinds::STRING => self.walker.pass_string(self.expect),
-            _ => false,
-        };
-        self.walker.state.unread = false;
-        match self.kind {
-            _ if passed => visitor.visit_unit(),
-            Kinds::BOOLEAN => self.deserialize_bool(visitor),
-            _ => self.deserialize_any(visitor),
+        if self.walker.state.kind == Kinds::STRING && self.walker.pass_string(self.expect) {
+            self.walker.state.kind = Kinds::NONE;
+            return visitor.visit_unit();
         }
+        self.deserialize_any(visitor)
     }
 
     serde::forward_to_deserialize_any! {
         <W: Visitor<'p>>
-        char str bytes byte_buf unit unit_struct seq tuple tuple_struct map struct identifier
+        char str bytes byte_buf unit unit_struct seq tuple tuple_struct map identifier
     }
 }
 
 /// Hands an externally tagged variant to an enum's visitor.
-pub(crate) struct AsEnum<V>(pub(crate) V);
+struct AsEnum<V>(V);
 
 impl<'p, V: Visitor<'p>> Visitor<'p> for AsEnum<V> {
     type Value = V::Value;

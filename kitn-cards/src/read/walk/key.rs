@@ -1,9 +1,8 @@
 //! A map's keys.
 
 use std::borrow::Cow;
-use std::marker::PhantomData;
 
-use serde::de::{Deserializer, Error, IntoDeserializer, Visitor};
+use serde::de::{Deserializer, IntoDeserializer, Visitor};
 
 use super::Walker;
 use super::deserializer::visit_number;
@@ -36,7 +35,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
                     return Err(Stop::REPORTED);
                 };
                 return self
-                    .number(expect, plan, number)
+                    .check_number(expect, plan, number)
                     .map(|number| self.plan.typed.then_some(number));
             }
             _ => {}
@@ -46,24 +45,23 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
 }
 
 /// A key that is not a field's name.
-pub(crate) struct KeyDeserializer<'k, E> {
+pub(super) struct KeyDeserializer<'k> {
     text: &'k str,
     number: Option<Num>,
-    error: PhantomData<E>,
 }
 
-impl<'k, E> KeyDeserializer<'k, E> {
+impl<'k> KeyDeserializer<'k> {
     #[inline]
-    pub(crate) fn new(text: &'k str, number: Option<Num>) -> Self {
-        Self { text, number, error: PhantomData }
+    pub(super) fn new(text: &'k str, number: Option<Num>) -> Self {
+        Self { text, number }
     }
 }
 
-impl<'p, E: Error> Deserializer<'p> for KeyDeserializer<'_, E> {
-    type Error = E;
+impl<'p> Deserializer<'p> for KeyDeserializer<'_> {
+    type Error = Stop;
 
     #[inline]
-    fn deserialize_any<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, E> {
+    fn deserialize_any<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
         match self.number {
             Some(number) => visit_number(number, true, visitor),
             None => visitor.visit_str(self.text),
@@ -71,7 +69,7 @@ impl<'p, E: Error> Deserializer<'p> for KeyDeserializer<'_, E> {
     }
 
     #[inline]
-    fn deserialize_string<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, E> {
+    fn deserialize_string<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
         visitor.visit_str(self.text)
     }
 
@@ -79,7 +77,7 @@ impl<'p, E: Error> Deserializer<'p> for KeyDeserializer<'_, E> {
         self,
         _: &'static str,
         visitor: V,
-    ) -> Result<V::Value, E> {
+    ) -> Result<V::Value, Stop> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -88,7 +86,7 @@ impl<'p, E: Error> Deserializer<'p> for KeyDeserializer<'_, E> {
         _: &'static str,
         _: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, E> {
+    ) -> Result<V::Value, Stop> {
         visitor.visit_enum(self.text.into_deserializer())
     }
 

@@ -4,8 +4,9 @@
 //! enclosing array and object walks its remaining members for a visitor that keeps nothing, so one
 //! pass finds every issue.
 //!
-//! The steps from a member to its value are forced inline, because copying a result out of each
-//! costs more than their work. Debug builds are spared that: it would swell the recursion's frames.
+//! The usual steps from a member to its value are forced inline, because copying a result out of
+//! each costs more than their work. Debug builds are spared that: it would swell the recursion's
+//! frames.
 
 mod array;
 mod deserializer;
@@ -14,15 +15,16 @@ mod key;
 mod object;
 mod resolve;
 mod scalar;
-mod shortcut;
+mod state;
 mod union;
 mod unique;
 
+use std::borrow::Cow;
 use std::marker::PhantomData;
 
+use serde::de::value::BytesDeserializer;
 use serde::de::{DeserializeSeed, IgnoredAny, IntoDeserializer};
 
-use super::log::Log;
 use super::plan::{Digest, Expect, Id, Plan};
 use super::source::{Source, TextSource};
 use super::stop::Stop;
@@ -31,69 +33,36 @@ use crate::issue::Issue;
 use crate::rule::Report;
 use crate::schema::Kinds;
 use deserializer::ValueDeserializer;
-pub(super) use deserializer::{AsEnum, visit_number, visit_text};
-pub(super) use key::KeyDeserializer;
 use resolve::Resolved;
-pub(super) use unique::{Seen, are_distinct};
-
-/// What is let through besides valid JSON.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Manner {
-    /// The strict modes' encodings.
-    pub(crate) decodes: bool,
-    /// `null` for an absent field, which is also how OpenAI's strict mode says it.
-    pub(crate) null_as_absent: bool,
-    pub(crate) repairs: bool,
-    /// A typed plan is being read into a `Value`, for a draft.
-    pub(crate) draft: bool,
-}
+pub(crate) use state::{Manner, State};
 
 pub(crate) struct Walker<'p: 's, 's, S: Source<'s>> {
     pub(crate) source: S,
-    plan: &'p Plan,
+    pub(crate) plan: &'p Plan,
     pub(crate) state: State,
     /// The trials of unions that were inside another's trial, by union and value.
     trials: Option<Box<union::Trials<'p, S::Mark>>>,
     lend: Lend<'p, 's>,
-    /// The address at which the optimistic pass last gave up.
-    tried_to: usize,
+    detour: Option<Detour<'p>>,
+}
+
+/// A value for serde that is not read from the source as it stands.
+enum Detour<'p> {
+    /// JSON text that came inside a string, or from the schema.
+    Text(Cow<'p, str>, &'p Expect),
+    /// A trial has been over the value, and only a trial is asking.
+    Tried,
+    /// Junk, which makes serde drop a variant.
+    Decoy,
 }
 
 /// A string of the source for serde to borrow, if the source lives long enough.
 type Lend<'p, 's> = fn(&'s str) -> Option<&'p str>;
 
-/// What carries over into JSON text that is inside a string.
-#[derive(Default)]
-pub(crate) struct State {
-    pub(crate) log: Log,
-    manner: Manner,
-    max_depth: usize,
-    depth: usize,
-    /// Unions entered at the value here.
-    unions: usize,
-    /// serde was handed the value here, and has not asked for it.
-    unread: bool,
-    /// Whether `digest` is wanted.
-    watching: bool,
-    /// Of the value just read.
-    digest: Digest,
-    /// Stacks of what must be unique, shared by all open arrays and by all open objects.
-    items: Vec<unique::Seen>,
-    keys: Vec<unique::Seen>,
-    effort: union::Effort,
-}
-
-impl State {
-    #[inline]
-    pub(crate) fn new(log: Log, manner: Manner, max_depth: usize) -> Self {
-        Self { log, manner, max_depth, ..Self::default() }
-    }
-}
-
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     #[inline]
     pub(crate) fn new(source: S, plan: &'p Plan, state: State, lend: Lend<'p, 's>) -> Self {
-        Self { source, plan, state, trials: None, lend, tried_to: 0 }
+        Self { source, plan, state, trials: None, lend, detour: None }
     }
 
     /// Reads the whole source.
@@ -104,24 +73,15 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         seed: D,
     ) -> Result<D::Value, Stop> {
         let end = self.unwrap_root()?;
-        let mut result = self.read_next(&self.plan[root], seed);
+        let result = self.read(&self.plan[root], false, seed);
         if let Some(end) = end {
             self.source.seek(end);
         }
-        if !self.is_over() && self.source.finish().is_err() {
-            result = Err(Stop::REPORTED);
+        if !self.is_over() {
+            // A failure is the source's fault, which ends the reading.
+            let _ = self.source.finish();
         }
         result
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_next<D: DeserializeSeed<'p>>(
-        &mut self,
-        expect: &'p Expect,
-        seed: D,
-    ) -> Result<D::Value, Stop> {
-        let kind = self.source.peek()?;
-        self.read(expect, kind, false, seed)
     }
 
     /// Reads the value here. Unless the reading is over, the source ends up past the value.
@@ -129,55 +89,71 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     fn read<D: DeserializeSeed<'p>>(
         &mut self,
         expect: &'p Expect,
-        kind: Kinds,
-        some: bool,
-        seed: D,
-    ) -> Result<D::Value, Stop> {
-        if !expect.direct.meets(kind) || (kind == Kinds::OBJECT && self.source.may_be_encoded()) {
-            return self.read_indirect(expect, kind, some, seed);
-        }
-        self.read_direct(expect, kind, some, seed)
-    }
-
-    #[inline(never)]
-    fn read_indirect<D: DeserializeSeed<'p>>(
-        &mut self,
-        expect: &'p Expect,
-        kind: Kinds,
-        some: bool,
-        seed: D,
-    ) -> Result<D::Value, Stop> {
-        match self.resolve(expect, kind)? {
-            Resolved::Here(expect, kind) => self.read_direct(expect, kind, some, seed),
-            Resolved::Text(text, expect) => self.read_text(&text, expect, some, seed),
-            Resolved::Tried => seed.deserialize(().into_deserializer()),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_direct<D: DeserializeSeed<'p>>(
-        &mut self,
-        expect: &'p Expect,
-        kind: Kinds,
         some: bool,
         seed: D,
     ) -> Result<D::Value, Stop> {
         let mark = self.state.log.mark();
-        self.state.unread = true;
-        let result = seed.deserialize(ValueDeserializer { walker: self, expect, kind, some });
-        if self.state.unread {
-            self.read_unread(expect, kind);
-        }
-        match result {
-            Err(stop) => Err(self.log_reason(stop, mark)),
-            value => value,
+        let prepared = self.prepare(expect, some)?;
+        let result = self.hand_over(prepared, seed);
+        self.catch_up(prepared);
+        result.map_err(|stop| self.log_reason(stop, mark))
+    }
+
+    /// Gets the value here ready for serde. Gives what to read it as, or `None` for a detour.
+    #[inline]
+    fn prepare(&mut self, expect: &'p Expect, some: bool) -> Result<Option<&'p Expect>, Stop> {
+        let kind = self.source.peek()?;
+        let is_direct =
+            expect.direct.meets(kind) && !(kind == Kinds::OBJECT && self.source.may_be_encoded());
+        let prepared =
+            match if is_direct { Resolved::Here(expect) } else { self.resolve(expect, kind)? } {
+                Resolved::Here(expect) => Some(expect),
+                Resolved::Detour(detour) => {
+                    self.detour = Some(detour);
+                    None
+                }
+            };
+        (self.state.kind, self.state.some) = (kind, some);
+        Ok(prepared)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn hand_over<D: DeserializeSeed<'p>>(
+        &mut self,
+        prepared: Option<&'p Expect>,
+        seed: D,
+    ) -> Result<D::Value, Stop> {
+        match prepared {
+            Some(expect) => seed.deserialize(ValueDeserializer { walker: self, expect }),
+            None => self.take_detour(seed),
         }
     }
 
-    /// Checks a value that its `Deserialize` did not look at.
     #[cold]
-    fn read_unread(&mut self, expect: &'p Expect, kind: Kinds) {
-        let _ = self.read(expect, kind, false, PhantomData::<IgnoredAny>);
+    #[inline(never)]
+    fn take_detour<D: DeserializeSeed<'p>>(&mut self, seed: D) -> Result<D::Value, Stop> {
+        self.state.kind = Kinds::NONE;
+        match self.detour.take() {
+            Some(Detour::Text(text, expect)) => self.read_text(&text, expect, seed),
+            Some(Detour::Tried) => seed.deserialize(().into_deserializer()),
+            // Bytes that are not UTF-8 are a value of no JSON type.
+            Some(Detour::Decoy) => seed.deserialize(BytesDeserializer::new(&[0xFF])),
+            None => Err(Stop::out_of_turn()),
+        }
+    }
+
+    /// Checks the prepared value, if serde has not looked at it.
+    #[inline(always)]
+    fn catch_up(&mut self, prepared: Option<&'p Expect>) {
+        if self.state.kind != Kinds::NONE {
+            self.pass(prepared);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn pass(&mut self, prepared: Option<&'p Expect>) {
+        let _ = self.hand_over(prepared, PhantomData::<IgnoredAny>);
     }
 
     /// Logs what serde had against a value, unless our own rules have spoken.
@@ -191,13 +167,10 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         stop
     }
 
-    /// Reads JSON text that came inside a string, or from the schema.
-    #[inline(never)]
     fn read_text<D: DeserializeSeed<'p>>(
         &mut self,
         text: &str,
         expect: &'p Expect,
-        some: bool,
         seed: D,
     ) -> Result<D::Value, Stop> {
         self.spend(text.len())?;
@@ -209,7 +182,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
             |_| None,
         );
         let (depth, watching) = (inner.state.depth, inner.state.watching);
-        let mut result = inner.source.peek().and_then(|kind| inner.read(expect, kind, some, seed));
+        let mut result = inner.read(expect, inner.state.some, seed);
         if !inner.is_over() && inner.source.finish().is_err() {
             result = Err(Stop::REPORTED);
         }
@@ -224,7 +197,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
 
     /// Checks the value here, and says whether serde could build it.
     fn discard(&mut self, expect: &'p Expect) -> Result<(), Stop> {
-        self.read_next(expect, PhantomData::<IgnoredAny>).map(drop)
+        self.read(expect, false, PhantomData::<IgnoredAny>).map(drop)
     }
 
     /// Moves past a value that nothing can be built from.
@@ -237,7 +210,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     /// Whether something has made it pointless to read on.
     #[inline]
     pub(crate) fn is_over(&self) -> bool {
-        self.state.log.fatal.is_some() || self.source.has_fault()
+        self.state.log.is_fatal() || self.source.has_fault()
     }
 
     #[inline]
@@ -254,25 +227,18 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         self.refuse(format!("the JSON is nested more than {} levels deep", self.state.max_depth))
     }
 
-    /// Leaves an array or object of this many members.
-    #[inline]
-    fn ascend(&mut self, members: usize) {
+    /// Leaves an array or object, which had this many members that were not counted as fields.
+    #[inline(always)]
+    fn ascend(&mut self, expect: &Expect, members: usize, watched: bool, digest: Digest) {
         self.state.depth -= 1;
         self.state.effort.work += members + 1;
+        self.state.watching = watched;
+        self.conclude(expect, |_| digest);
     }
 
     #[cold]
     fn refuse(&mut self, message: String) -> Stop {
-        self.state.log.fatal.get_or_insert(Issue::of(Keyword::Limit, message));
+        self.state.log.end_with(Issue::of(Keyword::Limit, message));
         Stop::REPORTED
-    }
-}
-
-/// Joins what a visitor made with how the rest of its array or object went.
-#[inline(always)]
-fn joined<T>(visited: Result<T, Stop>, rest: Result<(), Stop>) -> Result<T, Stop> {
-    match rest {
-        Err(stop) if visited.is_ok() => Err(stop),
-        _ => visited,
     }
 }

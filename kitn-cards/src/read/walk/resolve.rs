@@ -1,9 +1,9 @@
 //! What happens before a value can be read as it stands: decoding, choosing, repairing, refusing.
 
-use super::Walker;
+use super::{Detour, Walker};
 use crate::Keyword;
 use crate::issue::{RepairKind, excerpt};
-use crate::read::plan::{Expect, Rest, Shape};
+use crate::read::plan::{Expect, Id, Rest, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
 use crate::rule::{Num, Report, message};
@@ -11,11 +11,8 @@ use crate::schema::{Kinds, wire};
 
 pub(super) enum Resolved<'p> {
     /// Read the value here, as this.
-    Here(&'p Expect, Kinds),
-    /// The value is this JSON text.
-    Text(String, &'p Expect),
-    /// A trial has been over the value, and only a trial is asking.
-    Tried,
+    Here(&'p Expect),
+    Detour(Detour<'p>),
 }
 
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
@@ -32,23 +29,20 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
             let text = self.source.string()?.into_owned();
             self.source.seek(end);
             // Inside the text, any JSON is itself.
-            let decoded = if let Shape::Any { .. } = expect.shape {
-                &self.plan[crate::read::plan::Id::ANY]
-            } else {
-                expect
-            };
-            return Ok(Resolved::Text(
-                text,
+            let decoded =
+                if let Shape::Any { .. } = expect.shape { &self.plan[Id::ANY] } else { expect };
+            return Ok(Resolved::Detour(Detour::Text(
+                text.into(),
                 if expect.allowed.is_empty() { decoded } else { expect },
-            ));
+            )));
         }
         for _ in 0..Self::MAX_UNIONS {
             if expect.direct.meets(kind) {
-                return Ok(Resolved::Here(expect, kind));
+                return Ok(Resolved::Here(expect));
             }
             let Shape::Union(union) = &expect.shape else { break };
             match self.choose(expect, union, kind)? {
-                Resolved::Here(variant, _) => expect = variant,
+                Resolved::Here(variant) => expect = variant,
                 other => return Ok(other),
             }
         }
@@ -57,9 +51,9 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
             (Shape::Object(map), Kinds::ARRAY)
                 if decodes && map.fields.is_empty() && matches!(map.rest, Rest::Map { .. }) =>
             {
-                Ok(Resolved::Here(expect, kind))
+                Ok(Resolved::Here(expect))
             }
-            (Shape::Tuple(_), Kinds::OBJECT) if decodes => Ok(Resolved::Here(expect, kind)),
+            (Shape::Tuple(_), Kinds::OBJECT) if decodes => Ok(Resolved::Here(expect)),
             _ => self.repair_or_refuse(expect, kind),
         }
     }
@@ -106,7 +100,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
                     self.state.manner.repairs.then(|| repair_of(&text, expect.kinds)).flatten()
                 {
                     self.state.log.repair(repair);
-                    return Ok(Resolved::Text(text.into_owned(), expect));
+                    return Ok(Resolved::Detour(Detour::Text(text.into_owned().into(), expect)));
                 }
                 message(format_args!("the string {}", excerpt(&text)))
             }

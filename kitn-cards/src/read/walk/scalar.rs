@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::Walker;
 use crate::Keyword;
 use crate::issue::{RepairKind, excerpt};
-use crate::read::plan::{Digest, Digests, Expect, Name, NumberPlan};
+use crate::read::plan::{Digest, Digests, Expect, Name, NumberPlan, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
 use crate::rule::{Num, NumberRules, Report, StringRules, message, same_text, url};
@@ -52,26 +52,36 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
 
     /// Reads a string that needs no decoding or repair, and otherwise stays. What it gives fits in
     /// registers, unlike a `Cow`.
-    #[inline(never)]
-    pub(super) fn plain_string(&mut self, expect: &Expect, rules: &StringRules) -> Option<&'s str> {
+    #[inline(always)]
+    pub(super) fn plain_string(&mut self, expect: &Expect) -> Option<&'s str> {
         let start = self.source.mark();
         let text = self.source.plain_string()?;
-        if !expect.surely_allows(text) {
-            if self.may_repair(rules, text) {
-                self.source.seek(start);
-                return None;
+        let is_done = expect.surely_allows(text) && self.state.is_unobserved();
+        (is_done || self.check_plain(expect, text, start)).then_some(text)
+    }
+
+    /// Goes back to `start` if the string is not one to take as it stands.
+    #[inline(never)]
+    fn check_plain(&mut self, expect: &Expect, text: &str, start: S::Mark) -> bool {
+        match &expect.shape {
+            Shape::Any { .. } => {}
+            _ if expect.surely_allows(text) => {}
+            Shape::String(rules) if !self.may_repair(rules, text) => {
+                self.check_rules(expect, rules, text)
             }
-            self.check_rules(expect, rules, text);
+            _ => {
+                self.source.seek(start);
+                return false;
+            }
         }
         self.conclude_string(expect, text);
-        Some(text)
+        true
     }
 
     /// Moves past a string that nothing is built from, if that takes no look at its content.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pass_string(&mut self, expect: &Expect) -> bool {
-        let wanted = self.state.watching || self.state.log.trying || !expect.allowed.is_empty();
-        !wanted && self.source.pass_string(expect)
+        self.state.is_unobserved() && self.source.pass_string(expect)
     }
 
     #[inline(always)]
@@ -81,13 +91,9 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     }
 
     #[inline(never)]
-    pub(super) fn string(
-        &mut self,
-        expect: &Expect,
-        rules: Option<&StringRules>,
-    ) -> Result<Cow<'s, str>, Stop> {
+    pub(super) fn string(&mut self, expect: &Expect) -> Result<Cow<'s, str>, Stop> {
         let mut text = self.source.string()?;
-        if let Some(rules) = rules
+        if let Shape::String(rules) = &expect.shape
             && !expect.surely_allows(&text)
         {
             self.check_string(expect, rules, &mut text);
@@ -122,6 +128,16 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         self.state.log.hardening = expect.hard;
         rules.check(text, &mut self.state.log);
         self.state.log.hardening = false;
+    }
+
+    #[inline(never)]
+    pub(super) fn variant_name(
+        &mut self,
+        expect: &Expect,
+        names: &'p [Name],
+    ) -> Result<&'p str, Stop> {
+        let text = self.source.string()?;
+        self.literal(expect, names, &text)
     }
 
     /// Gives the variant's own name, whatever the spelling that was read.
@@ -166,8 +182,23 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         Err(Stop::REPORTED)
     }
 
+    /// Also says whether serde is to have all 128 bits.
     #[inline(always)]
-    pub(super) fn number(
+    pub(super) fn number(&mut self, expect: &Expect) -> Result<(Num, bool), Stop> {
+        let number = self.source.number()?;
+        match &expect.shape {
+            Shape::Number(plan) if !plan.surely_allows(number) => {
+                Ok((self.check_number(expect, plan, number)?, plan.integer && self.plan.typed))
+            }
+            _ => {
+                self.conclude(expect, |digests| digests.number(number));
+                Ok((number, false))
+            }
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn check_number(
         &mut self,
         expect: &Expect,
         plan: &NumberPlan,

@@ -1,8 +1,8 @@
 //! Choosing a union's variant: by its tag, by the kind of the value, or by trying each.
 
-use super::Walker;
 use super::resolve::{Resolved, repair_of};
 use super::scalar::one_of;
+use super::{Detour, Walker};
 use crate::Keyword;
 use crate::issue::excerpt;
 use crate::read::log::Score;
@@ -85,7 +85,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
             candidates.iter().map(|id| &plan[*id]).filter(|variant| variant.kinds.meets(kinds));
         let Some(first) = fitting.next() else { return self.repair_or_refuse(expect, kind) };
         if fitting.clone().next().is_none() {
-            return Ok(Resolved::Here(first, kind));
+            return Ok(Resolved::Here(first));
         }
         let verdict = self.verdict(union, &mut std::iter::once(first).chain(fitting))?;
         if self.state.log.trying {
@@ -93,12 +93,16 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
             self.state.effort.work += verdict.work;
             self.state.digest = verdict.digest;
             self.source.seek(verdict.end);
-            return if verdict.buildable { Ok(Resolved::Tried) } else { Err(Stop::REPORTED) };
+            return if verdict.buildable {
+                Ok(Resolved::Detour(Detour::Tried))
+            } else {
+                Err(Stop::REPORTED)
+            };
         }
         if verdict.score.issues > 0 {
             self.state.log.unmet();
         }
-        Ok(Resolved::Here(verdict.variant, kind))
+        Ok(Resolved::Here(verdict.variant))
     }
 
     fn verdict(

@@ -2,18 +2,18 @@ use crate::read::plan::Digest;
 
 /// A value that must not repeat.
 #[derive(Clone, Copy)]
-pub(crate) struct Seen {
-    pub(crate) digest: Digest,
+pub(super) struct Seen {
+    pub(super) digest: Digest,
     /// An item's index, or a key's address.
-    pub(crate) at: usize,
+    pub(super) at: usize,
     /// Which of an array's unique fields it is; `None` for a whole item or a key.
-    pub(crate) field: Option<u8>,
+    pub(super) field: Option<u8>,
 }
 
 impl Seen {
     /// Starts the stack at a size that small cards never outgrow.
     #[inline(always)]
-    pub(crate) fn push(self, stack: &mut Vec<Self>) {
+    pub(super) fn push(self, stack: &mut Vec<Self>) {
         if stack.capacity() == 0 {
             *stack = Vec::with_capacity(32);
         }
@@ -21,25 +21,9 @@ impl Seen {
     }
 }
 
-/// Pops the stack down to `start`, and says whether nothing above that was repeated.
-#[inline]
-pub(crate) fn are_distinct(stack: &mut Vec<Seen>, start: usize) -> bool {
-    let mut distinct = true;
-    if let Some(seen @ [_, _, ..]) = stack.get(start..)
-        && !differ_at_a_glance(seen)
-    {
-        repeats(seen, |_, _| {
-            distinct = false;
-            false
-        });
-    }
-    stack.truncate(start);
-    distinct
-}
-
 /// Whether six bits of each digest are enough to tell them all apart.
 #[inline(always)]
-fn differ_at_a_glance(seen: &[Seen]) -> bool {
+pub(super) fn differ_at_a_glance(seen: &[Seen]) -> bool {
     let mut bits = 0_u64;
     seen.iter().all(|seen| {
         let before = bits;
@@ -49,7 +33,7 @@ fn differ_at_a_glance(seen: &[Seen]) -> bool {
 }
 
 /// Calls `found` with each repeat and what it repeats, for as long as that returns true.
-pub(crate) fn repeats(seen: &[Seen], mut found: impl FnMut(&Seen, &Seen) -> bool) {
+pub(super) fn repeats(seen: &[Seen], mut found: impl FnMut(&Seen, &Seen) -> bool) {
     let same = |left: &Seen, right: &Seen| left.digest == right.digest && left.field == right.field;
     if seen.len() <= 16 {
         for (index, later) in seen.iter().enumerate() {

@@ -1,131 +1,185 @@
 //! Finding an object's next member, and checking its key.
 
 use std::borrow::Cow;
-use std::marker::PhantomData;
 
 use serde::de::{IgnoredAny, MapAccess};
 
-use super::{Cursor, Members, Named, Pending};
+use super::{Cursor, Member, Members};
 use crate::Keyword;
 use crate::issue::{RepairKind, Segment};
-use crate::read::plan::{Field, Id, Rest, Shape};
+use crate::read::plan::{Expect, Field, Id, Rest, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
+use crate::read::walk::Detour;
 use crate::read::walk::scalar::one_of;
 use crate::read::walk::unique::Seen;
 use crate::schema::{Kinds, wire};
 
 impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
-    /// Moves to the next member that serde is to have.
-    #[inline(never)]
-    pub(super) fn advance(&mut self) -> Result<Named<'p>, Stop> {
-        loop {
-            let Cursor::Object(members) = &mut self.cursor else { return self.advance_otherwise() };
-            let source = &mut self.walker.source;
-            if !source.next_member(members)? {
-                if !self.plan.elaborate
-                    && self.present.surely_covers(&self.plan.required)
-                    && self.walker.state.keys.len() == self.keys
-                {
-                    self.cursor = Cursor::Ended;
-                    return Ok(Named::End);
-                }
-                return self.close(false);
+    /// Moves to the next member that serde is to have. The usual case is inline: the last member
+    /// left nothing to settle, and this one is a later field with a value of a plain kind.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn advance(&mut self) -> Result<Member<'p>, Stop> {
+        if let Cursor::Object(members) = &mut self.cursor
+            && self.walker.state.is_settled(self.mark)
+        {
+            let (source, fields) = (&mut self.walker.source, &self.plan.fields);
+            if source.take_end(members) {
+                return self.close();
             }
-            let address = source.address();
-            let likely = self.plan.likely(self.next);
-            let position =
-                match likely.iter().position(|field| source.take_key(members, &field.key)) {
-                    Some(skipped) => self.next + skipped,
-                    None => {
-                        let key = source.key(members)?;
-                        match self.plan.by_name.get(&*key) {
-                            Some(position) => *position,
-                            None => match self.other(key, address, false)? {
-                                Some(named) => return Ok(named),
-                                None => continue,
-                            },
-                        }
-                    }
-                };
-            let (field, kind) = (&self.plan.fields[position], self.walker.source.peek()?);
-            self.next = position + 1;
-            if field.optional
-                && (kind == Kinds::NULL
-                    || (kind == Kinds::OBJECT && self.walker.source.may_be_encoded()))
-                && self.is_absent(position, kind, address)?
+            let given = self.present.low | self.nulled.low;
+            if self.next < fields.len()
+                && let Some((field, kind)) = source.next_field(members, &fields[self.next..], given)
             {
-                continue;
+                return Ok(self.enter_plain(field, kind));
             }
-            if !self.present.insert(position) || self.nulled.has(position) {
-                return Err(self.repeated(field, address));
+            if fields.is_empty() {
+                return self.advance_in_map();
             }
-            return Ok(Named::Field(self.enter(field, kind)));
         }
+        self.advance_otherwise()
     }
 
     #[inline(always)]
-    fn enter(&mut self, field: &'p Field, kind: Kinds) -> &'p str {
-        self.count += 1;
-        self.walker.state.log.score.known += 1;
-        self.pending = Pending::Field(field, kind);
-        &field.key.name.text
+    fn enter_plain(&mut self, field: &'p Field, kind: Kinds) -> Member<'p> {
+        let state = &mut self.walker.state;
+        (state.kind, state.some) = (kind, field.option);
+        state.watching |= field.watched;
+        self.present.low |= field.bit;
+        (self.member, self.next) = (Member::Field(field), field.position + 1);
+        self.value = Some(&self.walker.plan[field.value]);
+        Member::Field(field)
     }
 
-    /// [`Self::advance`] for the usual case: a likely field, not given before, whose value cannot
-    /// stand for its absence. Otherwise stays.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn advance_to_field(&mut self) -> Option<&'p str> {
-        let Cursor::Object(members) = &mut self.cursor else { return None };
-        let (ahead, given) = (
-            self.plan.fields.get(self.next..self.plan.fields.len().min(64))?,
-            self.present.low | self.nulled.low,
-        );
-        let (field, kind) = self.walker.source.next_field(members, ahead, given)?;
-        self.present.low |= field.bit;
-        self.next = field.position + 1;
-        Some(self.enter(field, kind))
+    /// The usual case for an object with no fields.
+    #[inline(never)]
+    fn advance_in_map(&mut self) -> Result<Member<'p>, Stop> {
+        let (plan, walker) = (self.walker.plan, &mut *self.walker);
+        if let (Rest::Map { key, value }, Cursor::Object(members)) =
+            (self.plan.rest, &mut self.cursor)
+            && let (key, value) = (&plan[key], &plan[value])
+            && let Some((text, at, kind)) = walker.source.next_entry(members, key, value)
+        {
+            (walker.state.kind, walker.state.some) = (kind, false);
+            if S::REPEATS_KEYS {
+                Seen { digest: plan.digests.string(text), at, field: None }
+                    .push(&mut walker.state.keys);
+            }
+            self.others += 1;
+            (self.member, self.key, self.value) = (Member::Other, Cow::Borrowed(text), Some(value));
+            return Ok(Member::Other);
+        }
+        self.advance_otherwise()
     }
 
     #[inline(never)]
-    pub(super) fn advance_otherwise(&mut self) -> Result<Named<'p>, Stop> {
-        match &mut self.cursor {
-            Cursor::Decoys(next) => {
-                match self.plan.decoys.get(std::mem::replace(next, *next + 1)) {
-                    Some(decoy) => {
-                        self.pending = Pending::Decoy;
-                        Ok(Named::Field(decoy))
+    fn advance_otherwise(&mut self) -> Result<Member<'p>, Stop> {
+        while !matches!(self.cursor, Cursor::Ended) {
+            self.settle(true);
+            if self.walker.state.log.is_fatal() {
+                return Err(Stop::REPORTED);
+            }
+            let found = match &mut self.cursor {
+                Cursor::Object(members) => {
+                    let (source, given) =
+                        (&mut self.walker.source, self.present.low | self.nulled.low);
+                    if let Some((field, kind)) =
+                        source.next_field(members, self.plan.likely(0), given)
+                    {
+                        self.walker.state.count_field();
+                        return Ok(self.enter_plain(field, kind));
                     }
-                    None => {
-                        self.cursor = Cursor::Object(self.walker.source.open_object());
-                        self.advance()
+                    if !source.next_member(members)? {
+                        return self.close();
+                    }
+                    let address = source.address();
+                    let likely = self.plan.likely(self.next);
+                    match likely.iter().find(|field| source.take_key(members, &field.key)) {
+                        Some(field) => self.field(field, address)?,
+                        None => {
+                            let key = source.key(members)?;
+                            match self.plan.by_name.get(&*key) {
+                                Some(position) => {
+                                    self.field(&self.plan.fields[*position], address)?
+                                }
+                                None => self.other(key, address, false)?,
+                            }
+                        }
                     }
                 }
-            }
-            Cursor::Entries(entries) => match entries.next(self.walker)? {
-                Some(key) => {
-                    self.other(key, self.count, true).map(|named| named.unwrap_or(Named::End))
+                Cursor::Entries(entries) => match entries.next(self.walker) {
+                    Ok(Some(key)) => self.other(key, self.others, true)?,
+                    Ok(None) => return self.close(),
+                    Err(stop) => return Err(stop),
+                },
+                Cursor::Decoys(next) => {
+                    let decoy = self.plan.decoys.get(std::mem::replace(next, *next + 1));
+                    match decoy {
+                        Some(name) => self.supply(Member::Decoy(name), Detour::Decoy),
+                        None => self.cursor = Cursor::Object(self.walker.source.open_object()),
+                    }
+                    decoy.is_some()
                 }
-                None => self.close(true),
-            },
-            Cursor::Defaults(next) => {
-                let Some((position, field)) =
-                    self.plan.next_default(*next, |position| self.present.has(position))
-                else {
-                    self.cursor = Cursor::Ended;
-                    return Ok(Named::End);
-                };
-                (*next, self.pending) = (position + 1, Pending::Default(field));
-                Ok(Named::Field(&field.key.name.text))
+                Cursor::Defaults(_) | Cursor::Ended => return Ok(self.next_default()),
+            };
+            if found {
+                return Ok(self.member);
             }
-            Cursor::Object(_) | Cursor::Ended => Ok(Named::End),
         }
+        Ok(Member::None)
+    }
+
+    /// Supplies the author's default for the next field that is absent.
+    pub(super) fn next_default(&mut self) -> Member<'p> {
+        if let Cursor::Defaults(next) = &mut self.cursor
+            && let Some((field, json)) = self.plan.next_default(*next, &self.present)
+        {
+            *next = field.position + 1;
+            let detour = Detour::Text(json.into(), &self.walker.plan[field.value]);
+            self.supply(Member::Default(field), detour);
+        } else {
+            self.leave();
+        }
+        self.member
+    }
+
+    /// Gives serde a member that is not in the source.
+    fn supply(&mut self, member: Member<'p>, detour: Detour<'p>) {
+        let walker = &mut *self.walker;
+        (walker.detour, walker.state.kind, walker.state.some) = (Some(detour), Kinds::ALL, false);
+        (self.member, self.value, self.mark) = (member, None, walker.state.log.mark());
+    }
+
+    /// Gets the value here ready for serde.
+    fn enter(&mut self, member: Member<'p>, expect: &'p Expect, some: bool) -> Result<(), Stop> {
+        (self.member, self.mark) = (member, self.walker.state.log.mark());
+        self.value = self.walker.prepare(expect, some).inspect_err(|_| self.settle(false))?;
+        Ok(())
+    }
+
+    /// With the source at the field's value. Says whether serde is to have it.
+    #[inline(always)]
+    fn field(&mut self, field: &'p Field, address: usize) -> Result<bool, Stop> {
+        let kind = self.walker.source.peek()?;
+        self.next = field.position + 1;
+        let may_be_absent =
+            kind == Kinds::NULL || (kind == Kinds::OBJECT && self.walker.source.may_be_encoded());
+        if field.optional && may_be_absent && self.is_absent(field, kind, address)? {
+            return Ok(false);
+        }
+        if !self.present.insert(field.position) || self.nulled.has(field.position) {
+            return Err(self.repeated(field, address));
+        }
+        self.walker.state.count_field();
+        self.walker.state.watching |= field.watched;
+        self.enter(Member::Field(field), &self.walker.plan[field.value], field.option)?;
+        Ok(true)
     }
 
     /// Whether an optional field's value stands for its absence. If so, moves past it.
-    #[inline(never)]
-    fn is_absent(&mut self, position: usize, kind: Kinds, address: usize) -> Result<bool, Stop> {
-        let (walker, field) = (&mut *self.walker, &self.plan.fields[position]);
+    #[inline]
+    fn is_absent(&mut self, field: &Field, kind: Kinds, address: usize) -> Result<bool, Stop> {
+        let (walker, position) = (&mut *self.walker, field.position);
         let takes_null = walker.plan[field.value].kinds.meets(Kinds::NULL);
         if kind == Kinds::NULL && !takes_null && walker.state.manner.null_as_absent {
             walker.source.null()?;
@@ -168,19 +222,11 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
         Stop::REPORTED
     }
 
-    /// A member that is not a field. `None` if it has been dealt with here.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn other(
-        &mut self,
-        mut key: Cow<'s, str>,
-        at: usize,
-        encoded: bool,
-    ) -> Result<Option<Named<'p>>, Stop> {
+    /// A member that is not a field. Says whether serde is to have it.
+    #[inline(never)]
+    fn other(&mut self, mut key: Cow<'s, str>, at: usize, encoded: bool) -> Result<bool, Stop> {
         let (plan, walker) = (self.walker.plan, &mut *self.walker);
-        if walker.state.log.fatal.is_some() {
-            return Err(Stop::REPORTED);
-        }
-        self.count += 1;
+        self.others += 1;
         let (mut checked, mut value, mut repaired) = (Ok(None), &plan[Id::ANY], false);
         match self.plan.rest {
             Rest::Map { key: key_id, value: value_id } => {
@@ -206,12 +252,13 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
             Seen { digest: plan.digests.string(&key), at, field: None }
                 .push(&mut walker.state.keys);
         }
-        (self.key, self.pending) = (key, Pending::Other(value));
+        self.key = key;
+        self.enter(Member::Other, value, false)?;
         // serde never sees an unknown key, so a closed type can still hold the rest.
         if plan.typed && !matches!(self.plan.rest, Rest::Map { .. }) {
-            return self.next_value_seed(PhantomData::<IgnoredAny>).map(|_| None);
+            return self.next_value::<IgnoredAny>().map(|_| false);
         }
         self.number = checked?;
-        Ok(Some(Named::Other))
+        Ok(true)
     }
 }

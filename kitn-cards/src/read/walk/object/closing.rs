@@ -1,33 +1,52 @@
 //! What can be checked only at an object's end.
 
-use super::{Cursor, Members, Named};
+use super::{Cursor, Member, Members};
 use crate::Keyword;
 use crate::issue::Segment;
 use crate::read::plan::{RulePlan, When};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
-use crate::read::walk::unique::repeats;
+use crate::read::walk::unique::{differ_at_a_glance, repeats};
 use crate::rule::{Report, counted};
 
 impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
-    /// `encoded` says whether the members came as a list of entries.
     #[inline(never)]
-    pub(super) fn close(&mut self, encoded: bool) -> Result<Named<'p>, Stop> {
-        self.cursor = Cursor::Ended;
-        let distinct = self.check_keys(encoded);
+    pub(super) fn close(&mut self) -> Result<Member<'p>, Stop> {
+        if self.plan.elaborate
+            || !self.present.surely_covers(&self.plan.required)
+            || !differ_at_a_glance(&self.walker.state.keys[self.keys..])
+        {
+            return self.close_with_checks();
+        }
+        self.leave();
+        Ok(Member::None)
+    }
+
+    #[inline(never)]
+    fn close_with_checks(&mut self) -> Result<Member<'p>, Stop> {
+        let distinct = self.check_keys();
         let complete = self.check_required();
         self.check_count();
         for (index, rule) in self.plan.rules.iter().enumerate() {
             self.check_rule(rule, self.met & (1 << index) != 0);
         }
         if !(distinct && complete) {
+            self.leave();
             return Err(Stop::REPORTED);
         }
         self.cursor = Cursor::Defaults(0);
-        self.advance_otherwise()
+        Ok(self.next_default())
     }
 
-    fn check_keys(&mut self, encoded: bool) -> bool {
+    #[inline(always)]
+    pub(super) fn leave(&mut self) {
+        (self.cursor, self.member, self.value) = (Cursor::Ended, Member::None, None);
+        self.walker.state.keys.truncate(self.keys);
+        self.walker.ascend(self.expect, self.others, self.watched, self.digest);
+    }
+
+    fn check_keys(&mut self) -> bool {
+        let encoded = matches!(self.cursor, Cursor::Entries(_));
         let mut repeat = None;
         repeats(&self.walker.state.keys[self.keys..], |later, first| {
             repeat = Some((later.at, first.at));
@@ -66,7 +85,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     }
 
     fn check_count(&mut self) {
-        let (keyword, side, limit) = match self.count {
+        let (keyword, side, limit) = match self.others {
             count if count < self.plan.min => (Keyword::MinProperties, "least", self.plan.min),
             count if count > self.plan.max => (Keyword::MaxProperties, "most", self.plan.max),
             _ => return,
@@ -74,7 +93,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
         let log = &mut self.walker.state.log;
         log.hardening = self.expect.hard;
         log.report(keyword, &|| {
-            format!("must have at {side} {}, but has {}", counted(limit, "key"), self.count)
+            format!("must have at {side} {}, but has {}", counted(limit, "key"), self.others)
         });
         log.hardening = false;
     }

@@ -2,18 +2,17 @@
 
 mod advance;
 mod closing;
+mod settle;
 
 use std::borrow::Cow;
 use std::marker::PhantomData;
 
-use serde::de::value::{BorrowedStrDeserializer, BytesDeserializer};
-use serde::de::{Deserialize, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
+use serde::de::value::{BorrowedStrDeserializer, U64Deserializer};
+use serde::de::{Deserialize, DeserializeSeed, MapAccess, Visitor};
 
+use super::Walker;
 use super::entries::Entries;
 use super::key::KeyDeserializer;
-use super::unique::Seen;
-use super::{Walker, joined};
-use crate::issue::Segment;
 use crate::read::plan::{Bits, Digest, Digests, Expect, Field, ObjectPlan};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
@@ -25,21 +24,29 @@ struct Members<'w, 'p, 's, S: Source<'s>> {
     expect: &'p Expect,
     plan: &'p ObjectPlan,
     cursor: Cursor<'s, S>,
-    /// The member whose key serde has, and whose value it has not asked for.
-    pending: Pending<'p>,
-    /// The key of a pending [`Pending::Other`], and its number if it is one.
+    /// The last member, until it is settled, and what [`Walker::prepare`] made of its value.
+    member: Member<'p>,
+    value: Option<&'p Expect>,
+    /// The key of a [`Member::Other`], and its number if it is one.
     key: Cow<'s, str>,
     number: Option<Num>,
+    /// Whether serde numbers the fields as the plan does.
+    indexed: bool,
     /// The field that is likeliest to come next.
     next: usize,
-    count: usize,
+    /// Members that are not fields.
+    others: usize,
     present: Bits,
     /// Fields that came as `null` and count as absent.
     nulled: Bits,
     /// The rules whose condition on a value is met, a bit each.
     met: u32,
+    /// Where the last member's part of the log starts.
+    mark: usize,
     /// Where this object's part of the stack of seen keys starts.
     keys: usize,
+    /// Whether the value around this one wants its digest.
+    watched: bool,
     digest: Digest,
 }
 
@@ -54,29 +61,24 @@ enum Cursor<'s, S: Source<'s>> {
 }
 
 #[derive(Clone, Copy)]
-enum Pending<'p> {
-    None,
-    Field(&'p Field, Kinds),
-    Other(&'p Expect),
+enum Member<'p> {
+    Field(&'p Field),
     Default(&'p Field),
-    Decoy,
-}
-
-/// What serde is told of a member.
-enum Named<'p> {
-    Field(&'p str),
-    /// The text is in [`Members::key`].
+    Decoy(&'p String),
     Other,
-    End,
+    /// There is none, or no more.
+    None,
 }
 
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
-    #[inline]
+    /// `names` are a struct's fields, as serde lists them.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn object<V: Visitor<'p>>(
         &mut self,
         expect: &'p Expect,
         plan: &'p ObjectPlan,
         kind: Kinds,
+        names: Option<&'static [&'static str]>,
         visitor: V,
     ) -> Result<V::Value, Stop> {
         self.descend()?;
@@ -87,145 +89,102 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
             }
             _ => Cursor::Decoys(0),
         };
-        let (keys, watching) = (self.state.keys.len(), self.state.watching);
-        self.state.watching |= !expect.allowed.is_empty();
-        let mut members = Members {
-            walker: self,
+        visitor.visit_map(&mut Members {
             expect,
             plan,
             cursor,
-            pending: Pending::None,
+            member: Member::None,
+            value: None,
             key: Cow::Borrowed(""),
             number: None,
+            indexed: names.is_some_and(|names| plan.is_listed_as(names)),
             next: 0,
-            count: 0,
+            others: 0,
             present: Bits::default(),
             nulled: Bits::default(),
             met: 0,
-            keys,
+            mark: self.state.log.mark(),
+            keys: self.state.keys.len(),
+            watched: self.state.watch(expect),
             digest: Digests::EMPTY_OBJECT,
-        };
-        let result = visitor.visit_map(&mut members);
-        let rest = if matches!(members.cursor, Cursor::Ended) { Ok(()) } else { members.drain() };
-        let Members { count, digest, .. } = members;
-        self.state.keys.truncate(keys);
-        self.state.watching = watching;
-        self.ascend(count);
-        self.conclude(expect, |_| digest);
-        joined(result, rest)
+            walker: self,
+        })
+    }
+}
+
+/// Checks what the visitor left. Doing so here spares a move of what the visitor built.
+impl<'s, S: Source<'s>> Drop for Members<'_, '_, 's, S> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if !matches!(self.cursor, Cursor::Ended) {
+            self.drain();
+        }
     }
 }
 
 impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
-    /// Notes the digest of a field that a rule or the enclosing array looks at.
-    fn remember(&mut self, field: &Field) {
-        let state = &mut self.walker.state;
-        if field.unique.is_some() {
-            Seen { digest: state.digest, at: 0, field: field.unique }.push(&mut state.items);
-        }
-        self.met |= self.plan.rules_met_by(field, state.digest);
-    }
-
-    fn add_to_digest(&mut self, key: Option<&str>) {
-        let key = key.unwrap_or(&self.key);
-        self.digest =
-            self.walker.plan.digests.with_member(self.digest, key, self.walker.state.digest);
-    }
-
-    /// What is left to do after a field's value, if it logged something or is watched.
-    #[inline(never)]
-    fn after_field(&mut self, field: &Field, mark: usize, valid: bool) {
-        self.walker.state.log.place(mark, || field.key.name.segment());
-        if field.watched && valid {
-            self.remember(field);
-        }
-        if self.walker.state.watching {
-            self.add_to_digest(Some(&field.key.name.text));
-        }
-    }
-
-    #[inline(never)]
-    fn other_value<D: DeserializeSeed<'p>>(&mut self, seed: D) -> Result<D::Value, Stop> {
-        let (mark, walker) = (self.walker.state.log.mark(), &mut *self.walker);
-        let pending = &mut self.pending;
-        if let Pending::Other(expect) = *pending {
-            *pending = Pending::None;
-            let result = walker.read_next(expect, seed);
-            walker.state.log.place(mark, || Segment::from(&*self.key));
-            if walker.state.watching {
-                self.add_to_digest(None);
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn name<D: DeserializeSeed<'p>>(
+        &self,
+        member: Member<'p>,
+        seed: D,
+    ) -> Result<Option<D::Value>, Stop> {
+        let name = match member {
+            Member::Field(field) | Member::Default(field) => &*field.key.name.text,
+            Member::Decoy(name) => name,
+            Member::Other => {
+                return seed.deserialize(KeyDeserializer::new(&self.key, self.number)).map(Some);
             }
-            return result;
-        }
-        match std::mem::replace(pending, Pending::None) {
-            Pending::Default(field) => {
-                let json = field.default.as_deref().unwrap_or_default();
-                let result = walker.read_text(json, &walker.plan[field.value], false, seed);
-                walker.state.log.place(mark, || field.key.name.segment());
-                result
-            }
-            // Bytes that are not UTF-8 are a value of no JSON type.
-            Pending::Decoy => seed.deserialize(BytesDeserializer::new(&[0xFF])),
-            _ => Err(Stop::because("a value was asked for before its key")),
-        }
-    }
-
-    #[inline(never)]
-    fn drain(&mut self) -> Result<(), Stop> {
-        let mut result = Ok(());
-        while !matches!(self.cursor, Cursor::Ended) {
-            if self.walker.is_over() {
-                return Err(Stop::REPORTED);
-            }
-            result = match self.pending {
-                Pending::None => match self.advance_to_field() {
-                    Some(_) => result,
-                    None => self.advance().and(result),
-                },
-                _ => self.next_value_seed(PhantomData::<IgnoredAny>).and(result),
-            };
-        }
-        result
+            Member::None => return Ok(None),
+        };
+        seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some)
     }
 }
 
+/// The methods without a seed are spelled out to be forced inline, which saves moves of a value.
 impl<'p, 's, S: Source<'s>> MapAccess<'p> for Members<'_, 'p, 's, S> {
     type Error = Stop;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key_seed<D: DeserializeSeed<'p>>(&mut self, seed: D) -> Result<Option<D::Value>, Stop> {
-        let named = match self.advance_to_field() {
-            Some(name) => Named::Field(name),
-            None => self.advance()?,
-        };
-        match named {
-            Named::Field(name) => seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some),
-            Named::Other => {
-                seed.deserialize(KeyDeserializer::new(&self.key, self.number)).map(Some)
-            }
-            Named::End => Ok(None),
+        let member = self.advance()?;
+        self.name(member, seed)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_key<K: Deserialize<'p>>(&mut self) -> Result<Option<K>, Stop> {
+        let member = self.advance()?;
+        // A hand-written visitor may know its fields only by name.
+        if let (Member::Field(field), true) = (member, self.indexed)
+            && let Ok(key) = K::deserialize(U64Deserializer::<Stop>::new(field.position as u64))
+        {
+            return Ok(Some(key));
         }
+        self.name(member, PhantomData)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value_seed<D: DeserializeSeed<'p>>(&mut self, seed: D) -> Result<D::Value, Stop> {
-        let Pending::Field(field, kind) = self.pending else { return self.other_value(seed) };
-        self.pending = Pending::None;
-        let walker = &mut *self.walker;
-        let (mark, watching) = (walker.state.log.mark(), walker.state.watching);
-        walker.state.watching = watching | field.watched;
-        let result = walker.read(&walker.plan[field.value], kind, field.option, seed);
-        walker.state.watching = watching;
-        if watching | field.watched | (walker.state.log.mark() != mark) {
-            self.after_field(field, mark, result.is_ok());
+        match self.walker.hand_over(self.value, seed) {
+            Ok(value) => Ok(value),
+            Err(stop) => Err(self.fail(stop)),
         }
-        result
     }
 
-    /// Spelled out only to be forced inline.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value<V: Deserialize<'p>>(&mut self) -> Result<V, Stop> {
         self.next_value_seed(PhantomData)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_entry<K: Deserialize<'p>, V: Deserialize<'p>>(
+        &mut self,
+    ) -> Result<Option<(K, V)>, Stop> {
+        let Some(key) = self.next_key_seed(PhantomData)? else { return Ok(None) };
+        match self.walker.hand_over(self.value, PhantomData) {
+            Ok(value) => Ok(Some((key, value))),
+            Err(stop) => Err(self.fail(stop)),
+        }
     }
 
     #[inline]

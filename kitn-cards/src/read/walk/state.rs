@@ -1,0 +1,91 @@
+use super::union::Effort;
+use super::unique::Seen;
+use crate::read::Limits;
+use crate::read::log::Log;
+use crate::read::plan::{Digest, Expect};
+use crate::schema::Kinds;
+
+/// What is let through besides valid JSON.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Manner {
+    /// The strict modes' encodings.
+    pub(crate) decodes: bool,
+    /// `null` for an absent field, which is also how OpenAI's strict mode says it.
+    pub(crate) null_as_absent: bool,
+    pub(crate) repairs: bool,
+    /// A typed plan is being read into a `Value`, for a draft.
+    pub(crate) draft: bool,
+}
+
+impl Manner {
+    /// Just what the schema says.
+    pub(crate) const EXACT: Self =
+        Self { decodes: false, null_as_absent: false, repairs: false, draft: false };
+    /// An envelope's data, perhaps written by other software.
+    pub(crate) const STORED: Self = Self { null_as_absent: true, ..Self::EXACT };
+
+    pub(crate) const fn call(repairs: bool) -> Self {
+        Self { decodes: true, null_as_absent: true, repairs, draft: false }
+    }
+}
+
+/// What carries over into JSON text that is inside a string.
+#[derive(Default)]
+pub(crate) struct State {
+    pub(crate) log: Log,
+    /// serde took fewer of an array's items than there were, so what it built is not whole.
+    pub(crate) truncated: bool,
+    pub(super) manner: Manner,
+    pub(super) max_depth: usize,
+    pub(super) depth: usize,
+    /// Unions entered at the value here.
+    pub(super) unions: usize,
+    /// Of the value that is ready for serde, until serde asks for it.
+    pub(super) kind: Kinds,
+    /// That value is an `Option` field that is present, and so `Some` even if it is `null`.
+    pub(super) some: bool,
+    /// Whether `digest` is wanted.
+    pub(super) watching: bool,
+    /// Of the value just read.
+    pub(super) digest: Digest,
+    /// Of the innermost array's item.
+    pub(super) index: usize,
+    /// Stacks of what must be unique, shared by all open arrays and by all open objects.
+    pub(super) items: Vec<Seen>,
+    pub(super) keys: Vec<Seen>,
+    pub(super) effort: Effort,
+}
+
+impl State {
+    #[inline]
+    pub(crate) fn new(manner: Manner, limits: &Limits) -> Self {
+        Self { log: Log::new(limits), manner, max_depth: limits.depth, ..Self::default() }
+    }
+
+    /// Whether values are only checked and built: no digest is wanted, and no trial counts them.
+    #[inline(always)]
+    pub(super) fn is_unobserved(&self) -> bool {
+        !(self.watching | self.log.trying)
+    }
+
+    /// Whether the value that started at this mark of the log has left nothing to do.
+    #[inline(always)]
+    pub(super) fn is_settled(&self, mark: usize) -> bool {
+        (self.kind == Kinds::NONE) & self.is_unobserved() && self.log.mark() == mark
+    }
+
+    /// Starts on an array or object, and says whether its digest was wanted already.
+    #[inline(always)]
+    pub(super) fn watch(&mut self, expect: &Expect) -> bool {
+        let watched = self.watching;
+        self.watching |= !expect.allowed.is_empty();
+        watched
+    }
+
+    /// For a trial's score.
+    #[inline]
+    pub(super) fn count_field(&mut self) {
+        self.log.score.known += 1;
+        self.effort.work += 1;
+    }
+}
