@@ -4,6 +4,9 @@ use std::fmt::{self, Write};
 
 const MAX_CHARACTERS: usize = 40;
 
+/// How many of the values that are allowed a message lists.
+pub(crate) const LISTED: usize = 20;
+
 /// The start of the text, quoted and escaped.
 pub(crate) fn excerpt(text: &str) -> impl fmt::Display {
     fmt::from_fn(move |f| match text.char_indices().nth(MAX_CHARACTERS) {

@@ -8,7 +8,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-pub(crate) use excerpt::{abridged, excerpt, printable};
+pub(crate) use excerpt::{LISTED, abridged, excerpt, printable};
 pub use path::{Path, Segment};
 pub use repair::{Repair, RepairKind};
 

@@ -8,9 +8,7 @@ mod source;
 mod stop;
 mod walk;
 
-use std::marker::PhantomData;
-
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
 pub use arguments::Arguments;
@@ -110,19 +108,17 @@ fn read_text<T: CardData + DeserializeOwned>(
 fn walk<'s, T: CardData + DeserializeOwned>(
     walker: &mut Walker<'s, 's, impl Source<'s>>,
 ) -> Outcome<T> {
-    match walker.root(walker.plan.root, PhantomData::<T>) {
-        Ok(value) if !walker.is_over() && !walker.state.truncated => {
-            let log = &mut walker.state.log;
-            let mut checks = Checks { issues: Vec::new(), room: log.room_left() };
-            value.run_checks(&mut checks);
-            for issue in checks.issues {
-                log.add(issue.keyword, &|| issue.clone());
-            }
-            let (issues, repairs) = log.finish();
-            Outcome { value: Some(value), issues, repairs }
+    let built = walker.root(walker.plan.root, |walker, value: T| {
+        let log = &mut walker.state.log;
+        let mut checks = Checks { issues: Vec::new(), room: log.room_left() };
+        value.run_checks(&mut checks);
+        if !checks.issues.is_empty() {
+            checks.issues.iter().for_each(|issue| log.add(issue.keyword, &|| issue.clone()));
         }
-        _ => unbuilt(walker),
-    }
+        let (issues, repairs) = log.finish();
+        Outcome { value: Some(value), issues, repairs }
+    });
+    built.unwrap_or_else(|| unbuilt(walker))
 }
 
 #[cold]
@@ -142,6 +138,21 @@ fn unbuilt<'s, T>(walker: &mut Walker<'s, 's, impl Source<'s>>) -> Outcome<T> {
 pub(crate) fn read_part(plan: &Plan, part: plan::Id, text: &str, limits: &Limits) -> Option<Value> {
     let state = State::new(Manner { draft: true, ..Manner::call(true) }, limits);
     let mut walker = Walker::new(TextSource::new(text, 0), plan, state, |_| None);
-    let value = walker.root(part, PhantomData).ok()?;
-    (!walker.is_over() && walker.state.log.score.issues == 0).then_some(value)
+    walker.root(part, |walker, value| (walker.state.log.score.issues == 0).then_some(value))?
+}
+
+/// Any JSON, within the limits and with no key twice.
+pub(crate) fn parse_json(json: Arguments<'_>, limits: &Limits) -> Outcome<Value> {
+    static PLANS: PlanCache = PlanCache::new();
+    read(PLANS.get(Value::NODE), json, Manner::EXACT, limits)
+}
+
+/// The issues of [`parse_json`], with nothing built.
+pub(crate) fn check_json(text: &str, limits: &Limits) -> Vec<Issue> {
+    #[derive(serde::Deserialize, CardData)]
+    #[card(as = Value)]
+    struct Unbuilt(IgnoredAny);
+
+    static PLANS: PlanCache = PlanCache::new();
+    read_text::<Unbuilt>(PLANS.get(Value::NODE), text, Manner::EXACT, limits).issues
 }

@@ -7,6 +7,7 @@ use super::{
     RulePlan, Selector, Shape, UnionPlan, When,
 };
 use crate::Keyword;
+use crate::issue::LISTED;
 use crate::rule::format::Format;
 use crate::rule::{Content, Num, NumberRules, Pattern, StringRules};
 use crate::schema::{self, Exclusion, Facet, Kinds, Members, Node, Number, Rule, Survey, View};
@@ -37,6 +38,15 @@ impl Plan {
 
     /// Fills in what depends on other values' plans.
     fn link(&mut self) {
+        // The search for a large union's kinds gives up, but here its variants' are known.
+        for index in (0..self.expects.len()).rev() {
+            if let Expect { shape: Shape::Union(union), kinds: Kinds::ALL, direct, .. } =
+                &self.expects[index]
+            {
+                let variants = union.variants.iter().map(|variant| self[*variant].kinds);
+                self.expects[index].kinds = variants.fold(*direct, Kinds::with);
+            }
+        }
         for index in 0..self.expects.len() {
             let Shape::Union(union) = &self.expects[index].shape else { continue };
             let mut union = union.clone();
@@ -204,9 +214,15 @@ impl<'a> Builder<'a, '_> {
                     continue;
                 }
             };
-            let digests = values.iter().map(|json| self.plan.digests.json(json)).collect();
+            let mut digests: Vec<_> =
+                values.iter().map(|json| self.plan.digests.json(json)).collect();
+            digests.sort_unstable();
+            let mut listed = values[..values.len().min(LISTED)].join(", ");
+            if values.len() > LISTED {
+                listed += &format!(", and {} more", values.len() - LISTED);
+            }
             expect.sure_lengths = 0..0;
-            expect.allowed.push(Allowed { keyword, digests, json: values.join(", ") });
+            expect.allowed.push(Allowed { keyword, digests, listed });
         }
         expect
     }
@@ -307,9 +323,8 @@ impl<'a> Builder<'a, '_> {
             let view = self.resolved(View::property(property, Some(self.survey)));
             let optional = forbidden || view.is_optional(property);
             let position = object.fields.len();
-            if !optional {
-                object.required.insert(position);
-            }
+            let bit = 1_u64.unbounded_shl(position.try_into().unwrap_or(u32::MAX));
+            object.required |= if optional { 0 } else { bit };
             object.by_name.extend(
                 name.aliases
                     .iter()
@@ -321,7 +336,7 @@ impl<'a> Builder<'a, '_> {
             object.fields.push(Field {
                 key: Key::new(name),
                 position,
-                bit: 1_u64.unbounded_shl(position.try_into().unwrap_or(u32::MAX)),
+                bit,
                 value: if forbidden { self.node(Node::NEVER) } else { self.id(view) },
                 optional,
                 option: view.option,
@@ -340,8 +355,8 @@ impl<'a> Builder<'a, '_> {
             let rule = self.rule(rule, &mut object);
             object.rules.extend(rule);
         }
-        object.elaborate =
-            !object.rules.is_empty() || object.fields.iter().any(|field| field.default.is_some());
+        object.elaborate = !object.rules.is_empty()
+            || object.fields.iter().any(|field| field.default.is_some() || field.bit == 0);
         object
     }
 

@@ -4,22 +4,22 @@
 mod build;
 mod cache;
 mod digest;
+mod name;
 mod number;
 mod object;
 mod union;
 
 use std::ops::{Index, Range};
-use std::sync::Arc;
 
 pub use cache::PlanCache;
 pub(crate) use digest::{Digest, Digests};
+pub(crate) use name::{Name, Names};
 pub(crate) use number::NumberPlan;
-pub(crate) use object::{Bits, Field, Key, ObjectPlan, Rest, RulePlan, When};
+pub(crate) use object::{Field, Key, ObjectPlan, Rest, RulePlan, When};
 pub(crate) use union::{Selector, UnionPlan};
 
 use crate::Keyword;
-use crate::issue::Segment;
-use crate::rule::{StringRules, same_text};
+use crate::rule::StringRules;
 use crate::schema::Kinds;
 
 pub(crate) struct Plan {
@@ -84,7 +84,7 @@ pub(crate) enum Shape {
     Boolean,
     Number(NumberPlan),
     String(StringRules),
-    Literals(Vec<Name>),
+    Literals(Names),
     Array(ArrayPlan),
     Tuple(Vec<Id>),
     Object(ObjectPlan),
@@ -95,43 +95,10 @@ pub(crate) enum Shape {
 #[derive(Clone)]
 pub(crate) struct Allowed {
     pub(crate) keyword: Keyword,
+    /// In order.
     pub(crate) digests: Vec<Digest>,
-    pub(crate) json: String,
-}
-
-/// A variant's or a field's name, and the others that serde takes for it.
-#[derive(Clone)]
-pub(crate) struct Name {
-    pub(crate) text: Arc<str>,
-    pub(crate) aliases: Vec<String>,
-}
-
-impl Name {
-    #[inline]
-    pub(crate) fn is(&self, text: &str) -> bool {
-        same_text(&self.text, text) || self.aliases.iter().any(|alias| alias == text)
-    }
-
-    #[inline]
-    pub(crate) fn segment(&self) -> Segment {
-        Segment::Key(self.text.clone())
-    }
-
-    /// The one name that the text is in another letter case.
-    pub(crate) fn only_by_case<'n>(
-        names: impl Iterator<Item = &'n Name>,
-        text: &str,
-    ) -> Option<&'n Name> {
-        fn folded(text: &str) -> impl Iterator<Item = char> {
-            text.chars().flat_map(char::to_lowercase)
-        }
-        let mut found = names.filter(|name| match name.text.is_ascii() && text.is_ascii() {
-            true => name.text.eq_ignore_ascii_case(text),
-            false => folded(&name.text).eq(folded(text)),
-        });
-        let first = found.next()?;
-        found.all(|other| other.text == first.text).then_some(first)
-    }
+    /// The values, as a message lists them.
+    pub(crate) listed: String,
 }
 
 pub(crate) struct ArrayPlan {

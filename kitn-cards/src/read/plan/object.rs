@@ -10,12 +10,13 @@ pub(crate) struct ObjectPlan {
     pub(crate) fields: Vec<Field>,
     /// Names and aliases.
     pub(crate) by_name: HashMap<String, usize, foldhash::fast::RandomState>,
-    pub(crate) required: Bits,
+    /// The bits of the required fields.
+    pub(crate) required: u64,
     pub(crate) rest: Rest,
     pub(crate) min: usize,
     pub(crate) max: usize,
     pub(crate) rules: Vec<RulePlan>,
-    /// Whether there is more to do at the end than to see that the required fields came.
+    /// Whether there is more to do at the end than to see that the `required` bits are set.
     pub(crate) elaborate: bool,
     /// Fields that earlier variants of an untagged enum require and this one lacks. Giving serde
     /// junk for them first makes it drop those variants before it descends into them.
@@ -25,10 +26,9 @@ pub(crate) struct ObjectPlan {
 }
 
 impl ObjectPlan {
-    /// The first field from `start` on that has a default and is not present, and that default.
-    pub(crate) fn next_default(&self, start: usize, present: &Bits) -> Option<(&Field, &str)> {
-        let mut absent = self.fields[start..].iter().filter(|field| !present.has(field.position));
-        absent.find_map(|field| Some((field, field.default.as_deref()?)))
+    /// The fields from `start` on that have a default, with it.
+    pub(crate) fn defaults(&self, start: usize) -> impl Iterator<Item = (&Field, &str)> {
+        self.fields[start..].iter().filter_map(|field| Some((field, field.default.as_deref()?)))
     }
 
     /// The rules whose condition this value of a field meets, a bit each.
@@ -172,47 +172,4 @@ pub(crate) struct When {
     /// With none, being present is the condition.
     pub(crate) values: Vec<(Digest, String)>,
     pub(crate) when_absent: bool,
-}
-
-/// A set of field positions, with no allocation for the first 64.
-#[derive(Clone, Default)]
-pub(crate) struct Bits {
-    /// The first 64.
-    pub(crate) low: u64,
-    #[expect(clippy::box_collection, reason = "one word for the usual case")]
-    high: Option<Box<Vec<u64>>>,
-}
-
-impl Bits {
-    /// Says whether the position is new.
-    #[inline]
-    pub(crate) fn insert(&mut self, position: usize) -> bool {
-        let word = if position < 64 { &mut self.low } else { self.high_word(position) };
-        let before = *word;
-        *word |= 1 << (position % 64);
-        *word != before
-    }
-
-    #[cold]
-    fn high_word(&mut self, position: usize) -> &mut u64 {
-        let words = self.high.get_or_insert_default();
-        words.resize(words.len().max(position / 64), 0);
-        &mut words[position / 64 - 1]
-    }
-
-    #[inline]
-    pub(crate) fn has(&self, position: usize) -> bool {
-        let word = match (position / 64, &self.high) {
-            (0, _) => self.low,
-            (word, Some(words)) => words.get(word - 1).copied().unwrap_or(0),
-            (_, None) => 0,
-        };
-        word & (1 << (position % 64)) != 0
-    }
-
-    /// Whether it is plain at a glance that this holds all of `other`.
-    #[inline]
-    pub(crate) fn surely_covers(&self, other: &Self) -> bool {
-        other.low & !self.low == 0 && other.high.is_none()
-    }
 }

@@ -35,7 +35,7 @@ impl Selector {
             let tag = |object: &ObjectPlan| {
                 let field = &object.fields[*object.by_name.get(&*candidate.key.name.text)?];
                 match &expects[field.value.0 as usize].shape {
-                    Shape::Literals(names) if !field.optional => Some(names.clone()),
+                    Shape::Literals(names) if !field.optional => Some(names.to_vec()),
                     _ => None,
                 }
             };

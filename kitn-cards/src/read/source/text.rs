@@ -52,6 +52,13 @@ fn after_space(bytes: &[u8], at: usize) -> usize {
     at + bytes[at..].iter().take_while(is_space).count()
 }
 
+#[cold]
+fn padded(end: &[u8]) -> [u8; 16] {
+    let mut window = [0; 16];
+    window[..end.len()].copy_from_slice(end);
+    window
+}
+
 /// Of the object at `at`.
 #[inline(always)]
 fn may_be_encoded(bytes: &[u8], at: usize) -> bool {
@@ -414,8 +421,8 @@ impl<'s> Source<'s> for TextSource<'s> {
     ) -> Option<(&'f Field, Kinds)> {
         let at = self.after_comma(first)?;
         let rest = self.text.as_bytes().get(at..)?;
-        let window = rest.first_chunk()?;
-        let field = fields.iter().find(|field| field.key.starts_like(window))?;
+        let window = rest.first_chunk().copied().unwrap_or_else(|| padded(rest));
+        let field = fields.iter().find(|field| field.key.starts_like(&window))?;
         let len = field.key.json.len();
         if field.is_in(given) || (len > 16 && !field.key.starts(rest)) {
             return None;

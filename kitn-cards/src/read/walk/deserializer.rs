@@ -4,6 +4,7 @@ use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer};
 use serde::de::{Deserializer, Error, IntoDeserializer, MapAccess, Visitor};
 
 use super::Walker;
+use crate::issue::excerpt;
 use crate::read::plan::{Expect, Id, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
@@ -145,7 +146,18 @@ impl<'p, 's, S: Source<'s>> Deserializer<'p> for ValueDeserializer<'_, 'p, 's, S
         }
     }
 
-    #[inline]
+    /// This is how a type asks for text to parse, and its complaint seldom says what it was given.
+    fn deserialize_str<V: Visitor<'p>>(mut self, visitor: V) -> Result<V::Value, Stop> {
+        if matches!(self.expect.shape, Shape::Literals(_)) || !self.take(Kinds::STRING) {
+            return self.otherwise(visitor);
+        }
+        let text = self.walker.string(self.expect)?;
+        let complain =
+            |stop: Stop| Stop::because(format_args!("cannot be {}: {stop}", excerpt(&text)));
+        visitor.visit_str(&text).map_err(complain)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_bool<V: Visitor<'p>>(mut self, visitor: V) -> Result<V::Value, Stop> {
         if !self.take(Kinds::BOOLEAN) {
             return self.otherwise(visitor);
@@ -218,7 +230,7 @@ impl<'p, 's, S: Source<'s>> Deserializer<'p> for ValueDeserializer<'_, 'p, 's, S
 
     serde::forward_to_deserialize_any! {
         <W: Visitor<'p>>
-        char str bytes byte_buf unit unit_struct seq tuple tuple_struct map identifier
+        char bytes byte_buf unit unit_struct seq tuple tuple_struct map identifier
     }
 }
 

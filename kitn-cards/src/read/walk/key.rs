@@ -14,13 +14,13 @@ use crate::read::stop::Stop;
 use crate::rule::{Num, Report};
 
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
-    /// Checks a key and repairs it in place. Gives its number, if it is one.
+    /// Checks a key and repairs it in place. Says whether serde is to have it as a number.
     #[inline]
     pub(super) fn check_key(
         &mut self,
         expect: &'p Expect,
         key: &mut Cow<'s, str>,
-    ) -> Result<Option<Num>, Stop> {
+    ) -> Result<bool, Stop> {
         match &expect.shape {
             _ if expect.surely_allows(key) => {}
             Shape::String(rules) => self.check_string(expect, rules, key),
@@ -34,13 +34,11 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
                     });
                     return Err(Stop::REPORTED);
                 };
-                return self
-                    .check_number(expect, plan, number)
-                    .map(|number| self.plan.typed.then_some(number));
+                return self.check_number(expect, plan, number).map(|_| self.plan.typed);
             }
             _ => {}
         }
-        Ok(None)
+        Ok(false)
     }
 }
 

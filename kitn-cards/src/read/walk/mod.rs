@@ -10,6 +10,7 @@
 
 mod array;
 mod deserializer;
+mod effort;
 mod entries;
 mod key;
 mod object;
@@ -19,12 +20,12 @@ mod state;
 mod union;
 mod unique;
 
-use std::borrow::Cow;
 use std::marker::PhantomData;
 
 use serde::de::value::BytesDeserializer;
-use serde::de::{DeserializeSeed, IgnoredAny, IntoDeserializer};
+use serde::de::{Deserialize, DeserializeSeed, IgnoredAny, IntoDeserializer};
 
+use super::Limits;
 use super::plan::{Digest, Expect, Id, Plan};
 use super::source::{Source, TextSource};
 use super::stop::Stop;
@@ -48,8 +49,10 @@ pub(crate) struct Walker<'p: 's, 's, S: Source<'s>> {
 
 /// A value for serde that is not read from the source as it stands.
 enum Detour<'p> {
-    /// JSON text that came inside a string, or from the schema.
-    Text(Cow<'p, str>, &'p Expect),
+    /// JSON text that came inside a string.
+    Text(String, &'p Expect),
+    /// The JSON of the author's default.
+    Default(&'p str, &'p Expect),
     /// A trial has been over the value, and only a trial is asking.
     Tried,
     /// Junk, which makes serde drop a variant.
@@ -65,23 +68,35 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         Self { source, plan, state, trials: None, lend, detour: None }
     }
 
-    /// Reads the whole source.
-    #[inline]
-    pub(crate) fn root<D: DeserializeSeed<'p>>(
+    /// Reads the whole source, and gives what was built to `then`, which saves moves of it.
+    #[inline(always)]
+    pub(crate) fn root<T: Deserialize<'p>, R>(
         &mut self,
         root: Id,
-        seed: D,
-    ) -> Result<D::Value, Stop> {
-        let end = self.unwrap_root()?;
-        let result = self.read(&self.plan[root], false, seed);
+        then: impl FnOnce(&mut Self, T) -> R,
+    ) -> Option<R> {
+        let mark = self.state.log.mark();
+        let end = self.unwrap_root().ok()?;
+        let (prepared, stop) = match self.prepare(&self.plan[root], false) {
+            Ok(prepared) => match self.hand_over(prepared, PhantomData) {
+                Ok(value) => return self.finish(prepared, end).then(|| then(self, value)),
+                Err(stop) => (prepared, stop),
+            },
+            Err(stop) => (None, stop),
+        };
+        self.finish(prepared, end);
+        self.log_reason(stop, mark);
+        None
+    }
+
+    /// Checks that nothing follows the root, and says whether what was built is all of it.
+    #[inline(never)]
+    fn finish(&mut self, prepared: Option<&'p Expect>, end: Option<S::Mark>) -> bool {
+        self.catch_up(prepared);
         if let Some(end) = end {
             self.source.seek(end);
         }
-        if !self.is_over() {
-            // A failure is the source's fault, which ends the reading.
-            let _ = self.source.finish();
-        }
-        result
+        !self.is_over() && self.source.finish().is_ok() && !self.state.truncated
     }
 
     /// Reads the value here. Unless the reading is over, the source ends up past the value.
@@ -134,7 +149,11 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     fn take_detour<D: DeserializeSeed<'p>>(&mut self, seed: D) -> Result<D::Value, Stop> {
         self.state.kind = Kinds::NONE;
         match self.detour.take() {
-            Some(Detour::Text(text, expect)) => self.read_text(&text, expect, seed),
+            Some(Detour::Text(text, expect)) => {
+                self.afford_text(text.len())?;
+                self.read_text(&text, expect, seed)
+            }
+            Some(Detour::Default(json, expect)) => self.read_text(json, expect, seed),
             Some(Detour::Tried) => seed.deserialize(().into_deserializer()),
             // Bytes that are not UTF-8 are a value of no JSON type.
             Some(Detour::Decoy) => seed.deserialize(BytesDeserializer::new(&[0xFF])),
@@ -173,12 +192,11 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         expect: &'p Expect,
         seed: D,
     ) -> Result<D::Value, Stop> {
-        self.spend(text.len())?;
         self.descend()?;
         let mut inner = Walker::new(
             TextSource::new(text, 0),
             self.plan,
-            std::mem::take(&mut self.state),
+            std::mem::replace(&mut self.state, State::new(Manner::EXACT, &Limits::DEFAULT)),
             |_| None,
         );
         let (depth, watching) = (inner.state.depth, inner.state.watching);
@@ -227,11 +245,14 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         self.refuse(format!("the JSON is nested more than {} levels deep", self.state.max_depth))
     }
 
-    /// Leaves an array or object, which had this many members that were not counted as fields.
+    /// Leaves an array or object of this many members.
     #[inline(always)]
     fn ascend(&mut self, expect: &Expect, members: usize, watched: bool, digest: Digest) {
         self.state.depth -= 1;
         self.state.effort.work += members + 1;
+        if !self.state.effort.untagged.is_empty() {
+            self.count_copies(members);
+        }
         self.state.watching = watched;
         self.conclude(expect, |_| digest);
     }

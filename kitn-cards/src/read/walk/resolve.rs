@@ -1,5 +1,7 @@
 //! What happens before a value can be read as it stands: decoding, choosing, repairing, refusing.
 
+use std::iter::repeat_n;
+
 use super::{Detour, Walker};
 use crate::Keyword;
 use crate::issue::{RepairKind, excerpt};
@@ -32,15 +34,20 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
             let decoded =
                 if let Shape::Any { .. } = expect.shape { &self.plan[Id::ANY] } else { expect };
             return Ok(Resolved::Detour(Detour::Text(
-                text.into(),
+                text,
                 if expect.allowed.is_empty() { decoded } else { expect },
             )));
         }
+        let mut untagged = 0;
         for _ in 0..Self::MAX_UNIONS {
             if expect.direct.meets(kind) {
+                if untagged > 0 && self.plan.typed && kind.meets(Kinds::ARRAY.with(Kinds::OBJECT)) {
+                    self.state.effort.untagged.extend(repeat_n(self.state.depth, untagged));
+                }
                 return Ok(Resolved::Here(expect));
             }
             let Shape::Union(union) = &expect.shape else { break };
+            untagged += usize::from(union.untagged);
             match self.choose(expect, union, kind)? {
                 Resolved::Here(variant) => expect = variant,
                 other => return Ok(other),
@@ -100,7 +107,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
                     self.state.manner.repairs.then(|| repair_of(&text, expect.kinds)).flatten()
                 {
                     self.state.log.repair(repair);
-                    return Ok(Resolved::Detour(Detour::Text(text.into_owned().into(), expect)));
+                    return Ok(Resolved::Detour(Detour::Text(text.into_owned(), expect)));
                 }
                 message(format_args!("the string {}", excerpt(&text)))
             }

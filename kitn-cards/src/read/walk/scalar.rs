@@ -5,11 +5,11 @@ use std::fmt::Write;
 
 use super::Walker;
 use crate::Keyword;
-use crate::issue::{RepairKind, excerpt};
-use crate::read::plan::{Digest, Digests, Expect, Name, NumberPlan, Shape};
+use crate::issue::{LISTED, RepairKind, excerpt};
+use crate::read::plan::{Digest, Digests, Expect, Name, Names, NumberPlan, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
-use crate::rule::{Num, NumberRules, Report, StringRules, message, same_text, url};
+use crate::rule::{Num, NumberRules, Report, StringRules, message, url};
 
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     /// Notes the digest of the value just read, if anything wants it.
@@ -25,11 +25,13 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
 
     #[inline(never)]
     fn check_allowed(&mut self, expect: &Expect) {
-        for allowed in
-            expect.allowed.iter().filter(|allowed| !allowed.digests.contains(&self.state.digest))
+        for allowed in expect
+            .allowed
+            .iter()
+            .filter(|allowed| allowed.digests.binary_search(&self.state.digest).is_err())
         {
             let lead = if allowed.digests.len() == 1 { "" } else { "one of " };
-            self.state.log.report(allowed.keyword, &|| format!("must be {lead}{}", allowed.json));
+            self.state.log.report(allowed.keyword, &|| format!("must be {lead}{}", allowed.listed));
         }
     }
 
@@ -134,21 +136,23 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     pub(super) fn variant_name(
         &mut self,
         expect: &Expect,
-        names: &'p [Name],
+        names: &'p Names,
     ) -> Result<&'p str, Stop> {
-        let text = self.source.string()?;
-        self.literal(expect, names, &text)
+        match self.source.plain_string() {
+            Some(text) => self.literal(expect, names, text),
+            None => self.source.string().and_then(|text| self.literal(expect, names, &text)),
+        }
     }
 
     /// Gives the variant's own name, whatever the spelling that was read.
-    #[inline]
+    #[inline(always)]
     pub(super) fn literal(
         &mut self,
         expect: &Expect,
-        names: &'p [Name],
+        names: &'p Names,
         text: &str,
     ) -> Result<&'p str, Stop> {
-        let name = match names.iter().find(|name| same_text(&name.text, text)) {
+        let name = match names.spelled(text) {
             Some(name) => name,
             None => self.other_spelling(expect, names, text)?,
         };
@@ -160,7 +164,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     fn other_spelling(
         &mut self,
         expect: &Expect,
-        names: &'p [Name],
+        names: &'p Names,
         text: &str,
     ) -> Result<&'p Name, Stop> {
         if let Some(name) = names.iter().find(|name| name.is(text)) {
@@ -238,10 +242,9 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
 
 /// As in `one of "a", "b"`.
 pub(super) fn one_of<'n>(names: impl ExactSizeIterator<Item = &'n Name>) -> String {
-    const SHOWN: usize = 20;
     let count = names.len();
     let mut list = String::with_capacity(128);
-    for (index, name) in names.take(SHOWN).enumerate() {
+    for (index, name) in names.take(LISTED).enumerate() {
         let lead = if index > 0 {
             ", "
         } else if count > 1 {
@@ -257,8 +260,8 @@ pub(super) fn one_of<'n>(names: impl ExactSizeIterator<Item = &'n Name>) -> Stri
             let _ = write!(list, "{:?}", name.text);
         }
     }
-    if count > SHOWN {
-        let _ = write!(list, ", and {} more", count - SHOWN);
+    if count > LISTED {
+        let _ = write!(list, ", and {} more", count - LISTED);
     }
     list
 }

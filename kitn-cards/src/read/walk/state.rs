@@ -1,4 +1,4 @@
-use super::union::Effort;
+use super::effort::Effort;
 use super::unique::Seen;
 use crate::read::Limits;
 use crate::read::log::Log;
@@ -6,7 +6,7 @@ use crate::read::plan::{Digest, Expect};
 use crate::schema::Kinds;
 
 /// What is let through besides valid JSON.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Manner {
     /// The strict modes' encodings.
     pub(crate) decodes: bool,
@@ -30,11 +30,10 @@ impl Manner {
 }
 
 /// What carries over into JSON text that is inside a string.
-#[derive(Default)]
 pub(crate) struct State {
     pub(crate) log: Log,
     /// serde took fewer of an array's items than there were, so what it built is not whole.
-    pub(crate) truncated: bool,
+    pub(super) truncated: bool,
     pub(super) manner: Manner,
     pub(super) max_depth: usize,
     pub(super) depth: usize,
@@ -59,7 +58,22 @@ pub(crate) struct State {
 impl State {
     #[inline]
     pub(crate) fn new(manner: Manner, limits: &Limits) -> Self {
-        Self { log: Log::new(limits), manner, max_depth: limits.depth, ..Self::default() }
+        Self {
+            log: Log::new(limits),
+            truncated: false,
+            manner,
+            max_depth: limits.depth,
+            depth: 0,
+            unions: 0,
+            kind: Kinds::NONE,
+            some: false,
+            watching: false,
+            digest: 0,
+            index: 0,
+            items: Vec::new(),
+            keys: Vec::new(),
+            effort: Effort::default(),
+        }
     }
 
     /// Whether values are only checked and built: no digest is wanted, and no trial counts them.
@@ -80,12 +94,5 @@ impl State {
         let watched = self.watching;
         self.watching |= !expect.allowed.is_empty();
         watched
-    }
-
-    /// For a trial's score.
-    #[inline]
-    pub(super) fn count_field(&mut self) {
-        self.log.score.known += 1;
-        self.effort.work += 1;
     }
 }

@@ -27,38 +27,9 @@ pub(super) struct Verdict<'p, Mark> {
     digest: Digest,
 }
 
-/// Our own trials are remembered, and so are linear. serde's are not: it tries an untagged enum's
-/// variants afresh at every level, which can take exponential time. So its work is added up as
-/// the trials go, and a value that would take too long is refused before serde sees it.
-#[derive(Default)]
-pub(super) struct Effort {
-    /// What serde would have done by now, roughly in values.
-    pub(super) work: usize,
-    /// Bytes of JSON text read from inside strings, where trials are not remembered.
-    reread: usize,
-    limit: usize,
-}
-
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     /// How many unions may be directly inside one another.
     pub(super) const MAX_UNIONS: usize = 16;
-
-    pub(super) fn spend(&mut self, reread: usize) -> Result<(), Stop> {
-        const FREE: usize = 1 << 20;
-        let effort = &mut self.state.effort;
-        effort.reread += reread;
-        let spent = effort.work.max(effort.reread);
-        // The outermost source is the first to get here.
-        if effort.limit == 0 && (spent > FREE || reread > 0) {
-            effort.limit = FREE + 64 * self.source.extent();
-        }
-        if spent > effort.limit.max(FREE) {
-            return Err(self.refuse(
-                "untagged enums are nested too deeply to be told apart in reasonable time".into(),
-            ));
-        }
-        Ok(())
-    }
 
     pub(super) fn choose(
         &mut self,
@@ -168,7 +139,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         } else {
             self.discard(variant).is_ok()
         };
-        let affordable = self.spend(0).is_ok();
+        let affordable = self.afford_trials().is_ok();
         let state = &mut self.state;
         state.unions -= 1;
         state.log.trying = trying;

@@ -20,16 +20,16 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     /// left nothing to settle, and this one is a later field with a value of a plain kind.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn advance(&mut self) -> Result<Member<'p>, Stop> {
-        if let Cursor::Object(members) = &mut self.cursor
-            && self.walker.state.is_settled(self.mark)
+        if (self.walker.state.is_settled(self.mark) || self.settle_to_go_on())
+            && let Cursor::Object(members) = &mut self.cursor
         {
             let (source, fields) = (&mut self.walker.source, &self.plan.fields);
             if source.take_end(members) {
                 return self.close();
             }
-            let given = self.present.low | self.nulled.low;
             if self.next < fields.len()
-                && let Some((field, kind)) = source.next_field(members, &fields[self.next..], given)
+                && let Some((field, kind)) =
+                    source.next_field(members, &fields[self.next..], self.given)
             {
                 return Ok(self.enter_plain(field, kind));
             }
@@ -45,7 +45,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
         let state = &mut self.walker.state;
         (state.kind, state.some) = (kind, field.option);
         state.watching |= field.watched;
-        self.present.low |= field.bit;
+        self.given |= field.bit;
         (self.member, self.next) = (Member::Field(field), field.position + 1);
         self.value = Some(&self.walker.plan[field.value]);
         Member::Field(field)
@@ -66,27 +66,27 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
                     .push(&mut walker.state.keys);
             }
             self.others += 1;
-            (self.member, self.key, self.value) = (Member::Other, Cow::Borrowed(text), Some(value));
+            (self.member, self.key, self.value) = (Member::Other, Some(text), Some(value));
             return Ok(Member::Other);
         }
         self.advance_otherwise()
     }
 
+    /// With the last member settled, or having left nothing to settle.
     #[inline(never)]
     fn advance_otherwise(&mut self) -> Result<Member<'p>, Stop> {
         while !matches!(self.cursor, Cursor::Ended) {
-            self.settle(true);
+            self.member = Member::None;
             if self.walker.state.log.is_fatal() {
                 return Err(Stop::REPORTED);
             }
             let found = match &mut self.cursor {
                 Cursor::Object(members) => {
-                    let (source, given) =
-                        (&mut self.walker.source, self.present.low | self.nulled.low);
+                    let (source, given) = (&mut self.walker.source, self.given);
                     if let Some((field, kind)) =
                         source.next_field(members, self.plan.likely(0), given)
                     {
-                        self.walker.state.count_field();
+                        self.walker.state.log.score.known += 1;
                         return Ok(self.enter_plain(field, kind));
                     }
                     if !source.next_member(members)? {
@@ -107,11 +107,13 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
                         }
                     }
                 }
-                Cursor::Entries(entries) => match entries.next(self.walker) {
-                    Ok(Some(key)) => self.other(key, self.others, true)?,
-                    Ok(None) => return self.close(),
-                    Err(stop) => return Err(stop),
-                },
+                Cursor::Entries => {
+                    let entries = self.rare.as_mut().and_then(|rare| rare.entries.as_mut());
+                    match entries.map_or(Ok(None), |entries| entries.next(self.walker))? {
+                        Some(key) => self.other(key, self.others, true)?,
+                        None => return self.close(),
+                    }
+                }
                 Cursor::Decoys(next) => {
                     let decoy = self.plan.decoys.get(std::mem::replace(next, *next + 1));
                     match decoy {
@@ -125,17 +127,19 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
             if found {
                 return Ok(self.member);
             }
+            self.settle(true);
         }
         Ok(Member::None)
     }
 
     /// Supplies the author's default for the next field that is absent.
     pub(super) fn next_default(&mut self) -> Member<'p> {
-        if let Cursor::Defaults(next) = &mut self.cursor
-            && let Some((field, json)) = self.plan.next_default(*next, &self.present)
+        if let Cursor::Defaults(next) = self.cursor
+            && let Some((field, json)) =
+                self.plan.defaults(next).find(|(field, _)| !self.has(field))
         {
-            *next = field.position + 1;
-            let detour = Detour::Text(json.into(), &self.walker.plan[field.value]);
+            self.cursor = Cursor::Defaults(field.position + 1);
+            let detour = Detour::Default(json, &self.walker.plan[field.value]);
             self.supply(Member::Default(field), detour);
         } else {
             self.leave();
@@ -167,10 +171,10 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
         if field.optional && may_be_absent && self.is_absent(field, kind, address)? {
             return Ok(false);
         }
-        if !self.present.insert(field.position) || self.nulled.has(field.position) {
+        if !self.give(field) {
             return Err(self.repeated(field, address));
         }
-        self.walker.state.count_field();
+        self.walker.state.log.score.known += 1;
         self.walker.state.watching |= field.watched;
         self.enter(Member::Field(field), &self.walker.plan[field.value], field.option)?;
         Ok(true)
@@ -179,7 +183,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     /// Whether an optional field's value stands for its absence. If so, moves past it.
     #[inline]
     fn is_absent(&mut self, field: &Field, kind: Kinds, address: usize) -> Result<bool, Stop> {
-        let (walker, position) = (&mut *self.walker, field.position);
+        let walker = &mut *self.walker;
         let takes_null = walker.plan[field.value].kinds.meets(Kinds::NULL);
         if kind == Kinds::NULL && !takes_null && walker.state.manner.null_as_absent {
             walker.source.null()?;
@@ -197,10 +201,8 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
         } else {
             return Ok(false);
         }
-        if self.nulled.insert(position) && !self.present.has(position) {
-            return Ok(true);
-        }
-        Err(self.repeated_key(field, address))
+        self.null(field);
+        if self.give(field) { Ok(true) } else { Err(self.repeated_key(field, address)) }
     }
 
     /// For a field that came twice, with the source at its second value.
@@ -227,7 +229,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     fn other(&mut self, mut key: Cow<'s, str>, at: usize, encoded: bool) -> Result<bool, Stop> {
         let (plan, walker) = (self.walker.plan, &mut *self.walker);
         self.others += 1;
-        let (mut checked, mut value, mut repaired) = (Ok(None), &plan[Id::ANY], false);
+        let (mut checked, mut value, mut repaired) = (Ok(false), &plan[Id::ANY], false);
         match self.plan.rest {
             Rest::Map { key: key_id, value: value_id } => {
                 let mark = walker.state.log.mark();
@@ -252,13 +254,19 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
             Seen { digest: plan.digests.string(&key), at, field: None }
                 .push(&mut walker.state.keys);
         }
-        self.key = key;
+        self.key = match key {
+            Cow::Borrowed(key) => Some(key),
+            Cow::Owned(key) => {
+                self.rare().key = key;
+                None
+            }
+        };
         self.enter(Member::Other, value, false)?;
         // serde never sees an unknown key, so a closed type can still hold the rest.
         if plan.typed && !matches!(self.plan.rest, Rest::Map { .. }) {
             return self.next_value::<IgnoredAny>().map(|_| false);
         }
-        self.number = checked?;
+        self.numeric = checked?;
         Ok(true)
     }
 }

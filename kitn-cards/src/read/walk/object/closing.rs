@@ -13,8 +13,8 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     #[inline(never)]
     pub(super) fn close(&mut self) -> Result<Member<'p>, Stop> {
         if self.plan.elaborate
-            || !self.present.surely_covers(&self.plan.required)
-            || !differ_at_a_glance(&self.walker.state.keys[self.keys..])
+            || self.plan.required & !(self.given & !self.nulled) != 0
+            || (self.others > 1 && !differ_at_a_glance(&self.walker.state.keys[self.keys..]))
         {
             return self.close_with_checks();
         }
@@ -40,13 +40,14 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
 
     #[inline(always)]
     pub(super) fn leave(&mut self) {
-        (self.cursor, self.member, self.value) = (Cursor::Ended, Member::None, None);
+        (self.cursor, self.member) = (Cursor::Ended, Member::None);
         self.walker.state.keys.truncate(self.keys);
-        self.walker.ascend(self.expect, self.others, self.watched, self.digest);
+        let members = self.others + self.given.count_ones() as usize;
+        self.walker.ascend(self.expect, members, self.watched, self.digest);
     }
 
     fn check_keys(&mut self) -> bool {
-        let encoded = matches!(self.cursor, Cursor::Entries(_));
+        let encoded = matches!(self.cursor, Cursor::Entries);
         let mut repeat = None;
         repeats(&self.walker.state.keys[self.keys..], |later, first| {
             repeat = Some((later.at, first.at));
@@ -69,14 +70,11 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     }
 
     fn check_required(&mut self) -> bool {
-        if self.present.surely_covers(&self.plan.required) {
-            return true;
-        }
-        let fields = self.plan.fields.iter().enumerate();
         let mut complete = true;
-        for (_, field) in
-            fields.filter(|(position, field)| !field.optional && !self.present.has(*position))
-        {
+        for field in self.plan.fields.iter().filter(|field| !field.optional) {
+            if self.has(field) {
+                continue;
+            }
             let name = || field.key.name.segment();
             self.walker.state.log.report_at(name, Keyword::Required, &|| "is required".to_owned());
             complete = false;
@@ -99,7 +97,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     }
 
     fn check_rule(&mut self, rule: &RulePlan, value_met: bool) {
-        let has = |position| self.present.has(position);
+        let has = |position: usize| self.has(&self.plan.fields[position]);
         if !rule.applies(has, value_met) || rule.is_kept(has) {
             return;
         }
@@ -114,9 +112,10 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
                 format!(" when `{}` is {}", name(field), values.join(" or "))
             }
         };
+        let missing: Vec<_> = rule.fields.iter().filter(|position| !has(**position)).collect();
         let log = &mut self.walker.state.log;
         if rule.all {
-            for missing in rule.fields.iter().filter(|position| !self.present.has(**position)) {
+            for missing in missing {
                 log.report_at(|| Segment::from(name(missing)), Keyword::Required, &|| {
                     format!("is required{}", reason())
                 });

@@ -4,7 +4,7 @@ mod advance;
 mod closing;
 mod settle;
 
-use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::marker::PhantomData;
 
 use serde::de::value::{BorrowedStrDeserializer, U64Deserializer};
@@ -13,7 +13,7 @@ use serde::de::{Deserialize, DeserializeSeed, MapAccess, Visitor};
 use super::Walker;
 use super::entries::Entries;
 use super::key::KeyDeserializer;
-use crate::read::plan::{Bits, Digest, Digests, Expect, Field, ObjectPlan};
+use crate::read::plan::{Digest, Digests, Expect, Field, ObjectPlan};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
 use crate::rule::Num;
@@ -27,18 +27,18 @@ struct Members<'w, 'p, 's, S: Source<'s>> {
     /// The last member, until it is settled, and what [`Walker::prepare`] made of its value.
     member: Member<'p>,
     value: Option<&'p Expect>,
-    /// The key of a [`Member::Other`], and its number if it is one.
-    key: Cow<'s, str>,
-    number: Option<Num>,
+    /// The key of a [`Member::Other`], and whether serde is to have it as a number.
+    key: Option<&'s str>,
+    numeric: bool,
     /// Whether serde numbers the fields as the plan does.
     indexed: bool,
     /// The field that is likeliest to come next.
     next: usize,
     /// Members that are not fields.
     others: usize,
-    present: Bits,
-    /// Fields that came as `null` and count as absent.
-    nulled: Bits,
+    /// A bit for each field that came, and for each that came as `null` and counts as absent.
+    given: u64,
+    nulled: u64,
     /// The rules whose condition on a value is met, a bit each.
     met: u32,
     /// Where the last member's part of the log starts.
@@ -48,13 +48,44 @@ struct Members<'w, 'p, 's, S: Source<'s>> {
     /// Whether the value around this one wants its digest.
     watched: bool,
     digest: Digest,
+    rare: Option<Box<Rare<'s, S>>>,
+}
+
+/// What few objects need. Apart, it costs the others one word to make and to drop.
+struct Rare<'s, S: Source<'s>> {
+    entries: Option<Entries<'s, S>>,
+    /// A key that is not in the source as it stands.
+    key: String,
+    /// The positions past the bits of `given` and `nulled`.
+    given: BTreeSet<usize>,
+    nulled: BTreeSet<usize>,
+}
+
+impl<'s, S: Source<'s>> Rare<'s, S> {
+    #[cold]
+    fn new(entries: Option<Entries<'s, S>>) -> Box<Self> {
+        Box::new(Self {
+            entries,
+            key: String::new(),
+            given: BTreeSet::new(),
+            nulled: BTreeSet::new(),
+        })
+    }
+}
+
+#[inline(always)]
+fn key_of<'k, 's: 'k, S: Source<'s>>(
+    borrowed: Option<&'s str>,
+    rare: &'k Option<Box<Rare<'s, S>>>,
+) -> &'k str {
+    borrowed.or_else(|| Some(&rare.as_ref()?.key)).unwrap_or_default()
 }
 
 enum Cursor<'s, S: Source<'s>> {
     /// From this decoy on.
     Decoys(usize),
     Object(S::Members),
-    Entries(Box<Entries<'s, S>>),
+    Entries,
     /// The members are read; defaults are supplied from this field on.
     Defaults(usize),
     Ended,
@@ -82,8 +113,12 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         visitor: V,
     ) -> Result<V::Value, Stop> {
         self.descend()?;
+        let mut rare = None;
         let cursor = match kind {
-            Kinds::ARRAY => Cursor::Entries(Box::new(Entries::new(&mut self.source))),
+            Kinds::ARRAY => {
+                rare = Some(Rare::new(Some(Entries::new(&mut self.source))));
+                Cursor::Entries
+            }
             _ if plan.decoys.is_empty() || self.state.manner.draft => {
                 Cursor::Object(self.source.open_object())
             }
@@ -95,18 +130,19 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
             cursor,
             member: Member::None,
             value: None,
-            key: Cow::Borrowed(""),
-            number: None,
+            key: None,
+            numeric: false,
             indexed: names.is_some_and(|names| plan.is_listed_as(names)),
             next: 0,
             others: 0,
-            present: Bits::default(),
-            nulled: Bits::default(),
+            given: 0,
+            nulled: 0,
             met: 0,
             mark: self.state.log.mark(),
             keys: self.state.keys.len(),
             watched: self.state.watch(expect),
             digest: Digests::EMPTY_OBJECT,
+            rare,
             walker: self,
         })
     }
@@ -123,6 +159,38 @@ impl<'s, S: Source<'s>> Drop for Members<'_, '_, 's, S> {
 }
 
 impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
+    fn rare(&mut self) -> &mut Rare<'s, S> {
+        self.rare.get_or_insert_with(|| Rare::new(None))
+    }
+
+    /// Notes that the field came, and says whether it is the first time.
+    #[inline]
+    fn give(&mut self, field: &Field) -> bool {
+        if field.bit == 0 {
+            return self.rare().given.insert(field.position);
+        }
+        let is_new = !field.is_in(self.given);
+        self.given |= field.bit;
+        is_new
+    }
+
+    #[inline]
+    fn null(&mut self, field: &Field) {
+        self.nulled |= field.bit;
+        if field.bit == 0 {
+            self.rare().nulled.insert(field.position);
+        }
+    }
+
+    fn has(&self, field: &Field) -> bool {
+        match (field.bit, &self.rare) {
+            (0, Some(rare)) => {
+                rare.given.contains(&field.position) && !rare.nulled.contains(&field.position)
+            }
+            (bit, _) => self.given & !self.nulled & bit != 0,
+        }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn name<D: DeserializeSeed<'p>>(
         &self,
@@ -133,7 +201,9 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
             Member::Field(field) | Member::Default(field) => &*field.key.name.text,
             Member::Decoy(name) => name,
             Member::Other => {
-                return seed.deserialize(KeyDeserializer::new(&self.key, self.number)).map(Some);
+                let key = key_of(self.key, &self.rare);
+                let number = if self.numeric { Num::of_key(key) } else { None };
+                return seed.deserialize(KeyDeserializer::new(key, number)).map(Some);
             }
             Member::None => return Ok(None),
         };

@@ -2,7 +2,7 @@
 
 use serde::de::{IgnoredAny, MapAccess};
 
-use super::{Cursor, Member, Members};
+use super::{Cursor, Member, Members, key_of};
 use crate::issue::Segment;
 use crate::read::source::Source;
 use crate::read::stop::Stop;
@@ -10,7 +10,7 @@ use crate::read::walk::unique::Seen;
 
 impl<'s, S: Source<'s>> Members<'_, '_, 's, S> {
     /// `built` says whether serde could build the value.
-    #[inline]
+    #[inline(always)]
     pub(super) fn settle(&mut self, built: bool) {
         self.walker.catch_up(self.value);
         let (state, digests) = (&mut self.walker.state, &self.walker.plan.digests);
@@ -27,8 +27,9 @@ impl<'s, S: Source<'s>> Members<'_, '_, 's, S> {
                 Some(&*field.key.name.text)
             }
             Member::Other => {
-                state.log.place(self.mark, || Segment::from(&*self.key));
-                Some(&*self.key)
+                let key = key_of(self.key, &self.rare);
+                state.log.place(self.mark, || Segment::from(key));
+                Some(key)
             }
             Member::Default(field) => {
                 state.log.place(self.mark, || field.key.name.segment());
@@ -41,6 +42,16 @@ impl<'s, S: Source<'s>> Members<'_, '_, 's, S> {
             self.digest = digests.with_member(self.digest, key, state.digest);
         }
         self.mark = state.log.mark();
+    }
+
+    /// Settles, and says whether the next member can be read as usual.
+    #[inline(never)]
+    pub(super) fn settle_to_go_on(&mut self) -> bool {
+        if matches!(self.cursor, Cursor::Ended) {
+            return false;
+        }
+        self.settle(true);
+        self.walker.state.is_unobserved() && !self.walker.state.log.is_fatal()
     }
 
     #[cold]
