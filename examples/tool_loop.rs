@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use kitn_cards::builtin::{Confirm, Link};
 use kitn_cards::provider::OpenAi;
-use kitn_cards::turn::{ToolResult, TurnReader, answer_message};
+use kitn_cards::turn::{Drafts, ToolResult, TurnReader, answer_message};
 use kitn_cards::{Applied, Card, CardData, CardSet, CardThread, tools};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -47,7 +47,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("tools: {}\n", tools::<AppCard, OpenAi>());
 
     let mut reader = TurnReader::new::<OpenAi>();
-    STREAM.as_bytes().chunks(64).for_each(|packet| reader.push(packet, |_| ()));
+    let mut drafts = Drafts::new::<AppCard>();
+    for packet in STREAM.as_bytes().chunks(64) {
+        reader.push(packet, |delta| {
+            if let Some(changes) = drafts.push(delta) {
+                println!("draft: {}", json!(changes));
+            }
+        });
+    }
     let turn = reader.finish()?;
 
     let mut thread = CardThread::new();
@@ -61,8 +68,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             if let AppCard::Pricing(table) = &card.data {
                 println!("a table of {} plans", table.plans.len());
             }
-            thread.upsert(card);
-            ToolResult::awaiting_user()
+            thread.upsert(card).map_or_else(ToolResult::error, |_| ToolResult::awaiting_user())
         }
     }));
     println!("to the browser: {}\n", serde_json::to_string(&Vec::from_iter(thread.iter()))?);

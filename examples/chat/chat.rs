@@ -1,12 +1,11 @@
 //! One conversation: the tool loop.
 
-use std::collections::HashMap;
 use std::io::Read;
 use std::time::SystemTime;
 
-use kitn_cards::turn::{Delta, ToolCall, ToolResult, Turn};
-use kitn_cards::{Applied, CardEvent, CardThread, PartialCard, Upserted};
-use serde_json::{Value, json};
+use kitn_cards::turn::{Delta, Drafts, ToolCall, ToolResult, Turn, TurnLimits};
+use kitn_cards::{Applied, CardEvent, CardThread};
+use serde_json::Value;
 
 use crate::Result;
 use crate::cards::AppCard;
@@ -16,7 +15,7 @@ use crate::wire::{Frame, Input, Page};
 /// Each correction is a paid request, and a model can be wrong for ever.
 const MAX_CORRECTIONS: usize = 2;
 const MAX_MESSAGES: usize = 400;
-const MAX_TURN_BYTES: u64 = 16 << 20;
+const LIMITS: TurnLimits = TurnLimits { bytes: 16 << 20, ..TurnLimits::DEFAULT };
 
 #[derive(Default)]
 pub(crate) struct Chat {
@@ -32,7 +31,7 @@ impl Chat {
         }
         let message = match input {
             Input::Say(text) if text.trim().is_empty() => return Err("the message is empty".into()),
-            Input::Say(text) => json!({"role": "user", "content": text}),
+            Input::Say(text) => model.provider().user_message(&text),
             Input::Event(event) => match self.apply(&event, model, page)? {
                 Some(answer) => answer,
                 None => return Ok(()),
@@ -69,14 +68,14 @@ impl Chat {
         let Some(card) = self.thread.get(id) else { return Ok(None) };
         page(Frame::Resolved(card));
         let Applied::Answered(answer) = applied else { return Ok(None) };
-        Ok(Some(model.dialect().answer(card.card_type(), id, &answer)?))
+        Ok(Some(model.provider().answer_message(card.card_type(), id, &answer)?))
     }
 
     /// Reads the model's next turn, passing text and drafts to the page as they come.
     fn stream(&self, model: &Model, page: Page<'_>) -> Result<Turn> {
-        let mut body = model.respond(&self.messages)?.take(MAX_TURN_BYTES);
-        let mut reader = model.dialect().reader();
-        let mut drafts = HashMap::new();
+        let mut body = model.respond(&self.messages)?;
+        let mut reader = model.provider().reader().limits(LIMITS);
+        let mut drafts = Drafts::new::<AppCard>();
         let mut packet = [0; 4096];
         let mut listening = true;
         while listening && !reader.has_failed() {
@@ -84,18 +83,12 @@ impl Chat {
             if length == 0 {
                 break;
             }
-            reader.push(&packet[..length], |delta| match delta {
-                Delta::Text(text) => listening &= page(Frame::Text(text)),
-                Delta::Arguments { call, id, name, text } => {
-                    let start = || PartialCard::new::<AppCard>(name, id);
-                    if let Some(draft) = drafts.entry(call).or_insert_with(start) {
-                        draft.push(text);
-                        if let Some(changes) = draft.take_changes() {
-                            listening &= page(Frame::Draft(changes));
-                        }
-                    }
+            reader.push(&packet[..length], |delta| {
+                if let Delta::Text(text) = delta {
+                    listening &= page(Frame::Text(text));
+                } else if let Some(changes) = drafts.push(delta) {
+                    listening &= page(Frame::Draft(changes));
                 }
-                _ => {}
             });
         }
         Ok(reader.finish()?)
@@ -114,9 +107,9 @@ impl Chat {
                 page(Frame::Invalid { id, reason: &invalid.to_string() });
                 ToolResult::correction(&invalid)
             }
-            Some(Ok(card)) => match (self.thread.upsert(card), self.thread.get(id)) {
-                (Upserted::Refused, _) | (_, None) => reject("a card with this id is closed"),
-                (_, Some(card)) => {
+            Some(Ok(card)) => match self.thread.upsert(card) {
+                Err(closed) => reject(&closed.to_string()),
+                Ok(card) => {
                     page(Frame::Card(card));
                     ToolResult::awaiting_user()
                 }

@@ -3,14 +3,18 @@
 use std::io::Read;
 use std::time::Duration;
 
-use serde_json::Value;
+use kitn_cards::turn::AnyProvider;
+use serde_json::{Value, json};
 use ureq::Agent;
 
-use crate::dialect::Dialect;
+use crate::cards::AppCard;
 use crate::{Result, setting};
 
+const SYSTEM: &str = "You are a helpful assistant. Show a card when it serves better than prose. \
+    The user's answer to a card comes as a later message. Write plain text, not Markdown.";
+
 pub(crate) struct Endpoint {
-    pub(crate) dialect: Dialect,
+    pub(crate) provider: AnyProvider,
     pub(crate) model: String,
     url: String,
     key: Option<String>,
@@ -19,16 +23,17 @@ pub(crate) struct Endpoint {
 
 impl Endpoint {
     /// Reads only this example's own variables, so that no other key is spent by accident.
-    pub(crate) fn from_env(dialect: Dialect) -> Result<Self> {
+    pub(crate) fn from_env(provider: &str) -> Result<Self> {
+        let (provider, default, path) = match provider.parse() {
+            Ok(it @ AnyProvider::Anthropic) => (it, "https://api.anthropic.com/v1", "messages"),
+            Ok(it @ AnyProvider::OpenAi) => (it, "https://api.openai.com/v1", "chat/completions"),
+            _ => Err(format!("KITN_CHAT_PROVIDER is {provider:?}, not anthropic or openai"))?,
+        };
         let model = setting("KITN_CHAT_MODEL").ok_or("KITN_CHAT_MODEL is not set")?;
         let (key, base) = (setting("KITN_CHAT_API_KEY"), setting("KITN_CHAT_BASE_URL"));
         if key.is_none() && base.is_none() {
             return Err("set KITN_CHAT_API_KEY, or KITN_CHAT_BASE_URL if no key is needed".into());
         }
-        let (default, path) = match dialect {
-            Dialect::Anthropic => ("https://api.anthropic.com/v1", "messages"),
-            Dialect::OpenAi => ("https://api.openai.com/v1", "chat/completions"),
-        };
         let url = format!("{}/{path}", base.as_deref().unwrap_or(default).trim_end_matches('/'));
         // The key goes to that URL alone: not through a proxy variable, nor after a redirect.
         let config = Agent::config_builder()
@@ -38,22 +43,28 @@ impl Endpoint {
             .timeout_connect(Some(Duration::from_secs(10)))
             .timeout_global(Some(Duration::from_secs(300)))
             .build();
-        Ok(Self { dialect, model, url, key, agent: config.into() })
+        Ok(Self { provider, model, url, key, agent: config.into() })
     }
 
     pub(crate) fn respond(&self, messages: &[Value]) -> Result<impl Read + use<>> {
         let mut request = self.agent.post(&self.url).content_type("application/json");
-        if let Dialect::Anthropic = self.dialect {
+        let tools = self.provider.tools::<AppCard>();
+        let mut body = json!({"model": self.model, "stream": true, "tools": tools});
+        let key = if self.provider == AnyProvider::Anthropic {
             request = request.header("anthropic-version", "2023-06-01");
-        }
-        if let Some(key) = &self.key {
-            request = match self.dialect {
-                Dialect::Anthropic => request.header("x-api-key", key),
-                Dialect::OpenAi => request.header("authorization", format!("Bearer {key}")),
-            };
+            (body["max_tokens"], body["system"]) = (8192.into(), SYSTEM.into());
+            body["messages"] = messages.into();
+            self.key.clone().map(|key| ("x-api-key", key))
+        } else {
+            let system = json!({"role": "system", "content": SYSTEM});
+            body["messages"] = [&system].into_iter().chain(messages).cloned().collect();
+            self.key.as_ref().map(|key| ("authorization", format!("Bearer {key}")))
+        };
+        if let Some((header, key)) = key {
+            request = request.header(header, key);
         }
         let response = request
-            .send(self.dialect.request(&self.model, messages).to_string())
+            .send(body.to_string())
             .map_err(|error| format!("cannot reach the endpoint: {error}"))?;
         let status = response.status();
         let body = response.into_body().into_reader();

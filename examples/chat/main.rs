@@ -1,10 +1,10 @@
-//! A chat you can click: `cargo run --example chat`. See `docs/chat.md`.
+//! A chat you can click: `cargo run --example chat --features chat`.
+//! See `docs/chat.md`.
 //!
 //! `chat.rs` is the tool loop and `cards.rs` the cards. The rest is a web server and a model.
 
 mod cards;
 mod chat;
-mod dialect;
 mod endpoint;
 mod guard;
 mod model;

@@ -2,9 +2,9 @@
 
 use std::io::Read;
 
+use kitn_cards::turn::AnyProvider;
 use serde_json::Value;
 
-use crate::dialect::Dialect;
 use crate::endpoint::Endpoint;
 use crate::{Result, script, setting};
 
@@ -15,17 +15,10 @@ pub(crate) enum Model {
 
 impl Model {
     pub(crate) fn from_env() -> Result<Self> {
-        let dialect = match setting("KITN_CHAT_PROVIDER").as_deref() {
-            None => return Ok(Self::Scripted),
-            Some("anthropic") => Dialect::Anthropic,
-            Some("openai") => Dialect::OpenAi,
-            Some(other) => {
-                return Err(
-                    format!("KITN_CHAT_PROVIDER is {other:?}, not anthropic or openai").into()
-                );
-            }
-        };
-        Endpoint::from_env(dialect).map(Self::Remote)
+        match setting("KITN_CHAT_PROVIDER") {
+            None => Ok(Self::Scripted),
+            Some(provider) => Endpoint::from_env(&provider).map(Self::Remote),
+        }
     }
 
     pub(crate) fn label(&self) -> String {
@@ -35,10 +28,10 @@ impl Model {
         }
     }
 
-    pub(crate) fn dialect(&self) -> Dialect {
+    pub(crate) fn provider(&self) -> AnyProvider {
         match self {
-            Self::Scripted => Dialect::OpenAi,
-            Self::Remote(endpoint) => endpoint.dialect,
+            Self::Scripted => AnyProvider::OpenAi,
+            Self::Remote(endpoint) => endpoint.provider,
         }
     }
 

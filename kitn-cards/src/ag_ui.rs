@@ -21,8 +21,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::envelope::Data;
 use crate::issue::abridged;
+use crate::read::too_large;
 use crate::{
-    AnswerError, CardEnvelope, CardEvent, EnvelopeData, EventKind, Issue, Keyword,
+    AnswerError, CardEnvelope, CardEvent, EnvelopeData, EventKind, Issue, Keyword, Limits,
     tool_name_for_card_type,
 };
 
@@ -81,10 +82,14 @@ pub struct ToolMessage {
 }
 
 impl ToolMessage {
-    /// The event that it carries, to be checked like any other from the browser.
+    /// The event that it carries, to be checked like any other from the browser. The content may
+    /// have 16 MiB and 128 levels.
     pub fn to_event(&self) -> Result<CardEvent, AnswerError> {
         let kind = match &self.error {
             Some(message) => EventKind::Error { message: message.clone() },
+            None if self.content.len() > Limits::DEFAULT.bytes => {
+                return Err(too_large(self.content.len(), &Limits::DEFAULT).into());
+            }
             None => serde_json::from_str(&self.content).map_err(|error| {
                 Issue::of(
                     Keyword::Syntax,

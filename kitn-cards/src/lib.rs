@@ -101,7 +101,7 @@ pub use read::{Arguments, Limits};
 #[cfg(feature = "registry")]
 pub use registry::{Registry, RegistryError, Require, Validator, check_subset};
 pub use set::CardSet;
-pub use thread::{Applied, CardThread, Upserted};
+pub use thread::{Applied, CardClosed, CardThread};
 
 #[doc(hidden)]
 #[path = "private.rs"]

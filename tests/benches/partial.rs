@@ -22,7 +22,7 @@ fn artifact(bytes: usize) -> String {
     json!({"src": "https://example.com/app", "files": files}).to_string()
 }
 
-fn ours(text: &str) -> PartialCard {
+fn ours(text: &str) -> PartialCard<'static> {
     let mut card = PartialCard::new::<Artifact>("kai_artifact", "call_1").unwrap();
     for start in (0..text.len()).step_by(PIECE) {
         card.push(&text[start..text.len().min(start + PIECE)]);

@@ -2,7 +2,7 @@
 //! `async-openai`.
 //!
 //! ```
-//! use async_openai::types::chat::{ChatCompletionMessageToolCalls, CreateChatCompletionRequest};
+//! use async_openai::types::chat::{ChatChoice, CreateChatCompletionRequest};
 //! use kitn_cards::adapter::{self, ClientCall};
 //! use kitn_cards::builtin::Link;
 //! use kitn_cards::provider::{OpenAi, StrictRelaxed};
@@ -13,18 +13,22 @@
 //!     ..Default::default()
 //! };
 //!
-//! // One of the reply's `message.tool_calls`. With Responses, any item of `output`.
-//! let call: ChatCompletionMessageToolCalls = serde_json::from_str(
-//!     r#"{"type": "function", "id": "call_1", "function":
-//!         {"name": "kai_link", "arguments": "{\"url\":\"https://example.com\"}"}}"#,
+//! // One of the reply's `choices`. With Responses, call `card` on any item of `output`.
+//! let choice: ChatChoice = serde_json::from_str(
+//!     r#"{"index": 0, "finish_reason": "tool_calls", "message": {"role": "assistant", "tool_calls": [
+//!         {"type": "function", "id": "call_1", "function":
+//!             {"name": "kai_link", "arguments": "{\"url\":\"https://example.com\"}"}}
+//!     ]}}"#,
 //! )?;
+//! let calls = choice.message.tool_calls.unwrap_or_default();
+//! let call = adapter::async_openai::with_finish_reason(&calls[0], choice.finish_reason);
 //! let link = call.card::<Link>().expect("a card's tool")?;
 //! assert_eq!(link.data.url, "https://example.com");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 use async_openai::types::chat::{
-    ChatCompletionMessageToolCall, ChatCompletionMessageToolCalls, ChatCompletionTools,
+    ChatCompletionMessageToolCalls, ChatCompletionTools, FinishReason,
 };
 use async_openai::types::responses::{FunctionToolCall, OutputItem, OutputStatus, Tool};
 
@@ -53,22 +57,31 @@ pub fn responses_tools(tools: Tools<'_>) -> Result<Vec<Tool>, ToolsError> {
     verbatim::<OpenAiResponses, _>(tools)
 }
 
-impl ClientCall for ChatCompletionMessageToolCall {}
-
-impl Sealed for ChatCompletionMessageToolCall {
-    fn parts(&self) -> Option<Parts<'_>> {
-        let sent = Sent::Text(&self.function.arguments);
-        Some(Parts { name: &self.function.name, id: self.id.as_str().into(), sent })
+/// A Chat Completions call with its choice's finish reason. Only that tells a call with no
+/// arguments from one that was cut off before them. A custom tool's call is never a card's.
+pub fn with_finish_reason(
+    call: &ChatCompletionMessageToolCalls,
+    reason: Option<FinishReason>,
+) -> impl ClientCall {
+    Finished {
+        call,
+        ended_well: matches!(reason, Some(FinishReason::Stop | FinishReason::ToolCalls)),
     }
 }
 
-/// A custom tool's call is never a card's.
-impl ClientCall for ChatCompletionMessageToolCalls {}
+struct Finished<'a> {
+    call: &'a ChatCompletionMessageToolCalls,
+    ended_well: bool,
+}
 
-impl Sealed for ChatCompletionMessageToolCalls {
+impl ClientCall for Finished<'_> {}
+
+impl Sealed for Finished<'_> {
     fn parts(&self) -> Option<Parts<'_>> {
-        let Self::Function(call) = self else { return None };
-        call.parts()
+        let ChatCompletionMessageToolCalls::Function(call) = self.call else { return None };
+        let text = &call.function.arguments;
+        let sent = if self.ended_well { Sent::Text(text) } else { Sent::Doubtful(text) };
+        Some(Parts { name: &call.function.name, id: call.id.as_str().into(), sent })
     }
 }
 

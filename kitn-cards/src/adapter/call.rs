@@ -14,9 +14,7 @@ type Read<T> = Option<Result<CardEnvelope<T>, InvalidCard<T>>>;
 
 /// A tool call in a client's own type. Import the trait, and call [`card`](Self::card).
 ///
-/// Arguments that were cut off give an [`InvalidCard`], whatever the client salvaged from them. A
-/// call that ended before its first byte can look like one with no arguments, so check the reply's
-/// finish reason too.
+/// Arguments that were cut off give an [`InvalidCard`], whatever the client salvaged from them.
 pub trait ClientCall: Sealed {
     /// Reads the call as [`CardSet::from_tool_call`] does. `None` means that it is not a card's.
     fn card<S: CardSet>(&self) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {
@@ -59,8 +57,8 @@ mod sealed {
     pub enum Sent<'a> {
         Text(&'a str),
         Value(Cow<'a, Value>),
-        /// Text that the client failed to parse. It may be whole, in a code fence for example.
-        Unparsed(&'a str),
+        /// Text that the client failed to parse, or of a reply that ended badly. It may be whole.
+        Doubtful(&'a str),
         /// Text of a call that the provider did not finish, even if it parses.
         Unfinished(&'a str),
     }
@@ -75,10 +73,10 @@ impl Parts<'_> {
         let arguments = match self.sent {
             Sent::Unfinished(text) => return self.cut_off(reader, text),
             // It ended before its first byte, and must not be repaired into `{}`.
-            Sent::Unparsed(text) if text.trim_ascii().is_empty() => {
+            Sent::Doubtful(text) if text.trim_ascii().is_empty() => {
                 return self.cut_off(reader, text);
             }
-            Sent::Text(text) | Sent::Unparsed(text) => Arguments::Text(text),
+            Sent::Text(text) | Sent::Doubtful(text) => Arguments::Text(text),
             Sent::Value(ref value) => Arguments::Value(value),
         };
         tool_call(self.name, arguments, &self.id)

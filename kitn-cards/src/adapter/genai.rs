@@ -77,7 +77,7 @@ impl Sealed for ToolCall {
     fn parts(&self) -> Option<Parts<'_>> {
         let sent = match &self.fn_arguments {
             // What genai cannot parse at the end of a stream, it leaves as a string.
-            Value::String(text) => Sent::Unparsed(text),
+            Value::String(text) => Sent::Doubtful(text),
             value => Sent::Value(Cow::Borrowed(value)),
         };
         Some(Parts { name: &self.fn_name, id: self.call_id.as_str().into(), sent })

@@ -8,22 +8,23 @@
 //! use kitn_cards::builtin::Link;
 //! use kitn_cards::provider::OpenAi;
 //! use kitn_cards::tools;
-//! use rig_core::completion::CompletionRequest;
+//! use rig_core::completion::{CompletionRequest, FinishReason};
 //! use rig_core::message::{ToolCall, ToolFunction, ToolName};
 //!
 //! let request = CompletionRequest::new("Where is the example?")
 //!     .tools(adapter::rig::tools(tools::<Link, OpenAi>())?);
 //!
-//! // One of the reply's `tool_calls()`.
+//! // One of the reply's `tool_calls()`, and its `finish_reason()`.
 //! let function = ToolFunction::parse(ToolName::new("kai_link")?, r#"{"url":"https://example.com"}"#);
-//! let link = ToolCall::from_wire("call_1", function).card::<Link>().expect("a card's tool")?;
+//! let (call, reason) = (ToolCall::from_wire("call_1", function), Some(FinishReason::ToolCalls));
+//! let link = adapter::rig::with_finish_reason(&call, reason).card::<Link>().expect("a card's tool")?;
 //! assert_eq!(link.data.url, "https://example.com");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 use std::borrow::Cow;
 
-use rig_core::completion::{ProviderToolDefinition, ToolDefinition};
+use rig_core::completion::{FinishReason, ProviderToolDefinition, ToolDefinition};
 use rig_core::message::{ToolCall, ToolName};
 use serde_json::{Map, Value};
 
@@ -66,15 +67,32 @@ pub fn provider_tools(tools: Tools<'_>) -> Result<Vec<ProviderToolDefinition>, T
     tools.iter().map(convert).collect()
 }
 
+/// A call with its reply's finish reason. Only that tells a call with no arguments from one that
+/// was cut off before them.
+///
 /// If rig set `invalid_arguments`, that text is read, and never what rig salvaged from it.
-impl ClientCall for ToolCall {}
+pub fn with_finish_reason(call: &ToolCall, reason: Option<FinishReason>) -> impl ClientCall {
+    Finished {
+        call,
+        ended_well: matches!(reason, Some(FinishReason::Stop | FinishReason::ToolCalls)),
+    }
+}
 
-impl Sealed for ToolCall {
+struct Finished<'a> {
+    call: &'a ToolCall,
+    ended_well: bool,
+}
+
+impl ClientCall for Finished<'_> {}
+
+impl Sealed for Finished<'_> {
     fn parts(&self) -> Option<Parts<'_>> {
-        let sent = match &self.function.invalid_arguments {
-            Some(text) => Sent::Unparsed(text),
-            None => Sent::Value(Cow::Owned(self.function.arguments_value())),
+        let ToolCall { function, id, .. } = self.call;
+        let sent = match &function.invalid_arguments {
+            Some(text) => Sent::Doubtful(text),
+            None if function.arguments.is_empty() && !self.ended_well => Sent::Doubtful(""),
+            None => Sent::Value(Cow::Owned(function.arguments_value())),
         };
-        Some(Parts { name: self.function.name.as_str(), id: self.id.wire(), sent })
+        Some(Parts { name: function.name.as_str(), id: id.wire(), sent })
     }
 }

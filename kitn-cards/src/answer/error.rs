@@ -39,7 +39,10 @@ impl fmt::Display for AnswerError {
             Self::UnknownCard(id) => {
                 write!(f, "the event is for card {}, which is not here", excerpt(id))
             }
-            Self::NotAnAnswer => f.write_str("the card takes no answer of this kind"),
+            Self::NotAnAnswer => f.write_str(
+                "the card takes no answer of this kind \
+                 (a derived card takes a `submit` if it has `#[card(answer = ..)]`)",
+            ),
             Self::Invalid(issues) => {
                 f.write_str("invalid answer:")?;
                 issues.iter().try_for_each(|issue| write!(f, "\n  {issue}"))

@@ -1,8 +1,9 @@
-//! A JSON value that only ever grows at its end, and the log of that growth.
+//! A JSON value that only ever grows at its end, and how far that was reported.
 
 use std::fmt::Write;
 
 use serde::Serialize;
+use serde_json::map::Entry;
 use serde_json::{Map, Value};
 
 /// One step of a draft's growth. Each `path` is a JSON Pointer.
@@ -25,26 +26,20 @@ pub enum Change {
     },
 }
 
-/// Each change carries its path, so long paths would make the total more than linear.
-const MAX_PATH: usize = 1024;
+/// Each change carries its path, so what lies at the end of a longer one is added whole.
+const MAX_PATH: usize = 256;
 
 pub(super) struct Draft {
     pub(super) value: Value,
-    pub(super) changes: Vec<Change>,
-    /// Of the open value.
-    path: String,
-    /// The length of the path before each open value.
+    /// About how long each open value's path is.
     open: Vec<usize>,
+    /// When changes were last taken: the size of the root, and of each value that was open.
+    reported: Vec<usize>,
 }
 
 impl Draft {
     pub(super) fn new() -> Self {
-        Self {
-            value: Map::new().into(),
-            changes: Vec::new(),
-            path: String::new(),
-            open: Vec::new(),
-        }
+        Self { value: Map::new().into(), open: Vec::new(), reported: vec![0] }
     }
 
     /// An open value is the last of its parent's.
@@ -56,45 +51,107 @@ impl Draft {
         })
     }
 
+    fn path_length(&self, key: Option<&str>) -> usize {
+        self.open.last().unwrap_or(&0) + 1 + key.map_or(1, str::len)
+    }
+
+    /// Whether a new member or item may grow once it is added.
+    pub(super) fn can_stream(&self, key: Option<&str>) -> bool {
+        self.path_length(key) <= MAX_PATH
+    }
+
     /// Adds a member or, with no key, an item, and opens it. `None` if the key is taken.
-    pub(super) fn open(&mut self, key: Option<&str>, value: Value) -> Option<()> {
-        let mut path = self.path.clone();
+    pub(super) fn open(&mut self, key: Option<String>, value: Value) -> Option<()> {
+        let path_length = self.path_length(key.as_deref());
         match (self.open_value()?, key) {
-            (Value::Object(members), Some(key))
-                if !members.contains_key(key) && path.len() + key.len() <= MAX_PATH =>
-            {
-                write!(path, "/{}", key.replace('~', "~0").replace('/', "~1")).ok()?;
-                members.insert(key.to_owned(), value.clone());
-            }
-            (Value::Array(items), None) => {
-                write!(path, "/{}", items.len()).ok()?;
-                items.push(value.clone());
-            }
+            (Value::Object(members), Some(key)) => match members.entry(key) {
+                Entry::Vacant(place) => _ = place.insert(value),
+                Entry::Occupied(_) => return None,
+            },
+            (Value::Array(items), None) => items.push(value),
             _ => return None,
         }
-        self.open.push(self.path.len());
-        self.path.clone_from(&path);
-        self.changes.push(Change::Add { path, value });
+        self.open.push(path_length);
         Some(())
     }
 
     pub(super) fn close(&mut self) {
-        self.path.truncate(self.open.pop().unwrap_or(0));
+        self.open.pop();
     }
 
     /// Extends the open string.
     pub(super) fn append(&mut self, more: &str) {
-        let (Some(Value::String(text)), false) = (self.open_value(), more.is_empty()) else {
-            return;
-        };
-        text.push_str(more);
-        match self.changes.last_mut() {
-            Some(
-                Change::Append { path, text } | Change::Add { path, value: Value::String(text) },
-            ) if *path == self.path => text.push_str(more),
-            _ => {
-                self.changes.push(Change::Append { path: self.path.clone(), text: more.to_owned() })
+        if let Some(Value::String(text)) = self.open_value() {
+            text.push_str(more);
+        }
+    }
+
+    pub(super) fn take_changes(&mut self) -> Vec<Change> {
+        let mut changes = Vec::new();
+        growth(&self.value, &self.reported, &mut String::with_capacity(32), &mut changes);
+        self.reported.clear();
+        let mut next = Some(&self.value);
+        while let Some(value) = next.filter(|_| self.reported.len() <= self.open.len()) {
+            let size;
+            (size, next) = match value {
+                Value::Array(items) => (items.len(), items.last()),
+                Value::Object(members) => (members.len(), members.values().next_back()),
+                Value::String(text) => (text.len(), None),
+                _ => (0, None),
+            };
+            self.reported.push(size);
+        }
+        changes
+    }
+}
+
+/// How a value has grown since it, and the values that were open in it, had these sizes.
+fn growth(value: &Value, sizes: &[usize], path: &mut String, changes: &mut Vec<Change>) {
+    let Some((&known, inner)) = sizes.split_first() else { return };
+    // The last child that was known may have grown, if it was open.
+    let first = known - usize::from(!inner.is_empty());
+    let mut child = |position: usize, token: Token<'_>, value: &Value| {
+        let parent = path.len();
+        token.append_to(path);
+        if position < known {
+            growth(value, inner, path, changes);
+        } else {
+            changes.push(Change::Add { path: path.clone(), value: value.clone() });
+        }
+        path.truncate(parent);
+    };
+    match value {
+        Value::Array(items) => {
+            (first..items.len()).for_each(|index| child(index, Token::Index(index), &items[index]));
+        }
+        Value::Object(members) => {
+            // A map can skip only from its ends, a member at a time.
+            let tail = Vec::from_iter(members.iter().rev().take(members.len() - first));
+            for (position, (key, value)) in (first..).zip(tail.into_iter().rev()) {
+                child(position, Token::Key(key), value);
             }
+        }
+        Value::String(text) if text.len() > known => {
+            changes.push(Change::Append { path: path.clone(), text: text[known..].to_owned() });
+        }
+        _ => {}
+    }
+}
+
+enum Token<'a> {
+    Index(usize),
+    Key(&'a str),
+}
+
+impl Token<'_> {
+    fn append_to(self, pointer: &mut String) {
+        pointer.push('/');
+        match self {
+            Self::Index(index) => _ = write!(pointer, "{index}"),
+            Self::Key(key) if key.contains(['~', '/']) => {
+                pointer.push_str(&key.replace('~', "~0").replace('/', "~1"));
+            }
+            Self::Key(key) => pointer.push_str(key),
         }
     }
 }

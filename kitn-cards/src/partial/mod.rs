@@ -16,7 +16,8 @@ use crate::set::CardBuilder;
 use crate::{Card, CardSet, Limits, card_type_from_tool_name};
 use parser::Parser;
 
-/// A card whose arguments are still arriving. Total work is linear in their size.
+/// A card whose arguments are still arriving. Total work is linear in their size. With a
+/// `TurnReader`, let `turn::Drafts` make and feed these.
 ///
 /// Text grows as it comes. A URL, and any other value with a rule on its content, appears only once
 /// it is whole and valid. A draft is never a finished card: read the finished call as usual, and
@@ -40,10 +41,10 @@ use parser::Parser;
 ///     ]}),
 /// );
 /// ```
-pub struct PartialCard {
-    card_type: &'static str,
+pub struct PartialCard<'r> {
+    card_type: &'r str,
     id: String,
-    parser: Parser<'static>,
+    parser: Parser<'r>,
 }
 
 /// All of a draft so far: `{"partial": true, "type", "id", "draft"}`. It has no `data`, so no
@@ -76,7 +77,7 @@ pub struct Changes<'a> {
     pub changes: Vec<Change>,
 }
 
-impl PartialCard {
+impl<'r> PartialCard<'r> {
     /// Starts the draft of a call, or gives `None` if the tool is not one of the set's cards.
     pub fn new<S: CardSet>(name: &str, id: &str) -> Option<Self> {
         struct PlanOf;
@@ -122,7 +123,7 @@ impl PartialCard {
 
     /// The changes since the last call, if there are any.
     pub fn take_changes(&mut self) -> Option<Changes<'_>> {
-        let changes = std::mem::take(&mut self.parser.draft.changes);
+        let changes = self.parser.draft.take_changes();
         (!changes.is_empty()).then_some(Changes {
             partial: true,
             card_type: self.card_type,
@@ -132,7 +133,7 @@ impl PartialCard {
     }
 }
 
-impl fmt::Debug for PartialCard {
+impl fmt::Debug for PartialCard<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.snapshot().fmt(f)
     }

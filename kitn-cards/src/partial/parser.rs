@@ -153,7 +153,7 @@ impl<'p> Parser<'p> {
 
     fn enter(&mut self, frame: Frame<'p>, empty: Option<Value>) -> Option<State> {
         if let (Some(empty), false) = (empty, self.is_root()) {
-            self.draft.open(self.key.take().as_deref(), empty)?;
+            self.draft.open(self.key.take(), empty)?;
         }
         self.at += 1;
         self.frames.push(frame);
@@ -162,10 +162,16 @@ impl<'p> Parser<'p> {
 
     fn value(&mut self, id: Id, kind: Kinds) -> Option<Step> {
         let (plan, whole) = (self.plan, self.hold(Purpose::Whole(id)));
+        if !self.draft.can_stream(self.key.as_deref()) {
+            return Some(Step::Next(whole));
+        }
         let mut first = None;
         if kind == Kinds::OBJECT {
             let ahead = &self.text.as_bytes()[self.at..];
-            let wants_value = matches!(&plan[id].shape, Shape::Union(union) if matches!(union.selector, Selector::Tag(..)));
+            let wants_value = match &plan[id].shape {
+                Shape::Union(union) => matches!(union.selector, Selector::Tag(..)),
+                _ => false,
+            };
             first = match first_member(&ahead[..ahead.len().min(LOOKAHEAD)], wants_value) {
                 None if ahead.len() < LOOKAHEAD => return Some(Step::Wait),
                 None => return Some(Step::Next(whole)),
@@ -196,7 +202,7 @@ impl<'p> Parser<'p> {
             (Shape::String(rules), Kinds::STRING)
                 if rules.content.is_empty() && !expect.checked =>
             {
-                self.draft.open(self.key.take().as_deref(), "".into())?;
+                self.draft.open(self.key.take(), "".into())?;
                 self.at += 1;
                 State::Text
             }
@@ -251,10 +257,10 @@ impl<'p> Parser<'p> {
                 match (self.checked(id, json), self.is_root()) {
                     (Some(Value::Object(members)), true) => members
                         .into_iter()
-                        .try_for_each(|(key, value)| self.add(Some(&key), value))?,
+                        .try_for_each(|(key, value)| self.add(Some(key), value))?,
                     (Some(value), false) => {
                         let key = self.key.take();
-                        self.add(key.as_deref(), value)?;
+                        self.add(key, value)?;
                     }
                     _ => {}
                 }
@@ -264,23 +270,22 @@ impl<'p> Parser<'p> {
         Some(self.after_value())
     }
 
-    fn add(&mut self, key: Option<&str>, value: Value) -> Option<()> {
+    fn add(&mut self, key: Option<String>, value: Value) -> Option<()> {
         self.draft.open(key, value).map(|()| self.draft.close())
     }
 
     /// A whole value, if it is valid and does not stand for absence.
     fn checked(&self, id: Id, json: &str) -> Option<Value> {
-        let limits = Limits { depth: self.limits.depth - self.frames.len(), ..self.limits };
+        let depth = self.limits.depth.saturating_sub(self.frames.len());
+        let limits = Limits { depth, ..self.limits };
         let value = read_part(self.plan, id, json, &limits)?;
         if value.get(wire::JSON).is_some_and(Value::is_null) {
             return None;
         }
         // Check functions need the finished card, and one of them may be what keeps scripts out.
-        let mut issues = Vec::new();
-        if let (Value::String(text), true) = (&value, self.plan[id].checked) {
-            check_no_script(text, &mut issues);
-        }
-        issues.is_empty().then_some(value)
+        let expect = &self.plan[id];
+        let has_parts = !value.is_string() && !matches!(expect.shape, Shape::Any { .. });
+        (!((expect.checked || has_parts) && has_script(&value))).then_some(value)
     }
 
     /// What the value after this key is for.
@@ -314,6 +319,19 @@ impl<'p> Parser<'p> {
             _ => (Purpose::Skipped, None),
         };
         Some(purpose)
+    }
+}
+
+fn has_script(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(has_script),
+        Value::Object(members) => members.values().any(has_script),
+        Value::String(text) => {
+            let mut issues = Vec::new();
+            check_no_script(text, &mut issues);
+            !issues.is_empty()
+        }
+        _ => false,
     }
 }
 

@@ -2,11 +2,15 @@
 
 mod stored;
 
+use std::fmt;
 use std::time::{Duration, SystemTime};
 
 use indexmap::IndexMap;
+use indexmap::map::Entry;
 use serde_json::Value;
 
+use crate::answer::Acceptance;
+use crate::issue::excerpt;
 use crate::rule::url::split_scheme;
 use crate::{AnswerError, CardEnvelope, CardEvent, CardResolution, CardSet, EventKind, OpenTarget};
 
@@ -22,7 +26,7 @@ use crate::{AnswerError, CardEnvelope, CardEvent, CardResolution, CardSet, Event
 /// use kitn_cards::{Applied, CardEnvelope, CardThread};
 ///
 /// let mut thread = CardThread::new();
-/// thread.upsert(CardEnvelope::new("1", Confirm::new([Action::new("go", "Go")])));
+/// thread.upsert(CardEnvelope::new("1", Confirm::new([Action::new("go", "Go")])))?;
 ///
 /// let event = serde_json::from_str(r#"{"kind":"action","cardId":"1","action":"go"}"#)?;
 /// assert!(matches!(thread.apply(&event, SystemTime::now())?, Applied::Answered(answer) if answer.action == "go"));
@@ -30,21 +34,27 @@ use crate::{AnswerError, CardEnvelope, CardEvent, CardResolution, CardSet, Event
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone)]
-pub struct CardThread<S> {
+pub struct CardThread<S = Value> {
     cards: IndexMap<String, CardEnvelope<S>>,
     stale_after: Option<Duration>,
 }
 
-/// What [`CardThread::upsert`] did.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Upserted {
-    /// The card is new, and is now the last.
-    Added,
-    /// It replaced the card of its id, in that card's place.
-    Revised,
-    /// The card of its id is answered or expired, and stays as the user saw it.
-    Refused,
+/// Why [`CardThread::upsert`] refused a card: the one of its id is answered or expired, and stays
+/// as the user saw it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CardClosed {
+    /// The id.
+    pub id: String,
 }
+
+impl fmt::Display for CardClosed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the card {} is answered or expired, and cannot be revised", excerpt(&self.id))
+    }
+}
+
+impl std::error::Error for CardClosed {}
 
 /// What [`CardThread::apply`] made of an event.
 #[derive(Debug, Clone, PartialEq)]
@@ -88,7 +98,7 @@ impl<S: PartialEq> PartialEq for CardThread<S> {
     }
 }
 
-impl<S: CardSet> CardThread<S> {
+impl<S> CardThread<S> {
     /// With no cards. A dismissed card can always be reopened.
     pub fn new() -> Self {
         Self::default()
@@ -111,21 +121,19 @@ impl<S: CardSet> CardThread<S> {
     }
 
     /// Adds a card, or revises the one of its id. A revision keeps the title and the dismissal that
-    /// it does not replace.
-    pub fn upsert(&mut self, mut envelope: CardEnvelope<S>) -> Upserted {
-        match self.cards.get_mut(&envelope.id) {
-            None => {
-                self.cards.insert(envelope.id.clone(), envelope);
-                Upserted::Added
-            }
-            Some(known) if is_final(known) => Upserted::Refused,
-            Some(known) => {
-                envelope.title = envelope.title.or(known.title.take());
-                envelope.resolution = envelope.resolution.or(known.resolution.take());
-                *known = envelope;
-                Upserted::Revised
-            }
+    /// it does not replace. Gives the card as it is now, for the browser.
+    pub fn upsert(&mut self, mut card: CardEnvelope<S>) -> Result<&CardEnvelope<S>, CardClosed> {
+        let known = match self.cards.entry(card.id.clone()) {
+            Entry::Vacant(place) => return Ok(place.insert(card)),
+            Entry::Occupied(known) => known.into_mut(),
+        };
+        if is_final(known) {
+            return Err(CardClosed { id: card.id });
         }
+        card.title = card.title.or(known.title.take());
+        card.resolution = card.resolution.or(known.resolution.take());
+        *known = card;
+        Ok(known)
     }
 
     /// Ends a card that has no answer, and says whether there was such a card.
@@ -139,7 +147,19 @@ impl<S: CardSet> CardThread<S> {
         &mut self,
         event: &CardEvent,
         now: SystemTime,
-    ) -> Result<Applied<S::Answer>, AnswerError> {
+    ) -> Result<Applied<S::Answer>, AnswerError>
+    where
+        S: CardSet,
+    {
+        self.apply_by(event, now, |card| card.data.accept(&event.kind))
+    }
+
+    fn apply_by<A>(
+        &mut self,
+        event: &CardEvent,
+        now: SystemTime,
+        accept: impl FnOnce(&CardEnvelope<S>) -> Acceptance<A>,
+    ) -> Result<Applied<A>, AnswerError> {
         let card = self
             .cards
             .get_mut(&event.card_id)
@@ -166,7 +186,8 @@ impl<S: CardSet> CardThread<S> {
             }
             // The front end's undo reopens a card without an event, so a dismissed card can be answered.
             EventKind::Action { .. } | EventKind::Submit { .. } => {
-                return answer(card, &event.kind, now);
+                let accepted = accept(card);
+                return record(card, accepted, now);
             }
             _ => return Ok(Applied::Unchanged),
         };
@@ -192,20 +213,19 @@ fn open<A>(url: &str, target: OpenTarget) -> Result<Applied<A>, AnswerError> {
     }
 }
 
-fn answer<S: CardSet>(
+fn record<S, A>(
     card: &mut CardEnvelope<S>,
-    event: &EventKind,
+    accepted: Acceptance<A>,
     now: SystemTime,
-) -> Result<Applied<S::Answer>, AnswerError> {
+) -> Result<Applied<A>, AnswerError> {
     use CardResolution::{Action, Expired, Submit};
     if !is_final(card) {
-        let accepted = card.data.accept(event)?.stamped(now.into());
+        let accepted = accepted?.stamped(now.into());
         card.resolution = accepted.resolution;
         return Ok(Applied::Answered(accepted.answer));
     }
     // The front end forgets an answer when it remounts a card, so the same one often comes twice.
-    match (&card.resolution, card.data.accept(event).ok().and_then(|accepted| accepted.resolution))
-    {
+    match (&card.resolution, accepted.ok().and_then(|accepted| accepted.resolution)) {
         (Some(Expired { .. }), _) => Err(AnswerError::Expired),
         (Some(Submit { data: known, .. }), Some(Submit { data, .. })) if *known == data => {
             Ok(Applied::Unchanged)

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::CardThread;
 use crate::issue::excerpt;
-use crate::{CardEnvelope, CardSet};
+use crate::{CardEnvelope, EnvelopeData};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a thread of cards")]
@@ -38,7 +38,7 @@ impl TryFrom<u64> for Version {
     }
 }
 
-impl<S: CardSet> Serialize for CardThread<S> {
+impl<S: EnvelopeData> Serialize for CardThread<S> {
     fn serialize<Out: Serializer>(&self, serializer: Out) -> Result<Out::Ok, Out::Error> {
         let stale_after_ms =
             self.stale_after.map(|duration| duration.as_millis().try_into().unwrap_or(u64::MAX));
@@ -47,7 +47,7 @@ impl<S: CardSet> Serialize for CardThread<S> {
     }
 }
 
-impl<'de, S: CardSet> Deserialize<'de> for CardThread<S> {
+impl<'de, S: EnvelopeData> Deserialize<'de> for CardThread<S> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let stored = Stored::<CardEnvelope<S>>::deserialize(deserializer)?;
         let mut thread =

@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::wire::Fields;
+use super::fields::Fields;
 use crate::read::unwrap;
 use crate::{CardEnvelope, CardSet, InvalidCard};
 

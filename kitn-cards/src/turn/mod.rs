@@ -24,27 +24,36 @@
 //! ```
 
 mod arguments;
+mod assembly;
 mod call;
-mod draft;
+mod delta;
+mod drafts;
 mod error;
+mod failure;
+mod fields;
 mod format;
+mod lenient;
+mod limits;
+mod provider;
 mod reader;
 mod reply;
 mod result;
-mod wire;
 
 use serde::{Deserialize, Serialize};
 
 pub use call::ToolCall;
-pub use error::{TurnError, TurnErrorKind, UnfinishedCall};
-pub use format::TurnProvider;
-pub use reader::{Delta, TurnLimits, TurnReader};
+pub use delta::Delta;
+pub use drafts::Drafts;
+pub use error::{TurnError, UnfinishedCall};
+pub use failure::TurnErrorKind;
+pub use limits::TurnLimits;
+pub use provider::{AnyProvider, TurnProvider, UnknownProvider};
+pub use reader::TurnReader;
 pub use reply::{ReplyError, answer_message};
 pub use result::ToolResult;
 
 use crate::{Arguments, CardEnvelope, CardSet, InvalidCard, Reader};
-use format::Format;
-use wire::Fields;
+use fields::Fields;
 
 /// A turn that ended well: its text, its calls, and all that the provider wants back.
 ///
@@ -52,7 +61,7 @@ use wire::Fields;
 /// not checked again when it is read back.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Turn {
-    format: Format,
+    provider: AnyProvider,
     text: String,
     calls: Vec<ToolCall>,
     parts: Vec<Part>,

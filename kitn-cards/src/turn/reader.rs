@@ -4,66 +4,30 @@ use std::num::NonZeroUsize;
 
 use sse_core::{SseDecoder, SseEvent};
 
-use super::draft::{Draft, Emit};
-use super::error::Failure;
-use super::format::{Decode, Format};
-use super::{Turn, TurnError, TurnErrorKind, TurnProvider};
+use super::assembly::Assembly;
+use super::delta::Emit;
+use super::failure::Failure;
+use super::format::{self, Decode};
+use super::limits::{at_most, over};
+use super::{AnyProvider, Delta, Turn, TurnError, TurnErrorKind, TurnLimits, TurnProvider};
 use crate::read::is_within;
 use crate::{Arguments, Limits};
 
-/// Something new in a stream. None of it is final until [`TurnReader::finish`] gives a [`Turn`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Delta<'a> {
-    /// More of what the model says.
-    Text(&'a str),
-    /// More of a call's arguments. Fragments are held back until the id and the name are known.
-    Arguments {
-        /// The call's position in [`Turn::calls`].
-        call: usize,
-        /// The call's final id.
-        id: &'a str,
-        /// The tool's name.
-        name: &'a str,
-        /// The next piece of JSON text, never empty.
-        text: &'a str,
-    },
-}
-
-/// How much a [`TurnReader`] takes. Past a limit it keeps nothing more, and the turn fails.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct TurnLimits {
-    /// The JSON of one event.
-    pub event_bytes: usize,
-    /// The JSON of all events together, or of a whole response.
-    pub bytes: usize,
-    /// The number of calls.
-    pub calls: usize,
-}
-
-impl TurnLimits {
-    /// 16 MiB an event, 128 MiB in all, and 10,000 calls.
-    pub const DEFAULT: Self = Self { event_bytes: 16 << 20, bytes: 128 << 20, calls: 10_000 };
-}
-
-impl Default for TurnLimits {
-    fn default() -> Self {
-        Self::DEFAULT
-    }
-}
+const EVENT_BYTES: &str = "bytes in one event";
 
 /// Reads one turn from a provider's stream.
 ///
 /// Pushing never fails. After the first failure input is ignored, and [`finish`](Self::finish)
 /// reports it.
 pub struct TurnReader {
-    format: Format,
+    provider: AnyProvider,
     decoder: Box<dyn Decode>,
-    draft: Draft,
+    turn: Assembly,
     failure: Option<Failure>,
     framing: Framing,
-    /// The size of the events so far.
+    /// The size of the input so far.
     bytes: usize,
+    has_events: bool,
 }
 
 enum Framing {
@@ -73,29 +37,42 @@ enum Framing {
     Other(Vec<u8>),
 }
 
-impl TurnReader {
-    /// A reader for `P`'s format, with [`TurnLimits::DEFAULT`].
-    pub fn new<P: TurnProvider>() -> Self {
-        Self {
-            format: P::FORMAT,
-            decoder: P::FORMAT.decoder(),
-            draft: Draft::default(),
+impl AnyProvider {
+    /// [`TurnReader::new`], for this provider.
+    pub fn reader(self) -> TurnReader {
+        TurnReader {
+            provider: self,
+            decoder: format::decoder(self),
+            turn: Assembly::default(),
             failure: None,
             framing: Framing::Unknown,
             bytes: 0,
+            has_events: false,
         }
+    }
+}
+
+impl TurnReader {
+    /// A reader for `P`'s format, with [`TurnLimits::DEFAULT`].
+    pub fn new<P: TurnProvider>() -> Self {
+        AnyProvider::of::<P>().reader()
     }
 
     /// Sets the limits. Do so before the first push.
     #[must_use]
     pub fn limits(mut self, limits: TurnLimits) -> Self {
-        self.draft.limits = limits;
+        self.turn.limits = limits;
         self
     }
 
     /// Reads the next bytes of a server-sent event stream, split anywhere.
     pub fn push(&mut self, bytes: &[u8], mut on_delta: impl FnMut(Delta<'_>)) {
-        self.attempt(|reader| reader.read_bytes(bytes, &mut on_delta));
+        self.attempt(|reader| {
+            // Up to the limit, so that the outcome does not depend on where the packets end.
+            let room = reader.turn.limits.bytes.saturating_sub(reader.bytes);
+            reader.read_bytes(&bytes[..bytes.len().min(room)], &mut on_delta)?;
+            reader.count(bytes.len())
+        });
     }
 
     /// Reads one event that a client took out of its framing: JSON text, its bytes or a `&Value`.
@@ -108,7 +85,11 @@ impl TurnReader {
         mut on_delta: impl FnMut(Delta<'_>),
     ) {
         let event = event.into();
-        self.attempt(|reader| reader.read_event(&json_text(event)?, &mut on_delta));
+        self.attempt(|reader| {
+            let json = json_text(event)?;
+            reader.count(json.len().max(1))?;
+            reader.read_event(&json, &mut on_delta)
+        });
     }
 
     /// Whether the turn has failed already, so that the rest of the stream need not be fetched.
@@ -128,8 +109,10 @@ impl TurnReader {
         self.attempt(|reader| {
             let body = json_text(body)?;
             reader.count(body.len())?;
-            let read = reader.decoder.response(&body, &mut reader.draft);
-            match Failure::of_body(if reader.draft.recognized { "" } else { &body }) {
+            reader.turn.limits.check_values(&body)?;
+            reader.has_events = !body.is_empty();
+            let read = reader.decoder.response(&body, &mut reader.turn);
+            match Failure::of_body(if reader.turn.recognized { "" } else { &body }) {
                 Some(failure) => Err(failure),
                 None => read,
             }
@@ -144,9 +127,10 @@ impl TurnReader {
     }
 
     fn read_bytes(&mut self, mut bytes: &[u8], emit: Emit<'_>) -> Result<(), Failure> {
-        let limit = self.draft.limits.event_bytes;
+        let limit = self.turn.limits.event_bytes;
         while let Some(first) = bytes.first() {
             match &mut self.framing {
+                Framing::Unknown if first.is_ascii_whitespace() => bytes = &bytes[1..],
                 Framing::Unknown if b"{[<\0".contains(first) => {
                     self.framing = Framing::Other(Vec::new());
                 }
@@ -157,7 +141,7 @@ impl TurnReader {
                 Framing::Sse(sse) => match sse.next(&mut bytes) {
                     Some(Ok(SseEvent::Message(event))) => self.read_event(&event.data, emit)?,
                     Some(Ok(SseEvent::Retry(_))) | None => {}
-                    Some(Err(_)) => return Err(event_too_large(limit)),
+                    Some(Err(_)) => return Err(over(limit, EVENT_BYTES)),
                 },
                 Framing::Other(body) if body.len() + bytes.len() > limit => return Err(not_sse()),
                 Framing::Other(body) => body.extend_from_slice(std::mem::take(&mut bytes)),
@@ -167,27 +151,28 @@ impl TurnReader {
     }
 
     fn read_event(&mut self, json: &str, emit: Emit<'_>) -> Result<(), Failure> {
-        if json.len() > self.draft.limits.event_bytes {
-            return Err(event_too_large(self.draft.limits.event_bytes));
-        }
-        self.count(json.len())?;
+        at_most(json.len(), self.turn.limits.event_bytes, EVENT_BYTES)?;
+        self.turn.limits.check_values(json)?;
+        self.has_events |= !json.is_empty();
         // `[DONE]` and keep-alives say nothing about how the turn ended.
         if !json.trim_ascii_start().starts_with('{') {
             return Ok(());
         }
-        self.decoder.event(json, &mut self.draft, emit)
+        self.decoder.event(json, &mut self.turn, emit)
     }
 
     fn read_rest(&mut self) -> Result<(), Failure> {
         match &self.framing {
             Framing::Unknown => Ok(()),
             Framing::Other(body) => {
-                Err(Failure::of_body(&String::from_utf8_lossy(body)).unwrap_or_else(not_sse))
+                let body = String::from_utf8_lossy(body);
+                self.turn.limits.check_values(&body)?;
+                Err(Failure::of_body(&body).unwrap_or_else(not_sse))
             }
             // Some servers leave out the last blank line.
             Framing::Sse(_) => match self.read_bytes(b"\n\n", &mut |_| ()) {
                 // Half an event after the end, such as one of usage, loses nothing.
-                Err(failure) if failure.kind == TurnErrorKind::Malformed && self.draft.ended => {
+                Err(failure) if failure.kind == TurnErrorKind::Malformed && self.turn.ended => {
                     Ok(())
                 }
                 Err(failure) if failure.kind == TurnErrorKind::Malformed => {
@@ -200,30 +185,26 @@ impl TurnReader {
 
     fn count(&mut self, bytes: usize) -> Result<(), Failure> {
         self.bytes = self.bytes.saturating_add(bytes);
-        let limit = self.draft.limits.bytes;
-        if self.bytes > limit {
-            return Err(Failure::new(TurnErrorKind::Limit, format_args!("over {limit} bytes")));
-        }
-        Ok(())
+        at_most(self.bytes, self.turn.limits.bytes, "bytes")
     }
 
     fn conclude(mut self) -> Result<Turn, TurnError> {
         let unreadable = |failure: &Failure| failure.kind == TurnErrorKind::Malformed;
-        if !self.draft.refusal.is_empty() {
-            self.failure = Some(Failure::new(TurnErrorKind::Refused, &self.draft.refusal));
-        } else if !self.draft.recognized && self.failure.as_ref().map_or(self.bytes > 0, unreadable)
+        if !self.turn.refusal.is_empty() {
+            self.failure = Some(Failure::new(TurnErrorKind::Refused, &self.turn.refusal));
+        } else if !self.turn.recognized && self.failure.as_ref().map_or(self.has_events, unreadable)
         {
             let cause = self.failure.map(|it| format!(": {}", it.message)).unwrap_or_default();
-            let message = format_args!("expected that of `{:?}`{cause}", self.format);
+            let message = format_args!("expected that of `{}`{cause}", self.provider);
             self.failure = Some(Failure::new(TurnErrorKind::WrongFormat, message));
         }
         self.attempt(|reader| {
-            reader.decoder.finish(&mut reader.draft)?;
-            reader.draft.conclude()
+            reader.decoder.finish(&mut reader.turn)?;
+            reader.turn.conclude()
         });
-        let Draft { text, calls, parts, paused, .. } = self.draft;
+        let Assembly { text, calls, parts, paused, .. } = self.turn;
         match self.failure {
-            None => Ok(Turn { format: self.format, text, calls, parts, paused }),
+            None => Ok(Turn { provider: self.provider, text, calls, parts, paused }),
             Some(failure) => Err(TurnError::new(failure, text, calls)),
         }
     }
@@ -232,7 +213,7 @@ impl TurnReader {
 impl fmt::Debug for TurnReader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("TurnReader")
-            .field("format", &self.format)
+            .field("provider", &self.provider)
             .field("failure", &self.failure)
             .finish_non_exhaustive()
     }
@@ -247,12 +228,8 @@ fn json_text(input: Arguments<'_>) -> Result<Cow<'_, str>, Failure> {
         Arguments::Value(value) if is_within(value, Limits::DEFAULT.depth) => {
             Ok(value.to_string().into())
         }
-        Arguments::Value(_) => Err(Failure::new(TurnErrorKind::Limit, "it is nested too deeply")),
+        Arguments::Value(_) => Err(over(Limits::DEFAULT.depth, "levels")),
     }
-}
-
-fn event_too_large(limit: usize) -> Failure {
-    Failure::new(TurnErrorKind::Limit, format_args!("an event has over {limit} bytes"))
 }
 
 fn not_sse() -> Failure {

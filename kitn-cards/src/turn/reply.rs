@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{ToolCall, ToolResult, Turn, TurnProvider};
+use super::{AnyProvider, ToolCall, ToolResult, Turn, TurnProvider, format};
 use crate::issue::excerpt;
 
 impl Turn {
@@ -16,7 +16,7 @@ impl Turn {
     /// for OpenAI's Responses, or in `contents` for Gemini. A turn with nothing in it gives none.
     pub fn reply<'a>(&'a self, mut result: impl FnMut(&'a ToolCall) -> ToolResult) -> Vec<Value> {
         let results: Vec<_> = self.calls.iter().map(|call| (call, result(call))).collect();
-        self.format.reply(self, &results)
+        format::reply(self, &results)
     }
 
     /// [`reply`](Self::reply), from results by call id, in any order: for tools that are awaited.
@@ -36,7 +36,7 @@ impl Turn {
             Some(result) => Ok((call, result)),
             None => Err(ReplyError::Missing(call.id.clone())),
         });
-        Ok(self.format.reply(self, &results.collect::<Result<Vec<_>, _>>()?))
+        Ok(format::reply(self, &results.collect::<Result<Vec<_>, _>>()?))
     }
 }
 
@@ -74,13 +74,30 @@ pub fn answer_message<P: TurnProvider>(
     card_id: &str,
     answer: &(impl Serialize + ?Sized),
 ) -> Result<Value, serde_json::Error> {
-    #[derive(Serialize)]
-    #[serde(tag = "status", rename = "answered")]
-    struct Answered<'a, T> {
-        card_type: &'a str,
-        card_id: &'a str,
-        answer: T,
+    AnyProvider::of::<P>().answer_message(card_type, card_id, answer)
+}
+
+impl AnyProvider {
+    /// What the user typed, as a message.
+    pub fn user_message(self, text: &str) -> Value {
+        format::user_message(self, text)
     }
 
-    Ok(P::FORMAT.user_message(&serde_json::to_string(&Answered { card_type, card_id, answer })?))
+    /// [`answer_message`], for this provider.
+    pub fn answer_message(
+        self,
+        card_type: &str,
+        card_id: &str,
+        answer: &(impl Serialize + ?Sized),
+    ) -> Result<Value, serde_json::Error> {
+        #[derive(Serialize)]
+        #[serde(tag = "status", rename = "answered")]
+        struct Answered<'a, T> {
+            card_type: &'a str,
+            card_id: &'a str,
+            answer: T,
+        }
+
+        Ok(self.user_message(&serde_json::to_string(&Answered { card_type, card_id, answer })?))
+    }
 }

@@ -19,11 +19,9 @@ fn confirm(id: &str, heading: &str) -> CardEnvelope<Confirm> {
 
 fn thread() -> CardThread<Confirm> {
     let mut thread = CardThread::new().stale_after(Duration::from_secs(60));
-    assert_eq!(
-        [confirm("1", "First").with_title("T"), confirm("2", "Second")]
-            .map(|card| thread.upsert(card)),
-        [Upserted::Added; 2]
-    );
+    for card in [confirm("1", "First").with_title("T"), confirm("2", "Second")] {
+        thread.upsert(card).unwrap();
+    }
     thread
 }
 
@@ -34,7 +32,10 @@ fn kind(kind: &str) -> CardEvent {
 #[test]
 fn a_revision_keeps_its_place_and_title() {
     let mut thread = thread();
-    assert_eq!(thread.upsert(confirm("1", "Revised")), Upserted::Revised);
+    assert_eq!(
+        thread.upsert(confirm("1", "Revised")),
+        Ok(&confirm("1", "Revised").with_title("T"))
+    );
     assert_eq!(
         Vec::from_iter(thread.iter().cloned()),
         [confirm("1", "Revised").with_title("T"), confirm("2", "Second")]
@@ -59,10 +60,8 @@ fn nothing_changes_a_recorded_answer() {
     for harmless in [action("yes"), kind("dismiss"), kind("reopen"), kind("ready")] {
         assert_eq!(thread.apply(&harmless, at(999)), Ok(Applied::Unchanged));
     }
-    assert_eq!(
-        (thread.upsert(confirm("1", "Swapped")), thread.expire("1", None, at(3))),
-        (Upserted::Refused, false)
-    );
+    assert_eq!(thread.upsert(confirm("1", "Swapped")).unwrap_err().id, "1");
+    assert!(!thread.expire("1", None, at(3)));
     assert_eq!(thread, answered);
 }
 
@@ -82,10 +81,12 @@ fn a_dismissed_card_reopens_until_it_is_stale() {
 #[test]
 fn a_forms_extra_action_leaves_it_open() {
     let mut thread = CardThread::new();
-    thread.upsert(CardEnvelope::new(
-        "1",
-        Form::new().field("n", FormField::new(FieldType::Integer)).action("help", "Help"),
-    ));
+    thread
+        .upsert(CardEnvelope::new(
+            "1",
+            Form::new().field("n", FormField::new(FieldType::Integer)).action("help", "Help"),
+        ))
+        .unwrap();
     assert_eq!(
         thread.apply(&action("help"), at(0)),
         Ok(Applied::Answered(FormAnswer::Pressed { action: "help".into() }))
@@ -139,9 +140,11 @@ fn version_1_opens_whole() {
 fn a_card_at_the_nesting_limit_does_not_make_its_thread_unreadable() {
     let payload = format!("{}{}", "[".repeat(125), "]".repeat(125));
     let mut thread = CardThread::new();
-    thread.upsert(crate::read::<Confirm>(&format!(
-        r#"{{"actions":[{{"id":"a","label":"A","payload":{payload}}}]}}"#
-    )));
+    thread
+        .upsert(crate::read::<Confirm>(&format!(
+            r#"{{"actions":[{{"id":"a","label":"A","payload":{payload}}}]}}"#
+        )))
+        .unwrap();
     thread.apply(&action("a"), at(0)).unwrap();
     let stored = serde_json::to_vec(&thread).unwrap();
     assert_eq!(serde_json::from_reader::<_, CardThread<Confirm>>(&stored[..]).unwrap(), thread);

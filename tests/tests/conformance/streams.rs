@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use kitn_cards::provider::{Anthropic, Bedrock, Gemini, OpenAi, OpenAiResponses};
-use kitn_cards::turn::{Delta, ToolResult, TurnErrorKind, TurnReader};
+use kitn_cards::turn::{AnyProvider, Delta, ToolResult, TurnErrorKind};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -18,19 +17,6 @@ struct Call {
     name: String,
     complete: bool,
     arguments: Option<Value>,
-}
-
-const FORMATS: [&str; 5] = ["openai", "openai-responses", "anthropic", "gemini", "bedrock"];
-
-fn reader(format: &str) -> TurnReader {
-    match format {
-        "openai" => TurnReader::new::<OpenAi>(),
-        "openai-responses" => TurnReader::new::<OpenAiResponses>(),
-        "anthropic" => TurnReader::new::<Anthropic>(),
-        "gemini" => TurnReader::new::<Gemini>(),
-        "bedrock" => TurnReader::new::<Bedrock>(),
-        _ => panic!("unknown format {format}"),
-    }
 }
 
 /// Each stream's path, calls and bytes. Decoded events are framed as SSE, so that they split too.
@@ -58,7 +44,7 @@ fn failure(path: &str, calls: &[Call]) -> Option<TurnErrorKind> {
 }
 
 fn check(path: &str, calls: &[Call], mut bytes: &[u8], mut size: impl FnMut() -> usize) {
-    let mut reader = reader(path.split('/').next().unwrap());
+    let mut reader = path.split('/').next().unwrap().parse::<AnyProvider>().unwrap().reader();
     let (mut said, mut streamed) = (String::new(), BTreeMap::<_, String>::new());
     while !bytes.is_empty() {
         let piece = bytes.split_off(..size().min(bytes.len())).unwrap();
@@ -117,8 +103,10 @@ fn every_stream_gives_its_calls_however_it_is_split() {
 #[ignore = "needs KITN_CONFORMANCE_DATA"]
 fn no_stream_is_a_turn_in_another_format() {
     for (path, calls, bytes) in streams() {
-        for format in FORMATS.iter().filter(|format| !path.starts_with(&format!("{format}/"))) {
-            let mut reader = reader(format);
+        for format in
+            AnyProvider::ALL.iter().filter(|format| !path.starts_with(&format!("{format}/")))
+        {
+            let mut reader = format.reader();
             reader.push(&bytes, |_| ());
             let kind = reader.finish().unwrap_err().kind();
             // Errors look alike in all formats.

@@ -10,6 +10,7 @@ use kitn_cards::{Limits, Validator};
 use serde_json::Value;
 
 use crate::error::{Error, Result};
+use crate::place::line_at;
 
 /// A file named on the command line.
 #[derive(Clone, PartialEq)]
@@ -90,9 +91,4 @@ pub(crate) fn stdin_at_most_once<'a>(inputs: impl IntoIterator<Item = &'a Input>
             Err(Error::new("`-` is given more than once, but standard input can be read only once"))
         }
     }
-}
-
-/// The line, counted from 1, that holds the byte at this offset.
-pub(crate) fn line_at(bytes: &[u8], offset: usize) -> usize {
-    1 + bytes[..offset].iter().filter(|byte| **byte == b'\n').count()
 }

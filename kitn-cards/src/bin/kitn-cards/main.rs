@@ -5,6 +5,7 @@ mod command;
 mod error;
 mod escape;
 mod input;
+mod place;
 mod provider;
 mod report;
 mod saved_reply;

@@ -1,24 +1,16 @@
 //! From a provider's name to the library's marker types.
 
-use std::fmt;
-
-use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kitn_cards::provider::{self as marker, Strict, StrictProvider, StrictRelaxed};
-use kitn_cards::turn::TurnReader;
+use kitn_cards::turn::AnyProvider;
 use kitn_cards::{Finding, Registry, StrictError, ToolList, check_subset};
 use serde_json::Value;
 
 use crate::error::{Error, Result};
 
-#[derive(Clone, Copy, ValueEnum)]
-#[value(rename_all = "lower")]
+#[derive(Clone, Copy)]
 pub(crate) enum Provider {
-    OpenAi,
-    #[value(name = "openai-responses")]
-    OpenAiResponses,
-    Anthropic,
-    Gemini,
-    Bedrock,
+    Model(AnyProvider),
     Mcp,
     JsonSchema,
 }
@@ -55,47 +47,60 @@ impl StrictMode {
 }
 
 impl Provider {
-    pub(crate) fn plain(self) -> Projection {
+    fn all() -> impl Iterator<Item = Self> {
+        AnyProvider::ALL.iter().copied().map(Self::Model).chain([Self::Mcp, Self::JsonSchema])
+    }
+
+    pub(crate) fn parser() -> impl TypedValueParser<Value = Self> {
+        PossibleValuesParser::new(Self::all().map(Self::name))
+            .map(|name| Self::all().find(|it| it.name() == name).expect("clap checked the name"))
+    }
+
+    fn name(self) -> &'static str {
         match self {
-            Self::OpenAi => Projection::of::<marker::OpenAi>(),
-            Self::OpenAiResponses => Projection::of::<marker::OpenAiResponses>(),
-            Self::Anthropic => Projection::of::<marker::Anthropic>(),
-            Self::Gemini => Projection::of::<marker::Gemini>(),
-            Self::Bedrock => Projection::of::<marker::Bedrock>(),
-            Self::Mcp => Projection::of::<marker::Mcp>(),
-            Self::JsonSchema => Projection::of::<marker::JsonSchema>(),
+            Self::Model(provider) => provider.name(),
+            Self::Mcp => "mcp",
+            Self::JsonSchema => "jsonschema",
         }
+    }
+
+    fn modes(self) -> (Projection, Option<StrictMode>) {
+        fn both<P: StrictProvider>() -> (Projection, Option<StrictMode>) {
+            (Projection::of::<P>(), Some(StrictMode::of::<P>()))
+        }
+
+        match self {
+            Self::Model(AnyProvider::OpenAi) => both::<marker::OpenAi>(),
+            Self::Model(AnyProvider::OpenAiResponses) => both::<marker::OpenAiResponses>(),
+            Self::Model(AnyProvider::Anthropic) => both::<marker::Anthropic>(),
+            Self::Model(AnyProvider::Bedrock) => both::<marker::Bedrock>(),
+            Self::Model(AnyProvider::Gemini) => (Projection::of::<marker::Gemini>(), None),
+            Self::Mcp => (Projection::of::<marker::Mcp>(), None),
+            Self::JsonSchema => (Projection::of::<marker::JsonSchema>(), None),
+        }
+    }
+
+    pub(crate) fn plain(self) -> Projection {
+        self.modes().0
     }
 
     pub(crate) fn strict(self) -> Result<StrictMode> {
-        match self {
-            Self::OpenAi => Ok(StrictMode::of::<marker::OpenAi>()),
-            Self::OpenAiResponses => Ok(StrictMode::of::<marker::OpenAiResponses>()),
-            Self::Anthropic => Ok(StrictMode::of::<marker::Anthropic>()),
-            Self::Bedrock => Ok(StrictMode::of::<marker::Bedrock>()),
-            Self::Gemini | Self::Mcp | Self::JsonSchema => Err(Error::new(format_args!(
-                "`{self}` has no strict mode; openai, openai-responses, anthropic and bedrock have one"
-            ))),
-        }
+        self.having("strict mode", |provider| provider.modes().1)
     }
 
-    pub(crate) fn reader(self) -> Result<TurnReader> {
-        match self {
-            Self::OpenAi => Ok(TurnReader::new::<marker::OpenAi>()),
-            Self::OpenAiResponses => Ok(TurnReader::new::<marker::OpenAiResponses>()),
-            Self::Anthropic => Ok(TurnReader::new::<marker::Anthropic>()),
-            Self::Gemini => Ok(TurnReader::new::<marker::Gemini>()),
-            Self::Bedrock => Ok(TurnReader::new::<marker::Bedrock>()),
-            Self::Mcp | Self::JsonSchema => Err(Error::new(format_args!(
-                "`{self}` has no replies to read; name the provider that sent this one: \
-                 openai, openai-responses, anthropic, gemini or bedrock"
-            ))),
-        }
+    pub(crate) fn model(self) -> Result<AnyProvider> {
+        self.having("replies to read", |provider| match provider {
+            Self::Model(provider) => Some(provider),
+            Self::Mcp | Self::JsonSchema => None,
+        })
     }
-}
 
-impl fmt::Display for Provider {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.to_possible_value().expect("no variant is skipped").get_name())
+    /// What only some providers have, or an error that names them.
+    fn having<T>(self, what: &str, get: fn(Self) -> Option<T>) -> Result<T> {
+        get(self).ok_or_else(|| {
+            let others = Self::all().filter(|other| get(*other).is_some()).map(Self::name);
+            let (name, others) = (self.name(), Vec::from_iter(others).join(", "));
+            Error::new(format_args!("`{name}` has no {what}; these do: {others}"))
+        })
     }
 }

@@ -1,10 +1,15 @@
 //! Feeds a saved reply to a reader, in whichever framing it was saved.
 
-use kitn_cards::turn::{Turn, TurnError, TurnReader};
+use std::fmt;
+
+use kitn_cards::turn::{AnyProvider, Turn, TurnError, TurnErrorKind, TurnReader};
+use serde::de::{Deserializer as _, SeqAccess, Visitor};
+use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
 use crate::error::{Error, Result};
-use crate::input::{Input, line_at};
+use crate::input::Input;
+use crate::place::line_of;
 
 /// How the turn ended.
 pub(crate) struct Ending {
@@ -13,11 +18,11 @@ pub(crate) struct Ending {
     pub(crate) line: usize,
 }
 
-pub(crate) fn read(reader: TurnReader, file: &Input, text: &str) -> Result<Ending> {
+pub(crate) fn read(provider: AnyProvider, file: &Input, text: &str) -> Result<Ending> {
     if text.trim_ascii_start().starts_with(['{', '[']) {
-        read_json(reader, file, text)
-    } else if text.lines().any(|line| line.starts_with("data:") || line.starts_with("event:")) {
-        Ok(read_sse(reader, text))
+        read_json(provider, file, text)
+    } else if lines(text).any(|line| line.starts_with("data:") || line.starts_with("event:")) {
+        Ok(read_sse(provider.reader(), text))
     } else {
         let found = if text.is_empty() { "the file is empty" } else { "found other text" };
         let cause = "expected server-sent events, one JSON event a line or a JSON response";
@@ -25,71 +30,90 @@ pub(crate) fn read(reader: TurnReader, file: &Input, text: &str) -> Result<Endin
     }
 }
 
+/// A line of server-sent events ends with LF, CRLF or CR.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive(['\n', '\r'])
+}
+
 /// A line at a time, so that a failure has a place.
 fn read_sse(mut reader: TurnReader, text: &str) -> Ending {
-    let mut line = 1;
-    for (number, piece) in (1..).zip(text.split_inclusive('\n')) {
-        if piece.starts_with("data:") {
-            line = number;
+    let mut last = text;
+    for line in lines(text) {
+        if line.starts_with("data:") {
+            last = line;
         }
-        reader.push(piece.as_bytes(), |_| ());
+        reader.push(line.as_bytes(), |_| ());
         if reader.has_failed() {
             break;
         }
     }
-    Ending { turn: reader.finish(), line }
+    Ending { turn: reader.finish(), line: line_of(last, text) }
 }
 
-fn read_json(reader: TurnReader, file: &Input, text: &str) -> Result<Ending> {
-    let malformed = |error| Error::in_file(file, format_args!("malformed JSON: {error}"));
-    let (mut values, mut cut) = (Vec::<&RawValue>::new(), false);
-    for value in serde_json::Deserializer::from_str(text).into_iter() {
-        match value {
-            Ok(value) => values.push(value),
-            // A recording that stops within an event is a dropped stream, which the reader reports.
-            Err(error) if error.is_eof() && !values.is_empty() => cut = true,
-            Err(error) => return Err(malformed(error)),
+fn read_json(provider: AnyProvider, file: &Input, text: &str) -> Result<Ending> {
+    let mut events = Events { reader: provider.reader(), last: None };
+    let mut json = Deserializer::from_str(text);
+    // Gemini streams an array unless it is asked for `alt=sse`.
+    let read = if text.trim_ascii_start().starts_with('[') {
+        json.deserialize_seq(&mut events).and_then(|()| json.end())
+    } else if let Some(ending) = read_response(provider, text) {
+        return Ok(ending);
+    } else {
+        json.into_iter().try_for_each(|event| event.map(|event| events.push(event)))
+    };
+    let line = line_of(events.last.unwrap_or(text), text);
+    match read {
+        _ if events.found_stray() => {
+            Err(Error::at_line(file, line, "an event must be a JSON object"))
         }
-    }
-    match values[..] {
-        // Gemini streams an array unless it is asked for `alt=sse`.
-        [array] if array.get().starts_with('[') => {
-            let events: Vec<_> = serde_json::from_str(text).map_err(malformed)?;
-            read_events(reader, file, text, &events)
+        // A recording that stops within an event is a dropped stream, which the reader reports.
+        Err(error) if !(error.is_eof() && events.last.is_some()) => {
+            Err(Error::in_file(file, format_args!("malformed JSON: {error}")))
         }
-        [body] if !cut => {
-            Ok(Ending { turn: reader.response(body.get()), line: line_of(body, text) })
-        }
-        _ => read_events(reader, file, text, &values),
+        _ => Ok(Ending { turn: events.reader.finish(), line }),
     }
 }
 
-fn read_events(
-    mut reader: TurnReader,
-    file: &Input,
-    text: &str,
-    events: &[&RawValue],
-) -> Result<Ending> {
-    let mut last = None;
-    for event in events {
-        // The reader would skip it as a keep-alive.
-        if !event.get().starts_with('{') {
-            return Err(Error::at_line(
-                file,
-                line_of(event, text),
-                "an event must be a JSON object",
-            ));
-        }
-        last = Some(event);
-        reader.push_event(event.get(), |_| ());
-        if reader.has_failed() {
-            break;
-        }
+/// `None` unless the text is one value. One that is no response may be a stream's only event.
+fn read_response(provider: AnyProvider, text: &str) -> Option<Ending> {
+    let body = serde_json::from_str::<&RawValue>(text).ok()?.get();
+    match provider.reader().response(body) {
+        Err(error) if error.kind() == TurnErrorKind::WrongFormat => None,
+        turn => Some(Ending { turn, line: line_of(body, text) }),
     }
-    Ok(Ending { turn: reader.finish(), line: last.map_or(1, |event| line_of(event, text)) })
 }
 
-/// The line on which a value that borrows from the text starts.
-fn line_of(value: &RawValue, text: &str) -> usize {
-    line_at(text.as_bytes(), value.get().as_ptr().addr() - text.as_ptr().addr())
+/// Passes events to the reader, up to the first that fails.
+struct Events<'t> {
+    reader: TurnReader,
+    last: Option<&'t str>,
+}
+
+impl<'t> Events<'t> {
+    fn push(&mut self, event: &'t RawValue) {
+        if !self.reader.has_failed() && !self.found_stray() {
+            self.last = Some(event.get());
+            self.reader.push_event(event.get(), |_| ());
+        }
+    }
+
+    /// The reader skips what is not an object, as a keep-alive.
+    fn found_stray(&self) -> bool {
+        self.last.is_some_and(|event| !event.starts_with('{'))
+    }
+}
+
+impl<'t> Visitor<'t> for &mut Events<'t> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an array of events")
+    }
+
+    fn visit_seq<A: SeqAccess<'t>>(self, mut events: A) -> std::result::Result<(), A::Error> {
+        while let Some(event) = events.next_element()? {
+            self.push(event);
+        }
+        Ok(())
+    }
 }

@@ -6,11 +6,15 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::fragment::Fragment;
-use super::{Decode, Results, exchange, has_blank_text, replay, server_input, unopened};
-use crate::turn::draft::{Draft, Emit};
-use crate::turn::error::Failure;
-use crate::turn::wire::{Fields, Str, append, extend, joined, parse, parse_tagged};
+use super::fragment::{Fragment, Piece, Shortcut};
+use super::{
+    Decode, Results, ServerInputs, exchange, has_blank_text, parse, parse_tagged, replay, unopened,
+};
+use crate::turn::assembly::Assembly;
+use crate::turn::delta::Emit;
+use crate::turn::failure::Failure;
+use crate::turn::fields::{Fields, append, extend, joined};
+use crate::turn::lenient::Str;
 use crate::turn::{Part, ToolCall, ToolResult, Turn};
 
 #[derive(Default, PartialEq, Deserialize)]
@@ -75,22 +79,21 @@ struct Block<'a> {
 
 #[derive(Default)]
 pub(super) struct Decoder {
-    fragment: Fragment,
+    shortcut: Shortcut,
     stop_reason: String,
-    /// By block: a server tool's input so far.
-    inputs: BTreeMap<u64, String>,
+    inputs: ServerInputs,
     /// By block: the input at a call's start, which is a placeholder if fragments follow.
     placeholders: BTreeMap<u64, String>,
 }
 
 impl Decoder {
-    fn message(&mut self, json: &str, draft: &mut Draft, emit: Emit<'_>) -> Result<(), Failure> {
+    fn message(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
         let Message { content, stop_reason } = parse(json)?;
-        draft.recognized |= content.is_some();
+        turn.recognized |= content.is_some();
         self.stop_reason = stop_reason.to_string();
         for (index, block) in (0..).zip(content.into_iter().flatten()) {
-            self.start(index, block.get(), draft, emit)?;
-            self.close(index, draft, emit);
+            self.start(index, block.get(), turn, emit)?;
+            self.close(index, turn, emit);
         }
         Ok(())
     }
@@ -99,18 +102,18 @@ impl Decoder {
         &mut self,
         index: u64,
         json: &str,
-        draft: &mut Draft,
+        turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
-        self.close(index, draft, emit);
+        self.close(index, turn, emit);
         let block: Block<'_> = parse(json)?;
         if &*block.r#type == "tool_use" {
-            draft.open_as(&block.id, &block.name, block.rest)?;
-            draft.file(index);
+            turn.open_as(&block.id, &block.name, block.rest)?;
+            turn.file(index);
             self.placeholders.insert(index, block.input.map_or("", RawValue::get).to_owned());
         } else {
-            draft.say(if &*block.r#type == "text" { &block.text } else { "" }, emit);
-            draft.keep(index, parse(json)?);
+            turn.say(if &*block.r#type == "text" { &block.text } else { "" }, emit);
+            turn.keep_at(index, parse(json)?)?;
         }
         Ok(())
     }
@@ -119,77 +122,85 @@ impl Decoder {
         &mut self,
         index: u64,
         change: &Change<'_>,
-        draft: &mut Draft,
+        turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
-        match draft.part(index).ok_or_else(|| unopened(index))? {
-            &mut Part::Call(call) => draft.argue(call, &change.partial_json, emit),
-            Part::Kept(block) => {
-                let Change { text, thinking, signature, content, .. } = change;
-                let keys = ["text", "thinking", "signature", "content"];
-                for (key, more) in keys.into_iter().zip([text, thinking, signature, content]) {
-                    if !more.is_empty() {
-                        append(block, key, more);
-                    }
+        let pieces = [
+            (Piece::Arguments, &change.partial_json),
+            (Piece::Text, &change.text),
+            (Piece::Thinking, &change.thinking),
+        ];
+        for (piece, text) in pieces {
+            grow(Fragment { index, piece, text }, &mut self.inputs, turn, emit)?;
+        }
+        let citation = change.citation.map(|json| parse(json.get())).transpose()?;
+        turn.admit(&citation)?;
+        if let Some(Part::Kept(block)) = turn.part(index) {
+            for (key, more) in [("signature", &change.signature), ("content", &change.content)] {
+                if !more.is_empty() {
+                    append(block, key, more);
                 }
-                if let Some(citation) = change.citation {
-                    extend(block, "citations", vec![parse(citation.get())?]);
-                }
-                if !change.partial_json.is_empty() {
-                    self.inputs.entry(index).or_default().push_str(&change.partial_json);
-                }
-                draft.say(text, emit);
             }
+            citation.into_iter().for_each(|citation| extend(block, "citations", vec![citation]));
         }
         Ok(())
     }
 
-    fn close(&mut self, index: u64, draft: &mut Draft, emit: Emit<'_>) {
+    fn close(&mut self, index: u64, turn: &mut Assembly, emit: Emit<'_>) {
         if let Some(input) = self.placeholders.remove(&index)
-            && let Some(&mut Part::Call(call)) = draft.part(index)
-            && draft.calls[call].arguments.is_empty()
+            && let Some(&mut Part::Call(call)) = turn.part(index)
+            && turn.calls[call].arguments.is_empty()
         {
-            draft.argue(call, &input, emit);
+            turn.argue(call, &input, emit);
         }
     }
 }
 
+fn grow(
+    Fragment { index, piece, text }: Fragment<'_>,
+    inputs: &mut ServerInputs,
+    turn: &mut Assembly,
+    emit: Emit<'_>,
+) -> Result<(), Failure> {
+    match (turn.part(index).ok_or_else(|| unopened(index))?, piece) {
+        _ if text.is_empty() => {}
+        (&mut Part::Call(call), Piece::Arguments) => turn.argue(call, text, emit),
+        (Part::Call(_), _) => {}
+        (Part::Kept(_), Piece::Arguments) => inputs.extend(index, text),
+        (Part::Kept(block), Piece::Thinking) => append(block, "thinking", text),
+        (Part::Kept(block), Piece::Text) => {
+            append(block, "text", text);
+            turn.say(text, emit);
+        }
+    }
+    Ok(())
+}
+
 impl Decode for Decoder {
-    fn event(&mut self, json: &str, draft: &mut Draft, emit: Emit<'_>) -> Result<(), Failure> {
-        if self.fragment.anthropic(json).is_some() {
-            let Fragment { index, is_text, ref text, .. } = self.fragment;
-            match draft.part(index) {
-                Some(&mut Part::Call(call)) if !is_text => {
-                    draft.argue(call, text, emit);
-                    return Ok(());
-                }
-                Some(Part::Kept(block)) if is_text => {
-                    append(block, "text", text);
-                    draft.say(text, emit);
-                    return Ok(());
-                }
-                _ => {}
-            }
+    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
+        if let Some(fragment) = self.shortcut.anthropic(json) {
+            turn.recognized = true;
+            return grow(fragment, &mut self.inputs, turn, emit);
         }
         let Some(event) = parse_tagged::<Event<'_>, Kind>(json)? else { return Ok(()) };
         let raw = |json: Option<_>| json.map_or("{}", RawValue::get);
-        draft.recognized |= event.r#type != Kind::Unknown;
+        turn.recognized |= event.r#type != Kind::Unknown;
         match event.r#type {
-            Kind::ContentBlockDelta => self.change(event.index, &event.delta, draft, emit)?,
-            Kind::MessageStart => self.message(raw(event.message), draft, emit)?,
+            Kind::ContentBlockDelta => self.change(event.index, &event.delta, turn, emit)?,
+            Kind::MessageStart => self.message(raw(event.message), turn, emit)?,
             Kind::ContentBlockStart => {
-                self.start(event.index, raw(event.content_block), draft, emit)?
+                self.start(event.index, raw(event.content_block), turn, emit)?
             }
-            Kind::ContentBlockStop => self.close(event.index, draft, emit),
+            Kind::ContentBlockStop => self.close(event.index, turn, emit),
             Kind::MessageDelta if !event.delta.stop_reason.is_empty() => {
                 self.stop_reason = event.delta.stop_reason.to_string();
                 Failure::of_stop_reason(&self.stop_reason).map_or(Ok(()), Err)?;
             }
             Kind::MessageStop => {
                 while let Some(&index) = self.placeholders.keys().next() {
-                    self.close(index, draft, emit);
+                    self.close(index, turn, emit);
                 }
-                draft.stop(&self.stop_reason)?;
+                turn.stop(&self.stop_reason)?;
             }
             Kind::Error => return Err(Failure::reported(event.error.map_or(json, RawValue::get))),
             Kind::MessageDelta | Kind::Ping | Kind::Unknown => {}
@@ -197,19 +208,13 @@ impl Decode for Decoder {
         Ok(())
     }
 
-    fn response(&mut self, json: &str, draft: &mut Draft) -> Result<(), Failure> {
-        self.message(json, draft, &mut |_| ())?;
-        draft.stop(&self.stop_reason)
+    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure> {
+        self.message(json, turn, &mut |_| ())?;
+        turn.stop(&self.stop_reason)
     }
 
-    fn finish(&mut self, draft: &mut Draft) -> Result<(), Failure> {
-        let ended = draft.ended;
-        for (&index, input) in self.inputs.iter().filter(|_| ended) {
-            if let Some(Part::Kept(block)) = draft.part(index) {
-                block.insert("input".to_owned(), server_input(input)?);
-            }
-        }
-        Ok(())
+    fn finish(&mut self, turn: &mut Assembly) -> Result<(), Failure> {
+        self.inputs.settle(turn, |block, input| drop(block.insert("input".to_owned(), input)))
     }
 }
 

@@ -1,15 +1,15 @@
 //! Bedrock's Converse API. Its events arrive decoded, each under its type.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{Decode, Results, exchange, has_blank_text, replay, server_input, unopened};
-use crate::turn::draft::{Draft, Emit};
-use crate::turn::error::Failure;
-use crate::turn::wire::{Fields, Str, append, extend, parse};
+use super::{Decode, Results, ServerInputs, exchange, has_blank_text, parse, replay, unopened};
+use crate::turn::assembly::Assembly;
+use crate::turn::delta::Emit;
+use crate::turn::failure::Failure;
+use crate::turn::fields::{Fields, append, extend};
+use crate::turn::lenient::Str;
 use crate::turn::{Part, ToolCall, ToolResult, Turn};
 
 #[derive(Default, Deserialize)]
@@ -97,22 +97,21 @@ struct ToolUse<'a> {
 
 #[derive(Default)]
 pub(super) struct Decoder {
-    /// By block: a server tool's input so far.
-    inputs: BTreeMap<u64, String>,
+    inputs: ServerInputs,
 }
 
-fn start(index: u64, json: &str, draft: &mut Draft, emit: Emit<'_>) -> Result<(), Failure> {
+fn start(index: u64, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
     let block: Block<'_> = parse(json)?;
     match block.tool_use {
         Some(tool) if &*tool.r#type != "server_tool_use" => {
-            let call = draft.open_as(&tool.tool_use_id, &tool.name, Fields::new())?;
-            draft.file(index);
-            draft.argue(call, tool.input.map_or("", RawValue::get), emit);
+            let call = turn.open_as(&tool.tool_use_id, &tool.name, Fields::new())?;
+            turn.file(index);
+            turn.argue(call, tool.input.map_or("", RawValue::get), emit);
         }
         _ => {
-            draft.say(&block.text, emit);
-            block.citations_content.content.iter().for_each(|cited| draft.say(&cited.text, emit));
-            draft.keep(index, parse(json)?);
+            turn.say(&block.text, emit);
+            block.citations_content.content.iter().for_each(|cited| turn.say(&cited.text, emit));
+            turn.keep_at(index, parse(json)?)?;
         }
     }
     Ok(())
@@ -130,19 +129,20 @@ impl Decoder {
         &mut self,
         index: u64,
         change: Change<'_>,
-        draft: &mut Draft,
+        turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
         // Only tool blocks have to be started.
-        if change.tool_use.is_none() && draft.part(index).is_none() {
-            draft.keep(index, Fields::new());
+        if change.tool_use.is_none() && turn.part(index).is_none() {
+            turn.keep_at(index, Fields::new())?;
         }
+        turn.admit(change.tool_result.iter().flatten())?;
         let input = change.tool_use.unwrap_or_default().input;
-        match draft.part(index).ok_or_else(|| unopened(index))? {
-            &mut Part::Call(call) => draft.argue(call, &input, emit),
+        match turn.part(index).ok_or_else(|| unopened(index))? {
+            &mut Part::Call(call) => turn.argue(call, &input, emit),
             Part::Kept(block) if !input.is_empty() => {
                 block.get("toolUse").ok_or_else(|| unopened(index))?;
-                self.inputs.entry(index).or_default().push_str(&input);
+                self.inputs.extend(index, &input);
             }
             Part::Kept(block) => {
                 if let Some(content) = change.tool_result {
@@ -151,7 +151,7 @@ impl Decoder {
                     within(block, "reasoningContent", |kept| reasoning.add_to(kept));
                 } else if !change.text.is_empty() {
                     append(block, "text", &change.text);
-                    draft.say(&change.text, emit);
+                    turn.say(&change.text, emit);
                 }
             }
         }
@@ -174,47 +174,45 @@ impl Reasoning<'_> {
 }
 
 impl Decode for Decoder {
-    fn event(&mut self, json: &str, draft: &mut Draft, emit: Emit<'_>) -> Result<(), Failure> {
+    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
         let event: Event<'_> = parse(json)?;
         if let Some(Indexed { content_block_index, delta, .. }) = event.content_block_delta {
-            self.change(content_block_index, delta, draft, emit)?;
+            self.change(content_block_index, delta, turn, emit)?;
         } else if let Some(block) = event.content_block_start {
-            start(block.content_block_index, block.start.map_or("{}", RawValue::get), draft, emit)?;
+            start(block.content_block_index, block.start.map_or("{}", RawValue::get), turn, emit)?;
         } else if let Some(stop) = event.message_stop {
-            draft.stop(&stop.stop_reason)?;
+            turn.stop(&stop.stop_reason)?;
         } else if let Some((name, error)) = event.rest.iter().find(|it| it.0.ends_with("Exception"))
         {
             return Err(Failure { code: name.clone(), ..Failure::reported(&error.to_string()) });
         } else if !event.rest.contains_key("messageStart") {
             return Ok(());
         }
-        draft.recognized = true;
+        turn.recognized = true;
         Ok(())
     }
 
-    fn response(&mut self, json: &str, draft: &mut Draft) -> Result<(), Failure> {
+    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure> {
         let Response { output: Some(output), stop_reason } = parse(json)? else { return Ok(()) };
-        draft.recognized = true;
+        turn.recognized = true;
         for (index, block) in (0..).zip(output.message.content) {
-            start(index, block.get(), draft, &mut |_| ())?;
+            start(index, block.get(), turn, &mut |_| ())?;
         }
-        draft.stop(&stop_reason)
+        turn.stop(&stop_reason)
     }
 
-    fn finish(&mut self, draft: &mut Draft) -> Result<(), Failure> {
-        let ended = draft.ended;
-        for (&index, input) in self.inputs.iter().filter(|_| ended) {
-            let input = server_input(input)?;
-            if let Some(Part::Kept(block)) = draft.part(index) {
-                within(block, "toolUse", |tool| drop(tool.insert("input".to_owned(), input)));
-            }
-        }
-        Ok(())
+    fn finish(&mut self, turn: &mut Assembly) -> Result<(), Failure> {
+        self.inputs.settle(turn, |block, input| {
+            within(block, "toolUse", |tool| drop(tool.insert("input".to_owned(), input)));
+        })
     }
 }
 
 pub(super) fn reply(turn: &Turn, results: &Results<'_>) -> Vec<Value> {
-    let call = |call: &ToolCall| json!({"toolUse": {"toolUseId": call.id, "name": call.name, "input": call.input()}});
+    let call = |call: &ToolCall| {
+        let tool = json!({"toolUseId": call.id, "name": call.name, "input": call.input()});
+        json!({"toolUse": tool})
+    };
     let result = |(call, result): &(&ToolCall, ToolResult)| {
         let mut block = json!({"toolUseId": call.id, "content": [{"text": result.text()}]});
         // Only some models take a status, so it is sent only when it says something.

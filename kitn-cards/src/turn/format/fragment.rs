@@ -4,72 +4,109 @@
 
 use jiter::Jiter;
 
-/// A piece of text or of arguments. Its buffers serve every event.
-#[derive(Default)]
-pub(super) struct Fragment {
+/// More of the block at an index.
+pub(super) struct Fragment<'a> {
     pub(super) index: u64,
-    pub(super) is_text: bool,
-    pub(super) text: String,
+    pub(super) piece: Piece,
+    pub(super) text: &'a str,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Piece {
+    Text,
+    Arguments,
+    Thinking,
+}
+
+/// Buffers that serve every event.
+#[derive(Default)]
+pub(super) struct Shortcut {
+    text: String,
     tape: Vec<u8>,
 }
 
-impl Fragment {
-    /// Reads a `content_block_delta` with its members in Anthropic's own order.
-    pub(super) fn anthropic(&mut self, json: &str) -> Option<()> {
-        let rest = json.strip_prefix(r#"{"type":"content_block_delta","index":"#)?;
-        let (digits, rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
-        self.index = digits.parse().ok()?;
-        let text = rest.strip_prefix(r#","delta":{"type":"text_delta","text":"#);
-        self.is_text = text.is_some();
-        let rest = text.or_else(|| {
-            rest.strip_prefix(r#","delta":{"type":"input_json_delta","partial_json":"#)
-        })?;
-        let string = rest.trim_ascii_end().strip_suffix('}')?.trim_ascii_end().strip_suffix('}')?;
-        self.scan(string, |fragment, json| fragment.take_text(json))
+/// Reads an object with its members in any order. Keys are matched as written, escapes and all.
+macro_rules! members {
+    ($json:ident, $($key:pat $(if $guard:expr)? => $read:expr,)*) => {{
+        let mut next = $json.next_object_bytes().ok()?;
+        while let Some(key) = next {
+            match key {
+                $($key $(if $guard)? => $read,)*
+            }
+            next = $json.next_key_bytes().ok()?;
+        }
+    }};
+}
+
+impl Shortcut {
+    pub(super) fn anthropic(&mut self, json: &str) -> Option<Fragment<'_>> {
+        self.scan(json, |json, text| {
+            let (mut is_delta, mut index, mut piece) = (None, None, None);
+            members! { json,
+                b"type" => is_delta = Some(expect(json, b"content_block_delta")?),
+                b"index" => index = Some(number(json)?),
+                b"delta" => members! { json,
+                    b"type" => _ = json.next_bytes().ok()?,
+                    b"partial_json" => take(json, text, &mut piece, Piece::Arguments)?,
+                    b"text" => take(json, text, &mut piece, Piece::Text)?,
+                    b"thinking" => take(json, text, &mut piece, Piece::Thinking)?,
+                    _ => return None,
+                },
+                _ => return None,
+            }
+            is_delta.and(index).zip(piece)
+        })
     }
 
-    /// Reads a Responses delta of text or of arguments that starts with its `type`.
-    pub(super) fn responses(&mut self, json: &str) -> Option<()> {
-        self.is_text = json.starts_with(r#"{"type":"response.output_text.delta""#);
-        if !self.is_text && !json.starts_with(r#"{"type":"response.function_call_arguments.delta""#)
-        {
-            return None;
-        }
-        self.index = 0;
-        self.text.clear();
-        self.scan(json, |fragment, json| {
-            let mut key = json.next_object_bytes().ok()?;
-            while let Some(name) = key {
-                match name {
-                    b"delta" => fragment.take_text(json)?,
-                    b"output_index" => fragment.index = index(json)?,
-                    // An escape may spell one of those.
-                    _ if name.contains(&b'\\') => return None,
-                    _ => json.next_skip().ok()?,
-                }
-                key = json.next_key_bytes().ok()?;
+    pub(super) fn responses(&mut self, json: &str) -> Option<Fragment<'_>> {
+        self.scan(json, |json, text| {
+            let (mut index, mut piece, mut delta) = (None, None, None);
+            members! { json,
+                b"type" => piece = Some(match json.next_bytes().ok()? {
+                    b"response.function_call_arguments.delta" => Piece::Arguments,
+                    b"response.output_text.delta" => Piece::Text,
+                    b"response.reasoning_summary_text.delta" => Piece::Thinking,
+                    b"response.reasoning_text.delta" => Piece::Thinking,
+                    _ => return None,
+                }),
+                b"delta" => take(json, text, &mut delta, ())?,
+                b"output_index" => index = Some(number(json)?),
+                b"item_id" | b"obfuscation" => _ = json.next_bytes().ok()?,
+                b"sequence_number" | b"content_index" | b"summary_index" => _ = number(json)?,
+                b"item" | b"response" | b"arguments" | b"error" => return None,
+                // An escape may spell one of those.
+                key if key.contains(&b'\\') => return None,
+                _ => json.next_skip().ok()?,
             }
-            Some(())
+            delta.and(index).zip(piece)
         })
     }
 
     fn scan(
         &mut self,
         json: &str,
-        read: impl FnOnce(&mut Self, &mut Jiter<'_>) -> Option<()>,
-    ) -> Option<()> {
+        read: impl FnOnce(&mut Jiter<'_>, &mut String) -> Option<(u64, Piece)>,
+    ) -> Option<Fragment<'_>> {
         let mut json = Jiter::with_tape(json.as_bytes(), std::mem::take(&mut self.tape));
-        let read = read(self, &mut json).and_then(|()| json.finish().ok());
+        let read = read(&mut json, &mut self.text).filter(|_| json.finish().is_ok());
         self.tape = json.into_tape();
-        read
-    }
-
-    fn take_text(&mut self, json: &mut Jiter<'_>) -> Option<()> {
-        json.next_str().ok()?.clone_into(&mut self.text);
-        Some(())
+        read.map(|(index, piece)| Fragment { index, piece, text: &self.text })
     }
 }
 
-fn index(json: &mut Jiter<'_>) -> Option<u64> {
-    str::from_utf8(json.next_number_bytes().ok()?).ok()?.parse().ok()
+/// Reads the event's one fragment, and notes what it is.
+fn take<T>(json: &mut Jiter<'_>, text: &mut String, seen: &mut Option<T>, kind: T) -> Option<()> {
+    json.next_str().ok()?.clone_into(text);
+    seen.replace(kind).is_none().then_some(())
+}
+
+fn expect(json: &mut Jiter<'_>, text: &[u8]) -> Option<()> {
+    (json.next_bytes().ok()? == text).then_some(())
+}
+
+fn number(json: &mut Jiter<'_>) -> Option<u64> {
+    let add = |sum: u64, digit: &u8| {
+        sum.checked_mul(10)?.checked_add(char::from(*digit).to_digit(10)?.into())
+    };
+    json.next_number_bytes().ok()?.iter().try_fold(0, add)
 }

@@ -5,10 +5,12 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{Decode, Results, exchange, replay};
-use crate::turn::draft::{Draft, Emit};
-use crate::turn::error::Failure;
-use crate::turn::wire::{Fields, Str, append, joined, parse};
+use super::{Decode, Results, exchange, parse, replay};
+use crate::turn::assembly::Assembly;
+use crate::turn::delta::Emit;
+use crate::turn::failure::Failure;
+use crate::turn::fields::{Fields, append, joined};
+use crate::turn::lenient::Str;
 use crate::turn::{Part, ToolCall, ToolResult, Turn, TurnErrorKind};
 
 #[derive(Default, Deserialize)]
@@ -71,7 +73,7 @@ impl Decoder {
     fn piece(
         &mut self,
         piece: Piece<'_>,
-        draft: &mut Draft,
+        turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
         let Piece { text, thought, function_call, mut rest } = piece;
@@ -81,16 +83,16 @@ impl Decoder {
                 return Err(Failure::new(TurnErrorKind::Malformed, advice));
             }
             self.joinable = None;
-            let position = draft.open_as(&call.id, &call.name, rest)?;
-            draft.argue(position, call.args.map_or("", RawValue::get), emit);
+            let position = turn.open_as(&call.id, &call.name, rest)?;
+            turn.argue(position, call.args.map_or("", RawValue::get), emit);
             return Ok(());
         }
         let (thought, plain) = (thought == Some(true), rest.is_empty());
         let said = text.as_deref().unwrap_or_default();
         if !thought {
-            draft.say(said, emit);
+            turn.say(said, emit);
         }
-        match draft.parts.last_mut() {
+        match turn.parts.last_mut() {
             _ if plain && said.is_empty() => {}
             Some(Part::Kept(last)) if plain && self.joinable == Some(thought) => {
                 append(last, "text", said);
@@ -99,7 +101,7 @@ impl Decoder {
                 rest.extend(text.is_some().then(|| ("text".to_owned(), said.into())));
                 rest.extend(thought.then(|| ("thought".to_owned(), true.into())));
                 self.joinable = plain.then_some(thought);
-                draft.parts.push(Part::Kept(rest));
+                turn.keep(rest)?;
             }
         }
         Ok(())
@@ -107,7 +109,7 @@ impl Decoder {
 }
 
 impl Decode for Decoder {
-    fn event(&mut self, json: &str, draft: &mut Draft, emit: Emit<'_>) -> Result<(), Failure> {
+    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
         let Response { candidates, prompt_feedback, error } = parse(json)?;
         if !error.is_empty() {
             return Err(Failure::reported(&error));
@@ -116,19 +118,18 @@ impl Decode for Decoder {
             let blocked = Failure::new(TurnErrorKind::Refused, "the prompt was blocked");
             return Err(Failure { code: feedback.block_reason.to_string(), ..blocked });
         }
-        draft.recognized |= candidates.is_some();
+        turn.recognized |= candidates.is_some();
         let first = candidates.into_iter().flatten().find(|it| it.index.unwrap_or(0) == 0);
         let Some(candidate) = first else { return Ok(()) };
         for piece in candidate.content.and_then(|content| content.parts).into_iter().flatten() {
-            self.piece(piece, draft, emit)?;
+            self.piece(piece, turn, emit)?;
         }
-        draft
-            .stop(&candidate.finish_reason)
+        turn.stop(&candidate.finish_reason)
             .map_err(|failure| Failure { message: candidate.finish_message.to_string(), ..failure })
     }
 
-    fn response(&mut self, json: &str, draft: &mut Draft) -> Result<(), Failure> {
-        self.event(json, draft, &mut |_| ())
+    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure> {
+        self.event(json, turn, &mut |_| ())
     }
 }
 

@@ -7,99 +7,79 @@ mod gemini;
 mod openai;
 mod openai_responses;
 
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::draft::{Draft, Emit};
-use super::error::Failure;
-use super::wire::Fields;
-use super::{Part, ToolCall, ToolResult, Turn};
-use crate::provider::{self, Provider, Strict, StrictProvider, StrictRelaxed};
+use super::assembly::Assembly;
+use super::delta::Emit;
+use super::failure::Failure;
+use super::fields::Fields;
+use super::{AnyProvider, Part, ToolCall, ToolResult, Turn, TurnErrorKind};
 
-/// A provider, in any mode, whose replies can be read.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` has no replies to read",
-    note = "name the provider that sent the reply: `OpenAi`, `OpenAiResponses`, `Anthropic`, `Gemini` or `Bedrock`"
-)]
-pub trait TurnProvider: Provider {
-    #[doc(hidden)]
-    const FORMAT: Format;
-}
-
-macro_rules! providers {
-    ($($name:ident),*) => {$(
-        impl TurnProvider for provider::$name {
-            const FORMAT: Format = Format::$name;
-        }
-    )*};
-}
-
-providers!(OpenAi, OpenAiResponses, Anthropic, Gemini, Bedrock);
-
-impl<P: TurnProvider + StrictProvider> TurnProvider for Strict<P> {
-    const FORMAT: Format = P::FORMAT;
-}
-
-impl<P: TurnProvider + StrictProvider> TurnProvider for StrictRelaxed<P> {
-    const FORMAT: Format = P::FORMAT;
-}
-
-mod sealed {
-    /// A provider's wire format, as a value. Stored turns hold these names.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-    pub enum Format {
-        OpenAi,
-        OpenAiResponses,
-        Anthropic,
-        Gemini,
-        Bedrock,
-    }
-}
-pub(super) use sealed::Format;
-
-/// Reads one format into a draft.
+/// Reads one format's events.
 pub(super) trait Decode: Send + Sync {
-    fn event(&mut self, json: &str, draft: &mut Draft, emit: Emit<'_>) -> Result<(), Failure>;
+    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure>;
 
-    fn response(&mut self, json: &str, draft: &mut Draft) -> Result<(), Failure>;
+    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure>;
 
     /// Hands over what could not be settled before the input ended.
-    fn finish(&mut self, _: &mut Draft) -> Result<(), Failure> {
+    fn finish(&mut self, _: &mut Assembly) -> Result<(), Failure> {
         Ok(())
     }
 }
 
 type Results<'a> = [(&'a ToolCall, ToolResult)];
 
-impl Format {
-    pub(super) fn decoder(self) -> Box<dyn Decode> {
-        match self {
-            Self::OpenAi => Box::<openai::Decoder>::default(),
-            Self::OpenAiResponses => Box::<openai_responses::Decoder>::default(),
-            Self::Anthropic => Box::<anthropic::Decoder>::default(),
-            Self::Gemini => Box::<gemini::Decoder>::default(),
-            Self::Bedrock => Box::<bedrock::Decoder>::default(),
+pub(super) fn decoder(provider: AnyProvider) -> Box<dyn Decode> {
+    match provider {
+        AnyProvider::OpenAi => Box::<openai::Decoder>::default(),
+        AnyProvider::OpenAiResponses => Box::<openai_responses::Decoder>::default(),
+        AnyProvider::Anthropic => Box::<anthropic::Decoder>::default(),
+        AnyProvider::Gemini => Box::<gemini::Decoder>::default(),
+        AnyProvider::Bedrock => Box::<bedrock::Decoder>::default(),
+    }
+}
+
+pub(super) fn reply(turn: &Turn, results: &Results<'_>) -> Vec<Value> {
+    match turn.provider {
+        AnyProvider::OpenAi => openai::reply(turn, results),
+        AnyProvider::OpenAiResponses => openai_responses::reply(turn, results),
+        AnyProvider::Anthropic => anthropic::reply(turn, results),
+        AnyProvider::Gemini => gemini::reply(turn, results),
+        AnyProvider::Bedrock => bedrock::reply(turn, results),
+    }
+}
+
+pub(super) fn user_message(provider: AnyProvider, text: &str) -> Value {
+    match provider {
+        AnyProvider::OpenAi | AnyProvider::OpenAiResponses | AnyProvider::Anthropic => {
+            json!({"role": "user", "content": text})
         }
+        AnyProvider::Gemini => json!({"role": "user", "parts": [{"text": text}]}),
+        AnyProvider::Bedrock => json!({"role": "user", "content": [{"text": text}]}),
+    }
+}
+
+fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, Failure> {
+    serde_json::from_str(json).map_err(|error| Failure::new(TurnErrorKind::Malformed, error))
+}
+
+/// Parses an event that has a `type`. One of an unknown type may have any shape, and is `None`.
+fn parse_tagged<'a, T: Deserialize<'a>, K: Deserialize<'a> + Default + PartialEq>(
+    json: &'a str,
+) -> Result<Option<T>, Failure> {
+    #[derive(serde::Deserialize)]
+    struct Tag<K> {
+        #[serde(rename = "type", default)]
+        kind: K,
     }
 
-    pub(super) fn reply(self, turn: &Turn, results: &Results<'_>) -> Vec<Value> {
-        match self {
-            Self::OpenAi => openai::reply(turn, results),
-            Self::OpenAiResponses => openai_responses::reply(turn, results),
-            Self::Anthropic => anthropic::reply(turn, results),
-            Self::Gemini => gemini::reply(turn, results),
-            Self::Bedrock => bedrock::reply(turn, results),
-        }
-    }
-
-    pub(super) fn user_message(self, text: &str) -> Value {
-        match self {
-            Self::OpenAi | Self::OpenAiResponses | Self::Anthropic => {
-                json!({"role": "user", "content": text})
-            }
-            Self::Gemini => json!({"role": "user", "parts": [{"text": text}]}),
-            Self::Bedrock => json!({"role": "user", "content": [{"text": text}]}),
-        }
-    }
+    parse(json).map(Some).or_else(|failure| match parse::<Tag<K>>(json) {
+        Ok(tag) if tag.kind == K::default() => Ok(None),
+        _ => Err(failure),
+    })
 }
 
 /// The turn's parts in order, without those that the provider would refuse.
@@ -125,15 +105,34 @@ fn exchange(role: &str, key: &str, said: Vec<Value>, results: Vec<Value>) -> Vec
     sides.into_iter().filter(|(_, parts)| !parts.is_empty()).map(message).collect()
 }
 
-/// The streamed input of a tool that the provider ran.
-fn server_input(json: &str) -> Result<Value, Failure> {
-    serde_json::from_str(json).map_err(|error| {
-        use super::TurnErrorKind::{BadCall, CutOff};
-        Failure::new(if error.is_eof() { CutOff } else { BadCall }, error)
-    })
+/// By block: the input so far of a tool that the provider runs.
+#[derive(Default)]
+struct ServerInputs(BTreeMap<u64, String>);
+
+impl ServerInputs {
+    fn extend(&mut self, index: u64, more: &str) {
+        self.0.entry(index).or_default().push_str(more);
+    }
+
+    /// Has each whole input put in its block.
+    fn settle(&self, turn: &mut Assembly, put: fn(&mut Fields, Value)) -> Result<(), Failure> {
+        let ended = turn.ended;
+        for (&index, json) in self.0.iter().filter(|_| ended) {
+            turn.limits.check_values(json)?;
+            let input = serde_json::from_str(json).map_err(|error| {
+                use TurnErrorKind::{BadCall, CutOff};
+                Failure::new(if error.is_eof() { CutOff } else { BadCall }, error)
+            })?;
+            turn.admit([&input])?;
+            if let Some(Part::Kept(block)) = turn.part(index) {
+                put(block, input);
+            }
+        }
+        Ok(())
+    }
 }
 
 /// To skip a fragment would be to lose part of a call.
 fn unopened(index: u64) -> Failure {
-    Failure::new(super::TurnErrorKind::Malformed, format_args!("block {index} never started"))
+    Failure::new(TurnErrorKind::Malformed, format_args!("block {index} never started"))
 }

@@ -7,11 +7,13 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{Decode, Results};
+use super::{Decode, Results, parse};
 use crate::turn::arguments::{Syntax, syntax};
-use crate::turn::draft::{Draft, Emit};
-use crate::turn::error::Failure;
-use crate::turn::wire::{Fields, Str, append, extend, joined, parse, string};
+use crate::turn::assembly::Assembly;
+use crate::turn::delta::Emit;
+use crate::turn::failure::Failure;
+use crate::turn::fields::{Fields, append, extend, joined, string};
+use crate::turn::lenient::Str;
 use crate::turn::{Part, ToolCall, ToolResult, Turn};
 
 #[derive(Default, Deserialize)]
@@ -107,11 +109,11 @@ impl Decoder {
         &mut self,
         json: &str,
         whole: bool,
-        draft: &mut Draft,
+        turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
         let Chunk { mut choices, error } = parse(json)?;
-        draft.recognized |= choices.is_some();
+        turn.recognized |= choices.is_some();
         let first = choices.iter_mut().flatten().find(|choice| choice.index.unwrap_or(0) == 0);
         let errors = [Some(&error), first.as_ref().map(|choice| &choice.error)];
         if let Some(error) = errors.into_iter().flatten().find(|error| !error.is_empty()) {
@@ -119,68 +121,84 @@ impl Decoder {
         }
         let Some(choice) = first else { return Ok(()) };
         match (&mut choice.delta, choice.message) {
-            (Some(delta), _) if !whole => self.message(delta, false, draft, emit)?,
-            (_, Some(message)) => self.message(&mut parse(message.get())?, true, draft, emit)?,
+            (Some(delta), message) if !whole || message.is_none() => {
+                self.message(delta, false, turn, emit)?;
+            }
+            (_, Some(message)) => self.message(&mut parse(message.get())?, true, turn, emit)?,
             _ => {}
         }
         if !choice.finish_reason.is_empty() {
-            draft.release(emit);
+            turn.release(emit);
         }
-        draft.stop(&choice.finish_reason)
+        turn.stop(&choice.finish_reason)
     }
 
     fn message(
         &mut self,
         message: &mut Message<'_>,
         whole: bool,
-        draft: &mut Draft,
+        turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
         if message.content.is_json {
             let parts: Vec<ContentPart<'_>> = parse(&message.content)?;
-            parts.iter().for_each(|part| draft.say(&part.text, emit));
+            parts.iter().for_each(|part| turn.say(&part.text, emit));
         } else {
-            draft.say(&message.content, emit);
+            turn.say(&message.content, emit);
         }
-        draft.refusal.push_str(&message.refusal);
+        turn.refusal.push_str(&message.refusal);
         if let Some(reasoning) = &message.reasoning_content {
             append(&mut self.rest, "reasoning_content", reasoning);
         }
         if !message.rest.is_empty() {
-            std::mem::take(&mut message.rest)
-                .into_iter()
-                .for_each(|(key, value)| self.keep(key, value));
+            for (key, value) in std::mem::take(&mut message.rest) {
+                self.keep(key, value, turn)?;
+            }
         }
         let mut fragments = message.tool_calls.iter_mut().flatten();
-        fragments.try_for_each(|fragment| self.fragment(fragment, whole, draft, emit))
+        fragments.try_for_each(|fragment| self.fragment(fragment, whole, turn, emit))
     }
 
-    fn keep(&mut self, key: String, value: Value) {
-        match value {
-            Value::Null => {}
-            Value::String(text) if key.starts_with("reasoning") => {
-                append(&mut self.rest, &key, &text)
+    fn keep(&mut self, key: String, value: Value, turn: &mut Assembly) -> Result<(), Failure> {
+        let Value::Array(items) = value else {
+            let is_piece = key.starts_with("reasoning");
+            return merge(&mut self.rest, key, value, is_piece, turn);
+        };
+        for item in items {
+            let last = self.rest.get_mut(&key).and_then(|kept| kept.as_array_mut()?.last_mut());
+            match (last, item) {
+                (Some(Value::Object(block)), Value::Object(next))
+                    if key == "reasoning_details" && continues(block, &next) =>
+                {
+                    for (key, value) in next {
+                        let is_piece = key == "text" || key == "summary";
+                        merge(block, key, value, is_piece, turn)?;
+                    }
+                }
+                (_, item) => {
+                    turn.admit([&item])?;
+                    extend(&mut self.rest, &key, vec![item]);
+                }
             }
-            Value::Array(items) => extend(&mut self.rest, &key, items),
-            value => drop(self.rest.insert(key, value)),
         }
+        Ok(())
     }
 
     fn fragment(
         &mut self,
         fragment: &mut Fragment<'_>,
         whole: bool,
-        draft: &mut Draft,
+        turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
         let (index, id, nothing) = (fragment.index, fragment.id.trim(), Function::default());
         let function = fragment.function.as_ref().or(fragment.custom.as_ref()).unwrap_or(&nothing);
         let (name, arguments) = (function.name.trim(), &*function.arguments);
-        let position = match self.continued(index, id, name, arguments, draft).filter(|_| !whole) {
+        let position = match self.continued(index, id, name, arguments, turn).filter(|_| !whole) {
             Some(position) => position,
             None if id.is_empty() && name.is_empty() && arguments.is_empty() => return Ok(()),
             None => {
-                let position = draft.open()?;
+                let position = turn.open()?;
                 self.traces.push(Trace { index, ..Trace::default() });
                 position
             }
@@ -191,26 +209,26 @@ impl Decoder {
         let trace = &mut self.traces[position];
         if trace.id.is_empty() && !id.is_empty() {
             id.clone_into(&mut trace.id);
-            draft.identify(position, id);
+            turn.identify(position, id);
         }
-        let call = &mut draft.calls[position];
+        let call = &mut turn.calls[position];
         call.custom |= fragment.function.is_none() && fragment.custom.is_some();
         // A name is repeated, sent as it grows, or sent in pieces.
         call.name.push_str(name.strip_prefix(call.name.as_str()).unwrap_or(name));
-        if !fragment.rest.is_empty() {
-            call.rest.extend(
-                std::mem::take(&mut fragment.rest).into_iter().filter(|it| !it.1.is_null()),
-            );
-        }
         if !arguments.is_empty() {
             let previous = &call.arguments[trace.last..];
             trace.incremental |= !arguments.starts_with(previous);
             trace.grew |= !previous.is_empty() && arguments.len() > previous.len();
             trace.last = call.arguments.len();
         }
+        if !fragment.rest.is_empty() {
+            turn.admit(fragment.rest.values())?;
+            let rest = std::mem::take(&mut fragment.rest).into_iter();
+            turn.calls[position].rest.extend(rest.filter(|(_, value)| !value.is_null()));
+        }
         // More of the name may follow a piece that came alone.
         if name.is_empty() || !arguments.is_empty() {
-            draft.argue(position, arguments, emit);
+            turn.argue(position, arguments, emit);
         }
         Ok(())
     }
@@ -222,12 +240,12 @@ impl Decoder {
         id: &str,
         name: &str,
         arguments: &str,
-        draft: &Draft,
+        turn: &Assembly,
     ) -> Option<usize> {
         let position = index.map_or(self.latest, |index| self.open.get(&index).copied())?;
-        let (trace, call) = (&self.traces[position], &draft.calls[position]);
+        let (trace, call) = (&self.traces[position], &turn.calls[position]);
         if !id.is_empty() && id != trace.id {
-            let known = draft.call_with_id(id);
+            let known = turn.call_with_id(id);
             if let Some(known) =
                 known.filter(|&it| index.is_none() || self.traces[it].index == index)
             {
@@ -245,16 +263,16 @@ impl Decoder {
 }
 
 impl Decode for Decoder {
-    fn event(&mut self, json: &str, draft: &mut Draft, emit: Emit<'_>) -> Result<(), Failure> {
-        self.chunk(json, false, draft, emit)
+    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
+        self.chunk(json, false, turn, emit)
     }
 
-    fn response(&mut self, json: &str, draft: &mut Draft) -> Result<(), Failure> {
-        self.chunk(json, true, draft, &mut |_| ())
+    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure> {
+        self.chunk(json, true, turn, &mut |_| ())
     }
 
-    fn finish(&mut self, draft: &mut Draft) -> Result<(), Failure> {
-        for (trace, call) in self.traces.iter().zip(&mut draft.calls) {
+    fn finish(&mut self, turn: &mut Assembly) -> Result<(), Failure> {
+        for (trace, call) in self.traces.iter().zip(&mut turn.calls) {
             // Each fragment held all the arguments so far. A valid stream can look like that too,
             // so it is believed only if the joined text could never be JSON.
             if !trace.incremental
@@ -265,29 +283,35 @@ impl Decode for Decoder {
                 call.arguments.drain(..trace.last);
             }
         }
-        if let Some(Value::Array(details)) = self.rest.get_mut("reasoning_details") {
-            details.dedup_by(join_details);
-        }
-        draft.parts = vec![Part::Kept(std::mem::take(&mut self.rest))];
+        turn.parts = vec![Part::Kept(std::mem::take(&mut self.rest))];
         Ok(())
     }
 }
 
 /// OpenRouter streams a reasoning block in pieces, and its signature holds only for the whole.
-fn join_details(next: &mut Value, block: &mut Value) -> bool {
-    let (Value::Object(next), Value::Object(block)) = (next, block) else { return false };
+fn continues(block: &Fields, next: &Fields) -> bool {
     let same = ["type", "index"].iter().all(|key| next.get(*key) == block.get(*key));
-    if !same || next.contains_key("data") || !string(block, "signature").is_empty() {
-        return false;
-    }
-    for (key, value) in std::mem::take(next) {
-        match (key.as_str(), value) {
-            ("text" | "summary", Value::String(text)) => append(block, &key, &text),
-            (_, Value::Null) => {}
-            (_, value) => drop(block.insert(key, value)),
+    same && !next.contains_key("data") && string(block, "signature").is_empty()
+}
+
+/// Sets a member that may come in every chunk or, if it is a piece of text, adds to it.
+fn merge(
+    kept: &mut Fields,
+    key: String,
+    value: Value,
+    is_piece: bool,
+    turn: &mut Assembly,
+) -> Result<(), Failure> {
+    match (kept.get_mut(&key), value) {
+        (_, Value::Null) => {}
+        (Some(Value::String(text)), Value::String(more)) if is_piece => text.push_str(&more),
+        (Some(known), value) if *known == value => {}
+        (_, value) => {
+            turn.admit([&value])?;
+            kept.insert(key, value);
         }
     }
-    true
+    Ok(())
 }
 
 pub(super) fn reply(turn: &Turn, results: &Results<'_>) -> Vec<Value> {
@@ -296,7 +320,10 @@ pub(super) fn reply(turn: &Turn, results: &Results<'_>) -> Vec<Value> {
         let body = json!({"name": call.name, key: call.input_text()});
         Value::from(joined(json!({"id": call.id, "type": kind, kind: body}), &call.rest))
     };
-    let result = |(call, result): &(&ToolCall, ToolResult)| json!({"role": "tool", "tool_call_id": call.id, "content": result.unflagged_text()});
+    let result = |(call, result): &(&ToolCall, ToolResult)| {
+        let content = result.unflagged_text();
+        json!({"role": "tool", "tool_call_id": call.id, "content": content})
+    };
     let content = Some(turn.text()).filter(|text| !text.is_empty());
     let mut message = json!({"role": "assistant", "content": content});
     if !turn.calls.is_empty() {

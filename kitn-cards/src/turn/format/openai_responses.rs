@@ -4,11 +4,13 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::fragment::Fragment;
-use super::{Decode, Results, replay, unopened};
-use crate::turn::draft::{Draft, Emit};
-use crate::turn::error::Failure;
-use crate::turn::wire::{Fields, Str, joined, parse, parse_tagged, string};
+use super::fragment::{Fragment, Piece, Shortcut};
+use super::{Decode, Results, parse, parse_tagged, replay, unopened};
+use crate::turn::assembly::Assembly;
+use crate::turn::delta::Emit;
+use crate::turn::failure::Failure;
+use crate::turn::fields::{Fields, joined, string};
+use crate::turn::lenient::Str;
 use crate::turn::{Part, ToolCall, ToolResult, Turn, TurnErrorKind};
 
 #[derive(Default, PartialEq, Deserialize)]
@@ -91,7 +93,7 @@ struct Content<'a> {
 
 #[derive(Default)]
 pub(super) struct Decoder {
-    fragment: Fragment,
+    shortcut: Shortcut,
     /// Text comes in deltas, so that in the items repeats it.
     streams_text: bool,
     /// Items are finished one by one, so the last event repeats them.
@@ -106,53 +108,57 @@ impl Decoder {
         index: u64,
         json: &str,
         done: bool,
-        draft: &mut Draft,
+        turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
         let item: Item<'_> = parse(json)?;
         self.incomplete |= &*item.status == "incomplete";
         if let kind @ ("function_call" | "custom_tool_call") = &*item.r#type {
-            let filed = match draft.part(index) {
+            let filed = match turn.part(index) {
                 Some(&mut Part::Call(call)) if done => Some(call),
                 _ => None,
             };
             let is_it = |&call: &usize| {
-                let call = &draft.calls[call];
+                let call = &turn.calls[call];
                 call.id.is_empty()
                     || call.invented_id
                     || item.call_id.is_empty()
                     || call.id == *item.call_id
             };
             let position =
-                match filed.filter(is_it).or(draft.call_with_id(&item.call_id).filter(|_| done)) {
+                match filed.filter(is_it).or(turn.call_with_id(&item.call_id).filter(|_| done)) {
                     Some(position) => position,
-                    None => draft.open().inspect(|_| draft.file(index))?,
+                    None => turn.open().inspect(|_| turn.file(index))?,
                 };
             if done || !item.call_id.is_empty() {
-                draft.identify(position, &item.call_id);
+                turn.identify(position, &item.call_id);
             }
-            let call = &mut draft.calls[position];
+            turn.admit(item.rest.values())?;
+            let call = &mut turn.calls[position];
             call.custom = kind == "custom_tool_call";
             call.rest.extend(item.rest);
             if !item.name.is_empty() {
                 call.name = item.name.to_string();
             }
-            draft.restate(position, &item.arguments, emit);
+            turn.restate(position, &item.arguments, emit);
             return Ok(());
         }
         if let (true, "message", Some(content)) = (done, &*item.r#type, item.content) {
             for Content { text, refusal } in parse::<Vec<_>>(content.get())? {
-                draft.say(if self.streams_text { "" } else { &text }, emit);
+                turn.say(if self.streams_text { "" } else { &text }, emit);
                 if !refusal.is_empty() {
-                    draft.refusal = refusal.to_string();
+                    turn.refusal = refusal.to_string();
                 }
             }
         }
-        match draft.part(index) {
-            Some(Part::Kept(kept)) if done && string(kept, "type") == &*item.r#type => {
-                *kept = parse(json)?
-            }
-            _ => draft.keep(index, parse(json)?),
+        let fields: Fields = parse(json)?;
+        let is_it = |kept: &Fields| done && string(kept, "type") == &*item.r#type;
+        if !matches!(turn.part(index), Some(Part::Kept(kept)) if is_it(kept)) {
+            return turn.keep_at(index, fields);
+        }
+        turn.admit(fields.values())?;
+        if let Some(part) = turn.part(index) {
+            *part = Part::Kept(fields);
         }
         Ok(())
     }
@@ -161,23 +167,23 @@ impl Decoder {
         &mut self,
         response: &Response<'_>,
         status: &str,
-        draft: &mut Draft,
+        turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
         for (index, item) in (0..).zip(response.output.iter().flatten()) {
-            if !self.finishes_items || is_unfinished(index, item.get(), draft)? {
-                self.item(index, item.get(), true, draft, emit)?;
+            if !self.finishes_items || is_unfinished(index, item.get(), turn)? {
+                self.item(index, item.get(), true, turn, emit)?;
             }
         }
         if !response.error.is_empty() {
             return Err(Failure::reported(&response.error));
         }
-        draft.release(emit);
+        turn.release(emit);
         if let Some(details) = &response.incomplete_details {
-            draft.stop(&details.reason)?;
+            turn.stop(&details.reason)?;
         }
-        draft.stop(&response.status)?;
-        draft.stop(status)?;
+        turn.stop(&response.status)?;
+        turn.stop(status)?;
         if self.incomplete {
             return Err(Failure::new(TurnErrorKind::CutOff, "an item is incomplete"));
         }
@@ -186,7 +192,7 @@ impl Decoder {
 }
 
 /// Whether an item of the last event is a call that the stream left out, or left without arguments.
-fn is_unfinished(index: u64, json: &str, draft: &mut Draft) -> Result<bool, Failure> {
+fn is_unfinished(index: u64, json: &str, turn: &mut Assembly) -> Result<bool, Failure> {
     #[derive(Default, Deserialize)]
     #[serde(default, bound(deserialize = "'de: 'a"))]
     struct Named<'a> {
@@ -196,66 +202,70 @@ fn is_unfinished(index: u64, json: &str, draft: &mut Draft) -> Result<bool, Fail
 
     let item: Named<'_> = parse(json)?;
     Ok(&*item.r#type == "function_call"
-        && match draft.call_with_id(&item.call_id) {
-            Some(call) => draft.calls[call].arguments.is_empty(),
-            None => draft.part(index).is_none(),
+        && match turn.call_with_id(&item.call_id) {
+            Some(call) => turn.calls[call].arguments.is_empty(),
+            None => turn.part(index).is_none(),
         })
 }
 
+fn call_at(index: u64, turn: &mut Assembly) -> Result<usize, Failure> {
+    if let Some(&mut Part::Call(call)) = turn.part(index) { Ok(call) } else { Err(unopened(index)) }
+}
+
+fn grow(fragment: Fragment<'_>, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
+    match fragment.piece {
+        Piece::Text => turn.say(fragment.text, emit),
+        Piece::Arguments => {
+            let call = call_at(fragment.index, turn)?;
+            turn.argue(call, fragment.text, emit);
+        }
+        // The finished item has all of it.
+        Piece::Thinking => {}
+    }
+    Ok(())
+}
+
 impl Decode for Decoder {
-    fn event(&mut self, json: &str, draft: &mut Draft, emit: Emit<'_>) -> Result<(), Failure> {
-        if draft.recognized && self.fragment.responses(json).is_some() {
-            let Fragment { index, is_text, ref text, .. } = self.fragment;
-            match draft.part(index) {
-                _ if is_text => {
-                    self.streams_text = true;
-                    draft.say(text, emit);
-                }
-                Some(&mut Part::Call(call)) => draft.argue(call, text, emit),
-                _ => return Err(unopened(index)),
-            }
-            return Ok(());
+    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
+        if let Some(fragment) = self.shortcut.responses(json) {
+            turn.recognized = true;
+            self.streams_text |= fragment.piece == Piece::Text;
+            return grow(fragment, turn, emit);
         }
         let Some(event) = parse_tagged::<Event<'_>, Kind>(json)? else { return Ok(()) };
         let index = event.output_index;
-        draft.recognized |= event.r#type != Kind::Unknown;
-        let status = match event.r#type {
-            Kind::Completed => "completed",
-            Kind::Incomplete => "incomplete",
-            Kind::Failed => "failed",
-            Kind::Error => return Err(Failure::reported(event.error.map_or(json, RawValue::get))),
-            _ => "",
-        };
+        turn.recognized |= event.r#type != Kind::Unknown;
+        let fragment = |piece| Fragment { index, piece, text: &event.delta };
+        let response = event.response.unwrap_or_default();
         match event.r#type {
-            Kind::Arguments | Kind::ArgumentsDone => {
-                let Some(&mut Part::Call(call)) = draft.part(index) else {
-                    return Err(unopened(index));
-                };
-                draft.argue(call, &event.delta, emit);
-                if !event.arguments.is_empty() {
-                    draft.restate(call, &event.arguments, emit);
-                }
-            }
             Kind::Text => {
                 self.streams_text = true;
-                draft.say(&event.delta, emit);
+                grow(fragment(Piece::Text), turn, emit)?;
             }
-            Kind::Refusal => draft.refusal.push_str(&event.delta),
+            Kind::Arguments => grow(fragment(Piece::Arguments), turn, emit)?,
+            Kind::ArgumentsDone => {
+                let call = call_at(index, turn)?;
+                turn.restate(call, &event.arguments, emit);
+            }
+            Kind::Refusal => turn.refusal.push_str(&event.delta),
             Kind::ItemAdded | Kind::ItemDone => {
                 let done = event.r#type == Kind::ItemDone;
                 self.finishes_items |= done;
-                self.item(index, event.item.map_or("{}", RawValue::get), done, draft, emit)?;
+                self.item(index, event.item.map_or("{}", RawValue::get), done, turn, emit)?;
             }
-            _ if status.is_empty() => {}
-            _ => self.end(&event.response.unwrap_or_default(), status, draft, emit)?,
+            Kind::Completed => self.end(&response, "completed", turn, emit)?,
+            Kind::Incomplete => self.end(&response, "incomplete", turn, emit)?,
+            Kind::Failed => self.end(&response, "failed", turn, emit)?,
+            Kind::Error => return Err(Failure::reported(event.error.map_or(json, RawValue::get))),
+            Kind::Started | Kind::Unknown => {}
         }
         Ok(())
     }
 
-    fn response(&mut self, json: &str, draft: &mut Draft) -> Result<(), Failure> {
+    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure> {
         let response: Response<'_> = parse(json)?;
-        draft.recognized = response.output.is_some();
-        self.end(&response, "", draft, &mut |_| ())
+        turn.recognized = response.output.is_some();
+        self.end(&response, "", turn, &mut |_| ())
     }
 }
 

@@ -1,8 +1,8 @@
 use async_openai::Client;
 use async_openai::config::OpenAIConfig;
-use async_openai::types::chat::{ChatCompletionMessageToolCalls, CreateChatCompletionRequest};
+use async_openai::types::chat::{ChatChoice, CreateChatCompletionRequest};
 use async_openai::types::responses::{CreateResponse, OutputItem};
-use kitn_cards::adapter::async_openai::{chat_tools, responses_tools};
+use kitn_cards::adapter::async_openai::{chat_tools, responses_tools, with_finish_reason};
 use kitn_cards::adapter::{ClientCall, ToolsError};
 use kitn_cards::provider::{
     Anthropic, Bedrock, Gemini, JsonSchema, Mcp, OpenAi, OpenAiResponses, StrictRelaxed,
@@ -18,12 +18,16 @@ fn client(server: &Server) -> Client<OpenAIConfig> {
     Client::build(http(), OpenAIConfig::new().with_api_base(&server.url).with_api_key("unused"))
 }
 
-async fn chat(tools: Tools<'_>, reply: Value) -> (Value, ChatCompletionMessageToolCalls) {
+async fn chat(tools: Tools<'_>, reply: Value) -> (Value, ChatChoice) {
     let server = Server::json(reply);
     let tools = Some(chat_tools(tools).unwrap());
     let request = CreateChatCompletionRequest { tools, ..Default::default() };
     let mut reply = client(&server).chat().create(request).await.unwrap();
-    (server.tools(), reply.choices.remove(0).message.tool_calls.unwrap().remove(0))
+    (server.tools(), reply.choices.remove(0))
+}
+
+fn call(choice: &ChatChoice) -> impl ClientCall {
+    with_finish_reason(&choice.message.tool_calls.as_ref().unwrap()[0], choice.finish_reason)
 }
 
 async fn respond(reply: Value) -> (Value, OutputItem) {
@@ -39,16 +43,24 @@ const RESPONSES: Tools<'_> = tools::<AppCard, StrictRelaxed<OpenAiResponses>>();
 
 #[tokio::test]
 async fn chat_keeps_each_tools_strict_and_reads_the_card() {
-    let (sent, call) = chat(CHAT, replies::chat(WHOLE, "tool_calls")).await;
+    let (sent, choice) = chat(CHAT, replies::chat(WHOLE, "tool_calls")).await;
     assert_eq!(sent, json!(CHAT));
     assert_eq!(sent[0]["function"]["strict"], true);
     assert_eq!(sent[1]["function"].get("strict"), None);
-    assert_whole(call.card());
+    assert_whole(call(&choice).card());
 }
 
 #[tokio::test]
 async fn chat_refuses_cut_off_arguments() {
-    assert_refused(chat(CHAT, replies::chat(CUT_OFF, "length")).await.1.card());
+    for arguments in [CUT_OFF, ""] {
+        assert_refused(call(&chat(CHAT, replies::chat(arguments, "length")).await.1).card());
+    }
+}
+
+#[tokio::test]
+async fn chat_takes_a_finished_call_with_no_arguments() {
+    let (_, choice) = chat(CHAT, replies::chat("", "tool_calls")).await;
+    assert!(call(&choice).card::<AppCard>().unwrap().is_ok());
 }
 
 #[tokio::test]
@@ -85,17 +97,17 @@ async fn a_registry_makes_the_same_circle() {
         "properties": {"text": {"type": "string"}, "stars": {"type": "integer"}}});
     registry.add_schema("note", schema).unwrap();
     let list = registry.tools::<OpenAi>().unwrap();
-    let (sent, call) = chat(list.as_tools(), replies::chat(WHOLE, "tool_calls")).await;
+    let (sent, choice) = chat(list.as_tools(), replies::chat(WHOLE, "tool_calls")).await;
     assert_eq!(sent, json!(list));
-    let envelope = call.card_in(&registry).unwrap().unwrap();
+    let envelope = call(&choice).card_in(&registry).unwrap().unwrap();
     assert_eq!(envelope.data, json!({"text": "Buy milk", "stars": 3}));
 }
 
 #[tokio::test]
 async fn a_readers_options_apply() {
-    let (_, call) = chat(CHAT, replies::chat(r#"{"stars":"3"}"#, "tool_calls")).await;
-    assert!(call.card::<AppCard>().unwrap().is_ok());
-    assert!(call.card_with::<AppCard>(&Reader::new().repairs(false)).unwrap().is_err());
+    let (_, choice) = chat(CHAT, replies::chat(r#"{"stars":"3"}"#, "tool_calls")).await;
+    assert!(call(&choice).card::<AppCard>().unwrap().is_ok());
+    assert!(call(&choice).card_with::<AppCard>(&Reader::new().repairs(false)).unwrap().is_err());
 }
 
 #[test]

@@ -28,43 +28,55 @@ fn strict_request(tools: Tools<'_>) -> CompletionRequest {
     CompletionRequest::new("Hello").max_tokens(100).provider_tools(tools)
 }
 
-fn call(reply: &CompletionResponse) -> &ToolCall {
+fn raw(reply: &CompletionResponse) -> &ToolCall {
     reply.tool_calls().next().expect("a call")
 }
 
-async fn chat(request: CompletionRequest, reply: Value) -> (Value, ToolCall) {
+fn call(reply: &CompletionResponse) -> impl ClientCall {
+    adapter::rig::with_finish_reason(raw(reply), reply.finish_reason())
+}
+
+async fn chat(request: CompletionRequest, reply: Value) -> (Value, CompletionResponse) {
     let server = Server::json(reply);
     let reply = openai(&server).chat("scripted").call(request).await.unwrap();
-    (server.tools(), call(&reply).clone())
+    (server.tools(), reply)
 }
 
 #[tokio::test]
 async fn plain_tools_arrive_unchanged_and_the_card_is_read() {
-    let (sent, call) = chat(plain_request(), replies::chat(WHOLE, "tool_calls")).await;
+    let (sent, reply) = chat(plain_request(), replies::chat(WHOLE, "tool_calls")).await;
     assert_eq!(sent, json!(PLAIN));
-    assert_whole(call.card());
+    assert_whole(call(&reply).card());
 }
 
 #[tokio::test]
 async fn what_rig_salvages_is_refused() {
-    let (_, call) = chat(plain_request(), replies::chat(CUT_OFF, "length")).await;
-    assert_eq!(call.function.arguments["text"], "Buy mi");
-    assert_refused(call.card());
+    let (_, reply) = chat(plain_request(), replies::chat(CUT_OFF, "length")).await;
+    assert_eq!(raw(&reply).function.arguments["text"], "Buy mi");
+    assert_refused(call(&reply).card());
+}
+
+#[tokio::test]
+async fn no_arguments_are_taken_only_if_the_reply_ended_well() {
+    let (_, reply) = chat(plain_request(), replies::chat("", "length")).await;
+    assert_refused(call(&reply).card());
+    let (_, reply) = chat(plain_request(), replies::chat("", "tool_calls")).await;
+    assert!(call(&reply).card::<AppCard>().unwrap().is_ok());
 }
 
 #[tokio::test]
 async fn whole_arguments_that_rig_cannot_parse_are_repaired() {
     let fenced = format!("```json\n{WHOLE}\n```");
-    let (_, call) = chat(plain_request(), replies::chat(&fenced, "tool_calls")).await;
-    assert!(call.function.invalid_arguments.is_some());
-    assert_whole(call.card());
+    let (_, reply) = chat(plain_request(), replies::chat(&fenced, "tool_calls")).await;
+    assert!(raw(&reply).function.invalid_arguments.is_some());
+    assert_whole(call(&reply).card());
 }
 
 #[tokio::test]
 async fn chat_keeps_each_provider_tools_strict() {
-    let (sent, call) = chat(strict_request(STRICT), replies::chat(WHOLE, "tool_calls")).await;
+    let (sent, reply) = chat(strict_request(STRICT), replies::chat(WHOLE, "tool_calls")).await;
     assert_eq!(sent, json!(STRICT));
-    assert_whole(call.card());
+    assert_whole(call(&reply).card());
 }
 
 #[tokio::test]

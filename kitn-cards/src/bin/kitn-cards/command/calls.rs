@@ -20,7 +20,7 @@ Example:
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Calls {
     /// Who sent the reply: openai, openai-responses, anthropic, gemini or bedrock
-    #[arg(long, value_name = "P", hide_possible_values = true)]
+    #[arg(long, value_name = "P", value_parser = Provider::parser(), hide_possible_values = true)]
     provider: Provider,
 
     /// Server-sent events, one JSON event a line or a whole response; `-` is standard input
@@ -47,9 +47,9 @@ struct Verdict<'a> {
 
 impl Calls {
     pub(super) fn run(self, json: bool) -> Result<Report> {
-        let (reader, file) = (self.provider.reader()?, &self.file);
+        let (provider, file) = (self.provider.model()?, &self.file);
         let text = file.text(TurnLimits::DEFAULT.bytes)?;
-        let Ending { turn, line } = saved_reply::read(reader, file, &text)?;
+        let Ending { turn, line } = saved_reply::read(provider, file, &text)?;
         let error = match turn {
             Ok(turn) => {
                 let calls = turn.calls().iter().map(Call::finished);

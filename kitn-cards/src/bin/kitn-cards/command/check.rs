@@ -19,7 +19,7 @@ Example:
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Check {
     /// Whose strict mode: openai, openai-responses, anthropic or bedrock
-    #[arg(long, value_name = "P", hide_possible_values = true)]
+    #[arg(long, value_name = "P", value_parser = Provider::parser(), hide_possible_values = true)]
     provider: Provider,
 
     /// A tool's JSON Schema, or `-` for standard input

@@ -23,7 +23,7 @@ Examples:
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Tools {
     /// Who gets the request
-    #[arg(long, value_name = "P")]
+    #[arg(long, value_name = "P", value_parser = Provider::parser())]
     provider: Provider,
 
     /// Turn strict mode on, and refuse a card that the provider's grammar cannot hold

@@ -7,15 +7,16 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde_json::Value;
 
 use super::arguments::{Syntax, syntax};
-use super::error::Failure;
-use super::wire::Fields;
+use super::delta::Emit;
+use super::failure::Failure;
+use super::fields::Fields;
+use super::limits::{KEPT_DEPTH, at_most, over, values_in, values_of};
 use super::{Delta, Part, ToolCall, TurnErrorKind, TurnLimits};
 use crate::issue::excerpt;
-
-pub(super) type Emit<'a> = &'a mut dyn FnMut(Delta<'_>);
+use crate::read::is_within;
 
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct Assembly {
     pub(super) limits: TurnLimits,
     pub(super) text: String,
     pub(super) refusal: String,
@@ -25,6 +26,8 @@ pub(super) struct Draft {
     pub(super) recognized: bool,
     pub(super) ended: bool,
     pub(super) paused: bool,
+    /// The JSON values that are kept.
+    values: usize,
     /// How much of each call's arguments was passed on.
     emitted: Vec<usize>,
     /// The calls before this one have been released.
@@ -34,7 +37,7 @@ pub(super) struct Draft {
     slots: BTreeMap<u64, usize>,
 }
 
-impl Draft {
+impl Assembly {
     pub(super) fn say(&mut self, text: &str, emit: Emit<'_>) {
         if !text.is_empty() {
             self.text.push_str(text);
@@ -44,10 +47,10 @@ impl Draft {
 
     /// Begins a call whose id and name may come later.
     pub(super) fn open(&mut self) -> Result<usize, Failure> {
-        let (call, limit) = (self.calls.len(), self.limits.calls);
-        if call >= limit {
-            return Err(Failure::new(TurnErrorKind::Limit, format_args!("over {limit} calls")));
-        }
+        let call = self.calls.len();
+        at_most(call + 1, self.limits.calls, "calls")?;
+        // An earlier stop reason says nothing of this call.
+        self.ended = false;
         self.calls.push(ToolCall::blank());
         self.emitted.push(0);
         self.parts.push(Part::Call(call));
@@ -56,6 +59,7 @@ impl Draft {
 
     /// Begins a call whose id, if it has one, is known.
     pub(super) fn open_as(&mut self, id: &str, name: &str, rest: Fields) -> Result<usize, Failure> {
+        self.admit(rest.values())?;
         let call = self.open()?;
         self.identify(call, id);
         self.calls[call].name = name.to_owned();
@@ -115,9 +119,30 @@ impl Draft {
         self.slots.insert(index, self.parts.len().saturating_sub(1));
     }
 
-    pub(super) fn keep(&mut self, index: u64, fields: Fields) {
+    /// Counts values that are about to be kept.
+    pub(super) fn admit<'v>(
+        &mut self,
+        values: impl IntoIterator<Item = &'v Value>,
+    ) -> Result<(), Failure> {
+        for value in values {
+            if !is_within(value, KEPT_DEPTH) {
+                return Err(over(KEPT_DEPTH, "levels"));
+            }
+            self.values += values_of(value);
+        }
+        at_most(self.values, self.limits.values, "values")
+    }
+
+    /// Adds a part that goes back as it came.
+    pub(super) fn keep(&mut self, fields: Fields) -> Result<(), Failure> {
+        self.values += 1;
+        self.admit(fields.values())?;
         self.parts.push(Part::Kept(fields));
-        self.file(index);
+        Ok(())
+    }
+
+    pub(super) fn keep_at(&mut self, index: u64, fields: Fields) -> Result<(), Failure> {
+        self.keep(fields).map(|()| self.file(index))
     }
 
     pub(super) fn part(&mut self, index: u64) -> Option<&mut Part> {
@@ -140,6 +165,12 @@ impl Draft {
             return Err(Failure::new(TurnErrorKind::Dropped, ""));
         }
         self.release(&mut |_| ());
+        // A reply parses the arguments.
+        let arguments = || self.calls.iter().filter(|call| !call.custom).map(ToolCall::arguments);
+        if self.values + arguments().map(str::len).sum::<usize>() > self.limits.values {
+            let values = self.values + arguments().map(values_in).sum::<usize>();
+            at_most(values, self.limits.values, "values")?;
+        }
         for call in &self.calls {
             if !call.custom && syntax(&call.arguments) == Syntax::CutOff {
                 let message = format_args!("the arguments of {} stop short", excerpt(&call.name));
