@@ -92,11 +92,19 @@ impl<'r> PartialCard<'r> {
 
         let card_type = card_type_from_tool_name(name)?;
         let index = S::TYPES.iter().position(|known| *known == card_type)?;
-        Some(Self {
-            card_type: S::TYPES[index],
-            id: id.to_owned(),
-            parser: Parser::new(S::build(index, PlanOf)),
-        })
+        Some(Self::of(S::TYPES[index], id, S::build(index, PlanOf)))
+    }
+
+    /// [`new`](Self::new), for a registry's cards and under its limits. It needs the feature
+    /// `registry`.
+    #[cfg(feature = "registry")]
+    pub fn new_in(registry: &'r crate::Registry, name: &str, id: &str) -> Option<Self> {
+        let (card_type, plan, limits) = registry.plan(card_type_from_tool_name(name)?)?;
+        Some(Self::of(card_type, id, plan).limits(limits))
+    }
+
+    fn of(card_type: &'r str, id: &str, plan: &'r Plan) -> Self {
+        Self { card_type, id: id.to_owned(), parser: Parser::new(plan) }
     }
 
     /// Sets the limits. Past them, or once the text is plainly not JSON, the draft stops growing.

@@ -196,6 +196,21 @@ impl<S> CardThread<S> {
     }
 }
 
+#[cfg(feature = "registry")]
+impl CardThread {
+    /// [`apply`](Self::apply), for a registry's cards. It needs the feature `registry`.
+    ///
+    /// A card that was added as a JSON Schema has no answer type, and so takes no answer.
+    pub fn apply_in(
+        &mut self,
+        registry: &crate::Registry,
+        event: &CardEvent,
+        now: SystemTime,
+    ) -> Result<Applied<Value>, AnswerError> {
+        self.apply_by(event, now, |card| registry.accept(card.card_type(), &card.data, &event.kind))
+    }
+}
+
 fn is_final<S>(card: &CardEnvelope<S>) -> bool {
     !matches!(card.resolution, None | Some(CardResolution::Dismissed { .. }))
 }

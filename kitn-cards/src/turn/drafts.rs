@@ -38,6 +38,12 @@ impl<'r> Drafts<'r> {
         Self::starting(Box::new(start))
     }
 
+    /// For the calls to a registry's cards. It needs the feature `registry`.
+    #[cfg(feature = "registry")]
+    pub fn new_in(registry: &'r crate::Registry) -> Self {
+        Self::starting(Box::new(move |name, id| PartialCard::new_in(registry, name, id)))
+    }
+
     fn starting(start: Box<Start<'r>>) -> Self {
         Self { start, cards: BTreeMap::new(), room: Limits::DEFAULT.bytes }
     }

@@ -70,3 +70,28 @@ fn an_unreadable_event_is_placed() {
     calls("bedrock", &EVENTS.replacen('\n', "\noops\n", 1)).fails(2, &["input: ", "line 2"]);
     calls("bedrock", &EVENTS.replacen('\n', "\n7\n", 1)).fails(2, &["input: line 2: "]);
 }
+
+#[test]
+fn a_stream_of_one_event_is_a_stream() {
+    let ran = calls("bedrock", EVENTS.lines().next().unwrap());
+    assert_eq!((ran.code, &*ran.stdout), (1, UNFINISHED), "{ran:?}");
+    assert!(ran.stderr.contains("ended before the turn did"), "{ran:?}");
+
+    let call = json!({"id": "c1", "function": {"name": "f", "arguments": r#"{"n":1}"#}});
+    let chunk = json!({"choices": [{"delta": {"tool_calls": [call]}, "finish_reason": "stop"}]});
+    assert_eq!(calls("openai", &chunk.to_string()).stdout, FINISHED);
+}
+
+#[test]
+fn an_array_of_events_that_stops_short_was_dropped() {
+    let array = format!("[{}]", EVENTS.replace('\n', ","));
+    let ran = calls("bedrock", &array[..array.len() - 9]);
+    assert_eq!((ran.code, &*ran.stdout), (1, UNFINISHED), "{ran:?}");
+}
+
+#[test]
+fn server_sent_events_may_end_their_lines_with_cr() {
+    let stream = format!(": ping\n{SSE}").replace('\n', "\r");
+    assert_eq!(calls("openai", &stream).stdout, FINISHED);
+    calls("openai", &stream.replace(r#"" 1}""#, "oops")).fails(2, &["input: line 4: "]);
+}

@@ -33,7 +33,7 @@ fn validate_takes_any_schema_and_repairs_nothing() {
     let folder = folder.with("list", r#"{"type": "array"}"#).with("data", "[]");
     assert!(folder.run("validate --schema list data").json(0).is_empty());
     let folder = folder.with("bad", r#"{"type": 5}"#);
-    folder.run("validate --schema bad data").fails(2, &["bad: the schema cannot be used"]);
+    folder.run("validate --schema bad data").fails(2, &["bad: line 1: the schema cannot be used"]);
 }
 
 #[test]

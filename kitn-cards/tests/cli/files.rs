@@ -88,3 +88,11 @@ fn data_that_is_not_sound_json_is_a_finding() {
         folder("{\n\"url\": oops\n}").run(line).fails(1, &["input: ", "line 2"]);
     }
 }
+
+#[test]
+fn an_unusable_schema_is_placed() {
+    let schema = "{\"type\": \"object\",\n\"properties\": {\"a/b\": {\"anyOf\": [{},\n{\"minimum\":\n\"0\"}]}}}";
+    for line in ["tools --provider openai --schema gauge=input", "validate --schema input level"] {
+        folder(schema).run(line).fails(2, &["input: line 4: ", "/anyOf/1/minimum"]);
+    }
+}

@@ -149,3 +149,12 @@ fn a_card_goes_out_and_its_answer_comes_back_over_ag_ui() {
     let failed = ag_ui::ToolMessage { error: Some("no".into()), ..message("") };
     assert_eq!(failed.to_event().unwrap().kind, EventKind::Error { message: "no".into() });
 }
+
+#[test]
+fn an_oversized_ag_ui_message_is_refused_unread() {
+    let content = " ".repeat(Limits::DEFAULT.bytes + 1);
+    let message =
+        ag_ui::ToolMessage { id: "m".into(), tool_call_id: "1".into(), content, error: None };
+    let Err(AnswerError::Invalid(issues)) = message.to_event() else { panic!("it was read") };
+    assert_eq!(issues[0].keyword, Keyword::Limit);
+}

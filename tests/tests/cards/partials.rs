@@ -140,3 +140,44 @@ fn malformed_or_oversized_text_stops_the_draft() {
     [r#"{"body":"a"#, "bcd", "e"].into_iter().for_each(|piece| card.push(piece));
     assert_eq!(*card.snapshot().draft, json!({"body": "a"}));
 }
+
+#[test]
+fn a_value_that_is_held_whole_brings_no_script_with_it() {
+    let files = r#"[{"path":"javascript:x"}]"#;
+    let far = format!(r#"{{{}"files":{files}}}"#, " ".repeat(300));
+    for arguments in [far, json!({"files": files}).to_string()] {
+        assert_eq!(snapshots::<Artifact>(&arguments), [json!({})]);
+    }
+}
+
+#[test]
+fn changes_are_as_few_as_the_times_that_they_are_taken_allow() {
+    let mut card = PartialCard::new::<Artifact>("kai_artifact", "1").unwrap();
+    let mut changes = |text| {
+        card.push(text);
+        json!(card.take_changes().unwrap().changes)
+    };
+    assert_eq!(
+        changes(r#"{"files":[{"code":"a"#),
+        json!([{"op": "add", "path": "/files", "value": [{"code": "a"}]}])
+    );
+    assert_eq!(
+        changes(r#"b","path":"p"},{"code":"c"}],"height":1,"#),
+        json!([
+            {"op": "append", "path": "/files/0/code", "text": "b"},
+            {"op": "add", "path": "/files/0/path", "value": "p"},
+            {"op": "add", "path": "/files/1", "value": {"code": "c"}},
+            {"op": "add", "path": "/height", "value": 1},
+        ])
+    );
+}
+
+#[test]
+fn what_lies_under_a_long_key_appears_whole() {
+    let key = "k".repeat(2000);
+    let form =
+        json!({"properties": {"a": {}, &key: {"type": "string", "title": "Hi"}}, "title": "T"});
+    let snapshots = snapshots::<Form>(&form.to_string());
+    assert_eq!(seen(&snapshots, &format!("/properties/{key}/title")), ["Hi"]);
+    assert_eq!(snapshots.last(), Some(&form));
+}

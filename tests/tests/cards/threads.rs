@@ -162,3 +162,28 @@ fn an_envelope_opens_inside_a_type_that_serde_buffers() {
             .unwrap();
     assert_eq!(card, confirm("1", "A"));
 }
+
+#[test]
+fn a_registrys_thread_checks_answers_and_is_stored_like_a_sets() {
+    let mut registry = Registry::builtin();
+    registry.add_schema("gauge", json!({"type": "object"})).unwrap();
+    let (mut typed, mut untyped) =
+        (thread(), CardThread::new().stale_after(Duration::from_secs(60)));
+    for card in typed.iter() {
+        untyped.upsert(card.to_untyped().unwrap()).unwrap();
+    }
+    assert!(untyped.apply_in(&registry, &action("maybe"), at(1)).is_err());
+    let answered = untyped.apply_in(&registry, &action("yes"), at(1));
+    assert_eq!(answered, Ok(Applied::Answered(json!({"action": "yes"}))));
+    typed.apply(&action("yes"), at(1)).unwrap();
+    assert_eq!(json!(untyped), json!(typed));
+    assert_eq!(serde_json::from_value::<CardThread>(json!(typed)).unwrap(), untyped);
+
+    let mut gauges = CardThread::new();
+    gauges.upsert(registry.tool_call("kai_gauge", "{}", "1").unwrap().unwrap()).unwrap();
+    assert_eq!(
+        gauges.apply_in(&registry, &submit(json!({})), at(1)),
+        Err(AnswerError::NotAnAnswer)
+    );
+    assert_eq!(gauges.apply_in(&registry, &kind("dismiss"), at(1)), Ok(Applied::Dismissed));
+}

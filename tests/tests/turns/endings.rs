@@ -145,3 +145,10 @@ fn a_structured_output_is_a_card_or_an_error_of_its_own() {
     assert_eq!(Turn::from_response::<OpenAiResponses>(&body).unwrap_err().kind(), Refused);
     assert_eq!(kind::<Gemini>(&[json!({"promptFeedback": {"blockReason": "OTHER"}})]), Refused);
 }
+
+#[test]
+fn a_call_that_begins_after_the_end_needs_an_end_of_its_own() {
+    let mut events = openai("{}", "tool_calls");
+    events.push(chunk(json!({"tool_calls": [{"index": 1, "id": "b", "function": {"name": "g"}}]})));
+    assert_eq!(kind::<OpenAi>(&events), Dropped);
+}

@@ -1,7 +1,9 @@
 //! Calls out of each provider's reply, and results back in. The fixtures follow the providers'
 //! published shapes; none is a recording.
 
+mod any_provider;
 mod deviations;
+mod drafts;
 mod endings;
 mod fixtures;
 mod formats;

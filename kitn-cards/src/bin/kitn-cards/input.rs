@@ -6,8 +6,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
 
-use kitn_cards::{Limits, Validator};
-use serde_json::Value;
+use kitn_cards::Limits;
 
 use crate::error::{Error, Result};
 use crate::place::line_at;
@@ -55,21 +54,6 @@ impl Input {
     /// A card's data or a call's arguments, still as text: the library judges its syntax.
     pub(crate) fn data(&self) -> Result<String> {
         self.text(Limits::DEFAULT.bytes)
-    }
-
-    /// A JSON Schema document.
-    pub(crate) fn schema(&self) -> Result<Value> {
-        let text = self.data()?;
-        if text.is_empty() {
-            return Err(Error::in_file(self, "the file is empty"));
-        }
-        // serde_json lets the last of two equal keys win, and the library's parser refuses them.
-        let any_json = Validator::new(&Value::Bool(true)).expect("`true` is a schema");
-        any_json.validate(&text).map_err(|issues| Error::in_file(self, &issues[0].message))?;
-        match serde_json::from_str(&text).map_err(|error| Error::in_file(self, error))? {
-            schema @ (Value::Object(_) | Value::Bool(_)) => Ok(schema),
-            _ => Err(Error::in_file(self, "not a JSON Schema, which is an object or a boolean")),
-        }
     }
 
     fn bytes(&self, most: usize) -> io::Result<Vec<u8>> {

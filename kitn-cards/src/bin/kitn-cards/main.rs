@@ -9,6 +9,7 @@ mod place;
 mod provider;
 mod report;
 mod saved_reply;
+mod schema_file;
 
 use std::process::ExitCode;
 

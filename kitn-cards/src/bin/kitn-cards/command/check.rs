@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::input::{Input, stdin_at_most_once};
 use crate::provider::Provider;
 use crate::report::Report;
+use crate::schema_file::SchemaFile;
 
 const AFTER_HELP: &str = "\
 Nothing is rewritten first, so an object that is not closed is a violation. The files share the
@@ -38,7 +39,8 @@ impl Check {
     pub(super) fn run(self, json: bool) -> Result<Report> {
         let mode = self.provider.strict()?;
         stdin_at_most_once(&self.files)?;
-        let schemas = self.files.iter().map(|file| Ok((file.to_string(), file.schema()?)));
+        let schemas =
+            self.files.iter().map(|file| Ok((file.to_string(), SchemaFile::read(file)?.schema)));
         let schemas = schemas.collect::<Result<Vec<_>>>()?;
         let refusal = (mode.check)(&schemas).err();
         let ok = refusal.is_none();

@@ -1,7 +1,7 @@
 use std::ffi::OsString;
 
 use clap::Args;
-use kitn_cards::{Finding, Registry, RegistryError, StrictError, ToolList};
+use kitn_cards::{Finding, Registry, StrictError, ToolList};
 use serde::Serialize;
 
 use crate::args::builtin_type;
@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::input::{Input, stdin_at_most_once};
 use crate::provider::{Projection, Provider};
 use crate::report::Report;
+use crate::schema_file::SchemaFile;
 
 const AFTER_HELP: &str = "\
 With no --card and no --schema, all seven built-in cards are offered.
@@ -121,10 +122,10 @@ impl Tools {
             if registry.types().any(|known| known == card_type) {
                 return Err(Error::new(format_args!("the card `{card_type}` is given twice")));
             }
-            registry.add_schema(card_type, file.schema()?).map_err(|error| match error {
-                RegistryError::BadName(_) => Error::new(error),
-                _ => Error::in_file(file, error),
-            })?;
+            let mut file = SchemaFile::read(file)?;
+            registry
+                .add_schema(card_type, file.schema.take())
+                .map_err(|error| file.blame(error))?;
         }
         Ok(registry)
     }

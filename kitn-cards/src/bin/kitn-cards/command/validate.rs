@@ -3,9 +3,10 @@ use kitn_cards::{Issue, Registry, Validator};
 use serde::Serialize;
 
 use crate::args::builtin_type;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::input::{Input, stdin_at_most_once};
 use crate::report::Report;
+use crate::schema_file::SchemaFile;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -41,9 +42,11 @@ impl Validate {
         stdin_at_most_once(self.schema.iter().chain([&self.data]))?;
         let checked = match (&self.card, &self.schema) {
             (Some(card), _) => Registry::builtin().validate(card, &self.data.data()?),
-            (_, Some(file)) => Validator::new(&file.schema()?)
-                .map_err(|error| Error::in_file(file, error))?
-                .validate(&self.data.data()?),
+            (_, Some(file)) => {
+                let file = SchemaFile::read(file)?;
+                let validator = Validator::new(&file.schema).map_err(|error| file.blame(error))?;
+                validator.validate(&self.data.data()?)
+            }
             (None, None) => unreachable!("the group is required"),
         };
         Ok(report(&self.data, checked.err().as_deref().unwrap_or_default(), None, json))
