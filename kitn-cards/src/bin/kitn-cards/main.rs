@@ -5,9 +5,11 @@ mod command;
 mod error;
 mod escape;
 mod input;
+mod place;
 mod provider;
 mod report;
 mod saved_reply;
+mod schema_file;
 
 use std::process::ExitCode;
 
