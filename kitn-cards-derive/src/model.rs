@@ -2,7 +2,7 @@
 
 use proc_macro2::{Span, TokenStream};
 use syn::ext::IdentExt;
-use syn::{Generics, Ident, Member, Path, Type};
+use syn::{Generics, Ident, LitInt, Member, Path, Type};
 
 use crate::json::Json;
 
@@ -19,6 +19,8 @@ pub(crate) struct Item {
     pub(crate) notes: Notes,
     pub(crate) body: Body,
     pub(crate) card: Option<CardOptions>,
+    /// It has `#[repr(packed)]`, so its fields cannot be borrowed.
+    pub(crate) packed: bool,
 }
 
 pub(crate) enum Body {
@@ -119,7 +121,7 @@ pub(crate) struct Facet {
 
 pub(crate) enum FacetKind {
     /// With the name of the library's `Keyword`.
-    Count(&'static str, TokenStream),
+    Count(&'static str, Count),
     Bound(&'static str, Bound),
     Note(&'static str, Json),
     Hint(Json),
@@ -131,6 +133,11 @@ pub(crate) enum FacetKind {
     UniqueItems,
     Hard,
     Items(Vec<Facet>),
+}
+
+pub(crate) enum Count {
+    Literal(LitInt),
+    Constant(TokenStream),
 }
 
 pub(crate) enum Bound {
@@ -225,6 +232,18 @@ impl Body {
         match self {
             Self::Transparent(field) => vec![field],
             _ => self.field_groups().into_iter().flat_map(|fields| &fields.list).collect(),
+        }
+    }
+}
+
+impl Facet {
+    /// The expressions that its limits are given by, where they are not literals.
+    pub(crate) fn constants(&self) -> Vec<&TokenStream> {
+        match &self.kind {
+            FacetKind::Count(_, Count::Constant(tokens))
+            | FacetKind::Bound(_, Bound::Constant(tokens)) => vec![tokens],
+            FacetKind::Items(facets) => facets.iter().flat_map(Self::constants).collect(),
+            _ => Vec::new(),
         }
     }
 }

@@ -2,6 +2,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::answer::Acceptance;
+use crate::project::{Blamed, Verdict};
 use crate::read::{self, Manner, Outcome, PlanCache};
 use crate::schema::CardSpec;
 use crate::{AnswerError, Arguments, CardData, EventKind, Issues, Limits, Reader};
@@ -38,6 +39,9 @@ pub trait Card: CardData + Serialize + DeserializeOwned {
     const SPEC: &'static CardSpec<'static>;
 
     #[doc(hidden)]
+    type Blame<V: Verdict>: Blamed<V>;
+
+    #[doc(hidden)]
     fn plans() -> &'static PlanCache;
 
     /// Checks data against the card exactly, with no repairs, and gives the card.
@@ -53,6 +57,7 @@ impl<C: Card> Card for Box<C> {
     const SPEC: &'static CardSpec<'static> = C::SPEC;
 
     type Answer = C::Answer;
+    type Blame<V: Verdict> = C::Blame<V>;
 
     fn accept_event(&self, event: &EventKind) -> Acceptance<C::Answer> {
         C::accept_event(self, event)

@@ -4,16 +4,16 @@ pub use serde::de::DeserializeOwned;
 pub use serde::{Serialize, Serializer};
 
 pub use crate::answer::{Acceptance, accept_member, serialize_answer, submitted};
-pub use crate::data::{Checks, Recursion};
+pub use crate::data::{CheckResult, Checks, Recursion};
 pub use crate::project::{
-    Allowance, Layout, Only, Projects, layout, strict_budget, strict_fails, strict_report,
-    tool_json,
+    Allowance, Blamed, Layout, Only, Projects, Verdict, layout, strict_budget, strict_fails,
+    strict_report, tool_json,
 };
 pub use crate::read::PlanCache;
 pub use crate::schema::{
     CardSpec, Condition, Declared, Exclusion, Facet, Literal, Literals, More, NO_ALIASES, Node,
-    Number, Object, Presence, Rule, Shape, UNDESCRIBED, USUAL, integer_bound, lint, mix_text,
-    named, properties,
+    Number, Object, Presence, Rule, Shape, UNDESCRIBED, USUAL, instance, integer_bound, lint,
+    mix_text, named, properties,
 };
 pub use crate::set::{CardBuilder, CardVisitor};
-pub use crate::text::raise;
+pub use crate::text::{raise, refuse};

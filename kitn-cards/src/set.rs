@@ -1,7 +1,7 @@
 use crate::answer::Acceptance;
 use crate::card::read_card;
 use crate::issue::{Issue, excerpt};
-use crate::project::{Allowance, Projects};
+use crate::project::{Allowance, Blamed, Projects, Verdict};
 use crate::provider::Provider;
 use crate::read::{Manner, Outcome};
 use crate::schema::CardSpec;
@@ -35,6 +35,9 @@ pub trait CardSet: Sized {
 
     #[doc(hidden)]
     type Projected<P: Provider>: Projects<P>;
+
+    #[doc(hidden)]
+    type Blame<V: Verdict>: Blamed<V>;
 
     /// Builds the card at this position, which is below the length of `TYPES`.
     #[doc(hidden)]
@@ -78,6 +81,7 @@ impl<C: Card> CardSet for C {
     const CARDS: &'static [&'static CardSpec<'static>] = &[C::SPEC];
 
     type Projected<P: Provider> = Self;
+    type Blame<V: Verdict> = <C as Card>::Blame<V>;
     type Answer = <C as Card>::Answer;
 
     fn accept(&self, event: &EventKind) -> Acceptance<<C as Card>::Answer> {

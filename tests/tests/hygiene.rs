@@ -246,3 +246,68 @@ fn constants_may_be_bounds() {
         })
     );
 }
+
+#[test]
+fn a_macro_may_pass_any_part_of_an_attribute() {
+    macro_rules! card {
+        ($whole:meta, $key:ident = $value:expr, $most:literal, $(#[$own:meta])* $field:ident) => {
+            #[derive(CardData, Serialize, Deserialize)]
+            struct Made {
+                #[card($whole, $key = $value, maximum = $most, default = $value)]
+                $(#[$own])*
+                $field: i64,
+            }
+        };
+    }
+    card!(
+        multiple_of = 2,
+        minimum = -8,
+        -2,
+        #[doc = "Low."]
+        #[card(examples(-4))]
+        level
+    );
+    assert_eq!(
+        properties::<Made>()["level"],
+        json!({
+            "type": "integer", "description": "Low.", "multipleOf": 2, "minimum": -8,
+            "maximum": -2, "default": -8, "examples": [-4],
+        })
+    );
+}
+
+#[test]
+fn a_value_may_have_commas_between_generic_arguments() {
+    fn refuse<T, U>(_: &T) -> Result<(), &'static str> {
+        Err(std::any::type_name::<U>())
+    }
+    #[derive(Debug, Card, Serialize, Deserialize)]
+    struct Sizes {
+        #[card(minimum = size_of::<Result<u8, u8>>(), maximum = 1 << 3, check = refuse::<u8, bool>)]
+        size: u8,
+    }
+    assert_eq!(
+        properties::<Sizes>()["size"],
+        json!({"type": "integer", "minimum": 2, "maximum": 8})
+    );
+    assert_eq!(Sizes::validate(r#"{"size":2}"#).unwrap_err()[0].message, "bool");
+}
+
+#[test]
+fn a_packed_struct_and_cfg_on_variants_work() {
+    #[derive(Clone, Copy, CardData, Serialize, Deserialize)]
+    enum Unit {
+        #[cfg(not(test))]
+        Absent(NoSuchType),
+        #[cfg_attr(test, serde(rename = "m"))]
+        Metre,
+    }
+    #[derive(Card, Serialize, Deserialize)]
+    #[repr(C, packed)]
+    struct Length {
+        unit: Unit,
+        amount: u32,
+    }
+    assert_eq!(properties::<Length>()["unit"]["const"], "m");
+    assert_eq!({ Length::validate(r#"{"unit":"m","amount":3}"#).unwrap().amount }, 3);
+}

@@ -21,7 +21,8 @@ pub(super) fn of_card(options: &AnswerOptions) -> TokenStream {
             quote_spanned!(with.span()=> #with(#arguments))
         }
         (None, Some(check)) => {
-            let check = quote_spanned!(check.span()=> #check(#arguments));
+            let check =
+                quote_spanned!(check.span()=> __p::CheckResult::into_result(#check(#arguments)));
             let closure = quote!(|__answer| #check);
             quote_spanned!(ty.span()=> #private::submitted::<#ty, _>(#event, #closure))
         }

@@ -2,13 +2,19 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
+use syn::Generics;
 
-use super::fail_at;
 use super::scope::Scope;
+use super::{blamed, fail_at};
 use crate::json::escape;
 use crate::model::{Body, CardOptions, Item, Presence, Strict, Style};
 
-pub(super) fn card(item: &Item, card: &CardOptions, scope: &Scope) -> TokenStream {
+pub(super) fn card(
+    item: &Item,
+    card: &CardOptions,
+    scope: &Scope,
+    generics: &Generics,
+) -> TokenStream {
     let (ident, card_type) = (&item.ident, &card.name);
     let tool_name = format!("kai_{card_type}");
     let description = item.notes.description.clone().filter(|text| !text.is_empty());
@@ -16,7 +22,8 @@ pub(super) fn card(item: &Item, card: &CardOptions, scope: &Scope) -> TokenStrea
     let [escaped_type, escaped_name, escaped_description, resource_uri] =
         [card_type, &tool_name, &description, &card.resource_uri].map(|text| escape(text));
 
-    let mut generics = scope.generics.clone();
+    let blamed = blamed(ident, generics);
+    let mut generics = generics.clone();
     if !generics.params.is_empty() {
         generics
             .make_where_clause()
@@ -25,7 +32,7 @@ pub(super) fn card(item: &Item, card: &CardOptions, scope: &Scope) -> TokenStrea
     }
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
 
-    let (subject, answer) = (scope.subject(), super::answers::of_card(&card.answer));
+    let (subject, answer) = (&scope.subject, super::answers::of_card(&card.answer));
     let spec = quote! {
         &__p::CardSpec {
             card_type: #escaped_type,
@@ -43,7 +50,7 @@ pub(super) fn card(item: &Item, card: &CardOptions, scope: &Scope) -> TokenStrea
             TokenStream::new(),
         )
     } else {
-        (spec, card.strict.iter().map(|strict| eager_checks(item, strict, &subject)).collect())
+        (spec, card.strict.iter().map(|strict| eager_checks(item, strict, subject)).collect())
     };
     quote! {
         #[automatically_derived]
@@ -51,6 +58,7 @@ pub(super) fn card(item: &Item, card: &CardOptions, scope: &Scope) -> TokenStrea
             const DESCRIPTION: &'static ::core::primitive::str = #description;
             const SPEC: &'static __p::CardSpec<'static> = #spec;
 
+            type Blame<__V: __p::Verdict> = Self;
             #answer
 
             #[inline]
@@ -60,6 +68,7 @@ pub(super) fn card(item: &Item, card: &CardOptions, scope: &Scope) -> TokenStrea
             }
         }
 
+        #blamed
         #strict
     }
 }

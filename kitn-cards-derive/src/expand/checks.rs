@@ -11,7 +11,7 @@ use crate::model::{Body, Field, Fields, Item, Presence, Style, Tagging, Variant}
 pub(super) fn body(item: &Item) -> TokenStream {
     let of_self = |field: &Field| {
         let member = &field.member;
-        quote!(&self.#member)
+        if item.packed { quote!(&{ self.#member }) } else { quote!(&self.#member) }
     };
     let inner = match &item.body {
         Body::Struct { fields: own, .. } => fields(own, of_self),
@@ -94,6 +94,6 @@ fn call(check: &Path, reference: &TokenStream) -> TokenStream {
     // The binding puts a mismatch of the argument at the function's name, and not at the derive.
     quote_spanned! {check.span()=> {
         let __value = #reference;
-        __p::lint::CheckResult::report(#check(__value), #checks);
+        __p::Checks::report(#checks, __p::CheckResult::into_result(#check(__value)));
     }}
 }

@@ -3,7 +3,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::scope::Scope;
 use crate::json::escape;
-use crate::model::{Bound, Facet, FacetKind, Notes};
+use crate::model::{Bound, Count, Facet, FacetKind, Notes};
 
 /// A slice of the library's facets, with the description first.
 pub(super) fn notes(notes: &Notes, scope: &Scope) -> TokenStream {
@@ -31,8 +31,11 @@ pub(super) fn facet(facet: &Facet, scope: &Scope) -> TokenStream {
     let (variant, arguments) = match &facet.kind {
         FacetKind::UniqueItems => return quote!(__p::Facet::UniqueItems),
         FacetKind::Hard => return quote!(__p::Facet::Hard),
-        FacetKind::Count(name, count) => {
-            ("Count", vec![keyword(name), scope.rewrite(count.clone())])
+        FacetKind::Count(name, Count::Literal(count)) => {
+            ("Count", vec![keyword(name), quote!(#count)])
+        }
+        FacetKind::Count(name, Count::Constant(tokens)) => {
+            ("Count", vec![keyword(name), evaluated(&scope.rewrite(tokens.clone()))])
         }
         FacetKind::Bound(name, bound) => {
             ("Bound", vec![keyword(name), number(bound, facet, scope)])
@@ -64,7 +67,13 @@ fn number(bound: &Bound, facet: &Facet, scope: &Scope) -> TokenStream {
         Bound::Constant(tokens) => {
             let (function, tokens) = (quote!(__p::integer_bound), scope.rewrite(tokens.clone()));
             let checked = quote_spanned!(facet.span=> #function(#tokens));
-            quote!(__p::Number::Integer(#checked as ::core::primitive::i128))
+            let integer = evaluated(&quote!(#checked as ::core::primitive::i128));
+            quote!(__p::Number::Integer(#integer))
         }
     }
+}
+
+/// A generic type's tree is an inline constant, where a call's result cannot be borrowed for ever.
+fn evaluated(expression: &TokenStream) -> TokenStream {
+    quote!(const { #expression })
 }

@@ -24,7 +24,7 @@ struct Linter<'a> {
 
 pub(super) fn item(item: &Item, scope: &Scope) -> Lints {
     let mut linter = Linter { lints: Lints::default(), scope };
-    let subject = scope.subject();
+    let subject = &scope.subject;
     let own = quote!(<#subject as __kitn::CardData>::NODE);
     linter.facets(&own, &item.notes.facets, 0);
     item.body.fields().into_iter().for_each(|field| linter.field(field));
@@ -63,7 +63,7 @@ pub(super) fn item(item: &Item, scope: &Scope) -> Lints {
 
 impl Linter<'_> {
     fn add(&mut self, span: Span, call: TokenStream) {
-        let list = if self.scope.is_generic() && self.scope.is_open(call.clone()) {
+        let list = if self.scope.is_open(&call) {
             &mut self.lints.deferred
         } else {
             &mut self.lints.eager

@@ -4,22 +4,26 @@ mod answers;
 mod card;
 mod checks;
 mod facets;
+mod instance;
 mod lints;
 mod node;
 mod scope;
 mod set;
 
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Mutex;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::Path;
 use syn::ext::IdentExt;
+use syn::{Generics, Ident, Path};
 
 pub(crate) use set::set;
 
 use crate::json::escape;
 use crate::model::{Body, Item};
+use instance::Instance;
 use scope::Scope;
 
 pub(crate) fn item(item: &Item) -> TokenStream {
@@ -29,20 +33,24 @@ pub(crate) fn item(item: &Item) -> TokenStream {
     let transparent = matches!(item.body, Body::Transparent(_) | Body::StandIn(_));
     let origin = origin(item);
     let origin = quote!(__p::mix_text(#origin, ::core::module_path!()));
+    let instance = Instance::new(item, &scope);
     // A generic type cannot have a static, and refers to itself through `Recursion` instead.
-    let (definition, id, target) = match scope.recursion() {
-        None => (quote!(static __NODE: __p::Node<'static> = #node;), origin, quote!(&__NODE)),
-        Some(recursion) => (
-            quote!(const __ORIGIN: ::core::primitive::u64 = #origin;),
-            quote!(<#recursion>::ID),
+    let (definition, own_id, id, target) = if scope.is_generic() {
+        let id = instance.id(&origin);
+        (
+            None,
+            Some(quote!(const INSTANCE: ::core::primitive::u64 = #id;)),
+            quote!(<Self as __kitn::CardData>::INSTANCE),
             quote!(&const { #node }),
-        ),
+        )
+    } else {
+        (Some(quote!(static __NODE: __p::Node<'static> = #node;)), None, origin, quote!(&__NODE))
     };
     let lints = lints::item(item, &scope);
     let (eager, deferred) = (&lints.eager, &lints.deferred);
     let checks = checks::body(item);
-    let (impl_generics, type_generics, where_clause) = scope.generics.split_for_impl();
-    let card = item.card.as_ref().map(|card| card::card(item, card, &scope));
+    let (impl_generics, type_generics, where_clause) = instance.generics.split_for_impl();
+    let card = item.card.as_ref().map(|card| card::card(item, card, &scope, &instance.generics));
     wrap(
         &item.library,
         quote! {
@@ -51,6 +59,7 @@ pub(crate) fn item(item: &Item) -> TokenStream {
 
             #[automatically_derived]
             impl #impl_generics __kitn::CardData for #ident #type_generics #where_clause {
+                #own_id
                 const NODE: &'static __p::Node<'static> = &__p::named(#name, #id, #transparent, #target);
 
                 #[inline]
@@ -79,9 +88,26 @@ fn wrap(library: &Path, items: TokenStream) -> TokenStream {
 
 /// Tells this definition from every other, given the module's path too.
 fn origin(item: &Item) -> u64 {
+    // A macro makes many types of one name at one place, which only their order tells apart.
+    static TAKEN: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
     let (mut hasher, span) = (DefaultHasher::new(), item.ident.span().unwrap());
     (item.ident.to_string(), span.file(), span.line(), span.column()).hash(&mut hasher);
-    hasher.finish()
+    let mut taken = TAKEN.lock().expect("nothing panics under the lock");
+    (hasher.finish()..).find(|origin| taken.insert(*origin)).expect("some number is free")
+}
+
+/// Lets `tools` and `output_format` fail the build at the type's name.
+fn blamed(ident: &Ident, generics: &Generics) -> TokenStream {
+    let mut with_verdict = generics.clone();
+    with_verdict.params.push(syn::parse_quote!(__V: __p::Verdict));
+    let (impl_generics, (_, type_generics, where_clause)) =
+        (with_verdict.split_for_impl().0, generics.split_for_impl());
+    let raised = quote_spanned!(ident.span()=> __p::refuse(__V::FAILURE));
+    quote! {
+        impl #impl_generics __p::Blamed<__V> for #ident #type_generics #where_clause {
+            const RAISED: () = #raised;
+        }
+    }
 }
 
 /// An expression that fails the build at `span` if the library's `message` says anything.

@@ -1,47 +1,38 @@
-//! Field types as they can be written in a constant, and the bounds that they need.
+//! Field types as they can be written in a constant.
 
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{GenericParam, Generics, Ident, Type, parse_quote};
+use syn::{Ident, Type};
 
-use crate::model::{Body, Item};
+use crate::model::Item;
 
 pub(super) struct Scope {
     ident: Ident,
-    /// With our bounds added.
-    pub(super) generics: Generics,
     /// The type and const parameters.
     parameters: Vec<Ident>,
     /// `<T, N>`, as the type's own mentions of itself have it, token by token.
     own_arguments: Vec<String>,
-    /// What `Self` becomes.
-    own_type: TokenStream,
+    /// The type, as the derive's output can name it.
+    pub(super) subject: TokenStream,
 }
 
 impl Scope {
     pub(super) fn new(item: &Item) -> Self {
-        let generics = &item.generics;
+        let (ident, generics) = (&item.ident, &item.generics);
         let parameters = generics
             .type_params()
             .map(|it| &it.ident)
             .chain(generics.const_params().map(|it| &it.ident));
-        let type_generics = generics.split_for_impl().1.to_token_stream();
+        let arguments = generics.split_for_impl().1.to_token_stream();
         let mut scope = Self {
-            ident: item.ident.clone(),
-            generics: generics.clone(),
+            ident: ident.clone(),
             parameters: parameters.cloned().collect(),
-            own_arguments: type_generics
-                .clone()
-                .into_iter()
-                .map(|token| token.to_string())
-                .collect(),
-            own_type: quote!(()),
+            own_arguments: arguments.clone().into_iter().map(|token| token.to_string()).collect(),
+            subject: quote!(Self),
         };
-        if scope.is_generic() {
-            scope.bound(item);
-        } else {
-            let (ident, arguments) = (&item.ident, scope.rewrite(type_generics));
-            scope.own_type = quote!(#ident #arguments);
+        if !scope.is_generic() {
+            let arguments = scope.rewrite(arguments);
+            scope.subject = quote!(#ident #arguments);
         }
         scope
     }
@@ -49,16 +40,6 @@ impl Scope {
     /// Lifetimes do not count: they make no difference to a schema.
     pub(super) fn is_generic(&self) -> bool {
         !self.parameters.is_empty()
-    }
-
-    /// What a generic type is called inside its own tree.
-    pub(super) fn recursion(&self) -> Option<&TokenStream> {
-        self.is_generic().then_some(&self.own_type)
-    }
-
-    /// The type itself, where it is not generic.
-    pub(super) fn subject(&self) -> TokenStream {
-        if self.is_generic() { quote!(Self) } else { self.own_type.clone() }
     }
 
     /// The tree of a field's type. A missing `CardData` is reported at the type.
@@ -69,53 +50,53 @@ impl Scope {
         quote_spanned!(span=> <#ty as #library::CardData>::NODE)
     }
 
-    /// Whether the tokens can be checked only once the type's parameters are known.
-    pub(super) fn is_open(&self, tokens: TokenStream) -> bool {
-        tokens.into_iter().any(|token| match token {
-            TokenTree::Ident(ident) => {
-                self.parameters.contains(&ident) || (ident == "Self" && self.is_generic())
-            }
-            TokenTree::Group(group) => self.is_open(group.stream()),
-            _ => false,
-        })
+    /// Whether the tokens mean something only once the type's parameters are known.
+    pub(super) fn is_open(&self, tokens: &TokenStream) -> bool {
+        self.is_generic()
+            && tokens.clone().into_iter().any(|token| match token {
+                TokenTree::Ident(ident) => self.parameters.contains(&ident) || ident == "Self",
+                TokenTree::Group(group) => self.is_open(&group.stream()),
+                _ => false,
+            })
     }
 
-    /// Replaces mentions of the type itself, and makes every lifetime `'static`.
+    /// Replaces mentions of the type itself. What is not open may go outside the `impl`, so its
+    /// lifetimes become `'static`.
     pub(super) fn rewrite(&self, tokens: TokenStream) -> TokenStream {
+        let outside = !self.is_open(&tokens);
+        self.rewrite_part(tokens, outside)
+    }
+
+    fn rewrite_part(&self, tokens: TokenStream, outside: bool) -> TokenStream {
         let (tokens, mut out, mut at): (Vec<_>, Vec<TokenTree>, _) =
             (tokens.into_iter().collect(), Vec::new(), 0);
         while let Some(token) = tokens.get(at) {
             at += 1;
-            let is_own_instance = || {
-                tokens[at..]
-                    .iter()
-                    .take(self.own_arguments.len())
-                    .map(ToString::to_string)
-                    .eq(self.own_arguments.iter().cloned())
-            };
             match token {
                 TokenTree::Group(group) => {
-                    let mut rewritten = Group::new(group.delimiter(), self.rewrite(group.stream()));
+                    let inside = self.rewrite_part(group.stream(), outside);
+                    let mut rewritten = Group::new(group.delimiter(), inside);
                     rewritten.set_span(group.span());
                     out.push(rewritten.into());
                 }
-                TokenTree::Ident(ident) if is_punct(out.last(), '\'') => {
+                TokenTree::Ident(ident) if outside && is_punct(out.last(), '\'') => {
                     out.push(Ident::new("static", ident.span()).into())
                 }
                 // `Self::LIMIT` names a constant of the real type.
                 TokenTree::Ident(ident) if ident == "Self" && is_punct(tokens.get(at), ':') => {
-                    let subject = self.subject();
+                    let subject = &self.subject;
                     out.extend(quote!(<#subject>));
                 }
-                TokenTree::Ident(ident) if ident == "Self" => out.extend(self.own_type.clone()),
-                TokenTree::Ident(ident)
-                    if *ident == self.ident && self.is_generic() && is_own_instance() =>
-                {
-                    at += self.own_arguments.len();
-                    while is_punct(out.last(), ':') {
-                        out.truncate(out.len().saturating_sub(3));
+                TokenTree::Ident(ident) if ident == "Self" => out.extend(self.own_type()),
+                // After `::` it is taken for a namesake. If it is not one, the compiler reports a cycle.
+                TokenTree::Ident(ident) if *ident == self.ident && !is_punct(out.last(), ':') => {
+                    match self.own_arguments_in(&tokens[at..]) {
+                        Some(length) => {
+                            at += length;
+                            out.extend(self.own_type());
+                        }
+                        None => out.push(token.clone()),
                     }
-                    out.extend(self.own_type.clone());
                 }
                 _ => out.push(token.clone()),
             }
@@ -123,79 +104,18 @@ impl Scope {
         out.into_iter().collect()
     }
 
-    /// Bounds each parameter that reaches the wire, and names the instance by them.
-    fn bound(&mut self, item: &Item) {
-        let mut types: Vec<&Type> = item.body.fields().into_iter().map(|field| &field.ty).collect();
-        if let Body::StandIn(ty) = &item.body {
-            types.push(ty);
-        }
-        let (mut arguments, mut bounded) = (Vec::new(), Vec::new());
-        for ty in types {
-            let (written, without_self) =
-                (ty.to_token_stream(), self.rewrite(ty.to_token_stream()));
-            self.collect_arguments(without_self.clone(), &mut arguments);
-            // A map also needs its key to be `Serialize`, which only the whole type's bound says.
-            if self.is_open(without_self) && !self.mentions_self(written.clone()) {
-                bounded.push(written);
-            }
-        }
-        let predicates = &mut self.generics.make_where_clause().predicates;
-        predicates.extend(
-            arguments
-                .iter()
-                .chain(&bounded)
-                .map(|ty| -> syn::WherePredicate { parse_quote!(#ty: __kitn::CardData) }),
-        );
-        let lengths = item.generics.params.iter().filter_map(|parameter| match parameter {
-            GenericParam::Const(it) if it.ty.to_token_stream().to_string() == "usize" => {
-                Some(&it.ident)
-            }
-            _ => None,
-        });
-        let instance = (arguments.iter().map(|ty| quote!(::std::boxed::Box<#ty>)))
-            .chain(lengths.map(|length| quote!([(); #length])))
-            .fold(quote!(()), |rest, argument| quote!((#argument, #rest)));
-        self.own_type = quote!(__p::Recursion<__ORIGIN, #instance>);
+    /// What the type is called inside its own tree.
+    fn own_type(&self) -> TokenStream {
+        if self.is_generic() { quote!(__p::Recursion<Self>) } else { self.subject.clone() }
     }
 
-    fn mentions_self(&self, tokens: TokenStream) -> bool {
-        tokens.into_iter().any(|token| match token {
-            TokenTree::Ident(ident) => ident == "Self" || ident == self.ident,
-            TokenTree::Group(group) => self.mentions_self(group.stream()),
-            _ => false,
-        })
-    }
-
-    /// Finds `T` and `T::Item`, except in a `PhantomData`.
-    fn collect_arguments(&self, tokens: TokenStream, found: &mut Vec<TokenStream>) {
-        let tokens: Vec<_> = tokens.into_iter().collect();
-        if tokens
-            .iter()
-            .any(|token| matches!(token, TokenTree::Ident(ident) if ident == "PhantomData"))
-        {
-            return;
-        }
-        for (at, token) in tokens.iter().enumerate() {
-            match token {
-                TokenTree::Group(group) => self.collect_arguments(group.stream(), found),
-                TokenTree::Ident(ident)
-                    if self.generics.type_params().any(|it| it.ident == *ident) =>
-                {
-                    let argument: TokenStream = match tokens.get(at + 1) {
-                        next if is_punct(next, ':') => {
-                            tokens[at..].iter().take(4).cloned().collect()
-                        }
-                        // `<T as Trait>::Item` has the whole type's bound.
-                        Some(TokenTree::Ident(next)) if next == "as" => continue,
-                        _ => ident.to_token_stream(),
-                    };
-                    if !found.iter().any(|known| known.to_string() == argument.to_string()) {
-                        found.push(argument);
-                    }
-                }
-                _ => {}
-            }
-        }
+    /// How many tokens `<T, N>` takes, if a generic type's own arguments come first.
+    fn own_arguments_in(&self, tokens: &[TokenTree]) -> Option<usize> {
+        let (_, opened) = self.own_arguments.split_last().filter(|_| self.is_generic())?;
+        let (written, rest) = tokens.split_at_checked(opened.len())?;
+        let comma = usize::from(is_punct(rest.first(), ','));
+        let is_own = written.iter().zip(opened).all(|(token, own)| token.to_string() == *own);
+        (is_own && is_punct(rest.get(comma), '>')).then_some(opened.len() + comma + 1)
     }
 }
 
@@ -204,6 +124,6 @@ pub(super) fn first_span(tokens: &TokenStream) -> Span {
     tokens.clone().into_iter().next().map_or_else(Span::call_site, |token| token.span())
 }
 
-fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
+pub(super) fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
     matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == wanted)
 }

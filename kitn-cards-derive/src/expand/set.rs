@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{Ident, parse_quote};
 
 use super::card::provider;
-use super::{fail_at, wrap};
+use super::{blamed, fail_at, wrap};
 use crate::model::{Amounts, Set, SetMember};
 
 pub(crate) fn set(set: &Set) -> TokenStream {
@@ -50,6 +50,7 @@ pub(crate) fn set(set: &Set) -> TokenStream {
         quote!({ let __CARDS: &[&__p::CardSpec<'static>] = &[#(#specs),*]; #(#deferred;)* __CARDS })
     };
     let (answer, (answers, answer_traits)) = (&set.answer, super::answers::of_set(set, &generics));
+    let blamed = blamed(ident, &set.generics);
     let implementation = wrap(
         &set.library,
         quote! {
@@ -64,6 +65,7 @@ pub(crate) fn set(set: &Set) -> TokenStream {
                 const NON_STRICT: &'static [::core::primitive::usize] = &[#(#non_strict),*];
 
                 type Projected<__P: __kitn::provider::Provider> = Self;
+                type Blame<__V: __p::Verdict> = Self;
                 type Answer = #answer #type_generics;
 
                 fn accept(&self, __event: &__kitn::EventKind) -> __p::Acceptance<Self::Answer> {
@@ -96,6 +98,7 @@ pub(crate) fn set(set: &Set) -> TokenStream {
                 const LAYOUTS: &'static [__p::Layout] = &[#(__p::layout::<#types, __P, #flags>()),*];
             }
 
+            #blamed
             #answer_traits
 
             #(const _: () = #eager;)*

@@ -7,14 +7,14 @@ use super::keys::{self, Place};
 use super::meta::Meta;
 use crate::errors::Errors;
 use crate::json::{self, Json};
-use crate::model::{Bound, Facet, FacetKind};
+use crate::model::{Bound, Count, Facet, FacetKind};
 
 /// `None` if the key is not a facet's.
 pub(super) fn facet(meta: &Meta, errors: &mut Errors) -> Option<syn::Result<Facet>> {
     let count =
-        |keyword| meta.tokens("1").and_then(count).map(|count| FacetKind::Count(keyword, count));
+        |keyword| meta.constant("1").and_then(count).map(|count| FacetKind::Count(keyword, count));
     let bound =
-        |keyword| meta.tokens("1").and_then(bound).map(|bound| FacetKind::Bound(keyword, bound));
+        |keyword| meta.constant("1").and_then(bound).map(|bound| FacetKind::Bound(keyword, bound));
     let kind = match &*meta.key {
         _ if meta.quoted => hint(meta),
         "min_length" => count("MinLength"),
@@ -82,15 +82,14 @@ fn hint(meta: &Meta) -> syn::Result<FacetKind> {
     }
 }
 
-/// A literal is checked here; a constant is left to the compiler.
-fn count(tokens: TokenStream) -> syn::Result<TokenStream> {
+fn count(tokens: TokenStream) -> syn::Result<Count> {
     match syn::parse2(tokens.clone()) {
-        Ok(Lit::Int(count)) if count.base10_parse::<u64>().is_ok() => Ok(tokens),
+        Ok(Lit::Int(count)) if count.base10_parse::<u64>().is_ok() => Ok(Count::Literal(count)),
         Ok(_) => Err(syn::Error::new_spanned(
             tokens,
             "expected a whole number that is not negative, or a `usize` constant",
         )),
-        Err(_) => Ok(tokens),
+        Err(_) => Ok(Count::Constant(tokens)),
     }
 }
 

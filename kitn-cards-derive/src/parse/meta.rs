@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use syn::parse::{Parse, Parser};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, LitStr, Token};
+use syn::{Attribute, Expr, Lit, LitStr, Token};
 
 use crate::errors::Errors;
 
@@ -33,30 +33,42 @@ pub(super) fn metas(attributes: &[Attribute], errors: &mut Errors) -> Vec<Meta> 
 }
 
 fn split(tokens: TokenStream, errors: &mut Errors) -> Vec<Meta> {
-    let mut pieces = vec![Vec::new()];
-    let mut angles = 0;
+    let (mut pieces, mut piece, mut angles) = (Vec::new(), Vec::new(), 0);
     for token in tokens {
-        let piece = pieces.last_mut().expect("there is always a piece");
-        // Only a type can have a comma outside any group.
-        let is_type =
-            matches!(piece.first(), Some(TokenTree::Ident(key)) if key == "as" || key == "answer");
         match &token {
-            TokenTree::Punct(punct) if punct.as_char() == ',' && angles <= 0 => {
-                pieces.push(Vec::new());
+            // A macro's `$key:meta` arrives as one invisible group.
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None && piece.is_empty() => {
+                piece.extend(group.stream());
                 continue;
             }
-            TokenTree::Punct(punct) if is_type => {
-                angles += i32::from(punct.as_char() == '<') - i32::from(punct.as_char() == '>')
-            }
+            TokenTree::Punct(punct) => match punct.as_char() {
+                ',' if angles == 0 => {
+                    pieces.push(std::mem::take(&mut piece));
+                    continue;
+                }
+                '<' if angles > 0 || takes_arguments(&piece) => angles += 1,
+                '>' if angles > 0 => angles -= 1,
+                _ => {}
+            },
             _ => {}
         }
         piece.push(token);
     }
+    pieces.push(piece);
     pieces
         .iter()
         .filter(|piece| !piece.is_empty())
         .filter_map(|piece| errors.ok(Meta::new(piece)))
         .collect()
+}
+
+/// Whether a `<` after these tokens opens generic arguments, whose commas do not end a key.
+fn takes_arguments(piece: &[TokenTree]) -> bool {
+    match piece {
+        [TokenTree::Ident(key), ..] if key == "as" || key == "answer" => true,
+        [.., TokenTree::Punct(last)] => matches!(last.as_char(), ':' | '='),
+        _ => false,
+    }
 }
 
 impl Meta {
@@ -126,6 +138,21 @@ impl Meta {
 
     pub(super) fn value<T: Parse>(&self, example: &str) -> syn::Result<T> {
         syn::parse2(self.tokens(example)?)
+    }
+
+    /// A literal, or an expression that is left to the compiler to evaluate.
+    pub(super) fn constant(&self, example: &str) -> syn::Result<TokenStream> {
+        let tokens = self.tokens(example)?;
+        if syn::parse2::<Lit>(tokens.clone()).is_err() {
+            syn::parse2::<Expr>(tokens.clone()).map_err(|error| {
+                let message = format!(
+                    "expected a number or a constant, as in `{} = {example}`, and a comma before the next key",
+                    self.key
+                );
+                syn::Error::new(error.span(), message)
+            })?;
+        }
+        Ok(tokens)
     }
 
     pub(super) fn string(&self, example: &str) -> syn::Result<LitStr> {

@@ -31,6 +31,7 @@ pub(crate) fn item(input: &DeriveInput, role: Role, errors: &mut Errors) -> Item
         Derive::Deserialize,
         &quote::format_ident!("__private"),
     );
+    let packed = container.as_ref().is_some_and(|container| container.attrs.is_packed());
     // If serde's derive is there too, the compiler shows each of its errors once.
     let body = match (errors.ok(context.check()), container) {
         (Some(()), Some(container)) => shape::body(&container, &mut options, errors),
@@ -57,6 +58,7 @@ pub(crate) fn item(input: &DeriveInput, role: Role, errors: &mut Errors) -> Item
         notes: options.notes,
         body,
         card,
+        packed,
     }
 }
 

@@ -140,7 +140,7 @@ fn amounts(meta: &Meta, errors: &mut Errors) -> Amounts {
             Err(part.error(format!("`{key}` is given twice: remove one")))
         }
         "tools" | "optional" | "unions" => {
-            Ok((Ident::new(&part.key, part.span), part.tokens("4")?))
+            Ok((Ident::new(&part.key, part.span), part.constant("4")?))
         }
         _ => Err(part.error("write `tools`, `optional` or `unions`")),
     };

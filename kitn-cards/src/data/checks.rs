@@ -36,6 +36,26 @@ impl CheckFailure for &str {
     }
 }
 
+/// What a check function returns. As a trait, it gives a wrong type our message, where a plain
+/// `Result` would have the compiler suggest an `Err(..)` inside the attribute.
+#[diagnostic::on_unimplemented(
+    message = "a check function cannot return `{Self}`",
+    label = "this function",
+    note = "return `Result<(), E>`, where `E` is `&str`, `String`, `Issue` or `Vec<Issue>`"
+)]
+pub trait CheckResult {
+    /// The same result, with its failure as issues.
+    fn into_result(self) -> Result<(), Vec<Issue>>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E: CheckFailure> CheckResult for Result<(), E> {
+    #[inline]
+    fn into_result(self) -> Result<(), Vec<Issue>> {
+        self.map_err(E::into_issues)
+    }
+}
+
 /// The issues that check functions have found. Paths grow on the way back out, so a value with
 /// nothing to check costs nothing.
 #[doc(hidden)]
@@ -48,10 +68,10 @@ pub struct Checks {
 #[doc(hidden)]
 impl Checks {
     #[inline]
-    pub fn report<E: CheckFailure>(&mut self, result: Result<(), E>) {
-        if let Err(failure) = result {
+    pub fn report(&mut self, result: Result<(), Vec<Issue>>) {
+        if let Err(issues) = result {
             let room = self.room - self.issues.len();
-            self.issues.extend(failure.into_issues().into_iter().take(room));
+            self.issues.extend(issues.into_iter().take(room));
         }
     }
 

@@ -6,7 +6,7 @@ mod crates;
 mod scalars;
 mod wrappers;
 
-pub use checks::{CheckFailure, Checks};
+pub use checks::{CheckFailure, CheckResult, Checks};
 pub use wrappers::Recursion;
 
 use crate::schema::Node;
@@ -25,6 +25,10 @@ use crate::schema::Node;
 pub trait CardData {
     #[doc(hidden)]
     const NODE: &'static Node<'static>;
+
+    /// A derived generic type's id, which its own tree needs before it is made.
+    #[doc(hidden)]
+    const INSTANCE: u64 = 0;
 
     /// Runs the check functions of the value and of all that it holds.
     #[doc(hidden)]

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{CardData, Checks};
-use crate::schema::{Node, Shape, fingerprint};
+use crate::schema::{Node, Shape};
 
 macro_rules! pointers {
     ($($pointer:ty $(: $bound:path)?),*) => {$(
@@ -32,16 +32,10 @@ impl<T: CardData> CardData for Option<T> {
     }
 }
 
-/// Stands for a generic type inside its own definition. `ORIGIN` tells the definition, and
-/// `Arguments` the instance.
+/// Stands for a generic type inside its own definition.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Recursion<const ORIGIN: u64, Arguments>(PhantomData<Arguments>);
+pub struct Recursion<T>(PhantomData<T>);
 
-impl<const ORIGIN: u64, Arguments: CardData> Recursion<ORIGIN, Arguments> {
-    /// The id of the type that it stands for.
-    pub const ID: u64 = fingerprint(ORIGIN, Arguments::NODE);
-}
-
-impl<const ORIGIN: u64, Arguments: CardData> CardData for Recursion<ORIGIN, Arguments> {
-    const NODE: &'static Node<'static> = &Node::of(Shape::Back(Self::ID));
+impl<T: CardData> CardData for Recursion<T> {
+    const NODE: &'static Node<'static> = &Node::of(Shape::Back(T::INSTANCE));
 }

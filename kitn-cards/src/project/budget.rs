@@ -20,7 +20,7 @@ impl Allowance {
 
 /// The shares of a request's budget, added one at a time.
 #[derive(Clone, Copy)]
-pub(crate) struct Ledger {
+pub(super) struct Ledger {
     limits: Option<Budget>,
     total: Budget,
     /// The largest optional and union share of any one schema.
@@ -28,7 +28,7 @@ pub(crate) struct Ledger {
 }
 
 impl Ledger {
-    pub(crate) const fn new(target: Target, allowance: Allowance) -> Self {
+    pub(super) const fn new(target: Target, allowance: Allowance) -> Self {
         let limits = match (target.subset().budget, allowance.limits) {
             (Some(_), Some(raised)) => Some(raised),
             (limits, _) => limits,
@@ -36,7 +36,7 @@ impl Ledger {
         Self { limits, total: allowance.reserved, largest: Budget::ZERO }
     }
 
-    pub(crate) const fn add(&mut self, share: Budget) {
+    pub(super) const fn add(&mut self, share: Budget) {
         self.total = self.total.plus(share);
         if share.optional > self.largest.optional {
             self.largest.optional = share.optional;
@@ -46,12 +46,12 @@ impl Ledger {
         }
     }
 
-    pub(crate) const fn is_exceeded(&self) -> bool {
+    pub(super) const fn is_exceeded(&self) -> bool {
         self.write_excess(&mut Text::discarding(), "", "")
     }
 
     /// Writes a line for each limit that is exceeded, and says whether there was one.
-    pub(crate) const fn write_excess(&self, out: &mut Text<'_>, before: &str, after: &str) -> bool {
+    pub(super) const fn write_excess(&self, out: &mut Text<'_>, before: &str, after: &str) -> bool {
         let Some(limits) = self.limits else { return false };
         let start = out.len();
         let counts = &[
@@ -98,7 +98,8 @@ pub(super) const fn write_share(out: &mut Text<'_>, name: &str, share: Budget) {
     }
 }
 
-pub(super) const fn write_ways_out(out: &mut Text<'_>, target: Target) {
+pub(super) const fn write_ways_out(out: &mut Text<'_>, target: Target, allowance: Allowance) {
+    write_share(out, "(reserved)", allowance.reserved);
     write_source(out, target);
     out.push(concat!(
         "ways out:\n",

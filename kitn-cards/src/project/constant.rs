@@ -6,10 +6,10 @@
 
 use std::marker::PhantomData;
 
-use super::budget::{self, Allowance, Ledger};
-use super::findings::Only;
+use super::budget::Allowance;
+use super::failure::{Verdict, write_failure};
 use super::output::write_output;
-use super::tool::{Layout, write_closing, write_schema, write_tool, write_violations};
+use super::tool::{Layout, write_schema, write_tool};
 use crate::provider::{Provider, Target};
 use crate::schema::{CardSpec, Node};
 use crate::text::{Filled, Text, each};
@@ -57,35 +57,6 @@ impl Job {
             }
         }
         Layout { len: out.len(), ..Layout::EMPTY }
-    }
-}
-
-const fn write_failure(
-    cards: &[&CardSpec<'_>],
-    layouts: &[Layout],
-    target: Target,
-    allowance: Allowance,
-    out: &mut Text<'_>,
-) {
-    let (mut ledger, mut index) = (Ledger::new(target, allowance), 0);
-    each!(for layout in layouts {
-        ledger.add(layout.budget);
-        if layout.violations > 0 {
-            write_violations(cards[index], target.strict_if(layout.strict), Only::Except(&[]), out);
-        }
-        index += 1;
-    });
-    if out.len() > 0 {
-        write_closing(out, target);
-    } else if ledger.is_exceeded() {
-        ledger.write_heading(out, target);
-        index = 0;
-        each!(for layout in layouts {
-            budget::write_share(out, cards[index].card_type, layout.budget);
-            index += 1;
-        });
-        budget::write_share(out, "(reserved)", allowance.reserved);
-        budget::write_ways_out(out, target);
     }
 }
 
@@ -210,4 +181,8 @@ pub(super) struct FailureOf<S, P>(PhantomData<(S, P)>);
 
 impl<S: CardSet, P: Provider> Render for FailureOf<S, P> {
     const JOB: Job = Job::Failure(S::CARDS, <S::Projected<P>>::LAYOUTS, P::TARGET, S::ALLOWANCE);
+}
+
+impl<S: CardSet, P: Provider> Verdict for FailureOf<S, P> {
+    const FAILURE: &'static str = Constant::<Self>::TEXT;
 }

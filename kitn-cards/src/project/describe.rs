@@ -37,6 +37,7 @@ impl<'a> Walker<'a, '_> {
         let mut index = 0;
         each_facet!(for facet in view.facets {
             match facet {
+                Facet::Description(_) => {}
                 Facet::Written(written) => each!(for raw in written.raw {
                     if !self.keeps_raw(raw, site) {
                         self.out.say(if raw.annotation { "`" } else { "Must also fit `" });

@@ -70,7 +70,7 @@ impl<'a> Walker<'a, '_> {
             _ if matches!(own, Form::Enclosing) => {
                 (Form::Json, "$ref", "a recursive type is not in the grammar")
             }
-            Shape::Any if !view.facets.has(Keyword::Enum) && !view.facets.has(Keyword::Const) => (
+            Shape::Any if !self.lists_values(view) => (
                 Form::Json,
                 "type",
                 "any JSON cannot be expressed, because every value needs a type",
@@ -99,6 +99,18 @@ impl<'a> Walker<'a, '_> {
             }
             _ => return None,
         })
+    }
+
+    /// Whether an `enum` or a `const` stays in the schema, and so does the work of a type.
+    pub(super) const fn lists_values(&self, view: &View<'a>) -> bool {
+        each_facet!(for facet in view.facets {
+            if let Some(keyword @ (Keyword::Enum | Keyword::Const)) = facet.keyword()
+                && self.subset.refusal(keyword, facet).is_none()
+            {
+                return true;
+            }
+        });
+        false
     }
 
     /// Past the provider's nesting limit, the rest travels as JSON text.
@@ -141,7 +153,7 @@ impl<'a> Walker<'a, '_> {
         }
         self.out.text.push("\"}");
         self.close_properties();
-        self.close_object(&[wire::JSON]);
+        self.require_all(&[wire::JSON]);
     }
 
     pub(super) const fn quoted(&mut self, view: &View<'a>, path: &Path<'_>) {
@@ -172,8 +184,8 @@ impl<'a> Walker<'a, '_> {
         self.property_key(wire::ENTRY_VALUE);
         self.value(&map.item(value, Some(&self.survey)), Site::PLAIN, &path);
         self.close_properties();
-        self.close_object(&[wire::ENTRY_KEY, wire::ENTRY_VALUE]);
-        self.out.close("}");
+        self.require_all(&[wire::ENTRY_KEY, wire::ENTRY_VALUE]);
+        self.out.close_object();
     }
 
     pub(super) const fn positions(&mut self, items: &'a [Node<'a>], path: &Path<'_>) {
@@ -203,7 +215,8 @@ impl<'a> Walker<'a, '_> {
         self.out.text.push("\"");
     }
 
-    pub(super) const fn close_object(&mut self, required: &[&str]) {
+    /// Says that an object has these members and no others.
+    pub(super) const fn require_all(&mut self, required: &[&str]) {
         self.out.next("\"required\":");
         self.out.strings(required);
         self.out.next("\"additionalProperties\":false");
@@ -224,8 +237,8 @@ const fn widens(facets: &Facets<'_>) -> bool {
 }
 
 const fn flattens_a_map<'a>(shape: &'a Shape<'a>) -> bool {
-    let mut form = 0;
-    while form < Members::forms(shape) && form < Members::MAX_FORMS {
+    let (forms, mut form) = (Members::forms(shape), 0);
+    while form < forms && form < Members::MAX_FORMS {
         if Members::of(shape, form).rest.is_some() {
             return true;
         }

@@ -13,6 +13,8 @@ use crate::text::each;
 pub(super) struct Moved(u32);
 
 impl Moved {
+    pub(super) const NONE: Self = Self(0);
+
     pub(super) const fn has(self, index: usize) -> bool {
         self.0 & (1 << index) != 0
     }
@@ -165,7 +167,7 @@ impl<'a> Walker<'a, '_> {
                 if moved.has(index) {
                     self.out.next_open("{");
                     self.constraint(facet, path);
-                    self.out.close("}");
+                    self.out.close_object();
                 }
                 index += 1;
             });

@@ -27,6 +27,9 @@ pub(super) enum Findings<'b> {
     Records(Text<'b>),
 }
 
+/// The keyword of the finding that ends a walk.
+pub(super) const TOO_LARGE: &str = "limit";
+
 pub(super) const FIELD: &str = "\x1f";
 pub(super) const RECORD: &str = "\x1e";
 
@@ -39,7 +42,15 @@ pub(super) struct Finding<'f> {
     pub(super) violation: bool,
 }
 
-impl Findings<'_> {
+impl<'b> Findings<'b> {
+    /// The one field of the card whose findings are wanted, so that the others need no walk.
+    pub(super) const fn only_field(&self) -> Option<&'b str> {
+        match self {
+            Self::Report { only: Only::Field(name), .. } => Some(name),
+            _ => None,
+        }
+    }
+
     pub(super) const fn len(&self) -> usize {
         match self {
             Self::Ignored => 0,
@@ -51,7 +62,7 @@ impl Findings<'_> {
         let Finding { path, keyword, reason, violation } = finding;
         match self {
             Self::Report { out, start, only, card_type, target }
-                if violation && only.admits(path) =>
+                if violation && only.admits(&finding) =>
             {
                 if out.len() == *start {
                     out.push_all(&[
@@ -83,8 +94,10 @@ impl Findings<'_> {
 }
 
 impl Only<'_> {
-    const fn admits(&self, path: &Path<'_>) -> bool {
-        match (self, path.ends()) {
+    const fn admits(&self, finding: &Finding<'_>) -> bool {
+        // Size is the whole card's: a walk of one field may not meet the limit.
+        let ends = if same(finding.keyword, TOO_LARGE) { None } else { finding.path.ends() };
+        match (self, ends) {
             (Self::Field(name), Some((outer, _))) => same(name, outer.name),
             (Self::Field(_), None) => false,
             (Self::Except(names), Some((outer, _))) => !contains(names, outer.name),
@@ -100,6 +113,7 @@ pub(super) const fn write_source(out: &mut Text<'_>, target: Target) {
 
 pub(super) const fn write_ways_out(out: &mut Text<'_>, target: Target) {
     let provider = target.dialect.name;
+    write_source(out, target);
     out.push("ways out:\n  - change the card so that it fits");
     if let Mode::Strict = target.mode {
         out.push_all(&[

@@ -30,7 +30,7 @@ impl<'b> Json<'b> {
         if self.empty {
             self.empty = false;
         } else {
-            self.text.push(",");
+            self.text.push_ascii(b',');
         }
         self.text.push(text);
     }
@@ -49,6 +49,17 @@ impl<'b> Json<'b> {
         self.empty = true;
     }
 
+    /// Opens an object with a lone brace, which costs less than text does.
+    pub(super) const fn open_object(&mut self) {
+        self.text.push_ascii(b'{');
+        self.empty = true;
+    }
+
+    pub(super) const fn close_object(&mut self) {
+        self.text.push_ascii(b'}');
+        self.empty = false;
+    }
+
     /// Starts a member with text that ends in `{` or `[`.
     pub(super) const fn next_open(&mut self, text: &str) {
         self.next(text);
@@ -61,15 +72,16 @@ impl<'b> Json<'b> {
     }
 
     pub(super) const fn string(&mut self, escaped: &str) {
-        self.text.push("\"");
+        self.text.push_ascii(b'"');
         self.text.push(escaped);
-        self.text.push("\"");
+        self.text.push_ascii(b'"');
     }
 
     pub(super) const fn next_string(&mut self, escaped: &str) {
-        self.next("\"");
+        self.text.push(if self.empty { "\"" } else { ",\"" });
+        self.empty = false;
         self.text.push(escaped);
-        self.text.push("\"");
+        self.text.push_ascii(b'"');
     }
 
     pub(super) const fn strings(&mut self, list: &[&str]) {
@@ -82,7 +94,8 @@ impl<'b> Json<'b> {
 
     /// Opens the `description` member, even if nothing comes to be said.
     pub(super) const fn begin_description(&mut self) {
-        self.next("\"description\":\"");
+        self.text.push(if self.empty { "\"description\":\"" } else { ",\"description\":\"" });
+        self.empty = false;
         self.prose = Prose::Blank;
     }
 
@@ -91,7 +104,7 @@ impl<'b> Json<'b> {
         match self.prose {
             Prose::Closed => self.begin_description(),
             Prose::Blank => {}
-            Prose::Begun => self.text.push(" "),
+            Prose::Begun => self.text.push_ascii(b' '),
         }
         self.prose = Prose::Begun;
         self.text.push(escaped);
@@ -108,7 +121,7 @@ impl<'b> Json<'b> {
 
     pub(super) const fn end_description(&mut self) {
         if !matches!(self.prose, Prose::Closed) {
-            self.text.push("\"");
+            self.text.push_ascii(b'"');
             self.prose = Prose::Closed;
         }
     }

@@ -8,8 +8,11 @@ mod constant;
 mod describe;
 mod encode;
 mod facets;
+mod failure;
 mod findings;
 mod json;
+mod map;
+mod merged;
 mod object;
 mod output;
 mod path;
@@ -17,6 +20,7 @@ mod reference;
 #[cfg(feature = "registry")]
 mod request;
 mod root;
+mod rules;
 mod runtime;
 mod scalar;
 mod tally;
@@ -27,12 +31,13 @@ mod walker;
 
 pub use budget::Allowance;
 pub use constant::{Projects, layout, schema, tool_json};
+pub use failure::{Blamed, Verdict, strict_budget, strict_fails, strict_report};
 pub use findings::Only;
 pub use output::{OutputFormat, output_format};
 #[cfg(feature = "registry")]
 pub use request::{StrictError, ToolList};
 pub use runtime::{Finding, relaxations};
-pub use tool::{Layout, strict_budget, strict_fails, strict_report};
+pub use tool::Layout;
 pub use tools::{Tool, ToolIter, Tools, tools};
 #[cfg(feature = "registry")]
 pub(crate) use {

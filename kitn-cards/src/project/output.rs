@@ -5,10 +5,11 @@ use std::marker::PhantomData;
 
 use super::budget::{self, Allowance, Ledger};
 use super::constant::{Constant, Job, Render};
-use super::findings::{Findings, Only};
+use super::failure::{Blamed, Verdict};
+use super::findings::{self, Findings, Only};
 use super::json::Json;
 use super::path::{Path, Step};
-use super::tool::{Layout, write_closing};
+use super::tool::Layout;
 use super::value::Site;
 use super::walker::Walker;
 use crate::CardSet;
@@ -69,10 +70,15 @@ impl<S: CardSet, P: OutputProvider> Render for OutputOf<S, P> {
     const JOB: Job = Job::Output(S::CARDS, P::TARGET, S::ALLOWANCE);
 }
 
+impl<S: CardSet, P: OutputProvider> Verdict for OutputOf<S, P> {
+    const FAILURE: &'static str =
+        if Constant::<Self>::LAYOUT.violations > 0 { Constant::<Self>::TEXT } else { "" };
+}
+
 impl<S: CardSet, P: OutputProvider> OutputOf<S, P> {
-    const FORMAT: OutputFormat = match (Constant::<Self>::TEXT, Constant::<Self>::LAYOUT) {
-        (json, layout @ Layout { violations: 0, .. }) => OutputFormat { json, layout },
-        (failure, _) => panic!("{}", failure),
+    const FORMAT: OutputFormat = {
+        let () = <S::Blame<Self>>::RAISED;
+        OutputFormat { json: Constant::<Self>::TEXT, layout: Constant::<Self>::LAYOUT }
     };
 }
 
@@ -93,12 +99,11 @@ pub(super) const fn write_output(
     let mut ledger = Ledger::new(target, allowance);
     ledger.add(share);
     if len > 0 {
-        write_closing(out, target);
+        findings::write_ways_out(out, target);
     } else if ledger.is_exceeded() {
         ledger.write_heading(out, target);
         budget::write_share(out, name, share);
-        budget::write_share(out, "(reserved)", allowance.reserved);
-        budget::write_ways_out(out, target);
+        budget::write_ways_out(out, target, allowance);
     } else {
         let layout = Walker::for_target(Json::new(out.lend()), Findings::Ignored, target)
             .output(cards, name, target);
@@ -136,11 +141,8 @@ impl<'a> Walker<'a, '_> {
     /// `{"card": {"type": .., "data": ..}}`, because a root cannot be a choice.
     const fn choice_of_cards(&mut self, cards: &[&CardSpec<'a>]) {
         each!(for card in cards {
-            self.survey.add(card.node);
+            self.prepare(card.node);
         });
-        if self.survey.too_large {
-            self.give_up(&Path::ROOT);
-        }
         self.open_properties();
         self.property_key(wire::CARD);
         self.tally.budget.unions += 1;
@@ -158,13 +160,13 @@ impl<'a> Walker<'a, '_> {
             view.facets = view.facets.without_description();
             self.value(&view, Site::PLAIN, &Path::ROOT.then(Step::Card(card.card_type)));
             self.close_properties();
-            self.close_object(&["type", "data"]);
-            self.out.close("}");
+            self.require_all(&["type", "data"]);
+            self.out.close_object();
         });
         self.out.close("]}");
         self.close_properties();
-        self.close_object(&[wire::CARD]);
+        self.require_all(&[wire::CARD]);
         self.finish_definitions();
-        self.out.close("}");
+        self.out.close_object();
     }
 }

@@ -43,15 +43,20 @@ impl<'a> Definitions<'a> {
             if known.id == link.id {
                 break;
             }
-            namesakes += same(known.name, link.name) as usize;
+            namesakes += same(key(known), key(link)) as usize;
             at += 1;
         }
-        out.text.push(link.name);
+        out.text.push(key(link));
         if namesakes > 0 {
             out.text.push("-");
             out.text.push_count(namesakes + 1);
         }
     }
+}
+
+/// A `$ref` is a URI, which cannot hold every letter that a Rust name can.
+const fn key<'a>(link: &Link<'a>) -> &'a str {
+    if link.name.is_ascii() { link.name } else { "Type" }
 }
 
 impl<'a> Walker<'a, '_> {
@@ -115,7 +120,7 @@ impl<'a> Walker<'a, '_> {
             at += 1;
         }
         if at > 0 {
-            self.out.close("}");
+            self.out.close_object();
         }
         self.end_schema();
     }

@@ -4,10 +4,7 @@ use super::encode::Form;
 use super::path::{Path, Step};
 use super::value::Site;
 use super::walker::Walker;
-use crate::schema::{
-    Facet, Kinds, Members, Node, Property, Shape, View, each_facet, fingerprint_property, wire,
-};
-use crate::text::each;
+use crate::schema::{Facet, Kinds, Members, Node, Property, Shape, View, each_facet, wire};
 
 pub(super) struct Root<'a> {
     pub(super) view: View<'a>,
@@ -29,10 +26,7 @@ const ROOT: Site<'_> = Site { root: true, ..Site::PLAIN };
 
 impl<'a> Walker<'a, '_> {
     pub(super) const fn root(&mut self, node: &'a Node<'a>) -> Root<'a> {
-        self.survey.add(node);
-        if self.survey.too_large {
-            self.give_up(&Path::ROOT);
-        }
+        self.prepare(node);
         let (mut view, mut recursive) = (self.view(node), None);
         if let Shape::Named(link) = view.shape {
             if self.survey.is_recursive(link) {
@@ -102,7 +96,7 @@ impl<'a> Walker<'a, '_> {
     pub(super) const fn finish_root(&mut self, root: &Root<'a>) {
         self.root_members(root);
         self.finish_definitions();
-        self.out.close("}");
+        self.out.close_object();
     }
 
     pub(super) const fn root_members(&mut self, root: &Root<'a>) {
@@ -117,7 +111,7 @@ impl<'a> Walker<'a, '_> {
             self.property_key(wire::VALUE);
             self.value(&view, Site { root: false, ..self.root_site(root) }, &path);
             self.close_properties();
-            return self.close_object(&[wire::VALUE]);
+            return self.require_all(&[wire::VALUE]);
         }
         // The findings came with the description.
         let muted = std::mem::replace(&mut self.muted, true);
@@ -137,177 +131,6 @@ impl<'a> Walker<'a, '_> {
             }
         }
     }
-
-    const fn describe_forms(&mut self, shape: &'a Shape<'a>) {
-        let (forms, mut form) = (Members::forms(shape), 0);
-        if forms > Members::MAX_FORMS {
-            return self.give_up(&Path::ROOT);
-        }
-        self.out.say("Send the fields of exactly one of these forms.");
-        while form < forms {
-            let members = Members::of(shape, form);
-            form += 1;
-            self.out.say("(");
-            self.out.text.push_count(form);
-            self.out.text.push(")");
-            if !members.description.is_empty() {
-                self.out.say(members.description);
-            }
-            self.list_fields(&members, true, "Requires `");
-            self.list_fields(&members, false, "May have `");
-            self.describe_rules(&members, true);
-        }
-    }
-
-    const fn list_fields(&mut self, members: &Members<'a>, required: bool, lead: &str) {
-        let (mut index, mut begun) = (0, false);
-        while index < members.len() {
-            let property = members.property(index);
-            let slot = self.slot(members, property);
-            if !members.is_forbidden(index) && slot.required == required {
-                if begun {
-                    self.out.text.push(", `")
-                } else {
-                    self.out.say(lead)
-                }
-                begun = true;
-                self.out.text.push_all(&[property.name, "`"]);
-                if let Some(json) = only_value(&slot.view) {
-                    self.out.text.push(" = ");
-                    self.say_json(json, "");
-                } else if let Some(text) = tag_value(&slot.view) {
-                    self.out.text.push_all(&[" = \\\"", text, "\\\""]);
-                }
-            }
-            index += 1;
-        }
-        if begun {
-            self.out.text.push(".");
-        }
-    }
-
-    /// One object that admits every form.
-    const fn merged(&mut self, shape: &'a Shape<'a>, hoisted: &'a [Property<'a>], path: &Path<'_>) {
-        let forms = Members::forms(shape);
-        if forms > Members::MAX_FORMS {
-            return self.give_up(path);
-        }
-        self.open_properties();
-        let (mut form, mut closed) = (0, true);
-        while form < forms {
-            let members = Members::of(shape, form);
-            closed &= members.closed;
-            let mut index = 0;
-            while index < members.len() {
-                let property = members.property(index);
-                if !members.is_forbidden(index) && next_use(shape, property.name, 0, form).is_none()
-                {
-                    let path = path.then(Step::Property(property));
-                    self.begin_property(property, true, &path);
-                    self.shared_property(shape, property.name, form, &path);
-                }
-                index += 1;
-            }
-            form += 1;
-        }
-        each!(for property in hoisted {
-            let path = path.then(Step::Property(property));
-            self.begin_property(property, true, &path);
-            self.value(&View::property(property, Some(&self.survey)), Site::PLAIN, &path);
-        });
-        self.close_properties();
-        self.required_by_all(shape, forms);
-        if closed {
-            self.out.next("\"additionalProperties\":false");
-        }
-    }
-
-    /// The schema of a name that several forms may use: each distinct one, as a choice.
-    const fn shared_property(
-        &mut self,
-        shape: &'a Shape<'a>,
-        name: &str,
-        first: usize,
-        path: &Path<'_>,
-    ) {
-        let mut distinct: [Option<(&'a Property<'a>, u64)>; Members::MAX_FORMS] =
-            [None; Members::MAX_FORMS];
-        let (mut count, mut from, mut all_tags) = (0, first, true);
-        while let Some((form, property)) = next_use(shape, name, from, Members::forms(shape)) {
-            from = form + 1;
-            let (print, mut at) = (fingerprint_property(property), 0);
-            while matches!(distinct[at], Some((_, known)) if known != print) {
-                at += 1;
-            }
-            if at == count {
-                (distinct[at], count) = (Some((property, print)), count + 1);
-                all_tags &= tag_value(&View::property(property, None)).is_some();
-            }
-        }
-        let members = Members::of(shape, first);
-        let many = count > 1;
-        if many {
-            self.out.open(if all_tags {
-                "{\"type\":\"string\",\"enum\":["
-            } else {
-                "{\"anyOf\":["
-            });
-        }
-        let mut at = 0;
-        while let (true, Some((property, _))) = (at < count, distinct[at % Members::MAX_FORMS]) {
-            let slot = self.slot(&members, property);
-            match tag_value(&slot.view) {
-                Some(tag) if many && all_tags => self.out.next_string(tag),
-                _ => {
-                    if many {
-                        self.out.next("");
-                    }
-                    self.value(&slot.view, slot.site, path);
-                }
-            }
-            at += 1;
-        }
-        if many {
-            self.out.close("]}");
-        }
-    }
-
-    const fn required_by_all(&mut self, shape: &'a Shape<'a>, forms: usize) {
-        let first = Members::of(shape, 0);
-        self.out.next_open("\"required\":[");
-        let mut index = 0;
-        while index < first.len() {
-            let (name, mut form) = (first.property(index).name, 0);
-            while form < forms {
-                let members = Members::of(shape, form);
-                match members.named(name) {
-                    Some(property) if self.slot(&members, property).required => form += 1,
-                    _ => break,
-                }
-            }
-            if form == forms {
-                self.out.next_string(name);
-            }
-            index += 1;
-        }
-        self.out.close("]");
-    }
-}
-
-/// The first of the forms `from..to` that has a property of this name.
-const fn next_use<'a>(
-    shape: &'a Shape<'a>,
-    name: &str,
-    mut from: usize,
-    to: usize,
-) -> Option<(usize, &'a Property<'a>)> {
-    while from < to {
-        if let Some(property) = Members::of(shape, from).named(name) {
-            return Some((from, property));
-        }
-        from += 1;
-    }
-    None
 }
 
 const fn hoisted<'a>(view: &View<'a>) -> &'a [Property<'a>] {
@@ -319,18 +142,4 @@ const fn hoisted<'a>(view: &View<'a>) -> &'a [Property<'a>] {
         }
     });
     &[]
-}
-
-const fn only_value<'a>(view: &View<'a>) -> Option<&'a str> {
-    match view.facets.find(crate::Keyword::Const) {
-        Some(Facet::Const(json)) => Some(json),
-        _ => None,
-    }
-}
-
-const fn tag_value<'a>(view: &View<'a>) -> Option<&'a str> {
-    match view.shape {
-        Shape::Literals(crate::schema::Literals { values: [only], .. }) => Some(only.value),
-        _ => None,
-    }
 }

@@ -67,7 +67,7 @@ impl Walker<'_, '_> {
 
     pub(super) const fn close_properties(&mut self) {
         self.tally.depth -= 1;
-        self.out.close("}");
+        self.out.close_object();
     }
 
     /// Checks the limits on the root or definition just written, and starts the next from nothing.

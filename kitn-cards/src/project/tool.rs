@@ -1,14 +1,13 @@
 //! The things that the walker makes of one card.
 
-use super::budget::{self, Allowance, Ledger};
-use super::findings::{self, Findings, Only};
+use super::findings::Findings;
 use super::json::Json;
 use super::path::Path;
 use super::value::Site;
 use super::walker::{Pass, Walker};
-use crate::provider::{Budget, Provider, Subset, Target};
+use crate::provider::{Budget, Subset, Target};
 use crate::schema::{CardSpec, Node, Shape};
-use crate::text::{Message, Text, each};
+use crate::text::Text;
 
 /// Where a tool's parts lie in its JSON, and what it costs.
 #[derive(Debug, Clone, Copy)]
@@ -82,10 +81,7 @@ impl<'a> Walker<'a, '_> {
 
     /// The whole schema, as a document.
     pub(super) const fn schema(&mut self, node: &'a Node<'a>) -> Layout {
-        self.survey.add(node);
-        if self.survey.too_large {
-            self.give_up(&Path::ROOT);
-        }
+        self.prepare(node);
         let mut view = self.view(node);
         if let Shape::Named(link) = view.shape {
             view.enter(link, None);
@@ -93,7 +89,7 @@ impl<'a> Walker<'a, '_> {
         self.out.close("{\"$schema\":\"https://json-schema.org/draft/2020-12/schema\"");
         self.value_members(&view, Site::PLAIN, &Path::ROOT);
         self.finish_definitions();
-        self.out.close("}");
+        self.out.close_object();
         Layout { len: self.out.text.len(), violations: self.violations, ..Layout::EMPTY }
     }
 }
@@ -111,67 +107,4 @@ pub(super) const fn write_tool(card: &CardSpec<'_>, target: Target, out: &mut Te
         Walker::for_target(Json::new(out.lend()), Findings::Ignored, target).tool(card, target);
     out.catch_up(layout.len);
     layout
-}
-
-/// Writes the card's violations, and says whether there were any.
-pub(super) const fn write_violations(
-    card: &CardSpec<'_>,
-    target: Target,
-    only: Only<'_>,
-    out: &mut Text<'_>,
-) -> bool {
-    let start = out.len();
-    let findings =
-        Findings::Report { out: out.lend(), start, only, card_type: card.card_type, target };
-    let mut walker = Walker::for_target(Json::discarding(), findings, target);
-    walker.tool(card, target);
-    let len = walker.findings.len();
-    out.catch_up(len);
-    len > start
-}
-
-pub(super) const fn write_closing(out: &mut Text<'_>, target: Target) {
-    findings::write_source(out, target);
-    findings::write_ways_out(out, target);
-}
-
-/// Whether the card has any violation, which spares a clean card one walk for each field.
-pub const fn strict_fails<P: Provider>(card: &CardSpec<'_>) -> bool {
-    write_tool(card, P::TARGET, &mut Text::discarding()).violations > 0
-}
-
-/// The compile error for one part of a card.
-pub const fn strict_report<P: Provider>(card: &CardSpec<'_>, only: Only<'_>) -> Message<32_768> {
-    let mut message = Message::NONE;
-    let mut out = message.writer();
-    if write_violations(card, P::TARGET, only, &mut out) {
-        write_closing(&mut out, P::TARGET);
-    }
-    message
-}
-
-/// The compile error for cards that together exceed a request's budget.
-pub const fn strict_budget<P: Provider>(
-    cards: &[&CardSpec<'_>],
-    allowance: Allowance,
-) -> Message<32_768> {
-    let (target, mut message) = (P::TARGET, Message::NONE);
-    if target.subset().budget.is_none() {
-        return message;
-    }
-    let mut ledger = Ledger::new(target, allowance);
-    each!(for card in cards {
-        ledger.add(write_tool(card, target, &mut Text::discarding()).budget);
-    });
-    if ledger.is_exceeded() {
-        let mut out = message.writer();
-        ledger.write_heading(&mut out, target);
-        each!(for card in cards {
-            let share = write_tool(card, target, &mut Text::discarding()).budget;
-            budget::write_share(&mut out, card.card_type, share);
-        });
-        budget::write_share(&mut out, "(reserved)", allowance.reserved);
-        budget::write_ways_out(&mut out, target);
-    }
-    message
 }

@@ -2,6 +2,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::constant::{ArrayOf, Constant, FailureOf, Projects};
+use super::failure::Blamed;
 use super::tool::Layout;
 use crate::CardSet;
 use crate::provider::{Budget, Provider};
@@ -27,9 +28,9 @@ pub const fn tools<S: CardSet, P: Provider>() -> Tools<'static> {
 struct Checked<S, P>(PhantomData<(S, P)>);
 
 impl<S: CardSet, P: Provider> Checked<S, P> {
-    const TOOLS: Tools<'static> = match Constant::<FailureOf<S, P>>::TEXT {
-        failure if !failure.is_empty() => panic!("{}", failure),
-        _ => Tools { json: Constant::<ArrayOf<S, P>>::TEXT, layouts: <S::Projected<P>>::LAYOUTS },
+    const TOOLS: Tools<'static> = {
+        let () = <S::Blame<FailureOf<S, P>>>::RAISED;
+        Tools { json: Constant::<ArrayOf<S, P>>::TEXT, layouts: <S::Projected<P>>::LAYOUTS }
     };
 }
 

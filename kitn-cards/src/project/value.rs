@@ -1,10 +1,11 @@
 //! The schema of one value.
 
 use super::encode::Form;
+use super::facets::Moved;
 use super::path::{Path, Step};
 use super::walker::{Pass, Walker};
 use crate::Keyword;
-use crate::schema::{Exclusion, Kinds, Members, Node, Shape, View};
+use crate::schema::{Exclusion, Facet, Kinds, Members, Node, Shape, View};
 use crate::text::each;
 
 /// What a value's place adds to its own schema.
@@ -58,9 +59,9 @@ impl<'a> Walker<'a, '_> {
                 self.value(&inner, site, &path.then(Step::Type(link.id)));
             }
             _ => {
-                self.out.open("{");
+                self.out.open_object();
                 self.value_members(view, site, path);
-                self.out.close("}");
+                self.out.close_object();
             }
         }
         self.leave();
@@ -68,7 +69,13 @@ impl<'a> Walker<'a, '_> {
 
     pub(super) const fn value_members(&mut self, view: &View<'a>, site: Site<'a>, path: &Path<'_>) {
         let form = self.form(view, site, path);
-        let moved = self.judge(view, form, site, path);
+        // Most values have only a description, which spares them three passes over their facets.
+        let bare = matches!(site, Site { type_default: None, .. })
+            && matches!(
+                (view.facets.len, view.facets.list[0]),
+                (0, _) | (1, Facet::Description(_))
+            );
+        let moved = if bare { Moved::NONE } else { self.judge(view, form, site, path) };
         // JSON text can say `null` itself.
         let nullable = view.nullable && !site.shadowed_null;
         let wrapped = !site.shadowed_null && self.needs_wrapper(view, form);
@@ -76,12 +83,16 @@ impl<'a> Walker<'a, '_> {
         self.tally.budget.unions += (wrapped || listed) as usize;
         self.describe(view, form, site, moved);
         self.out.end_description();
-        self.annotations(view, site, moved);
+        if !bare {
+            self.annotations(view, site, moved);
+        }
         if wrapped {
             self.out.next_open("\"anyOf\":[{");
             self.type_keyword(view, form, false);
         }
-        self.constraints(view, site, moved, path);
+        if !bare {
+            self.constraints(view, site, moved, path);
+        }
         self.structure(view, form, site, path);
         if wrapped {
             self.out.close(if nullable { "},{\"type\":\"null\"}]" } else { "}]" });
@@ -113,23 +124,28 @@ impl<'a> Walker<'a, '_> {
         form: Form,
         nullable: bool,
     ) -> bool {
-        let name = match (form, view.shape) {
+        macro_rules! member {
+            ($name:literal) => {
+                match nullable {
+                    true => concat!(r#""type":[""#, $name, r#"","null"]"#),
+                    false => concat!(r#""type":""#, $name, r#"""#),
+                }
+            };
+        }
+        self.out.next(match (form, view.shape) {
             (Form::Json | Form::Positions, _)
-            | (Form::Own, Shape::Object(_) | Shape::Map { .. }) => "object",
-            (Form::Entries, _) | (Form::Own, Shape::Array(_) | Shape::Tuple(_)) => "array",
-            (Form::Own, Shape::String | Shape::Literals(_)) => "string",
-            (Form::Own, Shape::Boolean) => "boolean",
-            (Form::Own, Shape::Integer(_)) => "integer",
-            (Form::Own, Shape::Number(_)) => "number",
+            | (Form::Own, Shape::Object(_) | Shape::Map { .. }) => member!("object"),
+            (Form::Entries, _) | (Form::Own, Shape::Array(_) | Shape::Tuple(_)) => member!("array"),
+            (Form::Own, Shape::String | Shape::Literals(_)) => member!("string"),
+            (Form::Own, Shape::Boolean) => member!("boolean"),
+            (Form::Own, Shape::Integer(_)) => member!("integer"),
+            (Form::Own, Shape::Number(_)) => member!("number"),
             (Form::Own, Shape::Null) => {
                 self.out.next("\"type\":\"null\"");
                 return false;
             }
             _ => return false,
-        };
-        self.out.next(if nullable { "\"type\":[\"" } else { "\"type\":\"" });
-        self.out.text.push(name);
-        self.out.text.push(if nullable { "\",\"null\"]" } else { "\"" });
+        });
         true
     }
 
@@ -157,7 +173,7 @@ impl<'a> Walker<'a, '_> {
                 );
             }
             (_, Shape::Map { key, value }) => {
-                self.map(key, &view.item(value, Some(&self.survey)), path)
+                self.map(key, &view.item(value, Some(&self.survey)), None, path)
             }
             (_, Shape::Tuple(items)) => self.tuple(items, path),
             (_, Shape::Literals(literals)) => self.literals(literals, path),

@@ -1,10 +1,10 @@
-use super::findings::{Finding, Findings};
+use super::findings::{Finding, Findings, TOO_LARGE};
 use super::json::Json;
 use super::path::Path;
 use super::reference::Definitions;
 use super::tally::Tally;
 use crate::provider::{Mode, Subset, Target};
-use crate::schema::Survey;
+use crate::schema::{Node, Survey};
 
 /// What the walker is making.
 #[derive(Clone, Copy)]
@@ -40,6 +40,8 @@ pub(super) struct Walker<'a, 'b> {
 impl<'a, 'b> Walker<'a, 'b> {
     const MAX_NESTING: usize = 64;
     const FUEL: usize = 200_000;
+    /// Writing a definition in place at each use can square a document's size.
+    const MAX_TOOL_BYTES: usize = 4 << 20;
 
     pub(super) const fn new(
         out: Json<'b>,
@@ -71,13 +73,22 @@ impl<'a, 'b> Walker<'a, 'b> {
         Self::new(out, findings, pass, target.subset())
     }
 
+    /// Finds the recursive types that the node reaches, before it is walked.
+    pub(super) const fn prepare(&mut self, node: &'a Node<'a>) {
+        self.survey.add(node);
+        if self.survey.too_large {
+            self.give_up(&Path::ROOT);
+        }
+    }
+
     pub(super) const fn is_strict(&self) -> bool {
         matches!(self.pass, Pass::Strict | Pass::Relaxed | Pass::AsWritten)
     }
 
     /// Steps into a value, unless the schema has proved too large. Pair with [`Self::leave`].
     pub(super) const fn enter(&mut self, path: &Path<'_>) -> bool {
-        if self.fuel > 1 && self.nesting < Self::MAX_NESTING {
+        let fits = matches!(self.pass, Pass::Schema) || self.out.text.len() < Self::MAX_TOOL_BYTES;
+        if fits && self.fuel > 1 && self.nesting < Self::MAX_NESTING {
             self.fuel -= 1;
             self.nesting += 1;
             return true;
@@ -96,8 +107,8 @@ impl<'a, 'b> Walker<'a, 'b> {
             let muted = std::mem::replace(&mut self.muted, false);
             self.violation(
                 path,
-                "limit",
-                "the schema is too large: over 64 levels, 768 named types, 256 forms of one object, 32 keywords on one value, or 200,000 values once inlined",
+                TOO_LARGE,
+                "the schema is too large: over 64 levels, 768 named types, 512 forms of one object or 2,048 fields among them, 32 keywords on one value, or 200,000 values or 4 MiB once inlined",
             );
             (self.muted, self.fuel) = (muted, 0);
         }

@@ -1,6 +1,6 @@
 use super::Written;
 use crate::Keyword;
-use crate::text::{Text, each, same};
+use crate::text::{Text, same};
 
 /// One thing said about a shape.
 #[derive(Clone, Copy)]
@@ -101,7 +101,7 @@ impl<'a> Facet<'a> {
     }
 
     /// Whether `inner`, which a type says of itself, adds nothing to this facet of its user.
-    const fn covers(&self, inner: &Self) -> bool {
+    pub(super) const fn covers(&self, inner: &Self) -> bool {
         match (self, inner) {
             (Self::Description(_), Self::Description(_))
             | (Self::UniqueItems, Self::UniqueItems)
@@ -121,127 +121,31 @@ impl<'a> Facet<'a> {
 
     const fn is_as_tight_as(&self, other: &Self) -> bool {
         let (Some(own), Some(other)) = (self.limit(), other.limit()) else { return false };
+        match self.side() {
+            Some(Side::Low) => !own.is_below(other),
+            Some(Side::High) => !other.is_below(own),
+            None => !own.is_below(other) && !other.is_below(own),
+        }
+    }
+
+    pub(super) const fn side(&self) -> Option<Side> {
+        use Keyword::*;
         match self.keyword() {
-            Some(Keyword::MultipleOf) => !own.is_below(other) && !other.is_below(own),
-            Some(
-                Keyword::MinLength
-                | Keyword::MinItems
-                | Keyword::MinProperties
-                | Keyword::Minimum
-                | Keyword::ExclusiveMinimum,
-            ) => !own.is_below(other),
-            _ => !other.is_below(own),
+            Some(MinLength | MinItems | MinProperties | Minimum | ExclusiveMinimum) => {
+                Some(Side::Low)
+            }
+            Some(MaxLength | MaxItems | MaxProperties | Maximum | ExclusiveMaximum) => {
+                Some(Side::High)
+            }
+            _ => None,
         }
     }
 }
 
-/// A `for` loop over [`Facets`]. Making a slice of them costs const evaluation a dozen calls.
-macro_rules! each_facet {
-    (for $facet:ident in $($facets:ident).+ $body:block) => {{
-        let mut next = 0;
-        while next < $($facets).+.len {
-            let $facet = $($facets).+.list[next];
-            next += 1;
-            $body
-        }
-    }};
-}
-pub(crate) use each_facet;
-
-/// The facets of a field and of each type that it wraps, outermost first, with none redundant.
-#[derive(Clone, Copy)]
-pub(crate) struct Facets<'a> {
-    pub(crate) list: [&'a Facet<'a>; Facets::CAPACITY],
-    pub(crate) len: usize,
-    /// A bit for each keyword in the list.
-    keywords: u64,
-    /// Whether there were more than fit. Walkers refuse such a node.
-    pub(crate) overflowed: bool,
-}
-
-impl<'a> Facets<'a> {
-    pub(crate) const CAPACITY: usize = 32;
-    pub(crate) const NONE: Self =
-        Self { list: [&Facet::Checked; Facets::CAPACITY], len: 0, keywords: 0, overflowed: false };
-
-    /// With only a description.
-    pub(crate) const fn of(facet: &'a Facet<'a>) -> Self {
-        Self { list: [facet; Facets::CAPACITY], len: 1, keywords: 0, overflowed: false }
-    }
-
-    pub(crate) const fn as_slice(&self) -> &[&'a Facet<'a>] {
-        self.list.split_at(self.len).0
-    }
-
-    /// Adds the facets of the next type inward.
-    pub(crate) const fn extend(&mut self, facets: &'a [Facet<'a>]) {
-        let outer = self.len;
-        each!(for facet in facets {
-            if let Some(keyword) = facet.keyword() {
-                self.keywords |= 1 << keyword as u8;
-            }
-            let mut at = 0;
-            while at < outer && !self.list[at].covers(facet) && !facet.covers(self.list[at]) {
-                at += 1;
-            }
-            if at < outer {
-                if !self.list[at].covers(facet) {
-                    self.list[at] = facet;
-                }
-            } else if self.len < Facets::CAPACITY {
-                self.list[self.len] = facet;
-                self.len += 1;
-            } else {
-                self.overflowed = true;
-            }
-        });
-    }
-
-    pub(crate) const fn find(&self, keyword: Keyword) -> Option<&'a Facet<'a>> {
-        let mut at = 0;
-        while self.keywords & (1 << keyword as u8) != 0 && at < self.len {
-            if self.list[at].is(keyword) {
-                return Some(self.list[at]);
-            }
-            at += 1;
-        }
-        None
-    }
-
-    pub(crate) const fn has(&self, keyword: Keyword) -> bool {
-        self.keywords & (1 << keyword as u8) != 0
-    }
-
-    pub(crate) const fn constrain(&self) -> bool {
-        each_facet!(for facet in self {
-            if facet.constrains() {
-                return true;
-            }
-        });
-        false
-    }
-
-    pub(crate) const fn without_description(&self) -> Self {
-        let mut kept = Self { len: 0, ..*self };
-        each_facet!(for facet in self {
-            if !matches!(facet, Facet::Description(_)) {
-                kept.list[kept.len] = facet;
-                kept.len += 1;
-            }
-        });
-        kept
-    }
-
-    /// What these facets say of a collection's items.
-    pub(crate) const fn of_items(&self) -> Self {
-        let mut items = Self::NONE;
-        each_facet!(for facet in self {
-            if let Facet::Items(facets) = facet {
-                items.extend(facets);
-            }
-        });
-        items
-    }
+/// Which end of a range a limit sets.
+pub(super) enum Side {
+    Low,
+    High,
 }
 
 /// A constant that can be a bound. Const evaluation cannot print a float.

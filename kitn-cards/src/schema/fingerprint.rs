@@ -22,8 +22,19 @@ const fn mix_texts(mut hash: u64, texts: &[&str]) -> u64 {
     hash
 }
 
+/// The id of a generic type's instance, from all that its parameters decide.
+pub const fn instance(mut hash: u64, nodes: &[&Node<'_>], constants: &[i128]) -> u64 {
+    each!(for node in nodes {
+        hash = fingerprint(hash, node);
+    });
+    each!(for constant in constants {
+        hash = mix(mix(hash, *constant as u64), (*constant >> 64) as u64);
+    });
+    hash
+}
+
 /// Folds a node into `hash`. Named types count by id, so this never reads a `static`.
-pub(crate) const fn fingerprint(hash: u64, node: &Node<'_>) -> u64 {
+const fn fingerprint(hash: u64, node: &Node<'_>) -> u64 {
     let mut hash = mix_facets(hash, node.facets);
     match &node.shape {
         Shape::Any => mix(hash, 1),

@@ -24,7 +24,7 @@ pub(crate) struct Members<'a> {
 
 impl<'a> Members<'a> {
     const CAPACITY: usize = 256;
-    pub(crate) const MAX_FORMS: usize = 256;
+    pub(crate) const MAX_FORMS: usize = 512;
     const MAX_RULES: usize = 32;
     const MAX_DEPTH: usize = 12;
 
@@ -48,8 +48,13 @@ impl<'a> Members<'a> {
             Shape::Union(variants, _) => {
                 let mut forms = 0_usize;
                 each!(for variant in variants {
-                    forms =
-                        forms.saturating_add(Self::count(View::of(variant, None).shape, depth + 1));
+                    forms = match variant.shape {
+                        Shape::Object(Object { flattens: false, .. }) if forms < usize::MAX => {
+                            forms + 1
+                        }
+                        _ => forms
+                            .saturating_add(Self::count(View::of(variant, None).shape, depth + 1)),
+                    };
                 });
                 forms
             }
@@ -141,6 +146,12 @@ impl<'a> Members<'a> {
                 });
             }
             Shape::Union(variants, _) => each!(for variant in variants {
+                // Every form passes the variants before its own, so the usual one takes no call.
+                if let (Shape::Object(Object { flattens: false, .. }), 1..) = (&variant.shape, form)
+                {
+                    form -= 1;
+                    continue;
+                }
                 let view = View::of(variant, None);
                 let forms = Self::count(view.shape, how.depth + 1);
                 if form < forms {

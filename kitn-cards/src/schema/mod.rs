@@ -6,6 +6,7 @@
 
 mod declared;
 mod facet;
+mod facets;
 mod fingerprint;
 mod kinds;
 mod link;
@@ -17,10 +18,11 @@ mod view;
 mod written;
 
 pub use declared::{Declared, More, NO_ALIASES, UNDESCRIBED, USUAL, named, properties};
+use facet::Side;
 pub use facet::{Facet, Number, integer_bound};
-pub(crate) use facet::{Facets, each_facet};
-pub use fingerprint::mix_text;
-pub(crate) use fingerprint::{fingerprint, fingerprint_property};
+pub(crate) use facets::{Facets, each_facet};
+pub(crate) use fingerprint::fingerprint_property;
+pub use fingerprint::{instance, mix_text};
 pub(crate) use kinds::Kinds;
 pub(crate) use link::Link;
 pub(crate) use members::Members;

@@ -70,7 +70,9 @@ impl<'a> Survey<'a> {
             if self.too_large {
                 return;
             }
-            self.visit_facets(node.facets, depth);
+            if let [_, ..] = node.facets {
+                self.visit_facets(node.facets, depth);
+            }
             node = match &node.shape {
                 Shape::Same(inner) | Shape::Optional(inner) | Shape::Nullable(inner) => inner,
                 Shape::Array(item) => item,
@@ -87,7 +89,9 @@ impl<'a> Survey<'a> {
                 }
                 Shape::Object(object) => {
                     each!(for property in object.properties {
-                        self.visit_facets(property.facets, depth);
+                        if let [_, ..] = property.facets {
+                            self.visit_facets(property.facets, depth);
+                        }
                         self.visit(property.node, property.is_flattened(), depth);
                     });
                     return;

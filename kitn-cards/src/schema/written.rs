@@ -50,7 +50,6 @@ pub(crate) enum Quirk {
     AllOfWithCombinators,
     BothDefinitionKeywords,
     NestedId,
-    Extension,
     TooLarge,
 }
 
@@ -76,7 +75,6 @@ impl Quirk {
             Self::BothDefinitionKeywords => ("$defs", "`$defs` and `definitions` are both used"),
             Self::NestedId => ("$id", "`$id` and `$schema` can stand only at the root"),
             Self::TooLarge => ("limit", "the schema is too deep or too large to check"),
-            Self::Extension => ("x-", "`x-` keywords are not in the grammar"),
         }
     }
 }

@@ -71,6 +71,23 @@ impl<'b> Text<'b> {
         self.len = end;
     }
 
+    /// Half of JSON's pieces are one byte, and storing one takes no further call.
+    pub(crate) const fn push_ascii(&mut self, byte: u8) {
+        assert!(byte < 0x80);
+        if let (true, b'"' | b'\\') = (self.quoted, byte) {
+            return self.push_quoted(if byte == b'"' { "\"" } else { "\\" });
+        }
+        let end = self.len + 1;
+        if end <= self.capacity {
+            // SAFETY: the bytes are borrowed exclusively.
+            unsafe { (*self.start)[self.len] = byte };
+            if let Some(stored) = &mut self.stored {
+                **stored = end;
+            }
+        }
+        self.len = end;
+    }
+
     pub(crate) const fn push_all(&mut self, pieces: &[&str]) {
         super::each!(for piece in pieces {
             self.push(piece);
@@ -132,8 +149,7 @@ impl<'b> Text<'b> {
             unit *= 10;
         }
         while unit > 0 {
-            let digit = (number / unit % 10) as usize;
-            self.push(["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"][digit]);
+            self.push_ascii(b'0' + (number / unit % 10) as u8);
             unit /= 10;
         }
     }

@@ -22,6 +22,14 @@ impl<const N: usize> Message<N> {
 #[track_caller]
 pub const fn raise<const N: usize>(message: Message<N>) {
     if !message.0.is_empty() {
-        panic!("{}", message.0.as_str());
+        refuse(message.0.as_str());
+    }
+}
+
+/// The same for an error that is already text.
+#[track_caller]
+pub const fn refuse(error: &str) {
+    if !error.is_empty() {
+        panic!("{}", error);
     }
 }

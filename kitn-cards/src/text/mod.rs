@@ -6,7 +6,7 @@ mod message;
 pub(crate) use buffer::Filled;
 pub(crate) use buffer::Text;
 pub(crate) use message::Message;
-pub use message::raise;
+pub use message::{raise, refuse};
 
 /// A `for` loop over a slice, which a `const fn` cannot write itself.
 macro_rules! each {

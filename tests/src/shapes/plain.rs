@@ -113,6 +113,7 @@ pub struct Maps {
     pub by_signed: BTreeMap<i64, String>,
     pub by_colour: BTreeMap<Colour, Vec<u8>>,
     pub by_letter: BTreeMap<char, u8>,
+    pub by_address: BTreeMap<IpAddr, bool>,
 }
 
 /// Pointers.

@@ -62,7 +62,7 @@ fn an_alias_is_read_but_not_advertised() {
 fn an_integer_key_must_fit_its_type() {
     let instance = json!({
         "by_text": {}, "by_unsigned": { "4294967296": true }, "by_signed": {}, "by_colour": {},
-        "by_letter": {},
+        "by_letter": {}, "by_address": {},
     });
     assert!(validator(&parse(Maps::SCHEMA)).is_valid(&instance));
     assert!(Maps::validate(&instance).unwrap_err().iter().all(is_key_out_of_range));

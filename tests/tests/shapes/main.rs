@@ -3,8 +3,11 @@
 mod differences;
 mod differential;
 mod edges;
+mod generics;
 mod instances;
+mod large;
 mod round_trip;
 mod strict;
 mod tools;
 mod typescript;
+mod words;

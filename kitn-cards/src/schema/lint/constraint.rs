@@ -2,7 +2,9 @@
 
 use crate::Keyword;
 use crate::rule::format::Format;
-use crate::schema::{Facet, Facets, Kinds, Members, Node, Number, Property, Range, Shape, View};
+use crate::schema::{
+    Facet, Facets, Kinds, Members, Node, Number, Property, Range, Shape, Side, View,
+};
 use crate::text::{Message, each, same};
 
 /// Whether `facet`, which the user wrote as `key`, suits a value of `node`. `depth` counts the
@@ -78,7 +80,7 @@ pub const fn empty_default(property: &Property<'_>) -> Message {
     }
     let zero = Number::Integer(0);
     each!(for facet in property.facets {
-        let refuses = match (side(facet), facet.limit()) {
+        let refuses = match (facet.side(), facet.limit()) {
             (Some(Side::Low), Some(limit)) => {
                 zero.is_below(limit)
                     || (facet.is(Keyword::ExclusiveMinimum) && !limit.is_below(zero))
@@ -129,6 +131,9 @@ const fn advice(facet: &Facet<'_>, shape: &Shape<'_>) -> &'static str {
     let is_limit = facet.limit().is_some();
     match shape {
         Shape::Integer(_) | Shape::Number(_) if is_limit => ": write `minimum` or `maximum`",
+        Shape::String if matches!(facet, Facet::Bound(..)) => {
+            " in JSON: write `min_length` or `max_length` for its length, or a `check` function for its value"
+        }
         Shape::String if is_limit => ": write `min_length` or `max_length`",
         Shape::Array(_) if is_limit => {
             ": write `min_items` or `max_items`, or put it in `items(..)` to apply it to each item"
@@ -211,8 +216,8 @@ const fn unique_field(item: &Node<'_>, field: &str) -> Message {
     if let Shape::Back(_) = shape {
         return Message::NONE;
     }
-    let mut form = 0;
-    while form < Members::forms(shape) {
+    let (forms, mut form) = (Members::forms(shape), 0);
+    while form < forms {
         if Members::of(shape, form).named(field).is_some() {
             return Message::NONE;
         }
@@ -272,7 +277,7 @@ const fn crossed(
 }
 
 const fn crossed_pair(key: &str, facet: &Facet<'_>, other: &Facet<'_>) -> Option<Message> {
-    let (low, high) = match (side(facet), side(other)) {
+    let (low, high) = match (facet.side(), other.side()) {
         (Some(Side::Low), Some(Side::High)) => (facet, other),
         (Some(Side::High), Some(Side::Low)) => (other, facet),
         _ => return None,
@@ -290,20 +295,6 @@ const fn crossed_pair(key: &str, facet: &Facet<'_>, other: &Facet<'_>) -> Option
     max.write(&mut out);
     out.push("; swap them, or change one");
     Some(message)
-}
-
-enum Side {
-    Low,
-    High,
-}
-
-const fn side(facet: &Facet<'_>) -> Option<Side> {
-    use Keyword::*;
-    match facet.keyword() {
-        Some(MinLength | MinItems | MinProperties | Minimum | ExclusiveMinimum) => Some(Side::Low),
-        Some(MaxLength | MaxItems | MaxProperties | Maximum | ExclusiveMaximum) => Some(Side::High),
-        _ => None,
-    }
 }
 
 /// Whether a rule's condition compares the field with a value that it can have.

@@ -1,10 +1,8 @@
 //! The derive's mistakes that show only once types are known. The derive uses each of these in
 //! code spanned at the user's token.
 
-mod check;
 mod constraint;
 mod structure;
 
-pub use check::CheckResult;
 pub use constraint::{condition, empty_default, facet};
 pub use structure::{custom_option, distinct, flattened, may_be_skipped, root, stand_in};

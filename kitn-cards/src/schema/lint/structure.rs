@@ -43,10 +43,16 @@ pub const fn stand_in(node: &Node<'_>) -> Message {
 pub const fn flattened(object: &Node<'_>, index: usize) -> Message {
     let Shape::Object(own) = &object.shape else { return Message::NONE };
     let part = View::property(&own.properties[index], None);
-    let mut form = 0;
-    while form < Members::forms(&object.shape) {
+    let (forms, own_forms, mut form) =
+        (Members::forms(&object.shape), Members::forms(part.shape), 0);
+    if forms > Members::MAX_FORMS && is_last_part(own.properties, index) {
+        return Message::of(&[
+            "flattening makes over 512 forms of this object: give this field a name of its own",
+        ]);
+    }
+    while form < forms && forms <= Members::MAX_FORMS {
         let members = Members::of(&object.shape, form);
-        let alone = Members::of(part.shape, form % max(Members::forms(part.shape), 1));
+        let alone = Members::of(part.shape, if own_forms == 0 { 0 } else { form % own_forms });
         if let (Some(fault), true) =
             (members.fault, alone.fault.is_some() || is_last_part(own.properties, index))
         {
@@ -71,10 +77,6 @@ pub const fn flattened(object: &Node<'_>, index: usize) -> Message {
         form += 1;
     }
     Message::NONE
-}
-
-const fn max(left: usize, right: usize) -> usize {
-    if left > right { left } else { right }
 }
 
 const fn is_last_part(properties: &[Property<'_>], index: usize) -> bool {
@@ -132,7 +134,7 @@ pub const fn distinct(cards: &[&CardSpec<'_>], index: usize) -> Message {
             return Message::of(&[
                 "the set already has a card of type \"",
                 card_type,
-                "\": remove one, or rename one with `#[card(name = \"...\")]`",
+                "\": remove one, or rename one with `#[card(name = \"...\")]`. To use a generic card twice, derive `Card` on a newtype of each: `struct Orders(Table<Order>);`",
             ]);
         }
     });

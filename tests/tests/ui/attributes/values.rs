@@ -29,6 +29,8 @@ struct Trip {
     closure: String,
     #[doc = concat!("Not ", "a literal.")]
     computed: String,
+    #[card(min_length = 1 max_length = 2)]
+    no_comma: String,
 }
 
 fn main() {}

@@ -1,7 +1,6 @@
-use kitn_cards::Card;
-use serde::{Deserialize, Serialize};
-
 use kitn_cards::provider::{Anthropic, Strict};
+use kitn_cards::{Card, CardSet};
+use serde::{Deserialize, Serialize};
 
 #[derive(Card, Serialize, Deserialize)]
 struct Note {
@@ -10,5 +9,12 @@ struct Note {
 }
 
 pub const TOOLS: &str = kitn_cards::tools::<Note, Strict<Anthropic>>().json();
+
+#[derive(CardSet)]
+enum Notes {
+    Note(Note),
+}
+
+pub const FORMAT: &str = kitn_cards::output_format::<Notes, Strict<Anthropic>>().json();
 
 fn main() {}

@@ -22,4 +22,12 @@ fn offers(_: &Vote) -> Result<(), String> {
     Ok(())
 }
 
+#[derive(Card, Serialize, Deserialize)]
+#[card(answer = Vote, check_answer = is_fair)]
+struct Ballot {}
+
+fn is_fair(_: &Ballot, _: &Vote) -> bool {
+    true
+}
+
 fn main() {}
