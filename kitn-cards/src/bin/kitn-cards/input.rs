@@ -6,10 +6,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
 
-use kitn_cards::{Limits, Validator};
-use serde_json::Value;
+use kitn_cards::Limits;
 
 use crate::error::{Error, Result};
+use crate::place::line_at;
 
 /// A file named on the command line.
 #[derive(Clone, PartialEq)]
@@ -56,21 +56,6 @@ impl Input {
         self.text(Limits::DEFAULT.bytes)
     }
 
-    /// A JSON Schema document.
-    pub(crate) fn schema(&self) -> Result<Value> {
-        let text = self.data()?;
-        if text.is_empty() {
-            return Err(Error::in_file(self, "the file is empty"));
-        }
-        // serde_json lets the last of two equal keys win, and the library's parser refuses them.
-        let any_json = Validator::new(&Value::Bool(true)).expect("`true` is a schema");
-        any_json.validate(&text).map_err(|issues| Error::in_file(self, &issues[0].message))?;
-        match serde_json::from_str(&text).map_err(|error| Error::in_file(self, error))? {
-            schema @ (Value::Object(_) | Value::Bool(_)) => Ok(schema),
-            _ => Err(Error::in_file(self, "not a JSON Schema, which is an object or a boolean")),
-        }
-    }
-
     fn bytes(&self, most: usize) -> io::Result<Vec<u8>> {
         let source: Box<dyn Read> = match self {
             Self::Stdin => Box::new(io::stdin()),
@@ -90,9 +75,4 @@ pub(crate) fn stdin_at_most_once<'a>(inputs: impl IntoIterator<Item = &'a Input>
             Err(Error::new("`-` is given more than once, but standard input can be read only once"))
         }
     }
-}
-
-/// The line, counted from 1, that holds the byte at this offset.
-pub(crate) fn line_at(bytes: &[u8], offset: usize) -> usize {
-    1 + bytes[..offset].iter().filter(|byte| **byte == b'\n').count()
 }

@@ -7,6 +7,7 @@ use super::{
     RulePlan, Selector, Shape, UnionPlan, When,
 };
 use crate::Keyword;
+use crate::issue::LISTED;
 use crate::rule::format::Format;
 use crate::rule::{Content, Num, NumberRules, Pattern, StringRules};
 use crate::schema::{self, Exclusion, Facet, Kinds, Members, Node, Number, Rule, Survey, View};
@@ -17,13 +18,7 @@ impl Plan {
     pub(crate) fn new(node: &Node<'_>, typed: bool) -> Self {
         let mut survey = Box::new(Survey::NEW);
         survey.add(node);
-        let plan = Self {
-            expects: Vec::new(),
-            root: Id::ANY,
-            typed,
-            optimistic: false,
-            digests: Digests::default(),
-        };
+        let plan = Self { expects: Vec::new(), root: Id::ANY, typed, digests: Digests::default() };
         let mut builder =
             Builder { plan, survey: &survey, known: HashMap::new(), waiting: Vec::new() };
         builder.add_any();
@@ -33,7 +28,6 @@ impl Plan {
             builder.plan.expects[id.0 as usize] = builder.expect(&view);
         }
         builder.plan.link();
-        builder.plan.optimistic = builder.plan.suits_optimism();
         builder.plan
     }
 
@@ -44,6 +38,15 @@ impl Plan {
 
     /// Fills in what depends on other values' plans.
     fn link(&mut self) {
+        // The search for a large union's kinds gives up, but here its variants' are known.
+        for index in (0..self.expects.len()).rev() {
+            if let Expect { shape: Shape::Union(union), kinds: Kinds::ALL, direct, .. } =
+                &self.expects[index]
+            {
+                let variants = union.variants.iter().map(|variant| self[*variant].kinds);
+                self.expects[index].kinds = variants.fold(*direct, Kinds::with);
+            }
+        }
         for index in 0..self.expects.len() {
             let Shape::Union(union) = &self.expects[index].shape else { continue };
             let mut union = union.clone();
@@ -63,15 +66,11 @@ impl Plan {
                 }
             }
         }
-        let kinds: Vec<_> =
-            self.expects.iter().map(|expect| (expect.kinds, expect.plain)).collect();
+        let direct: Vec<_> = self.expects.iter().map(|expect| expect.direct).collect();
         for expect in &mut self.expects {
             let Shape::Object(object) = &mut expect.shape else { continue };
             for field in &mut object.fields {
-                // Where `null` is a value, an object may be the strict modes' way to say "absent".
-                let (kinds, plain) = kinds[field.value.0 as usize];
-                let doubtful = field.optional && kinds.meets(Kinds::NULL);
-                field.plain = if doubtful { plain.without(Kinds::OBJECT) } else { plain };
+                field.direct = direct[field.value.0 as usize];
             }
         }
     }
@@ -136,7 +135,6 @@ impl Expect {
             shape,
             kinds,
             direct,
-            plain: direct,
             sure_lengths,
             nullable: false,
             hard: false,
@@ -161,7 +159,7 @@ struct Builder<'a, 's> {
 
 impl<'a> Builder<'a, '_> {
     fn add_any(&mut self) {
-        let key = Id(3);
+        let key = Id(2);
         self.plan.push(Expect::of(Shape::Any { decodes: false }, Kinds::ALL));
         let map = ObjectPlan {
             rest: Rest::Map { key, value: Id::ANY },
@@ -169,14 +167,6 @@ impl<'a> Builder<'a, '_> {
             ..ObjectPlan::default()
         };
         self.plan.push(Expect::of(Shape::Object(map), Kinds::OBJECT));
-        let array = ArrayPlan {
-            item: Id::ANY,
-            min: 0,
-            max: usize::MAX,
-            unique: false,
-            unique_by: Vec::new(),
-        };
-        self.plan.push(Expect::of(Shape::Array(array), Kinds::ARRAY));
         self.plan.push(Expect::of(Shape::String(StringRules::default()), Kinds::STRING));
     }
 
@@ -224,10 +214,16 @@ impl<'a> Builder<'a, '_> {
                     continue;
                 }
             };
-            let digests = values.iter().map(|json| self.plan.digests.json(json)).collect();
-            expect.allowed.push(Allowed { keyword, digests, json: values.join(", ") });
+            let mut digests: Vec<_> =
+                values.iter().map(|json| self.plan.digests.json(json)).collect();
+            digests.sort_unstable();
+            let mut listed = values[..values.len().min(LISTED)].join(", ");
+            if values.len() > LISTED {
+                listed += &format!(", and {} more", values.len() - LISTED);
+            }
+            expect.sure_lengths = 0..0;
+            expect.allowed.push(Allowed { keyword, digests, listed });
         }
-        expect.plain = if expect.allowed.is_empty() { expect.direct } else { Kinds::NONE };
         expect
     }
 
@@ -327,9 +323,8 @@ impl<'a> Builder<'a, '_> {
             let view = self.resolved(View::property(property, Some(self.survey)));
             let optional = forbidden || view.is_optional(property);
             let position = object.fields.len();
-            if !optional {
-                object.required.insert(position);
-            }
+            let bit = 1_u64.unbounded_shl(position.try_into().unwrap_or(u32::MAX));
+            object.required |= if optional { 0 } else { bit };
             object.by_name.extend(
                 name.aliases
                     .iter()
@@ -341,13 +336,13 @@ impl<'a> Builder<'a, '_> {
             object.fields.push(Field {
                 key: Key::new(name),
                 position,
-                bit: 1_u64.unbounded_shl(position.try_into().unwrap_or(u32::MAX)),
+                bit,
                 value: if forbidden { self.node(Node::NEVER) } else { self.id(view) },
                 optional,
                 option: view.option,
                 default: view.stated_default().filter(|_| supplied).map(str::to_owned),
                 watched: false,
-                plain: Kinds::NONE,
+                direct: Kinds::NONE,
                 unique: None,
             });
         }
@@ -360,8 +355,8 @@ impl<'a> Builder<'a, '_> {
             let rule = self.rule(rule, &mut object);
             object.rules.extend(rule);
         }
-        object.elaborate =
-            !object.rules.is_empty() || object.fields.iter().any(|field| field.default.is_some());
+        object.elaborate = !object.rules.is_empty()
+            || object.fields.iter().any(|field| field.default.is_some() || field.bit == 0);
         object
     }
 

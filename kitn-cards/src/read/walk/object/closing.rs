@@ -1,33 +1,53 @@
 //! What can be checked only at an object's end.
 
-use super::{Cursor, Members, Named};
+use super::{Cursor, Member, Members};
 use crate::Keyword;
 use crate::issue::Segment;
 use crate::read::plan::{RulePlan, When};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
-use crate::read::walk::unique::repeats;
+use crate::read::walk::unique::{differ_at_a_glance, repeats};
 use crate::rule::{Report, counted};
 
 impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
-    /// `encoded` says whether the members came as a list of entries.
     #[inline(never)]
-    pub(super) fn close(&mut self, encoded: bool) -> Result<Named<'p>, Stop> {
-        self.cursor = Cursor::Ended;
-        let distinct = self.check_keys(encoded);
+    pub(super) fn close(&mut self) -> Result<Member<'p>, Stop> {
+        if self.plan.elaborate
+            || self.plan.required & !(self.given & !self.nulled) != 0
+            || (self.others > 1 && !differ_at_a_glance(&self.walker.state.keys[self.keys..]))
+        {
+            return self.close_with_checks();
+        }
+        self.leave();
+        Ok(Member::None)
+    }
+
+    #[inline(never)]
+    fn close_with_checks(&mut self) -> Result<Member<'p>, Stop> {
+        let distinct = self.check_keys();
         let complete = self.check_required();
         self.check_count();
         for (index, rule) in self.plan.rules.iter().enumerate() {
             self.check_rule(rule, self.met & (1 << index) != 0);
         }
         if !(distinct && complete) {
+            self.leave();
             return Err(Stop::REPORTED);
         }
         self.cursor = Cursor::Defaults(0);
-        self.advance_otherwise()
+        Ok(self.next_default())
     }
 
-    fn check_keys(&mut self, encoded: bool) -> bool {
+    #[inline(always)]
+    pub(super) fn leave(&mut self) {
+        (self.cursor, self.member) = (Cursor::Ended, Member::None);
+        self.walker.state.keys.truncate(self.keys);
+        let members = self.others + self.given.count_ones() as usize;
+        self.walker.ascend(self.expect, members, self.watched, self.digest);
+    }
+
+    fn check_keys(&mut self) -> bool {
+        let encoded = matches!(self.cursor, Cursor::Entries);
         let mut repeat = None;
         repeats(&self.walker.state.keys[self.keys..], |later, first| {
             repeat = Some((later.at, first.at));
@@ -50,14 +70,11 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     }
 
     fn check_required(&mut self) -> bool {
-        if self.present.surely_covers(&self.plan.required) {
-            return true;
-        }
-        let fields = self.plan.fields.iter().enumerate();
         let mut complete = true;
-        for (_, field) in
-            fields.filter(|(position, field)| !field.optional && !self.present.has(*position))
-        {
+        for field in self.plan.fields.iter().filter(|field| !field.optional) {
+            if self.has(field) {
+                continue;
+            }
             let name = || field.key.name.segment();
             self.walker.state.log.report_at(name, Keyword::Required, &|| "is required".to_owned());
             complete = false;
@@ -66,7 +83,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     }
 
     fn check_count(&mut self) {
-        let (keyword, side, limit) = match self.count {
+        let (keyword, side, limit) = match self.others {
             count if count < self.plan.min => (Keyword::MinProperties, "least", self.plan.min),
             count if count > self.plan.max => (Keyword::MaxProperties, "most", self.plan.max),
             _ => return,
@@ -74,13 +91,13 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
         let log = &mut self.walker.state.log;
         log.hardening = self.expect.hard;
         log.report(keyword, &|| {
-            format!("must have at {side} {}, but has {}", counted(limit, "key"), self.count)
+            format!("must have at {side} {}, but has {}", counted(limit, "key"), self.others)
         });
         log.hardening = false;
     }
 
     fn check_rule(&mut self, rule: &RulePlan, value_met: bool) {
-        let has = |position| self.present.has(position);
+        let has = |position: usize| self.has(&self.plan.fields[position]);
         if !rule.applies(has, value_met) || rule.is_kept(has) {
             return;
         }
@@ -95,9 +112,10 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
                 format!(" when `{}` is {}", name(field), values.join(" or "))
             }
         };
+        let missing: Vec<_> = rule.fields.iter().filter(|position| !has(**position)).collect();
         let log = &mut self.walker.state.log;
         if rule.all {
-            for missing in rule.fields.iter().filter(|position| !self.present.has(**position)) {
+            for missing in missing {
                 log.report_at(|| Segment::from(name(missing)), Keyword::Required, &|| {
                     format!("is required{}", reason())
                 });
