@@ -35,21 +35,6 @@ impl Report for Vec<Issue> {
     }
 }
 
-/// Keeps only whether there was an issue.
-pub(crate) struct Broken(pub(crate) bool);
-
-impl Report for Broken {
-    #[inline]
-    fn report(&mut self, _: Keyword, _: &dyn Fn() -> String) {
-        self.0 = true;
-    }
-
-    #[inline]
-    fn report_hard(&mut self, _: Keyword, _: &dyn Fn() -> String) {
-        self.0 = true;
-    }
-}
-
 /// `format!` with room for a usual message, which would otherwise be grown twice or more.
 pub(crate) fn message(arguments: fmt::Arguments<'_>) -> String {
     let mut message = String::with_capacity(120);

@@ -3,6 +3,7 @@
 mod answers;
 mod builtins;
 mod constants;
+mod deserializers;
 mod envelopes;
 mod forms;
 mod issues;

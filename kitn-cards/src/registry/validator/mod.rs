@@ -13,8 +13,7 @@ use serde_json::Value;
 
 use super::RegistryError;
 use crate::issue::abridged;
-use crate::read::{Manner, Plan, is_within, read};
-use crate::schema::Node;
+use crate::read::{is_within, parse_json};
 use crate::{Arguments, Issue, Issues, Keyword, Limits, document};
 use meter::{Metered, Place};
 
@@ -72,7 +71,7 @@ impl Validator {
             }
             data => {
                 let parsed =
-                    read::<Value>(&Plan::new(Node::ANY, false), data, Manner::EXACT, &self.limits);
+                    parse_json(data, &self.limits);
                 parsed.value.map_or(parsed.issues, |value| self.issues(&value, &self.limits))
             }
         };
