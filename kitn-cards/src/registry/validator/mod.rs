@@ -70,8 +70,7 @@ impl Validator {
                 self.issues(value, &self.limits)
             }
             data => {
-                let parsed =
-                    parse_json(data, &self.limits);
+                let parsed = parse_json(data, &self.limits);
                 parsed.value.map_or(parsed.issues, |value| self.issues(&value, &self.limits))
             }
         };
