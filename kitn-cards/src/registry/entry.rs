@@ -11,10 +11,8 @@ use crate::answer::Acceptance;
 use crate::document::{self, escaped};
 use crate::envelope::Tidy;
 use crate::read::{Manner, Outcome, Plan, read};
-use crate::schema::{CardSpec, Kinds, Node, Shape, View};
-use crate::{
-    Accepted, AnswerError, Arguments, Card, EnvelopeData, EventKind, Issue, Issues, Limits,
-};
+use crate::schema::{CardSpec, Facet, Kinds, Node, Shape, View};
+use crate::{Accepted, AnswerError, Arguments, Card, EnvelopeData, EventKind, Issue, Limits};
 
 type Read = fn(&Plan, Arguments<'_>, Manner, &Limits) -> Outcome<Value>;
 type Accept = fn(&Value, &EventKind) -> Acceptance<Value>;
@@ -58,11 +56,8 @@ impl Entry {
         let schema = document::upgraded(schema);
         let (validator, arena) = (Validator::new(&schema)?, Bump::new());
         let document = document::parse(&schema, &arena, false);
-        let root = View::of(document.node, None);
-        let is_object = matches!(root.shape, Shape::Any) || Kinds::of(&root, None) == Kinds::OBJECT;
-        match document.fault.or_else(|| {
-            (!is_object).then(|| "a card must be an object, as a tool's arguments are".into())
-        }) {
+        let no_object = || "a card must be an object, as a tool's arguments are".to_owned();
+        match document.fault.or_else(|| (!may_be_a_card(document.node)).then(no_object)) {
             Some(fault) => Err(RegistryError::schema(fault)),
             None => Ok(Self::new(card_type, Source::Document(Box::new((schema, validator))))),
         }
@@ -130,14 +125,22 @@ impl Entry {
         // The plan repairs, decodes and checks what the tree can say; the validator has the last word.
         let mut outcome = read::<Value>(plan, arguments, manner, limits);
         if let Some(value) = &outcome.value {
-            let mut more = validator.issues(value, limits);
-            more.retain(|new| {
-                !outcome.issues.iter().any(|known| known.path.starts_with(&new.path))
-            });
-            outcome.issues.append(&mut more);
-            outcome.issues = Issues::capped_at(outcome.issues, limits.issues.max(1)).0;
+            validator.add_issues(value, limits, &mut outcome.issues);
         }
         outcome
+    }
+}
+
+/// Whether the schema is of an object, or says nothing of its kind.
+fn may_be_a_card(node: &Node<'_>) -> bool {
+    let root = View::of(node, None);
+    let names_a_kind = |facet: &&Facet<'_>| match facet {
+        Facet::Written(written) => written.raw.iter().any(|raw| raw.name == "type"),
+        facet => matches!(facet, Facet::Const(_) | Facet::Enum(_)),
+    };
+    match root.shape {
+        Shape::Any => !root.facets.as_slice().iter().any(names_a_kind),
+        _ => Kinds::of(&root, None) == Kinds::OBJECT,
     }
 }
 

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::RegistryError;
 use crate::issue::abridged;
-use crate::read::{is_within, parse_json};
+use crate::read::{Outcome, is_within, parse_json};
 use crate::{Arguments, Issue, Issues, Keyword, Limits, document};
 use meter::{Metered, Place};
 
@@ -65,21 +65,37 @@ impl Validator {
 
     /// Checks data exactly, with no repairs.
     pub fn validate<'a>(&self, data: impl Into<Arguments<'a>>) -> Result<(), Issues> {
-        let issues = match data.into() {
+        let mut issues = Vec::new();
+        match data.into() {
             Arguments::Value(value) if is_within(value, self.limits.depth) => {
-                self.issues(value, &self.limits)
+                self.add_issues(value, &self.limits, &mut issues)
             }
-            data => {
-                let parsed = parse_json(data, &self.limits);
-                parsed.value.map_or(parsed.issues, |value| self.issues(&value, &self.limits))
-            }
-        };
+            data => match parse_json(data, &self.limits) {
+                Outcome { value: Some(value), .. } => {
+                    self.add_issues(&value, &self.limits, &mut issues)
+                }
+                refused => issues = refused.issues,
+            },
+        }
         if issues.is_empty() { Ok(()) } else { Err(Issues(issues)) }
     }
 
-    pub(super) fn issues(&self, value: &Value, limits: &Limits) -> Vec<Issue> {
+    /// Adds those that no known issue is at or under.
+    pub(super) fn add_issues(&self, value: &Value, limits: &Limits, known: &mut Vec<Issue>) {
+        let room = limits.issues.max(1);
+        let mut more = self.issues(value, limits.depth, room);
+        more.retain(|new| !known.iter().any(|known| known.path.starts_with(&new.path)));
+        known.append(&mut more);
+        if known.len() > room {
+            known.truncate(room);
+            known.push(Issue::too_many(room));
+        }
+    }
+
+    /// It stops soon after `room`.
+    fn issues(&self, value: &Value, max_depth: usize, room: usize) -> Vec<Issue> {
         let depth = MAX_OPEN_SCHEMAS / self.chain;
-        if depth < limits.depth && !is_within(value, depth) {
+        if depth < max_depth && !is_within(value, depth) {
             let message = format!("the JSON is nested more than this schema's {depth} levels deep");
             return vec![Issue::of(Keyword::Limit, message)];
         }
@@ -87,7 +103,6 @@ impl Validator {
         if self.schema.is_valid(Place::root(value, None)) {
             return issues;
         }
-        let room = limits.issues.max(1);
         let errors_left = Cell::new(room.saturating_add(SPARE_ERRORS));
         for error in self.schema.iter_errors(Place::root(value, Some(&errors_left))) {
             issues::convert(&error, value, room, &mut issues);
@@ -95,9 +110,8 @@ impl Validator {
         if issues.len() <= room && (errors_left.get() == 0 || issues.is_empty()) {
             let message = "breaks the schema, and finding all of the faults would take too long";
             issues.push(Issue::of(Keyword::Limit, message));
-            return issues;
         }
-        Issues::capped_at(issues, room).0
+        issues
     }
 }
 
