@@ -82,7 +82,7 @@ impl Reader {
         Manner::call(self.repairs)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn conclude<T: crate::EnvelopeData>(
         &self,
         mut outcome: Outcome<T>,
@@ -91,7 +91,7 @@ impl Reader {
         id: &str,
     ) -> Result<CardEnvelope<T>, InvalidCard<T>> {
         if id.is_empty() {
-            outcome.issues.push(Issue::hard("the call has no id, and the front end needs one"));
+            outcome.issues.push(no_id());
         }
         match outcome {
             Outcome { value: Some(data), issues, repairs } if issues.is_empty() => {
@@ -100,6 +100,11 @@ impl Reader {
             outcome => Err(InvalidCard::new(card_type, id, arguments, outcome, &self.limits)),
         }
     }
+}
+
+#[cold]
+fn no_id() -> Issue {
+    Issue::hard("the call has no id, and the front end needs one")
 }
 
 /// The untyped envelope of a tool call, or `None` if the name is not a card's.

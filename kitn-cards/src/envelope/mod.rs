@@ -94,7 +94,7 @@ impl CardEnvelope {
 }
 
 impl<T: EnvelopeData> CardEnvelope<T> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(card_type: &str, id: &str, data: T, repairs: Vec<Repair>) -> Self {
         let card_type =
             if data.own_type().is_some() { String::new() } else { card_type.to_owned() };

@@ -21,6 +21,13 @@ pub(crate) struct Log {
     fatal: Option<Issue>,
 }
 
+/// What a reading has to say, with whole paths.
+#[derive(Default)]
+pub(super) struct Notes {
+    pub(super) issues: Vec<Issue>,
+    pub(super) repairs: Vec<Repair>,
+}
+
 enum Entry {
     Issue(Issue),
     Repair(Repair),
@@ -157,13 +164,15 @@ impl Log {
     }
 
     #[inline]
-    pub(crate) fn finish(&mut self) -> (Vec<Issue>, Vec<Repair>) {
-        if self.entries.is_empty() { (Vec::new(), Vec::new()) } else { self.sort_out() }
+    pub(super) fn finish(&mut self, notes: &mut Notes) {
+        if !self.entries.is_empty() {
+            self.sort_out(notes);
+        }
     }
 
-    fn sort_out(&mut self) -> (Vec<Issue>, Vec<Repair>) {
-        let mut issues = Vec::with_capacity(self.score.issues.min(self.entries.len()));
-        let (mut repairs, mut unmet) = (Vec::new(), Vec::new());
+    fn sort_out(&mut self, Notes { issues, repairs }: &mut Notes) {
+        issues.reserve_exact(self.score.issues.min(self.entries.len()));
+        let mut unmet = Vec::new();
         for entry in std::mem::take(&mut self.entries) {
             match entry {
                 Entry::End => {}
@@ -179,7 +188,6 @@ impl Log {
             repairs.push(Repair { path: Path::default(), kind: RepairKind::More });
         }
         issues.extend(self.fatal.take());
-        (issues, repairs)
     }
 }
 

@@ -39,7 +39,7 @@ pub(crate) fn table() -> Table {
         let fill = || {
             let mut thread = CardThread::new();
             for (card, event) in black_box(&exchanges) {
-                thread.upsert(card.clone());
+                thread.upsert(card.clone()).unwrap();
                 thread.apply(event, now).unwrap();
             }
             thread

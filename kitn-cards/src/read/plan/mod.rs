@@ -4,6 +4,7 @@
 mod build;
 mod cache;
 mod digest;
+mod key;
 mod name;
 mod number;
 mod object;
@@ -13,9 +14,10 @@ use std::ops::{Index, Range};
 
 pub use cache::PlanCache;
 pub(crate) use digest::{Digest, Digests};
+pub(crate) use key::{Key, Window};
 pub(crate) use name::{Name, Names};
 pub(crate) use number::NumberPlan;
-pub(crate) use object::{Field, Key, ObjectPlan, Rest, RulePlan, When};
+pub(crate) use object::{Field, ObjectPlan, Rest, RulePlan, When};
 pub(crate) use union::{Selector, UnionPlan};
 
 use crate::Keyword;

@@ -10,8 +10,8 @@ pub(crate) struct NumberPlan {
     max: Num,
     nonzero: bool,
     pub(crate) rules: NumberRules,
-    /// So small that an integer is exact as a float.
-    sure: RangeInclusive<f64>,
+    /// The least and the most that are valid at a glance, both so small that an integer is exact as a float.
+    sure: (f64, f64),
 }
 
 impl NumberPlan {
@@ -35,17 +35,18 @@ impl NumberPlan {
                 _ => high = f64::NEG_INFINITY,
             }
         }
-        Self { integer, min, max, nonzero, rules, sure: low..=high }
+        Self { integer, min, max, nonzero, rules, sure: (low, high) }
     }
 
     /// Whether the number is valid at a glance.
     #[inline(always)]
     pub(crate) fn surely_allows(&self, number: Num) -> bool {
+        let is_sure = |float: f64| self.sure.0 <= float && float <= self.sure.1;
         match number {
             Num::Integer(integer) => {
-                i64::try_from(integer).is_ok_and(|small| self.sure.contains(&(small as f64)))
+                i64::try_from(integer).is_ok_and(|small| is_sure(small as f64))
             }
-            Num::Float(float) => !self.integer && self.sure.contains(&float),
+            Num::Float(float) => !self.integer && is_sure(float),
             Num::Huge(_) => false,
         }
     }

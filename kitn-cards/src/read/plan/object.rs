@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use super::{Digest, Id, Name};
+use super::{Digest, Id, Key};
 use crate::schema::Kinds;
 
 /// An object or a map.
@@ -97,49 +97,6 @@ impl Field {
     pub(crate) fn is_in(&self, bits: u64) -> bool {
         !bits & self.bit == 0
     }
-}
-
-/// A name, ready to be compared with JSON text eight bytes at a time.
-#[derive(Clone)]
-pub(crate) struct Key {
-    head: [u64; 2],
-    mask: [u64; 2],
-    /// `"name":`
-    pub(crate) json: String,
-    pub(crate) name: Name,
-}
-
-impl Key {
-    pub(crate) fn new(name: Name) -> Self {
-        let json = format!("{}:", serde_json::Value::from(&*name.text));
-        let (mut head, mut mask) = ([0; 16], [0; 16]);
-        let len = json.len().min(16);
-        head[..len].copy_from_slice(&json.as_bytes()[..len]);
-        mask[..len].fill(0xFF);
-        Self { head: words(&head), mask: words(&mask), json, name }
-    }
-
-    /// Whether the text starts with this key and its colon.
-    #[inline]
-    pub(crate) fn starts(&self, text: &[u8]) -> bool {
-        match text.first_chunk() {
-            Some(window) if self.json.len() <= 16 => self.starts_like(window),
-            _ => text.starts_with(self.json.as_bytes()),
-        }
-    }
-
-    /// Whether the text agrees with this key and its colon, as far as 16 bytes go.
-    #[inline(always)]
-    pub(crate) fn starts_like(&self, text: &[u8; 16]) -> bool {
-        let [low, high] = words(text);
-        low & self.mask[0] == self.head[0] && high & self.mask[1] == self.head[1]
-    }
-}
-
-#[inline(always)]
-fn words(bytes: &[u8; 16]) -> [u64; 2] {
-    let (words, _) = bytes.as_chunks();
-    [u64::from_le_bytes(words[0]), u64::from_le_bytes(words[1])]
 }
 
 #[derive(Clone)]

@@ -39,6 +39,8 @@ pub(crate) trait Source<'s> {
     fn null(&mut self) -> Result<(), Stop>;
     fn boolean(&mut self) -> Result<bool, Stop>;
     fn number(&mut self) -> Result<Num, Stop>;
+    /// Reads the number if it is short and `accept` takes it, and otherwise stays.
+    fn plain_number(&mut self, accept: impl FnOnce(Num) -> bool) -> Option<Num>;
     fn string(&mut self) -> Result<Cow<'s, str>, Stop>;
     /// Reads the string if it needs no decoding, and otherwise stays.
     fn plain_string(&mut self) -> Option<&'s str>;

@@ -11,7 +11,7 @@ use super::numbers::short_number;
 use super::strings::{escaped_end, plain_end, unescape};
 use crate::Keyword;
 use crate::issue::{Issue, excerpt};
-use crate::read::plan::{Expect, Field, Key};
+use crate::read::plan::{Expect, Field, Key, Window};
 use crate::read::stop::Stop;
 use crate::rule::Num;
 use crate::schema::Kinds;
@@ -50,13 +50,6 @@ pub(crate) struct First(bool);
 fn after_space(bytes: &[u8], at: usize) -> usize {
     let is_space = |byte: &&u8| matches!(byte, b' ' | b'\n' | b'\r' | b'\t');
     at + bytes[at..].iter().take_while(is_space).count()
-}
-
-#[cold]
-fn padded(end: &[u8]) -> [u8; 16] {
-    let mut window = [0; 16];
-    window[..end.len()].copy_from_slice(end);
-    window
 }
 
 /// Of the object at `at`.
@@ -314,11 +307,18 @@ impl<'s> Source<'s> for TextSource<'s> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn number(&mut self) -> Result<Num, Stop> {
-        let Some((number, len)) = short_number(self.rest()) else { return self.decode_number() };
-        self.at += len;
-        Ok(number)
+        self.plain_number(|_| true).map_or_else(|| self.decode_number(), Ok)
+    }
+
+    #[inline(always)]
+    fn plain_number(&mut self, accept: impl FnOnce(Num) -> bool) -> Option<Num> {
+        let (number, len) = short_number(self.text.as_bytes().get(self.at..)?)?;
+        accept(number).then(|| {
+            self.at += len;
+            number
+        })
     }
 
     #[inline]
@@ -405,7 +405,7 @@ impl<'s> Source<'s> for TextSource<'s> {
 
     #[inline(always)]
     fn take_key(&mut self, _: &First, key: &Key) -> bool {
-        let found = key.starts(self.rest());
+        let found = key.starts(Window::of(self.rest()), self.rest());
         if found {
             self.at += key.json.len();
         }
@@ -421,13 +421,12 @@ impl<'s> Source<'s> for TextSource<'s> {
     ) -> Option<(&'f Field, Kinds)> {
         let at = self.after_comma(first)?;
         let rest = self.text.as_bytes().get(at..)?;
-        let window = rest.first_chunk().copied().unwrap_or_else(|| padded(rest));
-        let field = fields.iter().find(|field| field.key.starts_like(&window))?;
-        let len = field.key.json.len();
-        if field.is_in(given) || (len > 16 && !field.key.starts(rest)) {
+        let window = Window::of(rest);
+        let field = fields.iter().find(|field| field.key.starts(window, rest))?;
+        if field.is_in(given) {
             return None;
         }
-        Some((field, self.enter_plain(first, at + len, field.direct)?))
+        Some((field, self.enter_plain(first, at + field.key.json.len(), field.direct)?))
     }
 
     #[inline(always)]

@@ -97,6 +97,16 @@ impl<'s> Source<'s> for ValueSource<'s> {
         Ok(self.here.as_number().and_then(Num::of).unwrap_or(Num::Float(f64::INFINITY)))
     }
 
+    #[inline(always)]
+    fn plain_number(&mut self, accept: impl FnOnce(Num) -> bool) -> Option<Num> {
+        let number = self.here.as_number()?;
+        let number = match number.as_i64() {
+            Some(integer) => Num::Integer(integer.into()),
+            None => Num::Float(number.as_f64().filter(|_| number.is_f64())?),
+        };
+        accept(number).then_some(number)
+    }
+
     #[inline]
     fn string(&mut self) -> Result<Cow<'s, str>, Stop> {
         Ok(Cow::Borrowed(if let Value::String(text) = self.here { text } else { "" }))

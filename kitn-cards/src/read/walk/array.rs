@@ -222,7 +222,7 @@ impl<'p, 's, S: Source<'s>> Items<'_, 'p, 's, S> {
     fn close(&mut self) -> Result<(), Stop> {
         let (walker, expect, count) = (&mut *self.walker, self.expect, self.count);
         (self.cursor, walker.state.index) = (Cursor::Ended, self.outer_index);
-        walker.ascend(expect, count, self.watched, self.digest);
+        walker.ascend(expect, || count, self.watched, self.digest);
         match &expect.shape {
             Shape::Array(plan) => {
                 if count < plan.min || count > plan.max {

@@ -61,6 +61,9 @@ impl<'p, 's, S: Source<'s>> ValueDeserializer<'_, 'p, 's, S> {
 
     #[inline]
     fn number<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
+        if let Some(number) = self.walker.plain_number(self.expect) {
+            return visit_number(number, false, visitor);
+        }
         let (number, exact) = self.walker.number(self.expect)?;
         visit_number(number, exact, visitor)
     }

@@ -35,11 +35,13 @@ impl<'s, S: Source<'s>> Walker<'_, 's, S> {
         self.afford(self.state.effort.reread, 8, "JSON is nested too deeply inside strings")
     }
 
-    /// On leaving an array or object of this many members, inside an untagged enum.
+    /// On leaving an array or object, in a trial or inside an untagged enum.
     #[inline(never)]
-    pub(super) fn count_copies(&mut self, members: usize) {
+    pub(super) fn count_members(&mut self, members: usize) {
         let (effort, depth) = (&mut self.state.effort, self.state.depth);
-        if !self.state.log.trying {
+        if self.state.log.trying {
+            effort.work += members + 1;
+        } else {
             // The outermost one is the only copy that there has to be.
             effort.copies += members * (effort.untagged.len() - 1);
         }

@@ -39,7 +39,7 @@ pub(crate) use state::{Manner, State};
 
 pub(crate) struct Walker<'p: 's, 's, S: Source<'s>> {
     pub(crate) source: S,
-    pub(crate) plan: &'p Plan,
+    plan: &'p Plan,
     pub(crate) state: State,
     /// The trials of unions that were inside another's trial, by union and value.
     trials: Option<Box<union::Trials<'p, S::Mark>>>,
@@ -68,18 +68,14 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         Self { source, plan, state, trials: None, lend, detour: None }
     }
 
-    /// Reads the whole source, and gives what was built to `then`, which saves moves of it.
+    /// Reads the whole source.
     #[inline(always)]
-    pub(crate) fn root<T: Deserialize<'p>, R>(
-        &mut self,
-        root: Id,
-        then: impl FnOnce(&mut Self, T) -> R,
-    ) -> Option<R> {
+    pub(crate) fn root<T: Deserialize<'p>>(&mut self, root: Id) -> Option<T> {
         let mark = self.state.log.mark();
         let end = self.unwrap_root().ok()?;
         let (prepared, stop) = match self.prepare(&self.plan[root], false) {
             Ok(prepared) => match self.hand_over(prepared, PhantomData) {
-                Ok(value) => return self.finish(prepared, end).then(|| then(self, value)),
+                Ok(value) => return self.finish(prepared, end).then_some(value),
                 Err(stop) => (prepared, stop),
             },
             Err(stop) => (None, stop),
@@ -245,13 +241,18 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         self.refuse(format!("the JSON is nested more than {} levels deep", self.state.max_depth))
     }
 
-    /// Leaves an array or object of this many members.
+    /// Leaves an array or object.
     #[inline(always)]
-    fn ascend(&mut self, expect: &Expect, members: usize, watched: bool, digest: Digest) {
+    fn ascend(
+        &mut self,
+        expect: &Expect,
+        members: impl FnOnce() -> usize,
+        watched: bool,
+        digest: Digest,
+    ) {
         self.state.depth -= 1;
-        self.state.effort.work += members + 1;
-        if !self.state.effort.untagged.is_empty() {
-            self.count_copies(members);
+        if self.state.log.trying || !self.state.effort.untagged.is_empty() {
+            self.count_members(members());
         }
         self.state.watching = watched;
         self.conclude(expect, |_| digest);

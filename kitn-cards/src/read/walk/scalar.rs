@@ -122,7 +122,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
 
     #[inline]
     fn may_repair(&self, rules: &StringRules, text: &str) -> bool {
-        rules.is_strict_url() && self.state.manner.repairs && !text.is_ascii()
+        self.state.manner.repairs && rules.is_strict_url() && !text.is_ascii()
     }
 
     #[inline(never)]
@@ -186,12 +186,24 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         Err(Stop::REPORTED)
     }
 
-    /// Also says whether serde is to have all 128 bits.
+    /// Reads a short number that is valid at a glance, and otherwise stays.
     #[inline(always)]
+    pub(super) fn plain_number(&mut self, expect: &Expect) -> Option<Num> {
+        if !self.state.is_unobserved() || !expect.allowed.is_empty() {
+            return None;
+        }
+        self.source.plain_number(|number| match &expect.shape {
+            Shape::Number(plan) => plan.surely_allows(number),
+            _ => true,
+        })
+    }
+
+    /// Also says whether serde is to have all 128 bits.
+    #[inline(never)]
     pub(super) fn number(&mut self, expect: &Expect) -> Result<(Num, bool), Stop> {
         let number = self.source.number()?;
         match &expect.shape {
-            Shape::Number(plan) if !plan.surely_allows(number) => {
+            Shape::Number(plan) => {
                 Ok((self.check_number(expect, plan, number)?, plan.integer && self.plan.typed))
             }
             _ => {

@@ -42,7 +42,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     pub(super) fn leave(&mut self) {
         (self.cursor, self.member) = (Cursor::Ended, Member::None);
         self.walker.state.keys.truncate(self.keys);
-        let members = self.others + self.given.count_ones() as usize;
+        let members = || self.others + self.given.count_ones() as usize;
         self.walker.ascend(self.expect, members, self.watched, self.digest);
     }
 

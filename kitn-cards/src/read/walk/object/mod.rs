@@ -6,6 +6,7 @@ mod settle;
 
 use std::collections::BTreeSet;
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 
 use serde::de::value::{BorrowedStrDeserializer, U64Deserializer};
 use serde::de::{Deserialize, DeserializeSeed, MapAccess, Visitor};
@@ -48,7 +49,8 @@ struct Members<'w, 'p, 's, S: Source<'s>> {
     /// Whether the value around this one wants its digest.
     watched: bool,
     digest: Digest,
-    rare: Option<Box<Rare<'s, S>>>,
+    /// Dropped by hand, which spares a call where there is none.
+    rare: ManuallyDrop<Option<Box<Rare<'s, S>>>>,
 }
 
 /// What few objects need. Apart, it costs the others one word to make and to drop.
@@ -142,7 +144,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
             keys: self.state.keys.len(),
             watched: self.state.watch(expect),
             digest: Digests::EMPTY_OBJECT,
-            rare,
+            rare: ManuallyDrop::new(rare),
             walker: self,
         })
     }
@@ -154,6 +156,9 @@ impl<'s, S: Source<'s>> Drop for Members<'_, '_, 's, S> {
     fn drop(&mut self) {
         if !matches!(self.cursor, Cursor::Ended) {
             self.drain();
+        }
+        if self.rare.is_some() {
+            *self.rare = None;
         }
     }
 }
@@ -183,7 +188,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     }
 
     fn has(&self, field: &Field) -> bool {
-        match (field.bit, &self.rare) {
+        match (field.bit, &*self.rare) {
             (0, Some(rare)) => {
                 rare.given.contains(&field.position) && !rare.nulled.contains(&field.position)
             }
