@@ -77,7 +77,7 @@ fn faults_under_a_recursive_choice_are_not_all_collected() {
         let schema = json!({"type": "object", "anyOf": [branch("x"), branch("y")]});
         let issues = Validator::new(&schema).unwrap().validate(&under_a(90, json!(1))).unwrap_err();
         assert_eq!(issues.last().unwrap().keyword, Keyword::Limit);
-        assert!(issues.iter().any(|issue| issue.keyword == Keyword::Type));
+        assert_eq!(issues[0].to_string(), "(root).x: is required");
     });
 }
 
