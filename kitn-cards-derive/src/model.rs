@@ -87,12 +87,15 @@ pub(crate) struct Field {
     pub(crate) span: Span,
 }
 
+/// As the library has it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Presence {
     ByType,
+    Always,
     Defaulted,
     TypeDefault,
     Flattened,
+    Content,
 }
 
 /// A name on the wire.
@@ -123,7 +126,9 @@ pub(crate) enum FacetKind {
     /// With the name of the library's `Keyword`.
     Count(&'static str, Count),
     Bound(&'static str, Bound),
-    Note(&'static str, Json),
+    Default(Json),
+    Examples(Json),
+    Title(String),
     Hint(Json),
     Const(Json),
     Pattern(String),
@@ -251,7 +256,7 @@ impl Facet {
 impl Notes {
     pub(crate) fn default_value(&self) -> Option<&Json> {
         self.facets.iter().find_map(|facet| match &facet.kind {
-            FacetKind::Note("Default", json) => Some(json),
+            FacetKind::Default(json) => Some(json),
             _ => None,
         })
     }

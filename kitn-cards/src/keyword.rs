@@ -10,6 +10,8 @@ macro_rules! keywords {
             $(#[doc = concat!("`", $name, "`")] $(#[$doc])* $variant,)*
         }
 
+        const _: () = assert!([$($name),*].len() <= 64, "a set of keywords is the bits of a `u64`");
+
         impl Keyword {
             /// The keyword as a schema spells it.
             pub const fn as_str(self) -> &'static str {

@@ -6,8 +6,7 @@ pub use serde::{Serialize, Serializer};
 pub use crate::answer::{Acceptance, accept_member, serialize_answer, submitted};
 pub use crate::data::{CheckResult, Checks, Recursion};
 pub use crate::project::{
-    Allowance, Blamed, Layout, Only, Projects, Verdict, layout, strict_budget, strict_fails,
-    strict_report, tool_json,
+    Allowance, Blamed, Layout, Only, Projects, Verdict, strict_budget, strict_fails, strict_report,
 };
 pub use crate::read::PlanCache;
 pub use crate::schema::{
@@ -15,5 +14,5 @@ pub use crate::schema::{
     Number, Object, Presence, Rule, Shape, UNDESCRIBED, USUAL, instance, integer_bound, lint,
     mix_text, named, properties,
 };
-pub use crate::set::{CardBuilder, CardVisitor};
+pub use crate::set::{CardBuilder, CardVisitor, layout, tool_json};
 pub use crate::text::{raise, refuse};

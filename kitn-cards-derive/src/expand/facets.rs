@@ -2,7 +2,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 
 use super::scope::Scope;
-use crate::json::escape;
+use crate::json::{self, escape};
 use crate::model::{Bound, Count, Facet, FacetKind, Notes};
 
 /// A slice of the library's facets, with the description first.
@@ -40,7 +40,9 @@ pub(super) fn facet(facet: &Facet, scope: &Scope) -> TokenStream {
         FacetKind::Bound(name, bound) => {
             ("Bound", vec![keyword(name), number(bound, facet, scope)])
         }
-        FacetKind::Note(name, json) => ("Note", vec![keyword(name), text(&json.text)]),
+        FacetKind::Default(json) => ("Note", vec![keyword("Default"), text(&json.text)]),
+        FacetKind::Examples(json) => ("Note", vec![keyword("Examples"), text(&json.text)]),
+        FacetKind::Title(title) => ("Note", vec![keyword("Title"), text(&json::string(title))]),
         FacetKind::Hint(json) => ("Hint", vec![text(&escape(&facet.key)), text(&json.text)]),
         FacetKind::Const(json) => ("Const", vec![text(&json.text)]),
         FacetKind::Pattern(pattern) => ("Pattern", vec![text(&escape(pattern))]),

@@ -93,8 +93,10 @@ impl Linter<'_> {
 
     fn facets(&mut self, node: &TokenStream, all: &[Facet], depth: usize) {
         for (index, facet) in all.iter().enumerate() {
-            if let FacetKind::Hint(_) | FacetKind::Hard | FacetKind::Note("Title" | "Examples", _) =
-                facet.kind
+            if let FacetKind::Hint(_)
+            | FacetKind::Hard
+            | FacetKind::Title(_)
+            | FacetKind::Examples(_) = facet.kind
             {
                 continue;
             }

@@ -2,7 +2,7 @@
 //! nothing of serde's taggings.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 
 use super::facets;
 use super::scope::Scope;
@@ -67,26 +67,27 @@ pub(super) fn field_property(field: &Field, scope: &Scope) -> TokenStream {
     let described = field.notes.description.is_some();
     let description = escape(field.notes.description.as_deref().unwrap_or_default());
     let facets = facets::list(&field.notes, scope);
-    let presence = match field.presence {
-        Presence::ByType => "ByType",
-        Presence::Defaulted => "Defaulted",
-        Presence::TypeDefault => "TypeDefault",
-        Presence::Flattened => "Flattened",
-    };
     let more = match field.presence == Presence::ByType
         && facets.is_empty()
         && field.name.aliases.is_empty()
     {
         true if described => quote!(__USUAL),
         true => quote!(__p::UNDESCRIBED),
-        false => more(&field.name, &facets, presence, described),
+        false => more(&field.name, &facets, field.presence, described),
     };
     quote!(__Field { name: #name, node: #node, location: #location, description: #description, more: #more })
 }
 
-fn more(name: &Name, facets: &TokenStream, presence: &str, described: bool) -> TokenStream {
-    let (aliases, presence) =
-        (name.aliases.iter().map(|(alias, _)| escape(alias)), format_ident!("{presence}"));
+fn more(name: &Name, facets: &TokenStream, presence: Presence, described: bool) -> TokenStream {
+    let aliases = name.aliases.iter().map(|(alias, _)| escape(alias));
+    let presence = match presence {
+        Presence::ByType => quote!(ByType),
+        Presence::Always => quote!(Always),
+        Presence::Defaulted => quote!(Defaulted),
+        Presence::TypeDefault => quote!(TypeDefault),
+        Presence::Flattened => quote!(Flattened),
+        Presence::Content => quote!(Content),
+    };
     let aliases =
         if name.aliases.is_empty() { quote!(__p::NO_ALIASES) } else { quote!(&[#(#aliases),*]) };
     quote! {
@@ -95,7 +96,7 @@ fn more(name: &Name, facets: &TokenStream, presence: &str, described: bool) -> T
 }
 
 /// A property that is not a field: a tag, or a variant's content.
-fn holder(name: &Name, shape: &TokenStream, presence: &str) -> TokenStream {
+fn holder(name: &Name, shape: &TokenStream, presence: Presence) -> TokenStream {
     let (text, more, node) =
         (escape(&name.text), more(name, &quote!(), presence, false), node(shape, &quote!(&[])));
     quote!(__Field { name: #text, node: &const { #node }, location: "", description: "", more: #more })
@@ -106,7 +107,7 @@ fn key(text: &str) -> Name {
 }
 
 fn tag_property(tag: &str, name: &Name, case_clash: bool) -> TokenStream {
-    holder(&key(tag), &literals([literal(name, "")], None, case_clash), "Always")
+    holder(&key(tag), &literals([literal(name, "")], None, case_clash), Presence::Always)
 }
 
 fn literal(name: &Name, description: &str) -> TokenStream {
@@ -227,11 +228,14 @@ impl Enum<'_> {
         match (if variant.untagged { &Tagging::Untagged } else { self.tagging }, fields.style) {
             (Tagging::Untagged, _) => content(),
             (Tagging::External, _) => {
-                object_with([holder(&variant.name, &content(), "Always")], true, false, [])
+                object_with([holder(&variant.name, &content(), Presence::Always)], true, false, [])
             }
-            (Tagging::Internal { tag: name }, Style::Newtype) => {
-                object_with([tag(name), holder(&key(""), &content(), "Content")], false, true, [])
-            }
+            (Tagging::Internal { tag: name }, Style::Newtype) => object_with(
+                [tag(name), holder(&key(""), &content(), Presence::Content)],
+                false,
+                true,
+                [],
+            ),
             (Tagging::Internal { tag: name }, _) => object(
                 std::iter::once(tag(name)).chain(properties(fields, self.scope)),
                 fields,
@@ -241,7 +245,7 @@ impl Enum<'_> {
                 object_with([tag(name)], fields.closed, false, [])
             }
             (Tagging::Adjacent { tag: name, content: content_name }, _) => object_with(
-                [tag(name), holder(&key(content_name), &content(), "ByType")],
+                [tag(name), holder(&key(content_name), &content(), Presence::ByType)],
                 fields.closed,
                 false,
                 [],

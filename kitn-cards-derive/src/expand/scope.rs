@@ -88,15 +88,16 @@ impl Scope {
                     out.extend(quote!(<#subject>));
                 }
                 TokenTree::Ident(ident) if ident == "Self" => out.extend(self.own_type()),
-                // After `::` it is taken for a namesake. If it is not one, the compiler reports a cycle.
-                TokenTree::Ident(ident) if *ident == self.ident && !is_punct(out.last(), ':') => {
-                    match self.own_arguments_in(&tokens[at..]) {
-                        Some(length) => {
-                            at += length;
-                            out.extend(self.own_type());
-                        }
-                        None => out.push(token.clone()),
-                    }
+                TokenTree::Ident(ident)
+                    if *ident == self.ident
+                        && let Some(length) = self.own_arguments_in(&tokens[at..]) =>
+                {
+                    let (path, name) = (take_path(&mut out), &tokens[at - 1..at + length]);
+                    at += length;
+                    out.extend(match path.is_empty() {
+                        true => self.own_type(),
+                        false => quote!(__p::Recursion<Self, #(#path)* #(#name)*>),
+                    });
                 }
                 _ => out.push(token.clone()),
             }
@@ -117,6 +118,17 @@ impl Scope {
         let is_own = written.iter().zip(opened).all(|(token, own)| token.to_string() == *own);
         (is_own && is_punct(rest.get(comma), '>')).then_some(opened.len() + comma + 1)
     }
+}
+
+/// Takes any `a::b::` off the end.
+fn take_path(tokens: &mut Vec<TokenTree>) -> Vec<TokenTree> {
+    let mut rest = &tokens[..];
+    while let [before @ .., _, last] = rest
+        && is_punct(Some(last), ':')
+    {
+        rest = if let [before @ .., TokenTree::Ident(_)] = before { before } else { before };
+    }
+    tokens.split_off(rest.len())
 }
 
 /// What `Spanned` gives on stable Rust, without its walk to the last token.

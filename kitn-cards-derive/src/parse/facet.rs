@@ -6,7 +6,7 @@ use syn::{Lit, LitStr};
 use super::keys::{self, Place};
 use super::meta::Meta;
 use crate::errors::Errors;
-use crate::json::{self, Json};
+use crate::json::Json;
 use crate::model::{Bound, Count, Facet, FacetKind};
 
 /// `None` if the key is not a facet's.
@@ -35,16 +35,11 @@ pub(super) fn facet(meta: &Meta, errors: &mut Errors) -> Option<syn::Result<Face
         "unique_by" => meta.string(r#""id""#).map(|text| FacetKind::UniqueBy(text.value())),
         "hard" => meta.flag().map(|()| FacetKind::Hard),
         "const" => meta.value(r#""value""#).map(FacetKind::Const),
-        "default" => meta.value("5").map(|json| FacetKind::Note("Default", json)),
+        "default" => meta.value("5").map(FacetKind::Default),
         "examples" => meta
             .list(r#""one", "another""#)
-            .map(|items| FacetKind::Note("Examples", Json::array(items, meta.span))),
-        "title" => meta.string(r#""Title""#).map(|text| {
-            FacetKind::Note(
-                "Title",
-                Json { text: json::string(&text.value()), span: text.span(), items: None },
-            )
-        }),
+            .map(|items| FacetKind::Examples(Json::array(items, meta.span))),
+        "title" => meta.string(r#""Title""#).map(|text| FacetKind::Title(text.value())),
         "items" => Ok(FacetKind::Items(items(meta, errors))),
         _ => return None,
     };

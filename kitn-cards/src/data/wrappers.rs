@@ -32,10 +32,19 @@ impl<T: CardData> CardData for Option<T> {
     }
 }
 
-/// Stands for a generic type inside its own definition.
+/// Stands for a mention of `Own`'s name inside that generic type's definition. After a path, the
+/// name may be another type's, which only the compiler can tell.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Recursion<T>(PhantomData<T>);
+pub struct Recursion<Own, Mention = Own>(PhantomData<(Own, Mention)>);
 
-impl<T: CardData> CardData for Recursion<T> {
-    const NODE: &'static Node<'static> = &Node::of(Shape::Back(T::INSTANCE));
+impl<Own: CardData, Mention: CardData> CardData for Recursion<Own, Mention> {
+    const NODE: &'static Node<'static> = match Own::INSTANCE == Mention::INSTANCE {
+        true => &Node::of(Shape::Back(Own::INSTANCE)),
+        false => node_of::<Mention>(),
+    };
+}
+
+/// A call, because the constant of a branch not taken would be evaluated too.
+const fn node_of<T: CardData>() -> &'static Node<'static> {
+    T::NODE
 }

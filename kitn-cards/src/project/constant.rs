@@ -7,13 +7,13 @@
 use std::marker::PhantomData;
 
 use super::budget::Allowance;
-use super::failure::{Verdict, write_failure};
+use super::failure::write_failure;
 use super::output::write_output;
 use super::tool::{Layout, write_schema, write_tool};
-use crate::provider::{Provider, Target};
+use crate::CardData;
+use crate::provider::Target;
 use crate::schema::{CardSpec, Node};
 use crate::text::{Filled, Text, each};
-use crate::{Card, CardData, CardSet};
 
 /// A set's tools for one provider.
 #[doc(hidden)]
@@ -22,7 +22,7 @@ pub trait Projects<P> {
     const LAYOUTS: &'static [Layout];
 }
 
-pub(super) enum Job {
+pub(crate) enum Job {
     Schema(&'static Node<'static>),
     Tool(&'static CardSpec<'static>, Target),
     Array(&'static [&'static str]),
@@ -31,7 +31,7 @@ pub(super) enum Job {
     Failure(&'static [&'static CardSpec<'static>], &'static [Layout], Target, Allowance),
 }
 
-pub(super) trait Render {
+pub(crate) trait Render {
     const JOB: Job;
 }
 
@@ -62,7 +62,7 @@ impl Job {
 
 const DRAFT: usize = 16 * 1024;
 
-pub(super) struct Constant<R>(PhantomData<R>);
+pub(crate) struct Constant<R>(PhantomData<R>);
 
 macro_rules! smallest {
     ($len:expr, $($size:expr),*) => {
@@ -80,9 +80,9 @@ impl<R: Render> Constant<R> {
         (draft, layout)
     };
 
-    pub(super) const LAYOUT: Layout = Self::DRAFT.1;
+    pub(crate) const LAYOUT: Layout = Self::DRAFT.1;
 
-    pub(super) const TEXT: &'static str = {
+    pub(crate) const TEXT: &'static str = {
         let len = Self::LAYOUT.len;
         smallest!(
             len,
@@ -145,44 +145,7 @@ impl<T: CardData + ?Sized> SchemaOf<T> {
 }
 
 /// The JSON Schema (draft 2020-12) of any [`CardData`], as a constant. For a card, this is
-/// [`Card::SCHEMA`].
+/// [`Card::SCHEMA`](crate::Card::SCHEMA).
 pub const fn schema<T: CardData + ?Sized>() -> &'static str {
     SchemaOf::<T>::TEXT
-}
-
-struct ToolOf<C, P, const STRICT: bool>(PhantomData<(C, P)>);
-
-impl<C: Card, P: Provider, const STRICT: bool> Render for ToolOf<C, P, STRICT> {
-    const JOB: Job = Job::Tool(C::SPEC, P::TARGET.strict_if(STRICT));
-}
-
-/// One card's tool.
-pub const fn tool_json<C: Card, P: Provider, const STRICT: bool>() -> &'static str {
-    Constant::<ToolOf<C, P, STRICT>>::TEXT
-}
-
-/// Where the parts of [`tool_json`] lie.
-pub const fn layout<C: Card, P: Provider, const STRICT: bool>() -> Layout {
-    Constant::<ToolOf<C, P, STRICT>>::LAYOUT
-}
-
-impl<C: Card, P: Provider> Projects<P> for C {
-    const JSON: &'static [&'static str] = &[tool_json::<C, P, true>()];
-    const LAYOUTS: &'static [Layout] = &[layout::<C, P, true>()];
-}
-
-pub(super) struct ArrayOf<S, P>(PhantomData<(S, P)>);
-
-impl<S: CardSet, P: Provider> Render for ArrayOf<S, P> {
-    const JOB: Job = Job::Array(<S::Projected<P>>::JSON);
-}
-
-pub(super) struct FailureOf<S, P>(PhantomData<(S, P)>);
-
-impl<S: CardSet, P: Provider> Render for FailureOf<S, P> {
-    const JOB: Job = Job::Failure(S::CARDS, <S::Projected<P>>::LAYOUTS, P::TARGET, S::ALLOWANCE);
-}
-
-impl<S: CardSet, P: Provider> Verdict for FailureOf<S, P> {
-    const FAILURE: &'static str = Constant::<Self>::TEXT;
 }

@@ -5,7 +5,7 @@ use super::value::Site;
 use super::walker::{Pass, Walker};
 use crate::Keyword;
 use crate::provider::Subset;
-use crate::schema::{Facet, Facets, Members, Node, Shape, View, each_facet, wire};
+use crate::schema::{Facet, Facets, Forms, Members, Node, Shape, View, each_facet, wire};
 use crate::text::each;
 
 /// How a value is written.
@@ -237,12 +237,11 @@ const fn widens(facets: &Facets<'_>) -> bool {
 }
 
 const fn flattens_a_map<'a>(shape: &'a Shape<'a>) -> bool {
-    let (forms, mut form) = (Members::forms(shape), 0);
-    while form < forms && form < Members::MAX_FORMS {
-        if Members::of(shape, form).rest.is_some() {
+    let Some(mut forms) = Forms::of(shape) else { return false };
+    while let Some(members) = forms.next() {
+        if members.rest.is_some() {
             return true;
         }
-        form += 1;
     }
     false
 }

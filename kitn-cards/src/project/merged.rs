@@ -6,7 +6,7 @@ use super::value::Site;
 use super::walker::Walker;
 use crate::Keyword;
 use crate::schema::{
-    Facet, Literals, Members, Property, Shape, View, fingerprint_property, mix_text,
+    Facet, Forms, Literals, Members, Property, Shape, View, fingerprint_property, mix_text,
 };
 use crate::text::{each, same};
 
@@ -83,13 +83,10 @@ impl<'a> Walker<'a, '_> {
         hoisted: &'a [Property<'a>],
         path: &Path<'_>,
     ) {
-        let forms = Members::forms(shape);
-        if forms > Members::MAX_FORMS {
-            return self.give_up(path);
-        }
-        let (mut uses, mut form, mut closed) = (Uses::NONE, 0, true);
-        while form < forms {
-            let (members, mut index) = (Members::of(shape, form), 0);
+        let Some(mut all) = Forms::of(shape) else { return self.give_up(path) };
+        let (mut uses, mut forms, mut closed) = (Uses::NONE, 0, true);
+        while let Some(members) = all.next() {
+            let mut index = 0;
             closed &= members.closed;
             while index < members.len() {
                 if uses.len == Uses::CAPACITY {
@@ -101,7 +98,7 @@ impl<'a> Walker<'a, '_> {
                 }
                 index += 1;
             }
-            form += 1;
+            forms += 1;
         }
 
         let (members, list) = (Members::of(shape, 0), uses.list.split_at(uses.len).0);
@@ -167,13 +164,10 @@ impl<'a> Walker<'a, '_> {
     }
 
     pub(super) const fn describe_forms(&mut self, shape: &'a Shape<'a>) {
-        let (forms, mut form) = (Members::forms(shape), 0);
-        if forms > Members::MAX_FORMS {
-            return self.give_up(&Path::ROOT);
-        }
+        let Some(mut forms) = Forms::of(shape) else { return self.give_up(&Path::ROOT) };
         self.out.say("Send the fields of exactly one of these forms.");
-        while form < forms {
-            let members = Members::of(shape, form);
+        let mut form = 0;
+        while let Some(members) = forms.next() {
             form += 1;
             self.out.say("(");
             self.out.text.push_count(form);

@@ -30,17 +30,18 @@ mod value;
 mod walker;
 
 pub use budget::Allowance;
-pub use constant::{Projects, layout, schema, tool_json};
+pub(crate) use constant::{Constant, Job, Render};
+pub use constant::{Projects, schema};
 pub use failure::{Blamed, Verdict, strict_budget, strict_fails, strict_report};
 pub use findings::Only;
-pub use output::{OutputFormat, output_format};
+pub use output::OutputFormat;
+#[cfg(feature = "registry")]
+pub(crate) use request::{Request, schema_text};
 #[cfg(feature = "registry")]
 pub use request::{StrictError, ToolList};
-pub use runtime::{Finding, relaxations};
+pub use runtime::Finding;
+pub(crate) use runtime::Found;
 pub use tool::Layout;
-pub use tools::{Tool, ToolIter, Tools, tools};
-#[cfg(feature = "registry")]
-pub(crate) use {
-    request::{Request, schema_text},
-    runtime::Found,
-};
+pub use tools::{Tool, ToolIter, Tools};
+
+pub use crate::set::{output_format, relaxations, tools};

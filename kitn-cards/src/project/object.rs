@@ -4,7 +4,7 @@ use super::path::{Path, Step};
 use super::value::Site;
 use super::walker::{Pass, Walker};
 use crate::Keyword;
-use crate::schema::{Members, Property, Shape, View};
+use crate::schema::{Forms, Members, Property, Shape, View};
 use crate::text::each;
 
 /// A property as the provider is to see it.
@@ -186,12 +186,8 @@ impl<'a> Walker<'a, '_> {
 
     /// Each form of an object, as the items of a choice.
     pub(super) const fn forms(&mut self, shape: &'a Shape<'a>, path: &Path<'_>) {
-        let (forms, mut form) = (Members::forms(shape), 0);
-        if forms > Members::MAX_FORMS {
-            return self.give_up(path);
-        }
-        while form < forms {
-            let members = Members::of(shape, form);
+        let Some(mut forms) = Forms::of(shape) else { return self.give_up(path) };
+        while let Some(members) = forms.next() {
             self.out.next_open("{");
             self.out.next("\"type\":\"object\"");
             if !members.description.is_empty() {
@@ -201,7 +197,6 @@ impl<'a> Walker<'a, '_> {
             self.out.end_description();
             self.object(&members, false, path);
             self.out.close_object();
-            form += 1;
         }
     }
 }

@@ -1,48 +1,23 @@
 //! Structured outputs: the model's whole reply is one card.
 
 use std::fmt;
-use std::marker::PhantomData;
 
 use super::budget::{self, Allowance, Ledger};
-use super::constant::{Constant, Job, Render};
-use super::failure::{Blamed, Verdict};
 use super::findings::{self, Findings, Only};
 use super::json::Json;
 use super::path::{Path, Step};
 use super::tool::Layout;
 use super::value::Site;
 use super::walker::Walker;
-use crate::CardSet;
-use crate::provider::{Budget, OutputProvider, Target};
+use crate::provider::{Budget, Target};
 use crate::schema::{CardSpec, wire};
 use crate::text::{Text, each};
-
-/// Asks for a reply that is one card, or one of a set. It is a constant, under the same checks as
-/// [`tools`](crate::tools).
-///
-/// | `P` | Where it goes in the request |
-/// |---|---|
-/// | `OpenAi`, in any mode | `response_format` |
-/// | `OpenAiResponses`, in any mode | `text.format` |
-/// | `Strict<Anthropic>`, `StrictRelaxed<Anthropic>` | `output_config.format` |
-/// | `Gemini` | `generationConfig.responseJsonSchema` |
-///
-/// ```
-/// use kitn_cards::builtin::Tasks;
-/// use kitn_cards::provider::{OpenAi, Strict};
-///
-/// const FORMAT: &str = kitn_cards::output_format::<Tasks, Strict<OpenAi>>().json();
-/// assert!(FORMAT.starts_with(r#"{"type":"json_schema","json_schema":{"name":"kai_tasks""#));
-/// ```
-pub const fn output_format<S: CardSet, P: OutputProvider>() -> OutputFormat {
-    OutputOf::<S, P>::FORMAT
-}
 
 /// A provider's structured-output setting. Serialises as its JSON.
 #[derive(Clone, Copy)]
 pub struct OutputFormat {
-    json: &'static str,
-    layout: Layout,
+    pub(crate) json: &'static str,
+    pub(crate) layout: Layout,
 }
 
 impl OutputFormat {
@@ -63,24 +38,6 @@ impl OutputFormat {
 }
 
 super::tools::as_json!(OutputFormat);
-
-struct OutputOf<S, P>(PhantomData<(S, P)>);
-
-impl<S: CardSet, P: OutputProvider> Render for OutputOf<S, P> {
-    const JOB: Job = Job::Output(S::CARDS, P::TARGET, S::ALLOWANCE);
-}
-
-impl<S: CardSet, P: OutputProvider> Verdict for OutputOf<S, P> {
-    const FAILURE: &'static str =
-        if Constant::<Self>::LAYOUT.violations > 0 { Constant::<Self>::TEXT } else { "" };
-}
-
-impl<S: CardSet, P: OutputProvider> OutputOf<S, P> {
-    const FORMAT: OutputFormat = {
-        let () = <S::Blame<Self>>::RAISED;
-        OutputFormat { json: Constant::<Self>::TEXT, layout: Constant::<Self>::LAYOUT }
-    };
-}
 
 /// Writes the format or, if there are violations, the compile error.
 pub(super) const fn write_output(

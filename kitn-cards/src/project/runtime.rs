@@ -8,9 +8,8 @@ use serde::Serialize;
 use super::findings::{FIELD, Findings, RECORD};
 use super::json::Json;
 use super::walker::Walker;
-use crate::CardSet;
 use crate::issue::printable;
-use crate::provider::{Provider, Target};
+use crate::provider::Target;
 use crate::schema::CardSpec;
 use crate::text::Text;
 
@@ -33,25 +32,6 @@ impl fmt::Display for Finding {
         let Self { card, path, keyword, reason } = self;
         write!(f, "{}", printable(&format!("{card}: {path}: `{keyword}`: {reason}")))
     }
-}
-
-/// What a projection moves into descriptions or encodes, for each card of a set. All of it is
-/// still enforced when a call is read.
-///
-/// ```
-/// use kitn_cards::builtin::Confirm;
-/// use kitn_cards::provider::{Anthropic, StrictRelaxed};
-///
-/// let relaxed = kitn_cards::relaxations::<Confirm, StrictRelaxed<Anthropic>>();
-/// assert_eq!(relaxed[0].to_string(), "confirm: actions: `maxItems`: not in the grammar");
-/// ```
-pub fn relaxations<S: CardSet, P: Provider>() -> Vec<Finding> {
-    let cards = S::CARDS.iter().enumerate();
-    cards
-        .flat_map(|(index, card)| {
-            Found::in_tool(card, P::TARGET.strict_if(!S::NON_STRICT.contains(&index))).relaxations
-        })
-        .collect()
 }
 
 pub(crate) struct Found {

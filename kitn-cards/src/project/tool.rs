@@ -18,7 +18,7 @@ pub struct Layout {
     pub(super) schema: (usize, usize),
     pub(super) strict: bool,
     pub(super) budget: Budget,
-    pub(super) violations: usize,
+    pub(crate) violations: usize,
 }
 
 impl Layout {

@@ -1,44 +1,14 @@
 use std::fmt;
-use std::marker::PhantomData;
 
-use super::constant::{ArrayOf, Constant, FailureOf, Projects};
-use super::failure::Blamed;
 use super::tool::Layout;
-use crate::CardSet;
-use crate::provider::{Budget, Provider};
+use crate::provider::Budget;
 use crate::text::unescape;
-
-/// The tool definitions of a card or a set of cards, in one provider's format.
-///
-/// It is a constant: nothing is built or allocated at run time. Under
-/// [`Strict`](crate::provider::Strict), a card that does not fit the provider's grammar makes
-/// this call a compile error.
-///
-/// ```
-/// use kitn_cards::builtin::BuiltinCard;
-/// use kitn_cards::provider::Anthropic;
-///
-/// const TOOLS: &str = kitn_cards::tools::<BuiltinCard, Anthropic>().json();
-/// assert!(TOOLS.starts_with(r#"[{"name":"kai_confirm""#));
-/// ```
-pub const fn tools<S: CardSet, P: Provider>() -> Tools<'static> {
-    Checked::<S, P>::TOOLS
-}
-
-struct Checked<S, P>(PhantomData<(S, P)>);
-
-impl<S: CardSet, P: Provider> Checked<S, P> {
-    const TOOLS: Tools<'static> = {
-        let () = <S::Blame<FailureOf<S, P>>>::RAISED;
-        Tools { json: Constant::<ArrayOf<S, P>>::TEXT, layouts: <S::Projected<P>>::LAYOUTS }
-    };
-}
 
 /// A JSON array of tool definitions. Serialises as that array.
 #[derive(Clone, Copy)]
 pub struct Tools<'a> {
-    pub(super) json: &'a str,
-    pub(super) layouts: &'a [Layout],
+    pub(crate) json: &'a str,
+    pub(crate) layouts: &'a [Layout],
 }
 
 impl<'a> Tools<'a> {

@@ -67,7 +67,7 @@ impl<'a> Members<'a> {
         Self::count(view.shape, depth + 1).saturating_add(view.option as usize)
     }
 
-    pub(crate) const fn of(shape: &'a Shape<'a>, form: usize) -> Self {
+    pub(crate) const fn of(shape: &Shape<'a>, form: usize) -> Self {
         let mut members = Self {
             direct: &[],
             gathered: [None; Members::CAPACITY],
@@ -121,7 +121,7 @@ impl<'a> Members<'a> {
         None
     }
 
-    const fn gather(&mut self, shape: &'a Shape<'a>, mut form: usize, how: Gathering) {
+    const fn gather(&mut self, shape: &Shape<'a>, mut form: usize, how: Gathering) {
         match shape {
             _ if how.depth > Self::MAX_DEPTH => self.fault = Some("it is flattened into itself"),
             Shape::Object(object) => {
@@ -210,6 +210,37 @@ impl<'a> Members<'a> {
             }
             self.rules[at] = Some(rule);
         });
+    }
+}
+
+/// The forms of a shape in turn. Asking for each by number would pass a union's earlier variants
+/// again every time.
+pub(crate) struct Forms<'a> {
+    rest: Shape<'a>,
+    form: usize,
+    left: usize,
+}
+
+impl<'a> Forms<'a> {
+    /// `None` if there are too many.
+    pub(crate) const fn of(shape: &Shape<'a>) -> Option<Self> {
+        match Members::forms(shape) {
+            left @ ..=Members::MAX_FORMS => Some(Self { rest: *shape, form: 0, left }),
+            _ => None,
+        }
+    }
+
+    pub(crate) const fn next(&mut self) -> Option<Members<'a>> {
+        if self.left == 0 {
+            return None;
+        }
+        while let Shape::Union([first, later @ ..], exclusion) = self.rest
+            && self.form == Members::count(View::of(first, None).shape, 1)
+        {
+            (self.rest, self.form) = (Shape::Union(later, exclusion), 0);
+        }
+        (self.form, self.left) = (self.form + 1, self.left - 1);
+        Some(Members::of(&self.rest, self.form - 1))
     }
 }
 

@@ -25,7 +25,7 @@ pub(crate) use fingerprint::fingerprint_property;
 pub use fingerprint::{instance, mix_text};
 pub(crate) use kinds::Kinds;
 pub(crate) use link::Link;
-pub(crate) use members::Members;
+pub(crate) use members::{Forms, Members};
 pub use node::{Condition, Exclusion, Literal, Literals, Node, Object, Presence, Rule, Shape};
 pub(crate) use node::{Property, Range};
 pub(crate) use survey::Survey;

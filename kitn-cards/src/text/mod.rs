@@ -3,8 +3,7 @@
 mod buffer;
 mod message;
 
-pub(crate) use buffer::Filled;
-pub(crate) use buffer::Text;
+pub(crate) use buffer::{Filled, Text};
 pub(crate) use message::Message;
 pub use message::{raise, refuse};
 

@@ -99,13 +99,16 @@ mod other {
     }
 }
 
+#[derive(Card, Serialize, Deserialize)]
+struct Page<T> {
+    inner: other::Page<T>,
+    next: Option<Box<crate::generics::Page<T>>>,
+}
+
 #[test]
-fn a_generic_type_may_hold_its_namesake() {
-    #[derive(Card, Serialize, Deserialize)]
-    struct Page<T> {
-        inner: other::Page<T>,
-    }
-    assert!(Page::<u8>::validate(r#"{"inner":{"item":1}}"#).is_ok());
+fn a_path_may_lead_to_a_generic_type_itself_or_to_its_namesake() {
+    assert!(Page::<u8>::validate(r#"{"inner":{"item":1},"next":{"inner":{"item":2}}}"#).is_ok());
+    assert!(Page::<u8>::validate(r#"{"inner":{"item":1},"next":{"item":2}}"#).is_err());
     assert_eq!(parse(Page::<u8>::SCHEMA)["properties"]["inner"]["required"], json!(["item"]));
 }
 

@@ -1,11 +1,16 @@
+//! [`CardSet`], and what is made of a set's cards.
+
+mod member;
+mod offer;
+
+pub(crate) use member::{read_member, unknown_card};
+pub use offer::{layout, output_format, relaxations, tool_json, tools};
+
 use crate::answer::Acceptance;
-use crate::card::read_card;
-use crate::issue::{Issue, excerpt};
 use crate::project::{Allowance, Blamed, Projects, Verdict};
 use crate::provider::Provider;
-use crate::read::{Manner, Outcome};
 use crate::schema::CardSpec;
-use crate::{Arguments, Card, CardEnvelope, EventKind, InvalidCard, Keyword, Limits, Reader};
+use crate::{Arguments, Card, CardEnvelope, EventKind, InvalidCard, Reader};
 
 /// The cards that an app offers. Derive it on an enum with one card in each variant.
 #[diagnostic::on_unimplemented(
@@ -97,40 +102,4 @@ impl<C: Card> CardSet for C {
     fn visit<V: CardVisitor>(&self, visitor: V) -> V::Output {
         visitor.card(self)
     }
-}
-
-/// Reads the data of the set's card of this type.
-#[inline]
-pub(crate) fn read_member<S: CardSet>(
-    card_type: &str,
-    arguments: Arguments<'_>,
-    manner: Manner,
-    limits: &Limits,
-) -> Outcome<S> {
-    struct Read<'a>(Arguments<'a>, Manner, &'a Limits);
-
-    impl<S> CardBuilder<S> for Read<'_> {
-        type Output = Outcome<S>;
-
-        #[inline]
-        fn card<C: Card>(self, wrap: impl FnOnce(C) -> S) -> Outcome<S> {
-            read_card(self.0, self.1, self.2).map(wrap)
-        }
-    }
-
-    match S::TYPES.iter().position(|known| *known == card_type) {
-        Some(index) => S::build(index, Read(arguments, manner, limits)),
-        None => Outcome::refused(unknown_card(card_type, &mut S::TYPES.iter().copied())),
-    }
-}
-
-#[cold]
-pub(crate) fn unknown_card(card_type: &str, offered: &mut dyn Iterator<Item = &str>) -> Issue {
-    let offered: Vec<_> = offered.map(crate::tool_name_for_card_type).collect();
-    let message = format!(
-        "there is no card {}; the cards on offer are: {}",
-        excerpt(card_type),
-        offered.join(", ")
-    );
-    Issue::of(Keyword::UnknownCard, message)
 }
