@@ -4,22 +4,21 @@
 mod build;
 mod cache;
 mod digest;
+mod name;
 mod number;
 mod object;
-mod optimism;
 mod union;
 
 use std::ops::{Index, Range};
-use std::sync::Arc;
 
 pub use cache::PlanCache;
 pub(crate) use digest::{Digest, Digests};
+pub(crate) use name::{Name, Names};
 pub(crate) use number::NumberPlan;
-pub(crate) use object::{Bits, Field, Key, ObjectPlan, Rest, RulePlan, When};
+pub(crate) use object::{Field, Key, ObjectPlan, Rest, RulePlan, When};
 pub(crate) use union::{Selector, UnionPlan};
 
 use crate::Keyword;
-use crate::issue::Segment;
 use crate::rule::StringRules;
 use crate::schema::Kinds;
 
@@ -28,8 +27,6 @@ pub(crate) struct Plan {
     pub(crate) root: Id,
     /// Whether values go to serde's derived code, rather than into a `Value`.
     pub(crate) typed: bool,
-    /// Whether to try the optimistic pass first.
-    pub(crate) optimistic: bool,
     pub(crate) digests: Digests,
 }
 
@@ -37,10 +34,9 @@ pub(crate) struct Plan {
 pub(crate) struct Id(u32);
 
 impl Id {
-    /// Any JSON, taken as it is, and the objects and arrays in it.
+    /// Any JSON, taken as it is, and the objects in it.
     pub(crate) const ANY: Self = Self(0);
     pub(crate) const ANY_OBJECT: Self = Self(1);
-    pub(crate) const ANY_ARRAY: Self = Self(2);
 }
 
 impl Index<Id> for Plan {
@@ -59,8 +55,6 @@ pub(crate) struct Expect {
     pub(crate) kinds: Kinds,
     /// The kinds that can be read with no choice, repair or decoding first.
     pub(crate) direct: Kinds,
-    /// Those of them that need no look at `allowed` either.
-    pub(crate) plain: Kinds,
     /// The lengths in bytes at which any string is valid.
     pub(crate) sure_lengths: Range<usize>,
     /// `null` is an `Option`'s `None`.
@@ -90,7 +84,7 @@ pub(crate) enum Shape {
     Boolean,
     Number(NumberPlan),
     String(StringRules),
-    Literals(Vec<Name>),
+    Literals(Names),
     Array(ArrayPlan),
     Tuple(Vec<Id>),
     Object(ObjectPlan),
@@ -101,43 +95,10 @@ pub(crate) enum Shape {
 #[derive(Clone)]
 pub(crate) struct Allowed {
     pub(crate) keyword: Keyword,
+    /// In order.
     pub(crate) digests: Vec<Digest>,
-    pub(crate) json: String,
-}
-
-/// A variant's or a field's name, and the others that serde takes for it.
-#[derive(Clone)]
-pub(crate) struct Name {
-    pub(crate) text: Arc<str>,
-    pub(crate) aliases: Vec<String>,
-}
-
-impl Name {
-    #[inline]
-    pub(crate) fn is(&self, text: &str) -> bool {
-        *self.text == *text || self.aliases.iter().any(|alias| alias == text)
-    }
-
-    #[inline]
-    pub(crate) fn segment(&self) -> Segment {
-        Segment::Key(self.text.clone())
-    }
-
-    /// The one name that the text is in another letter case.
-    pub(crate) fn only_by_case<'n>(
-        names: impl Iterator<Item = &'n Name>,
-        text: &str,
-    ) -> Option<&'n Name> {
-        fn folded(text: &str) -> impl Iterator<Item = char> {
-            text.chars().flat_map(char::to_lowercase)
-        }
-        let mut found = names.filter(|name| match name.text.is_ascii() && text.is_ascii() {
-            true => name.text.eq_ignore_ascii_case(text),
-            false => folded(&name.text).eq(folded(text)),
-        });
-        let first = found.next()?;
-        found.all(|other| other.text == first.text).then_some(first)
-    }
+    /// The values, as a message lists them.
+    pub(crate) listed: String,
 }
 
 pub(crate) struct ArrayPlan {

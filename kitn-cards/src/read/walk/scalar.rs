@@ -5,11 +5,11 @@ use std::fmt::Write;
 
 use super::Walker;
 use crate::Keyword;
-use crate::issue::{RepairKind, excerpt};
-use crate::read::plan::{Digest, Digests, Expect, Name, NumberPlan};
+use crate::issue::{LISTED, RepairKind, excerpt};
+use crate::read::plan::{Digest, Digests, Expect, Name, Names, NumberPlan, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
-use crate::rule::{Num, NumberRules, Report, StringRules, message, same_text, url};
+use crate::rule::{Num, NumberRules, Report, StringRules, message, url};
 
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     /// Notes the digest of the value just read, if anything wants it.
@@ -25,11 +25,13 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
 
     #[inline(never)]
     fn check_allowed(&mut self, expect: &Expect) {
-        for allowed in
-            expect.allowed.iter().filter(|allowed| !allowed.digests.contains(&self.state.digest))
+        for allowed in expect
+            .allowed
+            .iter()
+            .filter(|allowed| allowed.digests.binary_search(&self.state.digest).is_err())
         {
             let lead = if allowed.digests.len() == 1 { "" } else { "one of " };
-            self.state.log.report(allowed.keyword, &|| format!("must be {lead}{}", allowed.json));
+            self.state.log.report(allowed.keyword, &|| format!("must be {lead}{}", allowed.listed));
         }
     }
 
@@ -52,26 +54,36 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
 
     /// Reads a string that needs no decoding or repair, and otherwise stays. What it gives fits in
     /// registers, unlike a `Cow`.
-    #[inline(never)]
-    pub(super) fn plain_string(&mut self, expect: &Expect, rules: &StringRules) -> Option<&'s str> {
+    #[inline(always)]
+    pub(super) fn plain_string(&mut self, expect: &Expect) -> Option<&'s str> {
         let start = self.source.mark();
         let text = self.source.plain_string()?;
-        if !expect.surely_allows(text) {
-            if self.may_repair(rules, text) {
-                self.source.seek(start);
-                return None;
+        let is_done = expect.surely_allows(text) && self.state.is_unobserved();
+        (is_done || self.check_plain(expect, text, start)).then_some(text)
+    }
+
+    /// Goes back to `start` if the string is not one to take as it stands.
+    #[inline(never)]
+    fn check_plain(&mut self, expect: &Expect, text: &str, start: S::Mark) -> bool {
+        match &expect.shape {
+            Shape::Any { .. } => {}
+            _ if expect.surely_allows(text) => {}
+            Shape::String(rules) if !self.may_repair(rules, text) => {
+                self.check_rules(expect, rules, text)
             }
-            self.check_rules(expect, rules, text);
+            _ => {
+                self.source.seek(start);
+                return false;
+            }
         }
         self.conclude_string(expect, text);
-        Some(text)
+        true
     }
 
     /// Moves past a string that nothing is built from, if that takes no look at its content.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pass_string(&mut self, expect: &Expect) -> bool {
-        let wanted = self.state.watching || self.state.log.trying || !expect.allowed.is_empty();
-        !wanted && self.source.pass_string(expect)
+        self.state.is_unobserved() && self.source.pass_string(expect)
     }
 
     #[inline(always)]
@@ -81,13 +93,9 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     }
 
     #[inline(never)]
-    pub(super) fn string(
-        &mut self,
-        expect: &Expect,
-        rules: Option<&StringRules>,
-    ) -> Result<Cow<'s, str>, Stop> {
+    pub(super) fn string(&mut self, expect: &Expect) -> Result<Cow<'s, str>, Stop> {
         let mut text = self.source.string()?;
-        if let Some(rules) = rules
+        if let Shape::String(rules) = &expect.shape
             && !expect.surely_allows(&text)
         {
             self.check_string(expect, rules, &mut text);
@@ -124,15 +132,27 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         self.state.log.hardening = false;
     }
 
+    #[inline(never)]
+    pub(super) fn variant_name(
+        &mut self,
+        expect: &Expect,
+        names: &'p Names,
+    ) -> Result<&'p str, Stop> {
+        match self.source.plain_string() {
+            Some(text) => self.literal(expect, names, text),
+            None => self.source.string().and_then(|text| self.literal(expect, names, &text)),
+        }
+    }
+
     /// Gives the variant's own name, whatever the spelling that was read.
-    #[inline]
+    #[inline(always)]
     pub(super) fn literal(
         &mut self,
         expect: &Expect,
-        names: &'p [Name],
+        names: &'p Names,
         text: &str,
     ) -> Result<&'p str, Stop> {
-        let name = match names.iter().find(|name| same_text(&name.text, text)) {
+        let name = match names.spelled(text) {
             Some(name) => name,
             None => self.other_spelling(expect, names, text)?,
         };
@@ -144,7 +164,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     fn other_spelling(
         &mut self,
         expect: &Expect,
-        names: &'p [Name],
+        names: &'p Names,
         text: &str,
     ) -> Result<&'p Name, Stop> {
         if let Some(name) = names.iter().find(|name| name.is(text)) {
@@ -166,8 +186,23 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         Err(Stop::REPORTED)
     }
 
+    /// Also says whether serde is to have all 128 bits.
     #[inline(always)]
-    pub(super) fn number(
+    pub(super) fn number(&mut self, expect: &Expect) -> Result<(Num, bool), Stop> {
+        let number = self.source.number()?;
+        match &expect.shape {
+            Shape::Number(plan) if !plan.surely_allows(number) => {
+                Ok((self.check_number(expect, plan, number)?, plan.integer && self.plan.typed))
+            }
+            _ => {
+                self.conclude(expect, |digests| digests.number(number));
+                Ok((number, false))
+            }
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn check_number(
         &mut self,
         expect: &Expect,
         plan: &NumberPlan,
@@ -207,10 +242,9 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
 
 /// As in `one of "a", "b"`.
 pub(super) fn one_of<'n>(names: impl ExactSizeIterator<Item = &'n Name>) -> String {
-    const SHOWN: usize = 20;
     let count = names.len();
     let mut list = String::with_capacity(128);
-    for (index, name) in names.take(SHOWN).enumerate() {
+    for (index, name) in names.take(LISTED).enumerate() {
         let lead = if index > 0 {
             ", "
         } else if count > 1 {
@@ -226,8 +260,8 @@ pub(super) fn one_of<'n>(names: impl ExactSizeIterator<Item = &'n Name>) -> Stri
             let _ = write!(list, "{:?}", name.text);
         }
     }
-    if count > SHOWN {
-        let _ = write!(list, ", and {} more", count - SHOWN);
+    if count > LISTED {
+        let _ = write!(list, ", and {} more", count - LISTED);
     }
     list
 }
