@@ -3,7 +3,9 @@
 mod member;
 mod offer;
 
-pub(crate) use member::{read_member, unknown_card};
+pub(crate) use member::read_member;
+#[cfg(feature = "registry")]
+pub(crate) use member::unknown_card;
 pub use offer::{layout, output_format, relaxations, tool_json, tools};
 
 use crate::answer::Acceptance;

@@ -5,9 +5,9 @@ mod cards;
 use std::time::SystemTime;
 
 use cards::{AppCard, AppCardAnswer, Decision};
-use kitn_cards::provider::{Anthropic, OpenAi, StrictRelaxed};
-use kitn_cards::turn::{Delta, TurnReader};
-use kitn_cards::{Applied, CardSet, CardThread, PartialCard, Tools, tools};
+use kitn_cards::provider::{Anthropic, JsonSchema, OpenAi, StrictRelaxed};
+use kitn_cards::turn::{Drafts, TurnReader};
+use kitn_cards::{Applied, CardSet, CardThread, Tools, tools};
 use kitn_cards_tests::oracle::{parse, validator};
 use kitn_cards_tests::wire::Wire;
 use serde_json::{Value, json};
@@ -33,7 +33,7 @@ type Call<'a> = (&'a str, &'a str, Vec<String>);
 
 /// What a model that is held to the tools would send.
 fn calls(strict: Tools<'static>) -> Vec<Call<'static>> {
-    let plain = tools::<AppCard, kitn_cards::provider::JsonSchema>();
+    let plain = tools::<AppCard, JsonSchema>();
     let cards = AppCard::TYPES.iter().zip(data()).zip(strict.iter().zip(plain));
     Vec::from_iter(cards.map(|((id, data), (tool, plain))| {
         let sent = Wire::new(tool.schema(), plain.schema()).encode(&data).unwrap();
@@ -79,22 +79,19 @@ fn the_circle_closes_on_anthropic() {
 }
 
 fn show_and_answer(mut reader: TurnReader, events: &[Value]) {
-    let mut drafts = Vec::new();
+    let (mut drafts, mut updates) = (Drafts::new::<AppCard>(), 0);
     for event in events {
         reader.push(format!("data: {event}\n\n").as_bytes(), |delta| {
-            let Delta::Arguments { call, id, name, text } = delta else { return };
-            if call == drafts.len() {
-                drafts.push(PartialCard::new::<AppCard>(name, id).unwrap());
-            }
-            drafts[call].push(text);
+            updates += usize::from(drafts.push(delta).is_some());
         });
     }
-    assert_eq!(Vec::from_iter(drafts.iter().map(|card| card.snapshot().draft.clone())), data());
+    assert!(updates > 2 * AppCard::TYPES.len(), "only {updates} updates");
+    assert_eq!(Vec::from_iter(drafts.snapshots().map(|card| card.draft.clone())), data());
 
     let mut thread = CardThread::new();
     for call in reader.finish().unwrap().calls() {
         let card = call.card::<AppCard>().unwrap().unwrap_or_else(|invalid| panic!("{invalid}"));
-        let _ = thread.upsert(card);
+        thread.upsert(card).unwrap();
     }
     assert_eq!(Vec::from_iter(thread.iter().map(|card| json!(card)["data"].take())), data());
 

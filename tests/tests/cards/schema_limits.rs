@@ -112,7 +112,8 @@ fn merging_cannot_multiply_a_document() {
     assert!(error.keywords().contains(&"limit"));
 
     on_a_small_stack(|| {
-        let members = (0..5000).map(|index| json!({"properties": {"a": {"title": index.to_string()}}}));
+        let members =
+            (0..5000).map(|index| json!({"properties": {"a": {"title": index.to_string()}}}));
         let registry = registered(json!({"type": "object", "allOf": Vec::from_iter(members)}));
         assert!(registry.unwrap().validate("doc", r#"{"a":1}"#).is_ok());
     });
