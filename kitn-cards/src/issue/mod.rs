@@ -117,9 +117,11 @@ impl std::error::Error for Issue {}
 pub struct Issues(pub(crate) Vec<Issue>);
 
 impl Issues {
-    /// At most as many as the default limit keeps.
+    /// How many are kept, unless the limits say otherwise.
+    pub(crate) const KEPT: usize = 100;
+
     pub(crate) fn capped(mut issues: Vec<Issue>) -> Self {
-        let room = crate::Limits::DEFAULT.issues;
+        let room = Self::KEPT;
         if issues.len() > room {
             issues.truncate(room);
             issues.push(Issue::too_many(room));

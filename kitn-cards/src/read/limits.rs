@@ -1,5 +1,7 @@
 use serde_json::Value;
 
+use crate::Issues;
+
 /// How much input the reader takes. Past a limit it refuses at once, with a
 /// [`Keyword::Limit`](crate::Keyword::Limit) issue; below them, time and memory are linear.
 ///
@@ -20,7 +22,7 @@ pub struct Limits {
 
 impl Limits {
     /// 16 MiB, 128 levels and 100 issues.
-    pub const DEFAULT: Self = Self { bytes: 16 << 20, depth: 128, issues: 100 };
+    pub const DEFAULT: Self = Self { bytes: 16 << 20, depth: 128, issues: Issues::KEPT };
 }
 
 impl Default for Limits {

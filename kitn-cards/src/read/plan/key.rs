@@ -1,0 +1,51 @@
+use super::Name;
+
+/// The first 16 bytes of some text, with zeros past its end.
+#[derive(Clone, Copy)]
+pub(crate) struct Window(u64, u64);
+
+impl Window {
+    #[inline(always)]
+    pub(crate) fn of(text: &[u8]) -> Self {
+        text.first_chunk().map_or_else(|| Self::padded(text), Self::whole)
+    }
+
+    #[inline(always)]
+    fn whole(bytes: &[u8; 16]) -> Self {
+        let (words, _) = bytes.as_chunks();
+        Self(u64::from_le_bytes(words[0]), u64::from_le_bytes(words[1]))
+    }
+
+    #[cold]
+    fn padded(text: &[u8]) -> Self {
+        let mut bytes = [0; 16];
+        bytes[..text.len()].copy_from_slice(text);
+        Self::whole(&bytes)
+    }
+}
+
+/// A name, ready to be compared with JSON text eight bytes at a time.
+#[derive(Clone)]
+pub(crate) struct Key {
+    head: Window,
+    mask: Window,
+    /// `"name":`
+    pub(crate) json: String,
+    pub(crate) name: Name,
+}
+
+impl Key {
+    pub(crate) fn new(name: Name) -> Self {
+        let json = format!("{}:", serde_json::Value::from(&*name.text));
+        let (head, mask) = (Window::of(json.as_bytes()), Window::of(&vec![0xFF; json.len()]));
+        Self { head, mask, json, name }
+    }
+
+    /// Whether the text, whose start is in the window, starts with this key and its colon.
+    #[inline(always)]
+    pub(crate) fn starts(&self, window: Window, text: &[u8]) -> bool {
+        window.0 & self.mask.0 == self.head.0
+            && window.1 & self.mask.1 == self.head.1
+            && (self.json.len() <= 16 || text.starts_with(self.json.as_bytes()))
+    }
+}
