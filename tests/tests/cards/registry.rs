@@ -80,7 +80,9 @@ fn cards_can_be_selected_overridden_and_described() {
 fn a_schema_that_cannot_be_a_tool_is_refused() {
     let error = |name, schema| Registry::new().add_schema(name, schema).unwrap_err().to_string();
     assert!(error("a b", json!({})).contains("1 to 60"));
-    for other in [json!({"type": "string"}), json!({"const": []}), json!({"items": [{}]})] {
+    for other in
+        [json!({"type": "string"}), json!({"const": []}), json!({"type": "array", "items": [{}]})]
+    {
         assert!(error("a", other).contains("must be an object"));
     }
     assert!(

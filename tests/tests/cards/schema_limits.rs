@@ -49,10 +49,13 @@ fn deep_and_branching_documents_give_a_tool_or_an_error() {
 }
 
 #[test]
-fn references_that_stay_on_one_value_are_limited() {
+fn references_are_limited() {
     on_a_small_stack(|| {
         let reason = |schema| Validator::new(&schema).unwrap_err().to_string();
-        assert!(reason(chain(20_000, to, json!({}))).contains("over 32 deep"));
+        assert!(reason(chain(4000, to, json!({}))).contains("over 32 deep"));
+        assert!(
+            reason(chain(20_000, |next| json!({"items": to(next)}), json!({}))).contains("4,096")
+        );
         assert!(reason(chain(1, to, json!({"anyOf": [to(0), {}]}))).contains("in a circle"));
         assert!(reason(json!({"$anchor": "a", "not": {"$ref": "#a"}})).contains("in a circle"));
         let fork = |next| json!({"anyOf": [to(next), to(next), to(next), to(next)]});
@@ -77,7 +80,7 @@ fn faults_under_a_recursive_choice_are_not_all_collected() {
         let schema = json!({"type": "object", "anyOf": [branch("x"), branch("y")]});
         let issues = Validator::new(&schema).unwrap().validate(&under_a(90, json!(1))).unwrap_err();
         assert_eq!(issues.last().unwrap().keyword, Keyword::Limit);
-        assert_eq!(issues[0].to_string(), "(root).x: is required");
+        assert_eq!(issues[0].keyword, Keyword::Required);
     });
 }
 

@@ -166,7 +166,7 @@ fn real_answers_are_read_or_refused_for_what_the_front_end_let_through() {
             envelope["type"] = "confirm".into();
         }
         let mut thread = CardThread::new();
-        thread.upsert(from_value::<CardEnvelope<BuiltinCard>>(envelope).unwrap());
+        thread.upsert(from_value::<CardEnvelope<BuiltinCard>>(envelope).unwrap()).unwrap();
         match thread.apply(&from_value(event.clone()).unwrap(), std::time::UNIX_EPOCH) {
             Ok(Applied::Answered(BuiltinAnswer::Form(FormAnswer::Pressed { action }))) => {
                 assert_eq!(event["action"], action)

@@ -1,7 +1,7 @@
 //! How far `$ref` and the combinators lead without moving on from one value. The jsonschema crate
 //! recurses along all of it, and lists a fault once for each way to it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use jsonschema::{Draft, ReferencingError, Registry, uri};
 use serde_json::Value;
@@ -13,10 +13,16 @@ const MAX_CHAIN: usize = 32;
 /// How many more schemas than the document has may apply to one value, counting every way to each.
 const MAX_REPEATS: usize = 10_000;
 
+/// Compiling a chain of references takes the square of its length.
+const MAX_TARGETS: usize = 4096;
+
 /// The most schemas that apply to one value through one another.
 pub(super) fn longest_chain(schema: &Value) -> Result<usize, &'static str> {
     // Compiling reports a reference that does not resolve.
-    let links = links(schema).unwrap_or_default();
+    let (links, targets) = links(schema).unwrap_or_default();
+    if targets > MAX_TARGETS {
+        return Err("`$ref`s lead to over 4,096 different schemas");
+    }
     let mut graph = Graph { links: &links, known: HashMap::new() };
     links.keys().try_fold(1, |longest, schema| Ok(graph.reach(*schema, 1)?.chain.max(longest)))
 }
@@ -28,7 +34,8 @@ fn address(schema: &Value) -> usize {
     std::ptr::from_ref(schema).addr()
 }
 
-fn links(root: &Value) -> Result<Links, ReferencingError> {
+/// With the number of schemas that references lead to.
+fn links(root: &Value) -> Result<(Links, usize), ReferencingError> {
     const BASE: &str = "json-schema:///";
     let draft = Draft::default().detect(root);
     let registry = Registry::new().draft(draft).skip_ignored_conditionals();
@@ -36,7 +43,7 @@ fn links(root: &Value) -> Result<Links, ReferencingError> {
     let resolver = registry.resolver(uri::from_str(BASE)?);
     let mut waiting =
         vec![(root, resolver.in_subresource(draft.create_resource_ref(root))?, draft)];
-    let mut links = Links::new();
+    let (mut links, mut targets) = (Links::new(), HashSet::new());
     while let Some((schema, resolver, draft)) = waiting.pop() {
         if links.contains_key(&address(schema)) {
             continue;
@@ -47,6 +54,7 @@ fn links(root: &Value) -> Result<Links, ReferencingError> {
                 && let Ok(target) = resolver.lookup(reference)
             {
                 own.push(address(target.contents()));
+                targets.insert(address(target.contents()));
                 waiting.push(target.into_inner());
             }
             for inner in subschemas(keyword, value) {
@@ -57,7 +65,7 @@ fn links(root: &Value) -> Result<Links, ReferencingError> {
         }
         links.insert(address(schema), own);
     }
-    Ok(links)
+    Ok((links, targets.len()))
 }
 
 struct Graph<'a> {
