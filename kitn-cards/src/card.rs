@@ -69,7 +69,8 @@ impl<C: Card> Card for Box<C> {
     }
 }
 
-#[inline]
+/// Forced inline, here and in its callers: each layer would otherwise move the whole card.
+#[inline(always)]
 pub(crate) fn read_card<C: Card>(
     arguments: Arguments<'_>,
     manner: Manner,

@@ -7,7 +7,7 @@ use crate::read::{Manner, Outcome};
 use crate::{Arguments, Card, Keyword, Limits};
 
 /// Reads the data of the set's card of this type.
-#[inline]
+#[inline(always)]
 pub(crate) fn read_member<S: CardSet>(
     card_type: &str,
     arguments: Arguments<'_>,
@@ -19,7 +19,7 @@ pub(crate) fn read_member<S: CardSet>(
     impl<S> CardBuilder<S> for Read<'_> {
         type Output = Outcome<S>;
 
-        #[inline]
+        #[inline(always)]
         fn card<C: Card>(self, wrap: impl FnOnce(C) -> S) -> Outcome<S> {
             read_card(self.0, self.1, self.2).map(wrap)
         }
