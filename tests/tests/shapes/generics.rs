@@ -123,7 +123,7 @@ fn a_parameter_may_be_borrowed_or_only_mark_a_type() {
         #[card(min_items = 1)]
         rows: &'a [&'a T],
         id: Id<Of>,
-        more: Vec<(&'a Self, PhantomData<fn() -> Of>)>,
+        more: (Vec<Self>, PhantomData<fn() -> Of>),
     }
     let schema = parse(schema::<Rows<'_, str, Customer>>());
     let rows = json!({"type": "array", "minItems": 1, "items": {"type": "string"}});
