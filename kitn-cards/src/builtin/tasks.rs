@@ -121,7 +121,7 @@ impl Tasks {
         let (EventKind::Submit { data }, TasksMode::Select) = (event, self.mode) else {
             return Err(AnswerError::NotAnAnswer);
         };
-        let mut unmatched: IndexSet<_> =
+        let mut unmatched: IndexSet<_, foldhash::fast::RandomState> =
             read_data::<TasksAnswer>(data)?.selected.into_iter().collect();
         let (mut selected, mut faults) = (Vec::new(), Vec::new());
         for task in &self.tasks {

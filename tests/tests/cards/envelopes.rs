@@ -54,6 +54,19 @@ fn a_float_that_json_lacks_is_an_error_and_not_null() {
 }
 
 #[test]
+fn an_f32_keeps_its_own_digits_as_text_and_as_a_value() {
+    #[derive(Card, Serialize, Deserialize)]
+    struct Gauge {
+        level: f32,
+    }
+
+    let envelope = CardEnvelope::new("1", Gauge { level: 0.1 });
+    assert!(to_string(&envelope).unwrap().contains(r#"{"level":0.1}"#));
+    assert_eq!(to_value(&envelope).unwrap()["data"], json!({"level": 0.1}));
+    assert!(to_string(&CardEnvelope::new("1", Gauge { level: f32::INFINITY })).is_err());
+}
+
+#[test]
 fn a_null_payload_and_a_forms_order_survive() {
     let data = r#"{"actions":[{"id":"a","label":"A","payload":null},{"id":"b","label":"B"}]}"#;
     assert_eq!(

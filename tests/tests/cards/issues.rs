@@ -163,3 +163,29 @@ fn issues_under_one_key_share_it() {
     };
     assert!(std::sync::Arc::ptr_eq(&key(0), &key(1)));
 }
+
+#[test]
+fn unique_by_reaches_through_any_number_of_enums() {
+    #[derive(Debug, CardData, Serialize, Deserialize)]
+    struct Row {
+        id: u8,
+    }
+
+    #[derive(Debug, CardData, Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Or<T> {
+        Inner(T),
+        Flagged { id: u8, flag: bool },
+    }
+
+    #[derive(Debug, Card, Serialize, Deserialize)]
+    struct Rows {
+        #[card(unique_by = "id")]
+        rows: Vec<Or<Or<Or<Or<Row>>>>>,
+    }
+
+    assert_eq!(
+        refusal::<Rows>(r#"{"rows":[{"id":1},{"id":1}]}"#),
+        ["(root).rows[1].id uniqueBy soft"]
+    );
+}

@@ -5,6 +5,7 @@ mod build;
 mod cache;
 mod digest;
 mod key;
+mod link;
 mod name;
 mod number;
 mod object;

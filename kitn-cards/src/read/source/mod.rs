@@ -1,7 +1,5 @@
 //! Where JSON comes from: a cursor over text, or over a `Value`.
 
-mod numbers;
-mod strings;
 mod text;
 mod value;
 

@@ -11,12 +11,13 @@
 mod array;
 mod deserializer;
 mod effort;
-mod entries;
-mod key;
+mod literal;
+mod number;
 mod object;
 mod resolve;
 mod scalar;
 mod state;
+mod string;
 mod union;
 mod unique;
 

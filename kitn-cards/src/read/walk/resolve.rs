@@ -118,7 +118,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         self.state.log.report(Keyword::Type, &|| match &expect.shape {
             Shape::Never => "must be left out".to_owned(),
             Shape::Literals(names) => {
-                format!("must be {}, but is {found}", super::scalar::one_of(names.iter()))
+                format!("must be {}, but is {found}", super::literal::one_of(names.iter()))
             }
             Shape::Number(number) if number.integer => {
                 format!("must be an integer, but is {found}")

@@ -1,7 +1,7 @@
 //! Choosing a union's variant: by its tag, by the kind of the value, or by trying each.
 
+use super::literal::one_of;
 use super::resolve::{Resolved, repair_of};
-use super::scalar::one_of;
 use super::{Detour, Walker};
 use crate::Keyword;
 use crate::issue::excerpt;

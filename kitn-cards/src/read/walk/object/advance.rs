@@ -11,7 +11,7 @@ use crate::read::plan::{Expect, Field, Id, Rest, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
 use crate::read::walk::Detour;
-use crate::read::walk::scalar::one_of;
+use crate::read::walk::literal::one_of;
 use crate::read::walk::unique::Seen;
 use crate::schema::{Kinds, wire};
 

@@ -2,6 +2,8 @@
 
 mod advance;
 mod closing;
+mod entries;
+mod key;
 mod settle;
 
 use std::collections::BTreeSet;
@@ -12,13 +14,13 @@ use serde::de::value::{BorrowedStrDeserializer, U64Deserializer};
 use serde::de::{Deserialize, DeserializeSeed, MapAccess, Visitor};
 
 use super::Walker;
-use super::entries::Entries;
-use super::key::KeyDeserializer;
 use crate::read::plan::{Digest, Digests, Expect, Field, ObjectPlan};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
 use crate::rule::Num;
 use crate::schema::Kinds;
+use entries::Entries;
+use key::KeyDeserializer;
 
 struct Members<'w, 'p, 's, S: Source<'s>> {
     walker: &'w mut Walker<'p, 's, S>,

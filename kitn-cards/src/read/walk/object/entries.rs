@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::Walker;
 use crate::Keyword;
 use crate::issue::Segment;
 use crate::read::plan::Id;
 use crate::read::source::Source;
 use crate::read::stop::Stop;
+use crate::read::walk::Walker;
 use crate::schema::{Kinds, wire};
 
 pub(super) struct Entries<'s, S: Source<'s>> {

@@ -1,18 +1,19 @@
 //! Arrays and tuples.
 
+mod closing;
+mod tuple;
+
 use std::marker::PhantomData;
 
 use serde::de::{Deserialize, DeserializeSeed, IgnoredAny, SeqAccess, Visitor};
 
 use super::Walker;
-use super::unique::{Seen, differ_at_a_glance, repeats};
-use crate::Keyword;
+use super::unique::Seen;
 use crate::issue::Segment;
-use crate::read::plan::{ArrayPlan, Digest, Digests, Expect, Id, Shape};
+use crate::read::plan::{Digest, Digests, Expect, Id, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
-use crate::rule::{Report, counted};
-use crate::schema::{Kinds, wire};
+use crate::schema::Kinds;
 
 struct Items<'w, 'p, 's, S: Source<'s>> {
     walker: &'w mut Walker<'p, 's, S>,
@@ -85,66 +86,6 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
             walker: self,
         })
     }
-
-    /// Where each value of `{"_0": a, "_1": b}` is.
-    #[inline(never)]
-    fn positions(&mut self, len: usize) -> Result<Cursor<'s, S>, Stop> {
-        let start = self.source.mark();
-        let mut look = || {
-            let (mut marks, mut members) = (vec![None; len], self.source.open_object());
-            while self.source.next_member(&mut members).ok()? {
-                let key = self.source.key(&members).ok()?;
-                let position: usize = key.strip_prefix(wire::POSITION_PREFIX)?.parse().ok()?;
-                marks.get_mut(position)?.replace(self.source.mark()).is_none().then_some(())?;
-                // In full, because nothing else will see what lies between this value and the next.
-                self.discard(&self.plan[Id::ANY]).ok()?;
-            }
-            let marks: Vec<_> = marks.into_iter().collect::<Option<_>>()?;
-            Some(Cursor::Marks(Box::new((marks.into_iter(), self.source.mark()))))
-        };
-        look().ok_or_else(|| {
-            self.source.seek(start);
-            self.state.log.report(Keyword::Type, &|| {
-                format!("must be an array of {}, but is an object", counted(len, "item"))
-            });
-            self.abandon()
-        })
-    }
-
-    #[cold]
-    fn miscount(&mut self, expect: &Expect, min: usize, max: usize, count: usize) {
-        let (keyword, side, limit) = if count < min {
-            (Keyword::MinItems, "at least", min)
-        } else {
-            (Keyword::MaxItems, "at most", max)
-        };
-        let side = if min == max { "exactly" } else { side };
-        self.state.log.hardening = expect.hard;
-        if !self.is_over() {
-            self.state.log.report(keyword, &|| {
-                format!("must have {side} {}, but has {count}", counted(limit, "item"))
-            });
-        }
-        self.state.log.hardening = false;
-    }
-
-    #[inline(never)]
-    fn check_unique(&mut self, plan: &ArrayPlan, start: usize) {
-        let log = &mut self.state.log;
-        repeats(&self.state.items[start..], |later, first| {
-            let mark = log.mark();
-            match later.field.and_then(|slot| plan.unique_by.get(usize::from(slot))) {
-                Some(name) => log.report_at(|| Segment::from(&**name), Keyword::UniqueBy, &|| {
-                    format!("must be unique, but item {} has the same {name}", first.at)
-                }),
-                None => log.report(Keyword::UniqueItems, &|| {
-                    format!("must be unique, but equals item {}", first.at)
-                }),
-            }
-            log.place(mark, || Segment::Index(later.at));
-            !log.is_fatal()
-        });
-    }
 }
 
 impl<'p, 's, S: Source<'s>> Items<'_, 'p, 's, S> {
@@ -216,30 +157,6 @@ impl<'p, 's, S: Source<'s>> Items<'_, 'p, 's, S> {
         self.settle(false);
         self.failed = true;
         stop
-    }
-
-    #[inline(always)]
-    fn close(&mut self) -> Result<(), Stop> {
-        let (walker, expect, count) = (&mut *self.walker, self.expect, self.count);
-        (self.cursor, walker.state.index) = (Cursor::Ended, self.outer_index);
-        walker.ascend(expect, || count, self.watched, self.digest);
-        match &expect.shape {
-            Shape::Array(plan) => {
-                if count < plan.min || count > plan.max {
-                    walker.miscount(expect, plan.min, plan.max, count);
-                }
-                if !differ_at_a_glance(&walker.state.items[self.seen..]) {
-                    walker.check_unique(plan, self.seen);
-                }
-                walker.state.items.truncate(self.seen);
-            }
-            Shape::Tuple(items) if count != items.len() => {
-                walker.miscount(expect, items.len(), items.len(), count);
-                return Err(Stop::REPORTED);
-            }
-            _ => {}
-        }
-        Ok(())
     }
 
     /// Checks the remaining items, and builds nothing.

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 
 use serde::de::{Deserializer, IntoDeserializer, Visitor};
 
-use super::Walker;
-use super::deserializer::visit_number;
 use crate::Keyword;
 use crate::issue::excerpt;
 use crate::read::plan::{Expect, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
+use crate::read::walk::Walker;
+use crate::read::walk::deserializer::visit_number;
 use crate::rule::{Num, Report};
 
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {

@@ -1,20 +1,23 @@
-//! jiter decodes strings and numbers. Punctuation is stepped over here, because the reader has to
+//! JSON text. Punctuation is stepped over here rather than by jiter, because the reader has to
 //! seek, and to compare the key that it expects without decoding one.
+
+mod fault;
+mod numbers;
+mod strings;
+mod tokens;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberAny, NumberInt, Peek};
-
 use super::Source;
-use super::numbers::short_number;
-use super::strings::{escaped_end, plain_end, unescape};
-use crate::Keyword;
-use crate::issue::{Issue, excerpt};
+use crate::issue::Issue;
 use crate::read::plan::{Expect, Field, Key, Window};
 use crate::read::stop::Stop;
 use crate::rule::Num;
 use crate::schema::Kinds;
+use fault::Fault;
+use numbers::short_number;
+use strings::{escaped_end, plain_end};
 
 pub(crate) struct TextSource<'s> {
     /// Ends where the JSON should.
@@ -23,14 +26,6 @@ pub(crate) struct TextSource<'s> {
     /// The buffer for strings with escapes.
     scratch: String,
     fault: Option<(usize, Fault)>,
-}
-
-#[derive(Clone, Copy)]
-enum Fault {
-    CutOff,
-    Expected(&'static str),
-    Other(&'static str),
-    RepeatedKey,
 }
 
 /// The kind of value that starts with each byte.
@@ -84,35 +79,6 @@ impl<'s> TextSource<'s> {
                 _ => return 0,
             }
         }
-    }
-
-    #[cold]
-    fn fail(&mut self, at: usize, fault: Fault) -> Stop {
-        let fault = if at >= self.text.len() { Fault::CutOff } else { fault };
-        self.fault.get_or_insert((at.min(self.text.len()), fault));
-        self.at = self.text.len();
-        Stop::REPORTED
-    }
-
-    #[cold]
-    fn fail_in_token(&mut self, error: &JiterError) -> Stop {
-        use JsonErrorType::*;
-        let fault = match &error.error_type {
-            JiterErrorType::JsonError(EofWhileParsingString | EofWhileParsingValue) => {
-                Fault::CutOff
-            }
-            JiterErrorType::JsonError(
-                LoneLeadingSurrogateInHexEscape | UnexpectedEndOfHexEscape,
-            ) => Fault::Other("a `\\u` escape is a lone surrogate, half of a character"),
-            JiterErrorType::JsonError(ControlCharacterWhileParsingString) => Fault::Other(
-                "a string has a raw line break or control character, which must be escaped",
-            ),
-            JiterErrorType::JsonError(InvalidEscape) => {
-                Fault::Other("a string has an invalid escape")
-            }
-            _ => Fault::Other("a number is malformed"),
-        };
-        self.fail(self.at + error.index, fault)
     }
 
     #[inline]
@@ -177,52 +143,6 @@ impl<'s> TextSource<'s> {
     }
 
     #[inline(never)]
-    fn decode_string(&mut self) -> Result<String, Stop> {
-        if let Some(end) = unescape(self.text, self.at + 1, &mut self.scratch) {
-            self.at = end;
-            return Ok(self.scratch.clone());
-        }
-        let mut jiter =
-            Jiter::with_tape(self.rest(), std::mem::take(&mut self.scratch).into_bytes());
-        let decoded = match jiter.known_str() {
-            Ok(text) => text.to_owned(),
-            Err(error) => return Err(self.fail_in_token(&error)),
-        };
-        self.at += jiter.current_index();
-        let mut tape = jiter.into_tape();
-        tape.clear();
-        self.scratch = String::from_utf8(tape).unwrap_or_default();
-        Ok(decoded)
-    }
-
-    #[inline(never)]
-    fn decode_number(&mut self) -> Result<Num, Stop> {
-        let first = self.rest().first().copied().unwrap_or_default();
-        let mut jiter = Jiter::new(self.rest());
-        let number = match jiter.known_number(Peek::new(first)) {
-            Ok(NumberAny::Int(NumberInt::Int(integer))) => Num::Integer(integer.into()),
-            Ok(NumberAny::Float(float)) if float.is_finite() => Num::Float(float),
-            _ => return self.wide_number(first),
-        };
-        self.at += jiter.current_index();
-        Ok(number)
-    }
-
-    /// An integer beyond `i64`, or no number at all.
-    #[cold]
-    fn wide_number(&mut self, first: u8) -> Result<Num, Stop> {
-        let len = match Jiter::new(self.rest()).known_number_bytes(Peek::new(first)) {
-            Ok(digits) => digits.len(),
-            Err(error) => return Err(self.fail_in_token(&error)),
-        };
-        let number = Num::parse(&self.text[self.at..][..len]);
-        let number =
-            number.ok_or_else(|| self.fail(self.at, Fault::Other("a number is too large")))?;
-        self.at += len;
-        Ok(number)
-    }
-
-    #[inline(never)]
     fn skip_tokens(&mut self) {
         let mut depth = 0_usize;
         loop {
@@ -243,12 +163,6 @@ impl<'s> TextSource<'s> {
             }
             self.at += 1;
         }
-    }
-
-    fn position(&self, at: usize) -> String {
-        let before = &self.text[..self.text.floor_char_boundary(at)];
-        let line = before.rsplit('\n').next().unwrap_or(before);
-        format!("line {}, column {}", before.matches('\n').count() + 1, line.chars().count() + 1)
     }
 }
 
@@ -489,21 +403,6 @@ impl<'s> Source<'s> for TextSource<'s> {
     }
 
     fn fault(&self) -> Option<Issue> {
-        let (at, fault) = self.fault?;
-        let cause = match fault {
-            Fault::CutOff => "the JSON is cut off".to_owned(),
-            Fault::Other(cause) => cause.to_owned(),
-            Fault::Expected(expected) => {
-                format!(
-                    "expected {expected} but found {}",
-                    excerpt(&self.text[self.text.floor_char_boundary(at)..])
-                )
-            }
-            Fault::RepeatedKey => {
-                let key = Self::new(self.text, at).string().unwrap_or_default();
-                format!("duplicate key {}", excerpt(&key))
-            }
-        };
-        Some(Issue::of(Keyword::Syntax, format!("{cause}, at {}", self.position(at))))
+        self.explain()
     }
 }
