@@ -35,11 +35,12 @@ pub(super) struct Draft {
     open: Vec<usize>,
     /// When changes were last taken: the size of the root, and of each value that was open.
     reported: Vec<usize>,
+    has_grown: bool,
 }
 
 impl Draft {
     pub(super) fn new() -> Self {
-        Self { value: Map::new().into(), open: Vec::new(), reported: vec![0] }
+        Self { value: Map::new().into(), open: Vec::new(), reported: vec![0], has_grown: false }
     }
 
     /// An open value is the last of its parent's.
@@ -72,6 +73,7 @@ impl Draft {
             _ => return None,
         }
         self.open.push(path_length);
+        self.has_grown = true;
         Some(())
     }
 
@@ -83,11 +85,15 @@ impl Draft {
     pub(super) fn append(&mut self, more: &str) {
         if let Some(Value::String(text)) = self.open_value() {
             text.push_str(more);
+            self.has_grown = true;
         }
     }
 
     pub(super) fn take_changes(&mut self) -> Vec<Change> {
         let mut changes = Vec::new();
+        if !std::mem::take(&mut self.has_grown) {
+            return changes;
+        }
         growth(&self.value, &self.reported, &mut String::with_capacity(32), &mut changes);
         self.reported.clear();
         let mut next = Some(&self.value);
