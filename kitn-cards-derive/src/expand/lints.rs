@@ -24,7 +24,7 @@ struct Linter<'a> {
 
 pub(super) fn item(item: &Item, scope: &Scope) -> Lints {
     let mut linter = Linter { lints: Lints::default(), scope };
-    let subject = scope.subject();
+    let subject = &scope.subject;
     let own = quote!(<#subject as __kitn::CardData>::NODE);
     linter.facets(&own, &item.notes.facets, 0);
     item.body.fields().into_iter().for_each(|field| linter.field(field));
@@ -63,7 +63,7 @@ pub(super) fn item(item: &Item, scope: &Scope) -> Lints {
 
 impl Linter<'_> {
     fn add(&mut self, span: Span, call: TokenStream) {
-        let list = if self.scope.is_generic() && self.scope.is_open(call.clone()) {
+        let list = if self.scope.is_open(&call) {
             &mut self.lints.deferred
         } else {
             &mut self.lints.eager
@@ -93,8 +93,10 @@ impl Linter<'_> {
 
     fn facets(&mut self, node: &TokenStream, all: &[Facet], depth: usize) {
         for (index, facet) in all.iter().enumerate() {
-            if let FacetKind::Hint(_) | FacetKind::Hard | FacetKind::Note("Title" | "Examples", _) =
-                facet.kind
+            if let FacetKind::Hint(_)
+            | FacetKind::Hard
+            | FacetKind::Title(_)
+            | FacetKind::Examples(_) = facet.kind
             {
                 continue;
             }

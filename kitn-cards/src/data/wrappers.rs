@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{CardData, Checks};
-use crate::schema::{Node, Shape, fingerprint};
+use crate::schema::{Node, Shape};
 
 macro_rules! pointers {
     ($($pointer:ty $(: $bound:path)?),*) => {$(
@@ -32,16 +32,19 @@ impl<T: CardData> CardData for Option<T> {
     }
 }
 
-/// Stands for a generic type inside its own definition. `ORIGIN` tells the definition, and
-/// `Arguments` the instance.
+/// Stands for a mention of `Own`'s name inside that generic type's definition. After a path, the
+/// name may be another type's, which only the compiler can tell.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Recursion<const ORIGIN: u64, Arguments>(PhantomData<Arguments>);
+pub struct Recursion<Own, Mention = Own>(PhantomData<(Own, Mention)>);
 
-impl<const ORIGIN: u64, Arguments: CardData> Recursion<ORIGIN, Arguments> {
-    /// The id of the type that it stands for.
-    pub const ID: u64 = fingerprint(ORIGIN, Arguments::NODE);
+impl<Own: CardData, Mention: CardData> CardData for Recursion<Own, Mention> {
+    const NODE: &'static Node<'static> = match Own::INSTANCE == Mention::INSTANCE {
+        true => &Node::of(Shape::Back(Own::INSTANCE)),
+        false => node_of::<Mention>(),
+    };
 }
 
-impl<const ORIGIN: u64, Arguments: CardData> CardData for Recursion<ORIGIN, Arguments> {
-    const NODE: &'static Node<'static> = &Node::of(Shape::Back(Self::ID));
+/// A call, because the constant of a branch not taken would be evaluated too.
+const fn node_of<T: CardData>() -> &'static Node<'static> {
+    T::NODE
 }

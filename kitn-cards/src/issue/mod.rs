@@ -8,7 +8,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-pub(crate) use excerpt::{abridged, excerpt, printable};
+pub(crate) use excerpt::{LISTED, abridged, excerpt, printable};
 pub use path::{Path, Segment};
 pub use repair::{Repair, RepairKind};
 
@@ -117,12 +117,11 @@ impl std::error::Error for Issue {}
 pub struct Issues(pub(crate) Vec<Issue>);
 
 impl Issues {
-    /// At most as many as the default limit keeps.
-    pub(crate) fn capped(issues: Vec<Issue>) -> Self {
-        Self::capped_at(issues, crate::Limits::DEFAULT.issues)
-    }
+    /// How many are kept, unless the limits say otherwise.
+    pub(crate) const KEPT: usize = 100;
 
-    pub(crate) fn capped_at(mut issues: Vec<Issue>, room: usize) -> Self {
+    pub(crate) fn capped(mut issues: Vec<Issue>) -> Self {
+        let room = Self::KEPT;
         if issues.len() > room {
             issues.truncate(room);
             issues.push(Issue::too_many(room));

@@ -1,47 +1,23 @@
 //! Structured outputs: the model's whole reply is one card.
 
 use std::fmt;
-use std::marker::PhantomData;
 
 use super::budget::{self, Allowance, Ledger};
-use super::constant::{Constant, Job, Render};
-use super::findings::{Findings, Only};
+use super::findings::{self, Findings, Only};
 use super::json::Json;
 use super::path::{Path, Step};
-use super::tool::{Layout, write_closing};
+use super::tool::Layout;
 use super::value::Site;
 use super::walker::Walker;
-use crate::CardSet;
-use crate::provider::{Budget, OutputProvider, Target};
+use crate::provider::{Budget, Target};
 use crate::schema::{CardSpec, wire};
 use crate::text::{Text, each};
-
-/// Asks for a reply that is one card, or one of a set. It is a constant, under the same checks as
-/// [`tools`](crate::tools).
-///
-/// | `P` | Where it goes in the request |
-/// |---|---|
-/// | `OpenAi`, in any mode | `response_format` |
-/// | `OpenAiResponses`, in any mode | `text.format` |
-/// | `Strict<Anthropic>`, `StrictRelaxed<Anthropic>` | `output_config.format` |
-/// | `Gemini` | `generationConfig.responseJsonSchema` |
-///
-/// ```
-/// use kitn_cards::builtin::Tasks;
-/// use kitn_cards::provider::{OpenAi, Strict};
-///
-/// const FORMAT: &str = kitn_cards::output_format::<Tasks, Strict<OpenAi>>().json();
-/// assert!(FORMAT.starts_with(r#"{"type":"json_schema","json_schema":{"name":"kai_tasks""#));
-/// ```
-pub const fn output_format<S: CardSet, P: OutputProvider>() -> OutputFormat {
-    OutputOf::<S, P>::FORMAT
-}
 
 /// A provider's structured-output setting. Serialises as its JSON.
 #[derive(Clone, Copy)]
 pub struct OutputFormat {
-    json: &'static str,
-    layout: Layout,
+    pub(crate) json: &'static str,
+    pub(crate) layout: Layout,
 }
 
 impl OutputFormat {
@@ -63,19 +39,6 @@ impl OutputFormat {
 
 super::tools::as_json!(OutputFormat);
 
-struct OutputOf<S, P>(PhantomData<(S, P)>);
-
-impl<S: CardSet, P: OutputProvider> Render for OutputOf<S, P> {
-    const JOB: Job = Job::Output(S::CARDS, P::TARGET, S::ALLOWANCE);
-}
-
-impl<S: CardSet, P: OutputProvider> OutputOf<S, P> {
-    const FORMAT: OutputFormat = match (Constant::<Self>::TEXT, Constant::<Self>::LAYOUT) {
-        (json, layout @ Layout { violations: 0, .. }) => OutputFormat { json, layout },
-        (failure, _) => panic!("{}", failure),
-    };
-}
-
 /// Writes the format or, if there are violations, the compile error.
 pub(super) const fn write_output(
     cards: &[&CardSpec<'_>],
@@ -93,12 +56,11 @@ pub(super) const fn write_output(
     let mut ledger = Ledger::new(target, allowance);
     ledger.add(share);
     if len > 0 {
-        write_closing(out, target);
+        findings::write_ways_out(out, target);
     } else if ledger.is_exceeded() {
         ledger.write_heading(out, target);
         budget::write_share(out, name, share);
-        budget::write_share(out, "(reserved)", allowance.reserved);
-        budget::write_ways_out(out, target);
+        budget::write_ways_out(out, target, allowance);
     } else {
         let layout = Walker::for_target(Json::new(out.lend()), Findings::Ignored, target)
             .output(cards, name, target);
@@ -136,11 +98,8 @@ impl<'a> Walker<'a, '_> {
     /// `{"card": {"type": .., "data": ..}}`, because a root cannot be a choice.
     const fn choice_of_cards(&mut self, cards: &[&CardSpec<'a>]) {
         each!(for card in cards {
-            self.survey.add(card.node);
+            self.prepare(card.node);
         });
-        if self.survey.too_large {
-            self.give_up(&Path::ROOT);
-        }
         self.open_properties();
         self.property_key(wire::CARD);
         self.tally.budget.unions += 1;
@@ -158,13 +117,13 @@ impl<'a> Walker<'a, '_> {
             view.facets = view.facets.without_description();
             self.value(&view, Site::PLAIN, &Path::ROOT.then(Step::Card(card.card_type)));
             self.close_properties();
-            self.close_object(&["type", "data"]);
-            self.out.close("}");
+            self.require_all(&["type", "data"]);
+            self.out.close_object();
         });
         self.out.close("]}");
         self.close_properties();
-        self.close_object(&[wire::CARD]);
+        self.require_all(&[wire::CARD]);
         self.finish_definitions();
-        self.out.close("}");
+        self.out.close_object();
     }
 }

@@ -4,43 +4,28 @@ mod arguments;
 mod limits;
 mod log;
 pub(crate) mod plan;
-mod quick;
 mod source;
 mod stop;
 mod walk;
-
-use std::marker::PhantomData;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use arguments::Arguments;
-pub(crate) use arguments::unwrap;
+pub(crate) use arguments::{too_large, unwrap};
 pub use limits::Limits;
 pub(crate) use limits::is_within;
 pub(crate) use plan::Plan;
 pub use plan::PlanCache;
 pub(crate) use walk::Manner;
 
+use crate::CardData;
 use crate::data::Checks;
-use crate::issue::{Issue, Issues, Repair, RepairKind};
-use crate::{CardData, Keyword};
-use log::Log;
-use quick::Quick;
+use crate::issue::{Issue, Repair};
+use arguments::Json;
+use log::{Log, Notes};
 use source::{Source, TextSource, ValueSource};
 use walk::{State, Walker};
-
-impl Manner {
-    /// Just what the schema says.
-    pub(crate) const EXACT: Self =
-        Self { decodes: false, null_as_absent: false, repairs: false, draft: false };
-    /// An envelope's data, perhaps written by other software.
-    pub(crate) const STORED: Self = Self { null_as_absent: true, ..Self::EXACT };
-
-    pub(crate) const fn call(repairs: bool) -> Self {
-        Self { decodes: true, null_as_absent: true, repairs, draft: false }
-    }
-}
 
 /// All that reading a value gave.
 pub(crate) struct Outcome<T> {
@@ -56,142 +41,76 @@ impl<T> Outcome<T> {
         Self { value: None, issues: vec![issue], repairs: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
         Outcome { value: self.value.map(convert), issues: self.issues, repairs: self.repairs }
     }
 }
 
-#[inline]
+/// Forced inline, with the value apart from the rest, so that a large card is moved less often.
+#[inline(always)]
 pub(crate) fn read<T: CardData + DeserializeOwned>(
     plan: &Plan,
     arguments: Arguments<'_>,
     manner: Manner,
     limits: &Limits,
 ) -> Outcome<T> {
-    match arguments {
-        Arguments::Text(text) => read_text(plan, text, manner, limits),
-        Arguments::Bytes(bytes) if bytes.len() > limits.bytes => {
-            Outcome::refused(too_large(bytes.len(), limits))
+    let mut notes = Notes::default();
+    let value = match Json::of(arguments, manner, limits, &mut notes) {
+        Some(Json::Text(text, start)) => {
+            walk(TextSource::new(text, start), plan, manner, limits, &mut notes)
         }
-        Arguments::Bytes(bytes) => match str::from_utf8(bytes) {
-            Ok(text) => read_text(plan, text, manner, limits),
-            Err(error) => Outcome::refused(Issue::of(
-                Keyword::Syntax,
-                format!("the text is not UTF-8, at byte {}", error.valid_up_to()),
-            )),
-        },
-        // Some clients hand over text that they could not parse as a string.
-        Arguments::Value(Value::String(text)) if manner.repairs => {
-            let mut outcome = read_text(plan, text, manner, limits);
-            outcome
-                .repairs
-                .insert(0, Repair { path: Default::default(), kind: RepairKind::StringAsJson });
-            outcome
-        }
-        Arguments::Value(Value::Null) if manner.repairs => read_text(plan, "null", manner, limits),
-        Arguments::Value(value) => attempt(plan, ValueSource::new(value), manner, limits, || {
-            walk(plan, ValueSource::new(value), Log::new(limits), manner, limits)
-        }),
-    }
-}
-
-#[cold]
-pub(crate) fn too_large(bytes: usize, limits: &Limits) -> Issue {
-    Issue::of(
-        Keyword::Limit,
-        format!("the JSON is {bytes} bytes, and the limit is {}", limits.bytes),
-    )
-}
-
-fn read_text<T: CardData + DeserializeOwned>(
-    plan: &Plan,
-    text: &str,
-    manner: Manner,
-    limits: &Limits,
-) -> Outcome<T> {
-    if text.len() > limits.bytes {
-        return Outcome::refused(too_large(text.len(), limits));
-    }
-    let wrapped = manner.repairs && !text.starts_with('{');
-    let in_full = || {
-        let mut log = Log::new(limits);
-        let (text, start) = if wrapped { unwrap(text, |kind| log.repair(kind)) } else { (text, 0) };
-        walk(plan, TextSource::new(text, start), log, manner, limits)
+        Some(Json::Value(value)) => walk(ValueSource::new(value), plan, manner, limits, &mut notes),
+        None => None,
     };
-    if wrapped && !text.trim_ascii_start().starts_with('{') {
-        return in_full();
-    }
-    attempt(plan, TextSource::new(text, 0), manner, limits, in_full)
-}
-
-/// Reads optimistically and, if that gives up, `in_full`.
-#[inline(always)]
-fn attempt<'s, T: CardData + DeserializeOwned>(
-    plan: &'s Plan,
-    source: impl Source<'s>,
-    manner: Manner,
-    limits: &Limits,
-    in_full: impl FnOnce() -> Outcome<T>,
-) -> Outcome<T> {
-    if plan.optimistic && !manner.draft {
-        let mut quick = Quick::new(source, plan, manner, limits);
-        if let Ok(value) = quick.read(&plan[plan.root], PhantomData::<T>)
-            && quick.is_sound()
-            && quick.source.finish().is_ok()
-        {
-            let mut issues = checked(&value, limits.issues.max(1).saturating_add(1));
-            if !issues.is_empty() {
-                issues = Issues::capped_at(issues, limits.issues.max(1)).0;
-            }
-            return Outcome { value: Some(value), issues, repairs: quick.take_repairs() };
-        }
-    }
-    in_full()
-}
-
-/// At most `room` of the issues that the check functions find.
-#[inline(always)]
-fn checked(value: &impl CardData, room: usize) -> Vec<Issue> {
-    let mut checks = Checks { issues: Vec::new(), room };
-    value.run_checks(&mut checks);
-    checks.issues
+    Outcome { value, issues: notes.issues, repairs: notes.repairs }
 }
 
 #[inline(never)]
 fn walk<'s, T: CardData + DeserializeOwned>(
-    plan: &'s Plan,
     source: impl Source<'s>,
-    log: Log,
+    plan: &'s Plan,
     manner: Manner,
     limits: &Limits,
-) -> Outcome<T> {
-    let mut walker = Walker::new(source, plan, State::new(log, manner, limits.depth), Some);
-    let value = walker.root(plan.root, PhantomData::<T>).ok().filter(|_| !walker.is_over());
-    if walker.source.has_fault()
-        && let Some(fault) = walker.source.fault()
-    {
-        // What seemed wrong in text that is not JSON may only have seemed so.
-        return Outcome::refused(fault);
-    }
+    notes: &mut Notes,
+) -> Option<T> {
+    let mut walker = Walker::new(source, plan, State::new(manner, limits), Some);
+    let value: Option<T> = walker.root(plan.root);
     let log = &mut walker.state.log;
-    if let Some(value) = &value {
-        for issue in checked(value, log.room_left()) {
-            log.add(issue.keyword, &|| issue.clone());
+    match &value {
+        Some(value) => {
+            let mut checks = Checks { issues: Vec::new(), room: log.room_left() };
+            value.run_checks(&mut checks);
+            checks.issues.iter().for_each(|issue| log.add(issue.keyword, &|| issue.clone()));
+            log.finish(notes);
         }
+        None => explain(walker.source.fault(), log, notes),
     }
-    let (mut issues, repairs) = log.finish();
-    if value.is_none() && issues.is_empty() {
-        issues.push(Issue::hard("the card's type cannot hold the value"));
+    value
+}
+
+/// Says why there is no value.
+#[cold]
+fn explain(fault: Option<Issue>, log: &mut Log, notes: &mut Notes) {
+    match fault {
+        // What seemed wrong in text that is not JSON may only have seemed so.
+        Some(fault) => *notes = Notes { issues: vec![fault], repairs: Vec::new() },
+        None => log.finish(notes),
     }
-    Outcome { value, issues, repairs }
+    if notes.issues.is_empty() {
+        notes.issues.push(Issue::hard("the card's type cannot hold the value"));
+    }
 }
 
 /// One finished value of a card that is still streaming, if it is valid.
 pub(crate) fn read_part(plan: &Plan, part: plan::Id, text: &str, limits: &Limits) -> Option<Value> {
-    let state =
-        State::new(Log::new(limits), Manner { draft: true, ..Manner::call(true) }, limits.depth);
+    let state = State::new(Manner { draft: true, ..Manner::call(true) }, limits);
     let mut walker = Walker::new(TextSource::new(text, 0), plan, state, |_| None);
-    let value = walker.root(part, PhantomData).ok()?;
-    (!walker.is_over() && walker.state.log.score.issues == 0).then_some(value)
+    walker.root(part).filter(|_| walker.state.log.score.issues == 0)
+}
+
+/// Any JSON, within the limits and with no key twice.
+pub(crate) fn parse_json(json: Arguments<'_>, limits: &Limits) -> Outcome<Value> {
+    static PLANS: PlanCache = PlanCache::new();
+    read(PLANS.get(Value::NODE), json, Manner::EXACT, limits)
 }

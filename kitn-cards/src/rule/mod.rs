@@ -5,10 +5,12 @@ mod number;
 mod pattern;
 mod string;
 pub(crate) mod url;
+mod weight;
 
 pub(crate) use number::{Num, NumberRules};
-pub(crate) use pattern::Pattern;
+pub(crate) use pattern::{Pattern, PatternBudget};
 pub(crate) use string::{Content, StringRules, same_text};
+pub(crate) use weight::{text_weight, weight};
 
 use std::fmt::{self, Write};
 
@@ -30,21 +32,6 @@ impl Report for Vec<Issue> {
 
     fn report_hard(&mut self, keyword: Keyword, message: &dyn Fn() -> String) {
         self.push(Issue { keyword, ..Issue::hard(message()) });
-    }
-}
-
-/// Keeps only whether there was an issue.
-pub(crate) struct Broken(pub(crate) bool);
-
-impl Report for Broken {
-    #[inline]
-    fn report(&mut self, _: Keyword, _: &dyn Fn() -> String) {
-        self.0 = true;
-    }
-
-    #[inline]
-    fn report_hard(&mut self, _: Keyword, _: &dyn Fn() -> String) {
-        self.0 = true;
     }
 }
 

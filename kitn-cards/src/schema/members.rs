@@ -24,7 +24,7 @@ pub(crate) struct Members<'a> {
 
 impl<'a> Members<'a> {
     const CAPACITY: usize = 256;
-    pub(crate) const MAX_FORMS: usize = 256;
+    pub(crate) const MAX_FORMS: usize = 512;
     const MAX_RULES: usize = 32;
     const MAX_DEPTH: usize = 12;
 
@@ -48,8 +48,13 @@ impl<'a> Members<'a> {
             Shape::Union(variants, _) => {
                 let mut forms = 0_usize;
                 each!(for variant in variants {
-                    forms =
-                        forms.saturating_add(Self::count(View::of(variant, None).shape, depth + 1));
+                    forms = match variant.shape {
+                        Shape::Object(Object { flattens: false, .. }) if forms < usize::MAX => {
+                            forms + 1
+                        }
+                        _ => forms
+                            .saturating_add(Self::count(View::of(variant, None).shape, depth + 1)),
+                    };
                 });
                 forms
             }
@@ -62,7 +67,7 @@ impl<'a> Members<'a> {
         Self::count(view.shape, depth + 1).saturating_add(view.option as usize)
     }
 
-    pub(crate) const fn of(shape: &'a Shape<'a>, form: usize) -> Self {
+    pub(crate) const fn of(shape: &Shape<'a>, form: usize) -> Self {
         let mut members = Self {
             direct: &[],
             gathered: [None; Members::CAPACITY],
@@ -116,7 +121,7 @@ impl<'a> Members<'a> {
         None
     }
 
-    const fn gather(&mut self, shape: &'a Shape<'a>, mut form: usize, how: Gathering) {
+    const fn gather(&mut self, shape: &Shape<'a>, mut form: usize, how: Gathering) {
         match shape {
             _ if how.depth > Self::MAX_DEPTH => self.fault = Some("it is flattened into itself"),
             Shape::Object(object) => {
@@ -141,6 +146,12 @@ impl<'a> Members<'a> {
                 });
             }
             Shape::Union(variants, _) => each!(for variant in variants {
+                // Every form passes the variants before its own, so the usual one takes no call.
+                if let (Shape::Object(Object { flattens: false, .. }), 1..) = (&variant.shape, form)
+                {
+                    form -= 1;
+                    continue;
+                }
                 let view = View::of(variant, None);
                 let forms = Self::count(view.shape, how.depth + 1);
                 if form < forms {
@@ -199,6 +210,37 @@ impl<'a> Members<'a> {
             }
             self.rules[at] = Some(rule);
         });
+    }
+}
+
+/// The forms of a shape in turn. Asking for each by number would pass a union's earlier variants
+/// again every time.
+pub(crate) struct Forms<'a> {
+    rest: Shape<'a>,
+    form: usize,
+    left: usize,
+}
+
+impl<'a> Forms<'a> {
+    /// `None` if there are too many.
+    pub(crate) const fn of(shape: &Shape<'a>) -> Option<Self> {
+        match Members::forms(shape) {
+            left @ ..=Members::MAX_FORMS => Some(Self { rest: *shape, form: 0, left }),
+            _ => None,
+        }
+    }
+
+    pub(crate) const fn next(&mut self) -> Option<Members<'a>> {
+        if self.left == 0 {
+            return None;
+        }
+        while let Shape::Union([first, later @ ..], exclusion) = self.rest
+            && self.form == Members::count(View::of(first, None).shape, 1)
+        {
+            (self.rest, self.form) = (Shape::Union(later, exclusion), 0);
+        }
+        (self.form, self.left) = (self.form + 1, self.left - 1);
+        Some(Members::of(&self.rest, self.form - 1))
     }
 }
 

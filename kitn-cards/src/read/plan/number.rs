@@ -1,7 +1,7 @@
 use std::ops::RangeInclusive;
 
 use crate::Keyword;
-use crate::rule::{Broken, Num, NumberRules};
+use crate::rule::{Num, NumberRules};
 
 pub(crate) struct NumberPlan {
     pub(crate) integer: bool,
@@ -10,8 +10,8 @@ pub(crate) struct NumberPlan {
     max: Num,
     nonzero: bool,
     pub(crate) rules: NumberRules,
-    /// Numbers that are valid at a glance: all so small that an integer is exact as a float.
-    sure: RangeInclusive<f64>,
+    /// The least and the most that are valid at a glance, both so small that an integer is exact as a float.
+    sure: (f64, f64),
 }
 
 impl NumberPlan {
@@ -35,27 +35,20 @@ impl NumberPlan {
                 _ => high = f64::NEG_INFINITY,
             }
         }
-        Self { integer, min, max, nonzero, rules, sure: low..=high }
+        Self { integer, min, max, nonzero, rules, sure: (low, high) }
     }
 
-    /// Whether the number is valid as it stands.
+    /// Whether the number is valid at a glance.
     #[inline(always)]
-    pub(crate) fn allows(&self, number: Num) -> bool {
-        let is_sure = match number {
+    pub(crate) fn surely_allows(&self, number: Num) -> bool {
+        let is_sure = |float: f64| self.sure.0 <= float && float <= self.sure.1;
+        match number {
             Num::Integer(integer) => {
-                i64::try_from(integer).is_ok_and(|small| self.sure.contains(&(small as f64)))
+                i64::try_from(integer).is_ok_and(|small| is_sure(small as f64))
             }
-            Num::Float(float) => !self.integer && self.sure.contains(&float),
+            Num::Float(float) => !self.integer && is_sure(float),
             Num::Huge(_) => false,
-        };
-        is_sure || self.allows_exactly(number)
-    }
-
-    #[inline(never)]
-    fn allows_exactly(&self, number: Num) -> bool {
-        !(self.integer && matches!(number, Num::Float(_)))
-            && self.broken_by(number).is_none()
-            && self.rules.check(number, &mut Broken(false))
+        }
     }
 
     /// The bound of the Rust type that the number breaks.

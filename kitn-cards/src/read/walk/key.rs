@@ -1,9 +1,8 @@
 //! A map's keys.
 
 use std::borrow::Cow;
-use std::marker::PhantomData;
 
-use serde::de::{Deserializer, Error, IntoDeserializer, Visitor};
+use serde::de::{Deserializer, IntoDeserializer, Visitor};
 
 use super::Walker;
 use super::deserializer::visit_number;
@@ -15,13 +14,13 @@ use crate::read::stop::Stop;
 use crate::rule::{Num, Report};
 
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
-    /// Checks a key and repairs it in place. Gives its number, if it is one.
+    /// Checks a key and repairs it in place. Says whether serde is to have it as a number.
     #[inline]
     pub(super) fn check_key(
         &mut self,
         expect: &'p Expect,
         key: &mut Cow<'s, str>,
-    ) -> Result<Option<Num>, Stop> {
+    ) -> Result<bool, Stop> {
         match &expect.shape {
             _ if expect.surely_allows(key) => {}
             Shape::String(rules) => self.check_string(expect, rules, key),
@@ -35,35 +34,32 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
                     });
                     return Err(Stop::REPORTED);
                 };
-                return self
-                    .number(expect, plan, number)
-                    .map(|number| self.plan.typed.then_some(number));
+                return self.check_number(expect, plan, number).map(|_| self.plan.typed);
             }
             _ => {}
         }
-        Ok(None)
+        Ok(false)
     }
 }
 
 /// A key that is not a field's name.
-pub(crate) struct KeyDeserializer<'k, E> {
+pub(super) struct KeyDeserializer<'k> {
     text: &'k str,
     number: Option<Num>,
-    error: PhantomData<E>,
 }
 
-impl<'k, E> KeyDeserializer<'k, E> {
+impl<'k> KeyDeserializer<'k> {
     #[inline]
-    pub(crate) fn new(text: &'k str, number: Option<Num>) -> Self {
-        Self { text, number, error: PhantomData }
+    pub(super) fn new(text: &'k str, number: Option<Num>) -> Self {
+        Self { text, number }
     }
 }
 
-impl<'p, E: Error> Deserializer<'p> for KeyDeserializer<'_, E> {
-    type Error = E;
+impl<'p> Deserializer<'p> for KeyDeserializer<'_> {
+    type Error = Stop;
 
     #[inline]
-    fn deserialize_any<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, E> {
+    fn deserialize_any<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
         match self.number {
             Some(number) => visit_number(number, true, visitor),
             None => visitor.visit_str(self.text),
@@ -71,7 +67,7 @@ impl<'p, E: Error> Deserializer<'p> for KeyDeserializer<'_, E> {
     }
 
     #[inline]
-    fn deserialize_string<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, E> {
+    fn deserialize_string<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
         visitor.visit_str(self.text)
     }
 
@@ -79,7 +75,7 @@ impl<'p, E: Error> Deserializer<'p> for KeyDeserializer<'_, E> {
         self,
         _: &'static str,
         visitor: V,
-    ) -> Result<V::Value, E> {
+    ) -> Result<V::Value, Stop> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -88,7 +84,7 @@ impl<'p, E: Error> Deserializer<'p> for KeyDeserializer<'_, E> {
         _: &'static str,
         _: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, E> {
+    ) -> Result<V::Value, Stop> {
         visitor.visit_enum(self.text.into_deserializer())
     }
 

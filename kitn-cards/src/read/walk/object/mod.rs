@@ -2,19 +2,19 @@
 
 mod advance;
 mod closing;
+mod settle;
 
-use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 
-use serde::de::value::{BorrowedStrDeserializer, BytesDeserializer};
-use serde::de::{Deserialize, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
+use serde::de::value::{BorrowedStrDeserializer, U64Deserializer};
+use serde::de::{Deserialize, DeserializeSeed, MapAccess, Visitor};
 
+use super::Walker;
 use super::entries::Entries;
 use super::key::KeyDeserializer;
-use super::unique::Seen;
-use super::{Walker, joined};
-use crate::issue::Segment;
-use crate::read::plan::{Bits, Digest, Digests, Expect, Field, ObjectPlan};
+use crate::read::plan::{Digest, Digests, Expect, Field, ObjectPlan};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
 use crate::rule::Num;
@@ -25,207 +25,241 @@ struct Members<'w, 'p, 's, S: Source<'s>> {
     expect: &'p Expect,
     plan: &'p ObjectPlan,
     cursor: Cursor<'s, S>,
-    /// The member whose key serde has, and whose value it has not asked for.
-    pending: Pending<'p>,
-    /// The key of a pending [`Pending::Other`], and its number if it is one.
-    key: Cow<'s, str>,
-    number: Option<Num>,
+    /// The last member, until it is settled, and what [`Walker::prepare`] made of its value.
+    member: Member<'p>,
+    value: Option<&'p Expect>,
+    /// The key of a [`Member::Other`], and whether serde is to have it as a number.
+    key: Option<&'s str>,
+    numeric: bool,
+    /// Whether serde numbers the fields as the plan does.
+    indexed: bool,
     /// The field that is likeliest to come next.
     next: usize,
-    count: usize,
-    present: Bits,
-    /// Fields that came as `null` and count as absent.
-    nulled: Bits,
+    /// Members that are not fields.
+    others: usize,
+    /// A bit for each field that came, and for each that came as `null` and counts as absent.
+    given: u64,
+    nulled: u64,
     /// The rules whose condition on a value is met, a bit each.
     met: u32,
+    /// Where the last member's part of the log starts.
+    mark: usize,
     /// Where this object's part of the stack of seen keys starts.
     keys: usize,
+    /// Whether the value around this one wants its digest.
+    watched: bool,
     digest: Digest,
+    /// Dropped by hand, which spares a call where there is none.
+    rare: ManuallyDrop<Option<Box<Rare<'s, S>>>>,
+}
+
+/// What few objects need. Apart, it costs the others one word to make and to drop.
+struct Rare<'s, S: Source<'s>> {
+    entries: Option<Entries<'s, S>>,
+    /// A key that is not in the source as it stands.
+    key: String,
+    /// The positions past the bits of `given` and `nulled`.
+    given: BTreeSet<usize>,
+    nulled: BTreeSet<usize>,
+}
+
+impl<'s, S: Source<'s>> Rare<'s, S> {
+    #[cold]
+    fn new(entries: Option<Entries<'s, S>>) -> Box<Self> {
+        Box::new(Self {
+            entries,
+            key: String::new(),
+            given: BTreeSet::new(),
+            nulled: BTreeSet::new(),
+        })
+    }
+}
+
+#[inline(always)]
+fn key_of<'k, 's: 'k, S: Source<'s>>(
+    borrowed: Option<&'s str>,
+    rare: &'k Option<Box<Rare<'s, S>>>,
+) -> &'k str {
+    borrowed.or_else(|| Some(&rare.as_ref()?.key)).unwrap_or_default()
 }
 
 enum Cursor<'s, S: Source<'s>> {
     /// From this decoy on.
     Decoys(usize),
     Object(S::Members),
-    Entries(Box<Entries<'s, S>>),
+    Entries,
     /// The members are read; defaults are supplied from this field on.
     Defaults(usize),
     Ended,
 }
 
 #[derive(Clone, Copy)]
-enum Pending<'p> {
-    None,
-    Field(&'p Field, Kinds),
-    Other(&'p Expect),
+enum Member<'p> {
+    Field(&'p Field),
     Default(&'p Field),
-    Decoy,
-}
-
-/// What serde is told of a member.
-enum Named<'p> {
-    Field(&'p str),
-    /// The text is in [`Members::key`].
+    Decoy(&'p String),
     Other,
-    End,
+    /// There is none, or no more.
+    None,
 }
 
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
-    #[inline]
+    /// `names` are a struct's fields, as serde lists them.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn object<V: Visitor<'p>>(
         &mut self,
         expect: &'p Expect,
         plan: &'p ObjectPlan,
         kind: Kinds,
+        names: Option<&'static [&'static str]>,
         visitor: V,
     ) -> Result<V::Value, Stop> {
         self.descend()?;
+        let mut rare = None;
         let cursor = match kind {
-            Kinds::ARRAY => Cursor::Entries(Box::new(Entries::new(&mut self.source))),
+            Kinds::ARRAY => {
+                rare = Some(Rare::new(Some(Entries::new(&mut self.source))));
+                Cursor::Entries
+            }
             _ if plan.decoys.is_empty() || self.state.manner.draft => {
                 Cursor::Object(self.source.open_object())
             }
             _ => Cursor::Decoys(0),
         };
-        let (keys, watching) = (self.state.keys.len(), self.state.watching);
-        self.state.watching |= !expect.allowed.is_empty();
-        let mut members = Members {
-            walker: self,
+        visitor.visit_map(&mut Members {
             expect,
             plan,
             cursor,
-            pending: Pending::None,
-            key: Cow::Borrowed(""),
-            number: None,
+            member: Member::None,
+            value: None,
+            key: None,
+            numeric: false,
+            indexed: names.is_some_and(|names| plan.is_listed_as(names)),
             next: 0,
-            count: 0,
-            present: Bits::default(),
-            nulled: Bits::default(),
+            others: 0,
+            given: 0,
+            nulled: 0,
             met: 0,
-            keys,
+            mark: self.state.log.mark(),
+            keys: self.state.keys.len(),
+            watched: self.state.watch(expect),
             digest: Digests::EMPTY_OBJECT,
-        };
-        let result = visitor.visit_map(&mut members);
-        let rest = if matches!(members.cursor, Cursor::Ended) { Ok(()) } else { members.drain() };
-        let Members { count, digest, .. } = members;
-        self.state.keys.truncate(keys);
-        self.state.watching = watching;
-        self.ascend(count);
-        self.conclude(expect, |_| digest);
-        joined(result, rest)
+            rare: ManuallyDrop::new(rare),
+            walker: self,
+        })
+    }
+}
+
+/// Checks what the visitor left. Doing so here spares a move of what the visitor built.
+impl<'s, S: Source<'s>> Drop for Members<'_, '_, 's, S> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if !matches!(self.cursor, Cursor::Ended) {
+            self.drain();
+        }
+        if self.rare.is_some() {
+            *self.rare = None;
+        }
     }
 }
 
 impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
-    /// Notes the digest of a field that a rule or the enclosing array looks at.
-    fn remember(&mut self, field: &Field) {
-        let state = &mut self.walker.state;
-        if field.unique.is_some() {
-            Seen { digest: state.digest, at: 0, field: field.unique }.push(&mut state.items);
-        }
-        self.met |= self.plan.rules_met_by(field, state.digest);
+    fn rare(&mut self) -> &mut Rare<'s, S> {
+        self.rare.get_or_insert_with(|| Rare::new(None))
     }
 
-    fn add_to_digest(&mut self, key: Option<&str>) {
-        let key = key.unwrap_or(&self.key);
-        self.digest =
-            self.walker.plan.digests.with_member(self.digest, key, self.walker.state.digest);
+    /// Notes that the field came, and says whether it is the first time.
+    #[inline]
+    fn give(&mut self, field: &Field) -> bool {
+        if field.bit == 0 {
+            return self.rare().given.insert(field.position);
+        }
+        let is_new = !field.is_in(self.given);
+        self.given |= field.bit;
+        is_new
     }
 
-    /// What is left to do after a field's value, if it logged something or is watched.
-    #[inline(never)]
-    fn after_field(&mut self, field: &Field, mark: usize, valid: bool) {
-        self.walker.state.log.place(mark, || field.key.name.segment());
-        if field.watched && valid {
-            self.remember(field);
-        }
-        if self.walker.state.watching {
-            self.add_to_digest(Some(&field.key.name.text));
+    #[inline]
+    fn null(&mut self, field: &Field) {
+        self.nulled |= field.bit;
+        if field.bit == 0 {
+            self.rare().nulled.insert(field.position);
         }
     }
 
-    #[inline(never)]
-    fn other_value<D: DeserializeSeed<'p>>(&mut self, seed: D) -> Result<D::Value, Stop> {
-        let (mark, walker) = (self.walker.state.log.mark(), &mut *self.walker);
-        let pending = &mut self.pending;
-        if let Pending::Other(expect) = *pending {
-            *pending = Pending::None;
-            let result = walker.read_next(expect, seed);
-            walker.state.log.place(mark, || Segment::from(&*self.key));
-            if walker.state.watching {
-                self.add_to_digest(None);
+    fn has(&self, field: &Field) -> bool {
+        match (field.bit, &*self.rare) {
+            (0, Some(rare)) => {
+                rare.given.contains(&field.position) && !rare.nulled.contains(&field.position)
             }
-            return result;
-        }
-        match std::mem::replace(pending, Pending::None) {
-            Pending::Default(field) => {
-                let json = field.default.as_deref().unwrap_or_default();
-                let result = walker.read_text(json, &walker.plan[field.value], false, seed);
-                walker.state.log.place(mark, || field.key.name.segment());
-                result
-            }
-            // Bytes that are not UTF-8 are a value of no JSON type.
-            Pending::Decoy => seed.deserialize(BytesDeserializer::new(&[0xFF])),
-            _ => Err(Stop::because("a value was asked for before its key")),
+            (bit, _) => self.given & !self.nulled & bit != 0,
         }
     }
 
-    #[inline(never)]
-    fn drain(&mut self) -> Result<(), Stop> {
-        let mut result = Ok(());
-        while !matches!(self.cursor, Cursor::Ended) {
-            if self.walker.is_over() {
-                return Err(Stop::REPORTED);
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn name<D: DeserializeSeed<'p>>(
+        &self,
+        member: Member<'p>,
+        seed: D,
+    ) -> Result<Option<D::Value>, Stop> {
+        let name = match member {
+            Member::Field(field) | Member::Default(field) => &*field.key.name.text,
+            Member::Decoy(name) => name,
+            Member::Other => {
+                let key = key_of(self.key, &self.rare);
+                let number = if self.numeric { Num::of_key(key) } else { None };
+                return seed.deserialize(KeyDeserializer::new(key, number)).map(Some);
             }
-            result = match self.pending {
-                Pending::None => match self.advance_to_field() {
-                    Some(_) => result,
-                    None => self.advance().and(result),
-                },
-                _ => self.next_value_seed(PhantomData::<IgnoredAny>).and(result),
-            };
-        }
-        result
+            Member::None => return Ok(None),
+        };
+        seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some)
     }
 }
 
+/// The methods without a seed are spelled out to be forced inline, which saves moves of a value.
 impl<'p, 's, S: Source<'s>> MapAccess<'p> for Members<'_, 'p, 's, S> {
     type Error = Stop;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key_seed<D: DeserializeSeed<'p>>(&mut self, seed: D) -> Result<Option<D::Value>, Stop> {
-        let named = match self.advance_to_field() {
-            Some(name) => Named::Field(name),
-            None => self.advance()?,
-        };
-        match named {
-            Named::Field(name) => seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some),
-            Named::Other => {
-                seed.deserialize(KeyDeserializer::new(&self.key, self.number)).map(Some)
-            }
-            Named::End => Ok(None),
+        let member = self.advance()?;
+        self.name(member, seed)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_key<K: Deserialize<'p>>(&mut self) -> Result<Option<K>, Stop> {
+        let member = self.advance()?;
+        // A hand-written visitor may know its fields only by name.
+        if let (Member::Field(field), true) = (member, self.indexed)
+            && let Ok(key) = K::deserialize(U64Deserializer::<Stop>::new(field.position as u64))
+        {
+            return Ok(Some(key));
         }
+        self.name(member, PhantomData)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value_seed<D: DeserializeSeed<'p>>(&mut self, seed: D) -> Result<D::Value, Stop> {
-        let Pending::Field(field, kind) = self.pending else { return self.other_value(seed) };
-        self.pending = Pending::None;
-        let walker = &mut *self.walker;
-        let (mark, watching) = (walker.state.log.mark(), walker.state.watching);
-        walker.state.watching = watching | field.watched;
-        let result = walker.read(&walker.plan[field.value], kind, field.option, seed);
-        walker.state.watching = watching;
-        if watching | field.watched | (walker.state.log.mark() != mark) {
-            self.after_field(field, mark, result.is_ok());
+        match self.walker.hand_over(self.value, seed) {
+            Ok(value) => Ok(value),
+            Err(stop) => Err(self.fail(stop)),
         }
-        result
     }
 
-    /// Spelled out only to be forced inline.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value<V: Deserialize<'p>>(&mut self) -> Result<V, Stop> {
         self.next_value_seed(PhantomData)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_entry<K: Deserialize<'p>, V: Deserialize<'p>>(
+        &mut self,
+    ) -> Result<Option<(K, V)>, Stop> {
+        let Some(key) = self.next_key_seed(PhantomData)? else { return Ok(None) };
+        match self.walker.hand_over(self.value, PhantomData) {
+            Ok(value) => Ok(Some((key, value))),
+            Err(stop) => Err(self.fail(stop)),
+        }
     }
 
     #[inline]
