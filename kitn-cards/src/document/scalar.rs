@@ -155,7 +155,9 @@ impl<'a> Parser<'a, '_> {
                 && (is_len("maxItems") || left.get("items").is_some_and(|items| *items == false)))
             {
                 // Neither a list nor a tuple.
-                draft.left.insert("type".into(), "array".into());
+                if !draft.quirks.contains(&Quirk::MissingType) {
+                    draft.left.insert("type".into(), "array".into());
+                }
                 return Shape::Any;
             }
             let leading = into_items(draft.left.shift_remove(positions));

@@ -213,3 +213,10 @@ fn an_older_drafts_spellings_are_brought_up_to_date() {
         assert_eq!(tool.validate(&data).is_ok(), valid, "{data}");
     }
 }
+
+#[test]
+fn a_tool_states_no_type_that_reading_does_not_enforce() {
+    let registry = with_schema(json!({"properties": {"a": {"prefixItems": [{}], "items": false}}}));
+    assert_eq!(registry.validate("doc", r#"{"a":"text"}"#), Ok(()));
+    assert_eq!(parsed(&registry.schema("doc").unwrap())["properties"]["a"].get("type"), None);
+}
