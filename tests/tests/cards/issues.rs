@@ -186,6 +186,6 @@ fn unique_by_reaches_through_any_number_of_enums() {
 
     assert_eq!(
         refusal::<Rows>(r#"{"rows":[{"id":1},{"id":1}]}"#),
-        ["(root).rows[1].id uniqueBy soft"]
+        ["(root).rows[1].id x-kai-unique-by soft"]
     );
 }
