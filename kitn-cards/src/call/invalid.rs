@@ -27,6 +27,19 @@ enum Sent {
     Value(Value),
 }
 
+impl Sent {
+    fn of(arguments: Arguments<'_>, limits: &Limits) -> Self {
+        match arguments {
+            Arguments::Text(text) if text.len() <= limits.bytes => Self::Text(text.to_owned()),
+            Arguments::Bytes(bytes) if bytes.len() <= limits.bytes => {
+                Self::Text(String::from_utf8_lossy(bytes).into_owned())
+            }
+            Arguments::Value(value) if is_within(value, limits.depth) => Self::Value(value.clone()),
+            _ => Self::Value(Value::Null),
+        }
+    }
+}
+
 impl<T> InvalidCard<T> {
     #[cold]
     pub(crate) fn new(
@@ -36,14 +49,7 @@ impl<T> InvalidCard<T> {
         outcome: Outcome<T>,
         limits: &Limits,
     ) -> Self {
-        let sent = match arguments {
-            Arguments::Text(text) if text.len() <= limits.bytes => Sent::Text(text.to_owned()),
-            Arguments::Bytes(bytes) if bytes.len() <= limits.bytes => {
-                Sent::Text(String::from_utf8_lossy(bytes).into_owned())
-            }
-            Arguments::Value(value) if is_within(value, limits.depth) => Sent::Value(value.clone()),
-            _ => Sent::Value(Value::Null),
-        };
+        let sent = Sent::of(arguments, limits);
         let Outcome { value: card, issues, repairs } = outcome;
         Self(Box::new(Inner {
             card_type: card_type.to_owned(),

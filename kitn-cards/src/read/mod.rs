@@ -110,6 +110,7 @@ pub(crate) fn read_part(plan: &Plan, part: plan::Id, text: &str, limits: &Limits
 }
 
 /// Any JSON, within the limits and with no key twice.
+#[cfg(feature = "registry")]
 pub(crate) fn parse_json(json: Arguments<'_>, limits: &Limits) -> Outcome<Value> {
     static PLANS: PlanCache = PlanCache::new();
     read(PLANS.get(Value::NODE), json, Manner::EXACT, limits)

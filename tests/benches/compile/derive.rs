@@ -1,75 +1,12 @@
 //! What the derive adds to `cargo check`, beside schemars: 100 cards of 16 documented fields.
 
-use std::fmt::Write;
 use std::time::Duration;
 
+use crate::cards::{Derive, cards};
 use crate::project::{self, Project};
 
 const CARDS: usize = 100;
 const RUNS: usize = 3;
-
-/// A field's type, and the same constraint in our words and in schemars'.
-const FIELDS: [(&str, &str, &str); 16] = [
-    ("String", "min_length = 1, max_length = 80", "length(min = 1, max = 80)"),
-    ("Option<String>", "", ""),
-    ("u32", "maximum = 1000", "range(max = 1000)"),
-    ("bool", "", ""),
-    ("Vec<String>", "max_items = 8", "length(max = 8)"),
-    ("f64", "", ""),
-    ("Option<u64>", "", ""),
-    ("String", r#"pattern = "^[a-z]+$""#, r#"regex(pattern = "^[a-z]+$")"#),
-    ("i32", "", ""),
-    ("Option<bool>", "", ""),
-    ("Vec<u32>", "", ""),
-    ("String", "", ""),
-    ("Option<f64>", "", ""),
-    ("u8", "", ""),
-    ("Option<Vec<String>>", "", ""),
-    ("String", "", ""),
-];
-
-#[derive(Clone, Copy)]
-enum Derive {
-    SerdeOnly,
-    Schemars,
-    Ours,
-}
-
-fn cards(derive: Derive) -> String {
-    let mut source = String::new();
-    for card in 0..CARDS {
-        let extra = match derive {
-            Derive::SerdeOnly => "",
-            Derive::Schemars => ", schemars::JsonSchema",
-            Derive::Ours => ", kitn_cards::Card",
-        };
-        writeln!(source, "/// Show the user card number {card}.").unwrap();
-        writeln!(
-            source,
-            "#[derive(serde::Serialize, serde::Deserialize{extra})]\npub struct Card{card} {{"
-        )
-        .unwrap();
-        for (index, (ty, ours, theirs)) in FIELDS.iter().enumerate() {
-            writeln!(
-                source,
-                "    /// What field {index} of card {card} is for, in one sentence for the model."
-            )
-            .unwrap();
-            match derive {
-                Derive::Ours if !ours.is_empty() => {
-                    writeln!(source, "    #[card({ours})]").unwrap()
-                }
-                Derive::Schemars if !theirs.is_empty() => {
-                    writeln!(source, "    #[schemars({theirs})]").unwrap()
-                }
-                _ => {}
-            }
-            writeln!(source, "    pub field_{index}: {ty},").unwrap();
-        }
-        source.push_str("}\n");
-    }
-    source
-}
 
 fn projected(provider: &str) -> String {
     let variants: String = (0..CARDS).map(|card| format!("Card{card}(Card{card}),")).collect();
@@ -78,23 +15,23 @@ fn projected(provider: &str) -> String {
         use kitn_cards::provider::*;
         pub const TOOLS: &str = kitn_cards::tools::<All, {provider}>().json();
         const _: () = assert!(TOOLS.len() > 100_000);",
-        cards(Derive::Ours)
+        cards(CARDS, Derive::Ours)
     )
 }
 
 pub(crate) fn run() {
     let project = Project::new("derive", &[project::SERDE, project::SCHEMARS, &project::ours()]);
     let sources = [
-        ("serde alone", cards(Derive::SerdeOnly)),
-        ("+ schemars", cards(Derive::Schemars)),
-        ("+ Card", cards(Derive::Ours)),
+        ("serde alone", cards(CARDS, Derive::SerdeOnly)),
+        ("+ schemars", cards(CARDS, Derive::Schemars)),
+        ("+ Card", cards(CARDS, Derive::Ours)),
         ("+ Card, a set, its Anthropic tools", projected("Anthropic")),
         ("+ Card, a set, its Strict<OpenAi> tools", projected("Strict<OpenAi>")),
     ];
     let mut best = [Duration::MAX; 5];
     for _ in 0..RUNS {
         for ((_, source), best) in sources.iter().zip(&mut best) {
-            *best = project.time("check", "lib.rs", source).min(*best);
+            *best = project.time(&["check"], "lib.rs", source).min(*best);
         }
     }
     let added =

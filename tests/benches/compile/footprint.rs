@@ -29,7 +29,7 @@ fn measure(name: &str, dependencies: &[&str], source: &str) -> (usize, f64) {
     project.cargo(&["clean"]);
     let crates: HashSet<_> =
         tree.lines().skip(1).filter_map(|line| line.split(" (").next()).collect();
-    (crates.len(), project.time("build", "main.rs", source).as_secs_f64())
+    (crates.len(), project.time(&["build"], "main.rs", source).as_secs_f64())
 }
 
 pub(crate) fn run() {

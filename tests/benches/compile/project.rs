@@ -45,10 +45,10 @@ impl Project {
     }
 
     /// Writes the source afresh, so that cargo compiles it again.
-    pub(crate) fn time(&self, command: &str, file: &str, source: &str) -> Duration {
+    pub(crate) fn time(&self, command: &[&str], file: &str, source: &str) -> Duration {
         self.write(file, source);
         let start = Instant::now();
-        self.cargo(&[command, "--quiet"]);
+        self.cargo(&[command, &["--quiet"]].concat());
         start.elapsed()
     }
 }

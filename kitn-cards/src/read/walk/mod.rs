@@ -10,6 +10,7 @@
 
 mod array;
 mod deserializer;
+mod detour;
 mod effort;
 mod literal;
 mod number;
@@ -23,18 +24,17 @@ mod unique;
 
 use std::marker::PhantomData;
 
-use serde::de::value::BytesDeserializer;
-use serde::de::{Deserialize, DeserializeSeed, IgnoredAny, IntoDeserializer};
+use serde::de::{Deserialize, DeserializeSeed, IgnoredAny};
 
-use super::Limits;
 use super::plan::{Digest, Expect, Id, Plan};
-use super::source::{Source, TextSource};
+use super::source::Source;
 use super::stop::Stop;
 use crate::Keyword;
 use crate::issue::Issue;
 use crate::rule::Report;
 use crate::schema::Kinds;
 use deserializer::ValueDeserializer;
+use detour::Detour;
 use resolve::Resolved;
 pub(crate) use state::{Manner, State};
 
@@ -46,18 +46,6 @@ pub(crate) struct Walker<'p: 's, 's, S: Source<'s>> {
     trials: Option<Box<union::Trials<'p, S::Mark>>>,
     lend: Lend<'p, 's>,
     detour: Option<Detour<'p>>,
-}
-
-/// A value for serde that is not read from the source as it stands.
-enum Detour<'p> {
-    /// JSON text that came inside a string.
-    Text(String, &'p Expect),
-    /// The JSON of the author's default.
-    Default(&'p str, &'p Expect),
-    /// A trial has been over the value, and only a trial is asking.
-    Tried,
-    /// Junk, which makes serde drop a variant.
-    Decoy,
 }
 
 /// A string of the source for serde to borrow, if the source lives long enough.
@@ -112,7 +100,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     }
 
     /// Gets the value here ready for serde. Gives what to read it as, or `None` for a detour.
-    #[inline]
+    #[inline(never)]
     fn prepare(&mut self, expect: &'p Expect, some: bool) -> Result<Option<&'p Expect>, Stop> {
         let kind = self.source.peek()?;
         let is_direct =
@@ -141,23 +129,6 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         }
     }
 
-    #[cold]
-    #[inline(never)]
-    fn take_detour<D: DeserializeSeed<'p>>(&mut self, seed: D) -> Result<D::Value, Stop> {
-        self.state.kind = Kinds::NONE;
-        match self.detour.take() {
-            Some(Detour::Text(text, expect)) => {
-                self.afford_text(text.len())?;
-                self.read_text(&text, expect, seed)
-            }
-            Some(Detour::Default(json, expect)) => self.read_text(json, expect, seed),
-            Some(Detour::Tried) => seed.deserialize(().into_deserializer()),
-            // Bytes that are not UTF-8 are a value of no JSON type.
-            Some(Detour::Decoy) => seed.deserialize(BytesDeserializer::new(&[0xFF])),
-            None => Err(Stop::out_of_turn()),
-        }
-    }
-
     /// Checks the prepared value, if serde has not looked at it.
     #[inline(always)]
     fn catch_up(&mut self, prepared: Option<&'p Expect>) {
@@ -181,33 +152,6 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
             self.state.log.report(Keyword::Check, &|| crate::issue::abridged(&reason));
         }
         stop
-    }
-
-    fn read_text<D: DeserializeSeed<'p>>(
-        &mut self,
-        text: &str,
-        expect: &'p Expect,
-        seed: D,
-    ) -> Result<D::Value, Stop> {
-        self.descend()?;
-        let mut inner = Walker::new(
-            TextSource::new(text, 0),
-            self.plan,
-            std::mem::replace(&mut self.state, State::new(Manner::EXACT, &Limits::DEFAULT)),
-            |_| None,
-        );
-        let (depth, watching) = (inner.state.depth, inner.state.watching);
-        let mut result = inner.read(expect, inner.state.some, seed);
-        if !inner.is_over() && inner.source.finish().is_err() {
-            result = Err(Stop::REPORTED);
-        }
-        self.state = State { depth: depth - 1, watching, ..inner.state };
-        if let Some(fault) = inner.source.fault() {
-            self.state.log.report(Keyword::Syntax, &|| {
-                format!("in the JSON text of this string, {}", fault.message)
-            });
-        }
-        result
     }
 
     /// Checks the value here, and says whether serde could build it.

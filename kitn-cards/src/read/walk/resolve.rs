@@ -34,7 +34,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
             let decoded =
                 if let Shape::Any { .. } = expect.shape { &self.plan[Id::ANY] } else { expect };
             return Ok(Resolved::Detour(Detour::Text(
-                text,
+                text.into(),
                 if expect.allowed.is_empty() { decoded } else { expect },
             )));
         }
@@ -107,7 +107,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
                     self.state.manner.repairs.then(|| repair_of(&text, expect.kinds)).flatten()
                 {
                     self.state.log.repair(repair);
-                    return Ok(Resolved::Detour(Detour::Text(text.into_owned(), expect)));
+                    return Ok(Resolved::Detour(Detour::Text(text.into_owned().into(), expect)));
                 }
                 message(format_args!("the string {}", excerpt(&text)))
             }

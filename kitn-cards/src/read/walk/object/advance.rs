@@ -139,7 +139,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
                 self.plan.defaults(next).find(|(field, _)| !self.has(field))
         {
             self.cursor = Cursor::Defaults(field.position + 1);
-            let detour = Detour::Default(json, &self.walker.plan[field.value]);
+            let detour = Detour::Text(json.into(), &self.walker.plan[field.value]);
             self.supply(Member::Default(field), detour);
         } else {
             self.leave();
