@@ -92,15 +92,13 @@ pub use keyword::Keyword;
 pub use kitn_cards_derive::{Card, CardData, CardSet};
 pub use names::{KAI_TOOL_PREFIX, card_type_from_tool_name, is_card_tool, tool_name_for_card_type};
 pub use partial::{Change, Changes, PartialCard, Snapshot};
-pub use project::{
-    Finding, OutputFormat, Tool, ToolIter, Tools, output_format, relaxations, schema, tools,
-};
+pub use project::{Finding, OutputFormat, Tool, ToolIter, Tools, schema};
 #[cfg(feature = "registry")]
 pub use project::{StrictError, ToolList};
 pub use read::{Arguments, Limits};
 #[cfg(feature = "registry")]
 pub use registry::{Registry, RegistryError, Require, Validator, check_subset};
-pub use set::CardSet;
+pub use set::{CardSet, output_format, relaxations, tools};
 pub use thread::{Applied, CardClosed, CardThread};
 
 #[doc(hidden)]

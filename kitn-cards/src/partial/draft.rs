@@ -81,12 +81,10 @@ impl Draft {
         self.open.pop();
     }
 
-    /// Extends the open string.
-    pub(super) fn append(&mut self, more: &str) {
-        if let Some(Value::String(text)) = self.open_value() {
-            text.push_str(more);
-            self.has_grown = true;
-        }
+    /// The open string, to be extended.
+    pub(super) fn open_text(&mut self) -> Option<&mut String> {
+        self.has_grown = true;
+        if let Value::String(text) = self.open_value()? { Some(text) } else { None }
     }
 
     pub(super) fn take_changes(&mut self) -> Vec<Change> {
@@ -95,6 +93,7 @@ impl Draft {
             return changes;
         }
         growth(&self.value, &self.reported, &mut String::with_capacity(32), &mut changes);
+        changes.reverse();
         self.reported.clear();
         let mut next = Some(&self.value);
         while let Some(value) = next.filter(|_| self.reported.len() <= self.open.len()) {
@@ -111,7 +110,8 @@ impl Draft {
     }
 }
 
-/// How a value has grown since it, and the values that were open in it, had these sizes.
+/// How a value has grown since it, and the values that were open in it, had these sizes. The
+/// last change comes first, because a map can be entered only from its ends.
 fn growth(value: &Value, sizes: &[usize], path: &mut String, changes: &mut Vec<Change>) {
     let Some((&known, inner)) = sizes.split_first() else { return };
     // The last child that was known may have grown, if it was open.
@@ -128,12 +128,12 @@ fn growth(value: &Value, sizes: &[usize], path: &mut String, changes: &mut Vec<C
     };
     match value {
         Value::Array(items) => {
-            (first..items.len()).for_each(|index| child(index, Token::Index(index), &items[index]));
+            for index in (first..items.len()).rev() {
+                child(index, Token::Index(index), &items[index]);
+            }
         }
         Value::Object(members) => {
-            // A map can skip only from its ends, a member at a time.
-            let tail = Vec::from_iter(members.iter().rev().take(members.len() - first));
-            for (position, (key, value)) in (first..).zip(tail.into_iter().rev()) {
+            for (position, (key, value)) in (first..members.len()).rev().zip(members.iter().rev()) {
                 child(position, Token::Key(key), value);
             }
         }

@@ -5,7 +5,7 @@ use jiter::Jiter;
 use serde_json::{Map, Value};
 
 use super::draft::Draft;
-use super::scan::{ValueEnd, decodable};
+use super::scan::{TextEnd, ValueEnd, decode};
 use crate::Limits;
 use crate::read::plan::{Id, ObjectPlan, Rest, Selector, Shape};
 use crate::read::{Plan, read_part};
@@ -229,18 +229,16 @@ impl<'p> Parser<'p> {
     }
 
     fn text(&mut self) -> Option<Step> {
-        let (len, closed) = decodable(&self.text.as_bytes()[self.at..]);
-        let content = self.text.get(self.at..self.at + len)?;
-        if content.bytes().any(|byte| byte == b'\\' || byte < b' ') {
-            self.draft.append(Jiter::new(format!("\"{content}\"").as_bytes()).next_str().ok()?);
-        } else {
-            self.draft.append(content);
+        let (len, end) = decode(self.text.get(self.at..)?, self.draft.open_text()?);
+        self.at += len;
+        match end {
+            TextEnd::Quote => {
+                self.draft.close();
+                Some(Step::Next(State::Between))
+            }
+            TextEnd::More => Some(Step::Wait),
+            TextEnd::Fault => None,
         }
-        self.at += len + usize::from(closed);
-        if closed {
-            self.draft.close();
-        }
-        Some(if closed { Step::Next(State::Between) } else { Step::Wait })
     }
 
     fn held(&mut self, purpose: Purpose, start: usize, mut end: ValueEnd) -> Option<State> {

@@ -1,5 +1,7 @@
 //! Finding where JSON tokens end, in text that may stop anywhere.
 
+use jiter::Jiter;
+
 /// Looks for the end of one value, a piece at a time.
 #[derive(Clone, Copy, Default)]
 pub(super) struct ValueEnd {
@@ -34,22 +36,41 @@ impl ValueEnd {
     }
 }
 
-/// How much of a string's content can be decoded now, and whether the closing quote follows it.
-/// An escape is left until it is whole, and so is the first half of a surrogate pair.
-pub(super) fn decodable(bytes: &[u8]) -> (usize, bool) {
-    let mut at = 0;
+/// Why the decoding of a string's content stopped.
+pub(super) enum TextEnd {
+    Quote,
+    /// An escape is left until it is whole, and so is the first half of a surrogate pair.
+    More,
+    Fault,
+}
+
+/// Decodes as much of a string's content as it can, and says how much of the text that took.
+pub(super) fn decode(text: &str, decoded: &mut String) -> (usize, TextEnd) {
+    let (bytes, mut at) = (text.as_bytes(), 0);
     loop {
+        let plain = bytes[at..].iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | ..b' '));
+        let start = at;
+        at += plain.count();
+        decoded.push_str(&text[start..at]);
         let len = match bytes[at..] {
-            [] => return (at, false),
-            [b'"', ..] => return (at, true),
+            [] => return (at, TextEnd::More),
+            [b'"', ..] => return (at + 1, TextEnd::Quote),
             [b'\\', b'u', b'd' | b'D', b'8' | b'9' | b'a' | b'b' | b'A' | b'B', ..] => 12,
             [b'\\', b'u', ..] => 6,
             [b'\\', ..] => 2,
-            _ => 1,
+            _ => return (at, TextEnd::Fault),
         };
-        if at + len > bytes.len() {
-            return (at, false);
-        }
+        let Some(escape) = bytes.get(at..at + len) else { return (at, TextEnd::More) };
+        let Some(character) = unescape(escape) else { return (at, TextEnd::Fault) };
+        decoded.push(character);
         at += len;
+    }
+}
+
+fn unescape(escape: &[u8]) -> Option<char> {
+    match escape {
+        br"\n" => Some('\n'),
+        br#"\""# => Some('"'),
+        _ => Jiter::new(&[b"\"", escape, b"\""].concat()).next_str().ok()?.parse().ok(),
     }
 }

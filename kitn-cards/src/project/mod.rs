@@ -43,5 +43,3 @@ pub use runtime::Finding;
 pub(crate) use runtime::Found;
 pub use tool::Layout;
 pub use tools::{Tool, ToolIter, Tools};
-
-pub use crate::set::{output_format, relaxations, tools};

@@ -5,12 +5,13 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::Value;
+use serde_json::value::RawValue;
 
-use super::arguments::{Syntax, syntax};
 use super::delta::Emit;
 use super::failure::Failure;
 use super::fields::Fields;
 use super::limits::{KEPT_DEPTH, at_most, over, values_in, values_of};
+use super::syntax::{Syntax, syntax};
 use super::{Delta, Part, ToolCall, TurnErrorKind, TurnLimits};
 use crate::issue::excerpt;
 use crate::read::is_within;
@@ -28,13 +29,22 @@ pub(super) struct Assembly {
     pub(super) paused: bool,
     /// The JSON values that are kept.
     values: usize,
-    /// How much of each call's arguments was passed on.
-    emitted: Vec<usize>,
+    /// By call.
+    progress: Vec<Progress>,
     /// The calls before this one have been released.
     released: usize,
     ids: HashMap<String, usize>,
     /// From the provider's index to a position in `parts`.
     slots: BTreeMap<u64, usize>,
+}
+
+/// Lengths of a call's arguments.
+#[derive(Default)]
+struct Progress {
+    /// What was passed on.
+    emitted: usize,
+    /// What is known to be one JSON value.
+    whole: usize,
 }
 
 impl Assembly {
@@ -52,7 +62,7 @@ impl Assembly {
         // An earlier stop reason says nothing of this call.
         self.ended = false;
         self.calls.push(ToolCall::blank());
-        self.emitted.push(0);
+        self.progress.push(Progress::default());
         self.parts.push(Part::Call(call));
         Ok(call)
     }
@@ -83,12 +93,20 @@ impl Assembly {
 
     /// Adds to a call's arguments, and passes on all that is new once the id and name are known.
     pub(super) fn argue(&mut self, position: usize, fragment: &str, emit: Emit<'_>) {
-        let (call, emitted) = (&mut self.calls[position], &mut self.emitted[position]);
+        let (call, emitted) = (&mut self.calls[position], &mut self.progress[position].emitted);
         call.arguments.push_str(fragment);
         let text = call.arguments.get(*emitted..).unwrap_or_default();
         if !(text.is_empty() || call.id.is_empty() || call.name.is_empty() || call.custom) {
             emit(Delta::Arguments { call: position, id: &call.id, name: &call.name, text });
             *emitted = call.arguments.len();
+        }
+    }
+
+    /// Takes arguments that came as JSON rather than as text, unless there are some already.
+    pub(super) fn argue_json(&mut self, position: usize, json: Option<&RawValue>, emit: Emit<'_>) {
+        if let Some(json) = json.filter(|_| self.calls[position].arguments.is_empty()) {
+            self.progress[position].whole = json.get().len();
+            self.argue(position, json.get(), emit);
         }
     }
 
@@ -101,7 +119,7 @@ impl Assembly {
             None => {
                 whole.clone_into(arguments);
                 // What was passed on cannot be taken back, so nothing may follow it.
-                self.emitted[position] = usize::MAX;
+                self.progress[position].emitted = usize::MAX;
             }
         }
     }
@@ -162,7 +180,7 @@ impl Assembly {
     /// Makes the calls final, if the turn ended well.
     pub(super) fn conclude(&mut self) -> Result<(), Failure> {
         if !self.ended {
-            return Err(Failure::new(TurnErrorKind::Dropped, ""));
+            return Err(Failure::new(TurnErrorKind::Dropped, "it has no stop reason"));
         }
         self.release(&mut |_| ());
         // A reply parses the arguments.
@@ -171,8 +189,9 @@ impl Assembly {
             let values = self.values + arguments().map(values_in).sum::<usize>();
             at_most(values, self.limits.values, "values")?;
         }
-        for call in &self.calls {
-            if !call.custom && syntax(&call.arguments) == Syntax::CutOff {
+        for (call, progress) in self.calls.iter().zip(&self.progress) {
+            let is_whole = call.custom || call.arguments.len() == progress.whole;
+            if !is_whole && syntax(&call.arguments) == Syntax::CutOff {
                 let message = format_args!("the arguments of {} stop short", excerpt(&call.name));
                 return Err(Failure::new(TurnErrorKind::CutOff, message));
             }

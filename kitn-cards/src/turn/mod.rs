@@ -23,7 +23,6 @@
 //! # Ok::<(), kitn_cards::turn::TurnError>(())
 //! ```
 
-mod arguments;
 mod assembly;
 mod call;
 mod delta;
@@ -38,6 +37,7 @@ mod provider;
 mod reader;
 mod reply;
 mod result;
+mod syntax;
 
 use serde::{Deserialize, Serialize};
 

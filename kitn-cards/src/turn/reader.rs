@@ -9,6 +9,7 @@ use super::delta::Emit;
 use super::failure::Failure;
 use super::format::{self, Decode};
 use super::limits::{at_most, over};
+use super::syntax::{Syntax, syntax};
 use super::{AnyProvider, Delta, Turn, TurnError, TurnErrorKind, TurnLimits, TurnProvider};
 use crate::read::is_within;
 use crate::{Arguments, Limits};
@@ -162,7 +163,7 @@ impl TurnReader {
     }
 
     fn read_rest(&mut self) -> Result<(), Failure> {
-        match &self.framing {
+        match &mut self.framing {
             Framing::Unknown => Ok(()),
             Framing::Other(body) => {
                 let body = String::from_utf8_lossy(body);
@@ -170,16 +171,26 @@ impl TurnReader {
                 Err(Failure::of_body(&body).unwrap_or_else(not_sse))
             }
             // Some servers leave out the last blank line.
-            Framing::Sse(_) => match self.read_bytes(b"\n\n", &mut |_| ()) {
-                // Half an event after the end, such as one of usage, loses nothing.
-                Err(failure) if failure.kind == TurnErrorKind::Malformed && self.turn.ended => {
-                    Ok(())
+            Framing::Sse(sse) => {
+                let mut end = b"\n\n".as_slice();
+                let last = std::iter::from_fn(|| sse.next(&mut end)).last();
+                match last
+                    .transpose()
+                    .map_err(|_| over(self.turn.limits.event_bytes, EVENT_BYTES))?
+                {
+                    Some(SseEvent::Message(event)) => self.read_last(&event.data),
+                    _ => Ok(()),
                 }
-                Err(failure) if failure.kind == TurnErrorKind::Malformed => {
-                    Err(Failure::new(TurnErrorKind::Dropped, ""))
-                }
-                read => read,
-            },
+            }
+        }
+    }
+
+    fn read_last(&mut self, json: &str) -> Result<(), Failure> {
+        match syntax(json) {
+            // Half an event after the end, such as one of usage, loses nothing.
+            Syntax::CutOff if self.turn.ended => Ok(()),
+            Syntax::CutOff => Err(Failure::new(TurnErrorKind::Dropped, "an event stops short")),
+            Syntax::Whole | Syntax::Malformed => self.read_event(json, &mut |_| ()),
         }
     }
 

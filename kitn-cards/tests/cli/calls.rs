@@ -67,6 +67,7 @@ fn a_file_that_is_not_a_reply_of_the_provider_is_an_error() {
 #[test]
 fn an_unreadable_event_is_placed() {
     calls("openai", &SSE.replace(r#"" 1}""#, "oops")).fails(2, &["input: line 3: ", "unreadable"]);
+    calls("openai", &format!("{SSE} oops")).fails(2, &["input: line 5: ", "unreadable"]);
     calls("bedrock", &EVENTS.replacen('\n', "\noops\n", 1)).fails(2, &["input: ", "line 2"]);
     calls("bedrock", &EVENTS.replacen('\n', "\n7\n", 1)).fails(2, &["input: line 2: "]);
 }

@@ -95,4 +95,5 @@ fn an_unusable_schema_is_placed() {
     for line in ["tools --provider openai --schema gauge=input", "validate --schema input level"] {
         folder(schema).run(line).fails(2, &["input: line 4: ", "/anyOf/1/minimum"]);
     }
+    folder(schema).run("check --provider openai input").fails(1, &["note: input: line 4: "]);
 }

@@ -181,3 +181,11 @@ fn what_lies_under_a_long_key_appears_whole() {
     assert_eq!(seen(&snapshots, &format!("/properties/{key}/title")), ["Hi"]);
     assert_eq!(snapshots.last(), Some(&form));
 }
+
+#[test]
+fn text_is_kept_up_to_a_fault_wherever_the_pieces_end() {
+    for fault in [r"\-", "\n", r"\ud83dxxxxxx", r"\u00é0"] {
+        let arguments = format!(r#"{{"body":"a\tb{fault}x"}}"#);
+        assert_eq!(snapshots::<Confirm>(&arguments).pop(), Some(json!({"body": "a\tb"})));
+    }
+}

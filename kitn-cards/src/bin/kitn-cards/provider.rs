@@ -15,6 +15,7 @@ pub(crate) enum Provider {
     JsonSchema,
 }
 
+type Named<'a> = Vec<(&'a str, &'a Value)>;
 type Checked<T> = std::result::Result<T, Box<StrictError>>;
 
 /// One provider in one mode.
@@ -27,7 +28,7 @@ pub(crate) struct Projection {
 pub(crate) struct StrictMode {
     pub(crate) exact: Projection,
     pub(crate) relaxed: Projection,
-    pub(crate) check: fn(&[(String, Value)]) -> Checked<()>,
+    pub(crate) check: fn(Named<'_>) -> Checked<()>,
 }
 
 impl Projection {
@@ -41,7 +42,7 @@ impl StrictMode {
         Self {
             exact: Projection::of::<Strict<P>>(),
             relaxed: Projection::of::<StrictRelaxed<P>>(),
-            check: |schemas| check_subset::<P>(schemas.iter().map(|(name, it)| (&**name, it))),
+            check: |schemas| check_subset::<P>(schemas),
         }
     }
 }

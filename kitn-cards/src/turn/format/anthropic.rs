@@ -13,7 +13,7 @@ use super::{
 use crate::turn::assembly::Assembly;
 use crate::turn::delta::Emit;
 use crate::turn::failure::Failure;
-use crate::turn::fields::{Fields, append, extend, joined};
+use crate::turn::fields::{Fields, append, extend, joined, string, take_text};
 use crate::turn::lenient::Str;
 use crate::turn::{Part, ToolCall, ToolResult, Turn};
 
@@ -39,8 +39,8 @@ struct Event<'a> {
     r#type: Kind,
     index: u64,
     delta: Change<'a>,
-    content_block: Option<&'a RawValue>,
-    message: Option<&'a RawValue>,
+    content_block: Option<Box<Block<'a>>>,
+    message: Option<Box<Message<'a>>>,
     error: Option<&'a RawValue>,
 }
 
@@ -57,22 +57,17 @@ struct Change<'a> {
     stop_reason: Str<'a>,
 }
 
-#[derive(Deserialize)]
-#[serde(bound(deserialize = "'de: 'a"))]
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
 struct Message<'a> {
-    content: Option<Vec<&'a RawValue>>,
-    #[serde(default)]
+    content: Option<Vec<Block<'a>>>,
     stop_reason: Str<'a>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
 struct Block<'a> {
-    r#type: Str<'a>,
-    id: Str<'a>,
-    name: Str<'a>,
     input: Option<&'a RawValue>,
-    text: Str<'a>,
     #[serde(flatten)]
     rest: Fields,
 }
@@ -83,16 +78,20 @@ pub(super) struct Decoder {
     stop_reason: String,
     inputs: ServerInputs,
     /// By block: the input at a call's start, which is a placeholder if fragments follow.
-    placeholders: BTreeMap<u64, String>,
+    placeholders: BTreeMap<u64, Box<RawValue>>,
 }
 
 impl Decoder {
-    fn message(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
-        let Message { content, stop_reason } = parse(json)?;
+    fn message(
+        &mut self,
+        Message { content, stop_reason }: Message<'_>,
+        turn: &mut Assembly,
+        emit: Emit<'_>,
+    ) -> Result<(), Failure> {
         turn.recognized |= content.is_some();
         self.stop_reason = stop_reason.to_string();
         for (index, block) in (0..).zip(content.into_iter().flatten()) {
-            self.start(index, block.get(), turn, emit)?;
+            self.start(index, block, turn, emit)?;
             self.close(index, turn, emit);
         }
         Ok(())
@@ -101,21 +100,26 @@ impl Decoder {
     fn start(
         &mut self,
         index: u64,
-        json: &str,
+        Block { input, mut rest }: Block<'_>,
         turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
         self.close(index, turn, emit);
-        let block: Block<'_> = parse(json)?;
-        if &*block.r#type == "tool_use" {
-            turn.open_as(&block.id, &block.name, block.rest)?;
-            turn.file(index);
-            self.placeholders.insert(index, block.input.map_or("", RawValue::get).to_owned());
-        } else {
-            turn.say(if &*block.r#type == "text" { &block.text } else { "" }, emit);
-            turn.keep_at(index, parse(json)?)?;
+        match string(&rest, "type") {
+            "tool_use" => {
+                let [id, name] = ["id", "name"].map(|key| take_text(&mut rest, key));
+                turn.open_as(&id, &name, rest)?;
+                turn.file(index);
+                self.placeholders.extend(input.map(|input| (index, input.to_owned())));
+                return Ok(());
+            }
+            "text" => turn.say(string(&rest, "text"), emit),
+            _ => {}
         }
-        Ok(())
+        if let Some(input) = input {
+            rest.insert("input".to_owned(), parse(input.get())?);
+        }
+        turn.keep_at(index, rest)
     }
 
     fn change(
@@ -149,9 +153,8 @@ impl Decoder {
     fn close(&mut self, index: u64, turn: &mut Assembly, emit: Emit<'_>) {
         if let Some(input) = self.placeholders.remove(&index)
             && let Some(&mut Part::Call(call)) = turn.part(index)
-            && turn.calls[call].arguments.is_empty()
         {
-            turn.argue(call, &input, emit);
+            turn.argue_json(call, Some(&input), emit);
         }
     }
 }
@@ -183,13 +186,12 @@ impl Decode for Decoder {
             return grow(fragment, &mut self.inputs, turn, emit);
         }
         let Some(event) = parse_tagged::<Event<'_>, Kind>(json)? else { return Ok(()) };
-        let raw = |json: Option<_>| json.map_or("{}", RawValue::get);
         turn.recognized |= event.r#type != Kind::Unknown;
         match event.r#type {
             Kind::ContentBlockDelta => self.change(event.index, &event.delta, turn, emit)?,
-            Kind::MessageStart => self.message(raw(event.message), turn, emit)?,
+            Kind::MessageStart => self.message(*event.message.unwrap_or_default(), turn, emit)?,
             Kind::ContentBlockStart => {
-                self.start(event.index, raw(event.content_block), turn, emit)?
+                self.start(event.index, *event.content_block.unwrap_or_default(), turn, emit)?
             }
             Kind::ContentBlockStop => self.close(event.index, turn, emit),
             Kind::MessageDelta if !event.delta.stop_reason.is_empty() => {
@@ -209,7 +211,7 @@ impl Decode for Decoder {
     }
 
     fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure> {
-        self.message(json, turn, &mut |_| ())?;
+        self.message(parse(json)?, turn, &mut |_| ())?;
         turn.stop(&self.stop_reason)
     }
 

@@ -4,11 +4,12 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::fragment::{Fragment, Piece, Shortcut};
 use super::{Decode, Results, ServerInputs, exchange, has_blank_text, parse, replay, unopened};
 use crate::turn::assembly::Assembly;
 use crate::turn::delta::Emit;
 use crate::turn::failure::Failure;
-use crate::turn::fields::{Fields, append, extend};
+use crate::turn::fields::{Fields, append, extend, items, string, take_text};
 use crate::turn::lenient::Str;
 use crate::turn::{Part, ToolCall, ToolResult, Turn};
 
@@ -26,7 +27,7 @@ struct Event<'a> {
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 struct Indexed<'a> {
     content_block_index: u64,
-    start: Option<&'a RawValue>,
+    start: Option<Box<Block<'a>>>,
     delta: Change<'a>,
 }
 
@@ -34,14 +35,14 @@ struct Indexed<'a> {
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 struct Change<'a> {
     text: Str<'a>,
-    tool_use: Option<Fragment<'a>>,
+    tool_use: Option<Input<'a>>,
     tool_result: Option<Vec<Value>>,
     reasoning_content: Option<Reasoning<'a>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
-struct Fragment<'a> {
+struct Input<'a> {
     input: Str<'a>,
 }
 
@@ -69,52 +70,52 @@ struct Output<'a> {
 #[derive(Deserialize)]
 struct Message<'a> {
     #[serde(borrow)]
-    content: Vec<&'a RawValue>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-struct Block<'a> {
-    text: Str<'a>,
-    tool_use: Option<ToolUse<'a>>,
-    citations_content: Cited<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Cited<'a> {
     content: Vec<Block<'a>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+struct Block<'a> {
+    tool_use: Option<ToolUse<'a>>,
+    #[serde(flatten)]
+    rest: Fields,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
 struct ToolUse<'a> {
-    tool_use_id: Str<'a>,
-    name: Str<'a>,
     input: Option<&'a RawValue>,
-    r#type: Str<'a>,
+    #[serde(flatten)]
+    rest: Fields,
 }
 
 #[derive(Default)]
 pub(super) struct Decoder {
+    shortcut: Shortcut,
     inputs: ServerInputs,
 }
 
-fn start(index: u64, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
-    let block: Block<'_> = parse(json)?;
-    match block.tool_use {
-        Some(tool) if &*tool.r#type != "server_tool_use" => {
-            let call = turn.open_as(&tool.tool_use_id, &tool.name, Fields::new())?;
+fn start(index: u64, block: Block<'_>, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
+    let Block { tool_use, rest: mut kept } = block;
+    if let Some(ToolUse { input, mut rest }) = tool_use {
+        if string(&rest, "type") != "server_tool_use" {
+            let [id, name] = ["toolUseId", "name"].map(|key| take_text(&mut rest, key));
+            let call = turn.open_as(&id, &name, Fields::new())?;
             turn.file(index);
-            turn.argue(call, tool.input.map_or("", RawValue::get), emit);
+            turn.argue_json(call, input, emit);
+            return Ok(());
         }
-        _ => {
-            turn.say(&block.text, emit);
-            block.citations_content.content.iter().for_each(|cited| turn.say(&cited.text, emit));
-            turn.keep_at(index, parse(json)?)?;
+        if let Some(input) = input {
+            rest.insert("input".to_owned(), parse(input.get())?);
         }
+        kept.insert("toolUse".to_owned(), rest.into());
     }
-    Ok(())
+    turn.say(string(&kept, "text"), emit);
+    if let Some(Value::Object(cited)) = kept.get("citationsContent") {
+        let texts = items(cited, "content").iter().filter_map(|part| part["text"].as_str());
+        texts.for_each(|text| turn.say(text, emit));
+    }
+    turn.keep_at(index, kept)
 }
 
 /// Changes an object member, which is made if it is missing.
@@ -122,6 +123,34 @@ fn within(fields: &mut Fields, key: &str, change: impl FnOnce(&mut Fields)) {
     if let Value::Object(member) = fields.entry(key).or_insert_with(|| Fields::new().into()) {
         change(member);
     }
+}
+
+/// The block at an index. Only tool blocks have to be started.
+fn begun(index: u64, turn: &mut Assembly) -> Result<&mut Part, Failure> {
+    if turn.part(index).is_none() {
+        turn.keep_at(index, Fields::new())?;
+    }
+    turn.part(index).ok_or_else(|| unopened(index))
+}
+
+fn grow(
+    Fragment { index, piece, text }: Fragment<'_>,
+    inputs: &mut ServerInputs,
+    turn: &mut Assembly,
+    emit: Emit<'_>,
+) -> Result<(), Failure> {
+    if piece == Piece::Arguments {
+        match turn.part(index) {
+            Some(&mut Part::Call(call)) => turn.argue(call, text, emit),
+            Some(_) if text.is_empty() => {}
+            Some(Part::Kept(block)) if block.contains_key("toolUse") => inputs.extend(index, text),
+            _ => return Err(unopened(index)),
+        }
+    } else if let (Part::Kept(block), false) = (begun(index, turn)?, text.is_empty()) {
+        append(block, "text", text);
+        turn.say(text, emit);
+    }
+    Ok(())
 }
 
 impl Decoder {
@@ -132,28 +161,17 @@ impl Decoder {
         turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
-        // Only tool blocks have to be started.
-        if change.tool_use.is_none() && turn.part(index).is_none() {
-            turn.keep_at(index, Fields::new())?;
-        }
+        let (piece, text) = match &change.tool_use {
+            Some(tool) => (Piece::Arguments, &tool.input),
+            None => (Piece::Text, &change.text),
+        };
+        grow(Fragment { index, piece, text }, &mut self.inputs, turn, emit)?;
         turn.admit(change.tool_result.iter().flatten())?;
-        let input = change.tool_use.unwrap_or_default().input;
-        match turn.part(index).ok_or_else(|| unopened(index))? {
-            &mut Part::Call(call) => turn.argue(call, &input, emit),
-            Part::Kept(block) if !input.is_empty() => {
-                block.get("toolUse").ok_or_else(|| unopened(index))?;
-                self.inputs.extend(index, &input);
-            }
-            Part::Kept(block) => {
-                if let Some(content) = change.tool_result {
-                    within(block, "toolResult", |result| extend(result, "content", content));
-                } else if let Some(reasoning) = change.reasoning_content {
-                    within(block, "reasoningContent", |kept| reasoning.add_to(kept));
-                } else if !change.text.is_empty() {
-                    append(block, "text", &change.text);
-                    turn.say(&change.text, emit);
-                }
-            }
+        let Part::Kept(block) = begun(index, turn)? else { return Ok(()) };
+        if let Some(content) = change.tool_result {
+            within(block, "toolResult", |result| extend(result, "content", content));
+        } else if let Some(reasoning) = change.reasoning_content {
+            within(block, "reasoningContent", |kept| reasoning.add_to(kept));
         }
         Ok(())
     }
@@ -175,11 +193,15 @@ impl Reasoning<'_> {
 
 impl Decode for Decoder {
     fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
+        if let Some(fragment) = self.shortcut.bedrock(json) {
+            turn.recognized = true;
+            return grow(fragment, &mut self.inputs, turn, emit);
+        }
         let event: Event<'_> = parse(json)?;
         if let Some(Indexed { content_block_index, delta, .. }) = event.content_block_delta {
             self.change(content_block_index, delta, turn, emit)?;
         } else if let Some(block) = event.content_block_start {
-            start(block.content_block_index, block.start.map_or("{}", RawValue::get), turn, emit)?;
+            start(block.content_block_index, *block.start.unwrap_or_default(), turn, emit)?;
         } else if let Some(stop) = event.message_stop {
             turn.stop(&stop.stop_reason)?;
         } else if let Some((name, error)) = event.rest.iter().find(|it| it.0.ends_with("Exception"))
@@ -196,7 +218,7 @@ impl Decode for Decoder {
         let Response { output: Some(output), stop_reason } = parse(json)? else { return Ok(()) };
         turn.recognized = true;
         for (index, block) in (0..).zip(output.message.content) {
-            start(index, block.get(), turn, &mut |_| ())?;
+            start(index, block, turn, &mut |_| ())?;
         }
         turn.stop(&stop_reason)
     }

@@ -84,7 +84,7 @@ impl Decoder {
             }
             self.joinable = None;
             let position = turn.open_as(&call.id, &call.name, rest)?;
-            turn.argue(position, call.args.map_or("", RawValue::get), emit);
+            turn.argue_json(position, call.args, emit);
             return Ok(());
         }
         let (thought, plain) = (thought == Some(true), rest.is_empty());

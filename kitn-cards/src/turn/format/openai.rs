@@ -4,16 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::{Decode, Results, parse};
-use crate::turn::arguments::{Syntax, syntax};
 use crate::turn::assembly::Assembly;
 use crate::turn::delta::Emit;
 use crate::turn::failure::Failure;
 use crate::turn::fields::{Fields, append, extend, joined, string};
 use crate::turn::lenient::Str;
+use crate::turn::syntax::{Syntax, syntax};
 use crate::turn::{Part, ToolCall, ToolResult, Turn};
 
 #[derive(Default, Deserialize)]
@@ -28,7 +27,7 @@ struct Chunk<'a> {
 struct Choice<'a> {
     index: Option<u64>,
     delta: Option<Message<'a>>,
-    message: Option<&'a RawValue>,
+    message: Option<Box<Message<'a>>>,
     finish_reason: Str<'a>,
     error: Str<'a>,
 }
@@ -120,11 +119,11 @@ impl Decoder {
             return Err(Failure::reported(error));
         }
         let Some(choice) = first else { return Ok(()) };
-        match (&mut choice.delta, choice.message) {
+        match (&mut choice.delta, &mut choice.message) {
             (Some(delta), message) if !whole || message.is_none() => {
                 self.message(delta, false, turn, emit)?;
             }
-            (_, Some(message)) => self.message(&mut parse(message.get())?, true, turn, emit)?,
+            (_, Some(message)) => self.message(message, true, turn, emit)?,
             _ => {}
         }
         if !choice.finish_reason.is_empty() {

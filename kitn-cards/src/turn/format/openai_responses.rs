@@ -9,7 +9,7 @@ use super::{Decode, Results, parse, parse_tagged, replay, unopened};
 use crate::turn::assembly::Assembly;
 use crate::turn::delta::Emit;
 use crate::turn::failure::Failure;
-use crate::turn::fields::{Fields, joined, string};
+use crate::turn::fields::{Fields, items, joined, string, take_text};
 use crate::turn::lenient::Str;
 use crate::turn::{Part, ToolCall, ToolResult, Turn, TurnErrorKind};
 
@@ -50,7 +50,7 @@ struct Event<'a> {
     output_index: u64,
     delta: Str<'a>,
     arguments: Str<'a>,
-    item: Option<&'a RawValue>,
+    item: Option<Fields>,
     response: Option<Response<'a>>,
     error: Option<&'a RawValue>,
 }
@@ -59,7 +59,7 @@ struct Event<'a> {
 #[serde(default, bound(deserialize = "'de: 'a"))]
 struct Response<'a> {
     status: Str<'a>,
-    output: Option<Vec<&'a RawValue>>,
+    output: Option<Vec<Fields>>,
     incomplete_details: Option<Details<'a>>,
     error: Str<'a>,
 }
@@ -68,27 +68,6 @@ struct Response<'a> {
 #[serde(default, bound(deserialize = "'de: 'a"))]
 struct Details<'a> {
     reason: Str<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Item<'a> {
-    r#type: Str<'a>,
-    status: Str<'a>,
-    call_id: Str<'a>,
-    name: Str<'a>,
-    #[serde(alias = "input")]
-    arguments: Str<'a>,
-    content: Option<&'a RawValue>,
-    #[serde(flatten)]
-    rest: Fields,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Content<'a> {
-    text: Str<'a>,
-    refusal: Str<'a>,
 }
 
 #[derive(Default)]
@@ -106,73 +85,46 @@ impl Decoder {
     fn item(
         &mut self,
         index: u64,
-        json: &str,
+        item: Fields,
         done: bool,
         turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
-        let item: Item<'_> = parse(json)?;
-        self.incomplete |= &*item.status == "incomplete";
-        if let kind @ ("function_call" | "custom_tool_call") = &*item.r#type {
-            let filed = match turn.part(index) {
-                Some(&mut Part::Call(call)) if done => Some(call),
-                _ => None,
-            };
-            let is_it = |&call: &usize| {
-                let call = &turn.calls[call];
-                call.id.is_empty()
-                    || call.invented_id
-                    || item.call_id.is_empty()
-                    || call.id == *item.call_id
-            };
-            let position =
-                match filed.filter(is_it).or(turn.call_with_id(&item.call_id).filter(|_| done)) {
-                    Some(position) => position,
-                    None => turn.open().inspect(|_| turn.file(index))?,
-                };
-            if done || !item.call_id.is_empty() {
-                turn.identify(position, &item.call_id);
-            }
-            turn.admit(item.rest.values())?;
-            let call = &mut turn.calls[position];
-            call.custom = kind == "custom_tool_call";
-            call.rest.extend(item.rest);
-            if !item.name.is_empty() {
-                call.name = item.name.to_string();
-            }
-            turn.restate(position, &item.arguments, emit);
-            return Ok(());
+        self.incomplete |= string(&item, "status") == "incomplete";
+        let kind = string(&item, "type");
+        if let "function_call" | "custom_tool_call" = kind {
+            return call(index, item, done, turn, emit);
         }
-        if let (true, "message", Some(content)) = (done, &*item.r#type, item.content) {
-            for Content { text, refusal } in parse::<Vec<_>>(content.get())? {
-                turn.say(if self.streams_text { "" } else { &text }, emit);
+        if done && kind == "message" {
+            for part in items(&item, "content").iter().filter_map(Value::as_object) {
+                turn.say(if self.streams_text { "" } else { string(part, "text") }, emit);
+                let refusal = string(part, "refusal");
                 if !refusal.is_empty() {
-                    turn.refusal = refusal.to_string();
+                    refusal.clone_into(&mut turn.refusal);
                 }
             }
         }
-        let fields: Fields = parse(json)?;
-        let is_it = |kept: &Fields| done && string(kept, "type") == &*item.r#type;
-        if !matches!(turn.part(index), Some(Part::Kept(kept)) if is_it(kept)) {
-            return turn.keep_at(index, fields);
+        if !matches!(turn.part(index), Some(Part::Kept(kept)) if done && string(kept, "type") == kind)
+        {
+            return turn.keep_at(index, item);
         }
-        turn.admit(fields.values())?;
+        turn.admit(item.values())?;
         if let Some(part) = turn.part(index) {
-            *part = Part::Kept(fields);
+            *part = Part::Kept(item);
         }
         Ok(())
     }
 
     fn end(
         &mut self,
-        response: &Response<'_>,
+        response: Response<'_>,
         status: &str,
         turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
-        for (index, item) in (0..).zip(response.output.iter().flatten()) {
-            if !self.finishes_items || is_unfinished(index, item.get(), turn)? {
-                self.item(index, item.get(), true, turn, emit)?;
+        for (index, item) in (0..).zip(response.output.into_iter().flatten()) {
+            if !self.finishes_items || is_unfinished(index, &item, turn) {
+                self.item(index, item, true, turn, emit)?;
             }
         }
         if !response.error.is_empty() {
@@ -192,31 +144,56 @@ impl Decoder {
 }
 
 /// Whether an item of the last event is a call that the stream left out, or left without arguments.
-fn is_unfinished(index: u64, json: &str, turn: &mut Assembly) -> Result<bool, Failure> {
-    #[derive(Default, Deserialize)]
-    #[serde(default, bound(deserialize = "'de: 'a"))]
-    struct Named<'a> {
-        r#type: Str<'a>,
-        call_id: Str<'a>,
-    }
-
-    let item: Named<'_> = parse(json)?;
-    Ok(&*item.r#type == "function_call"
-        && match turn.call_with_id(&item.call_id) {
+fn is_unfinished(index: u64, item: &Fields, turn: &mut Assembly) -> bool {
+    string(item, "type") == "function_call"
+        && match turn.call_with_id(string(item, "call_id")) {
             Some(call) => turn.calls[call].arguments.is_empty(),
             None => turn.part(index).is_none(),
-        })
+        }
 }
 
-fn call_at(index: u64, turn: &mut Assembly) -> Result<usize, Failure> {
-    if let Some(&mut Part::Call(call)) = turn.part(index) { Ok(call) } else { Err(unopened(index)) }
+/// Begins a call or, once its item is done, finishes it.
+fn call(
+    index: u64,
+    mut item: Fields,
+    done: bool,
+    turn: &mut Assembly,
+    emit: Emit<'_>,
+) -> Result<(), Failure> {
+    let custom = take_text(&mut item, "type") == "custom_tool_call";
+    let keys = ["call_id", "name", "arguments", "input", "status"];
+    let [id, name, arguments, input, _] = keys.map(|key| take_text(&mut item, key));
+    let filed = call_at(index, turn).filter(|&position| {
+        let call = &turn.calls[position];
+        call.id.is_empty() || call.invented_id || id.is_empty() || call.id == id
+    });
+    let position = match filed.or(turn.call_with_id(&id)).filter(|_| done) {
+        Some(position) => position,
+        None => turn.open().inspect(|_| turn.file(index))?,
+    };
+    if done || !id.is_empty() {
+        turn.identify(position, &id);
+    }
+    turn.admit(item.values())?;
+    let call = &mut turn.calls[position];
+    call.custom = custom;
+    call.rest.extend(item);
+    if !name.is_empty() {
+        call.name = name;
+    }
+    turn.restate(position, if arguments.is_empty() { &input } else { &arguments }, emit);
+    Ok(())
+}
+
+fn call_at(index: u64, turn: &mut Assembly) -> Option<usize> {
+    if let Some(&mut Part::Call(call)) = turn.part(index) { Some(call) } else { None }
 }
 
 fn grow(fragment: Fragment<'_>, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
     match fragment.piece {
         Piece::Text => turn.say(fragment.text, emit),
         Piece::Arguments => {
-            let call = call_at(fragment.index, turn)?;
+            let call = call_at(fragment.index, turn).ok_or_else(|| unopened(fragment.index))?;
             turn.argue(call, fragment.text, emit);
         }
         // The finished item has all of it.
@@ -244,18 +221,18 @@ impl Decode for Decoder {
             }
             Kind::Arguments => grow(fragment(Piece::Arguments), turn, emit)?,
             Kind::ArgumentsDone => {
-                let call = call_at(index, turn)?;
+                let call = call_at(index, turn).ok_or_else(|| unopened(index))?;
                 turn.restate(call, &event.arguments, emit);
             }
             Kind::Refusal => turn.refusal.push_str(&event.delta),
             Kind::ItemAdded | Kind::ItemDone => {
                 let done = event.r#type == Kind::ItemDone;
                 self.finishes_items |= done;
-                self.item(index, event.item.map_or("{}", RawValue::get), done, turn, emit)?;
+                self.item(index, event.item.unwrap_or_default(), done, turn, emit)?;
             }
-            Kind::Completed => self.end(&response, "completed", turn, emit)?,
-            Kind::Incomplete => self.end(&response, "incomplete", turn, emit)?,
-            Kind::Failed => self.end(&response, "failed", turn, emit)?,
+            Kind::Completed => self.end(response, "completed", turn, emit)?,
+            Kind::Incomplete => self.end(response, "incomplete", turn, emit)?,
+            Kind::Failed => self.end(response, "failed", turn, emit)?,
             Kind::Error => return Err(Failure::reported(event.error.map_or(json, RawValue::get))),
             Kind::Started | Kind::Unknown => {}
         }
@@ -265,7 +242,7 @@ impl Decode for Decoder {
     fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure> {
         let response: Response<'_> = parse(json)?;
         turn.recognized = response.output.is_some();
-        self.end(&response, "", turn, &mut |_| ())
+        self.end(response, "", turn, &mut |_| ())
     }
 }
 
@@ -285,8 +262,7 @@ pub(super) fn reply(turn: &Turn, results: &Results<'_>) -> Vec<Value> {
         json!({"type": kind, "call_id": call.id, "output": result.unflagged_text()})
     };
     let is_empty = |item: &Fields| {
-        let content = item.get("content").and_then(Value::as_array);
-        item.is_empty() || string(item, "type") == "message" && content.is_none_or(Vec::is_empty)
+        item.is_empty() || string(item, "type") == "message" && items(item, "content").is_empty()
     };
     let mut items = replay(turn, call, is_empty);
     // A server may stream text and never send the finished item.

@@ -1,8 +1,8 @@
 use clap::Args;
-use kitn_cards::StrictError;
+use kitn_cards::{StrictError, Validator};
 use serde::Serialize;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::{Input, stdin_at_most_once};
 use crate::provider::Provider;
 use crate::report::Report;
@@ -39,15 +39,23 @@ impl Check {
     pub(super) fn run(self, json: bool) -> Result<Report> {
         let mode = self.provider.strict()?;
         stdin_at_most_once(&self.files)?;
-        let schemas =
-            self.files.iter().map(|file| Ok((file.to_string(), SchemaFile::read(file)?.schema)));
-        let schemas = schemas.collect::<Result<Vec<_>>>()?;
-        let refusal = (mode.check)(&schemas).err();
+        let files = self.files.iter().map(SchemaFile::read).collect::<Result<Vec<_>>>()?;
+        let names = Vec::from_iter(self.files.iter().map(Input::to_string));
+        let schemas = names.iter().zip(&files).map(|(name, file)| (&**name, &file.schema));
+        let refusal = (mode.check)(schemas.collect()).err();
         let ok = refusal.is_none();
         Ok(match refusal.as_deref() {
             refusal if json => Report::verdict(ok).json(&Verdict { ok, refusal }),
-            Some(refusal) => Report::verdict(ok).notes(refusal.to_string().lines()),
+            Some(refusal) => Report::verdict(ok)
+                .notes(refusal.to_string().lines())
+                .notes(files.iter().filter_map(mistake)),
             None => Report::default(),
         })
     }
+}
+
+/// The grammar's findings blame the keyword, where the fault may be in its value.
+fn mistake(file: &SchemaFile<'_>) -> Option<String> {
+    let Error(message) = file.blame(Validator::new(&file.schema).err()?);
+    Some(format!("note: {message}"))
 }

@@ -1,4 +1,4 @@
-//! Whether a call's arguments are whole.
+//! Whether JSON text is whole.
 
 use serde::de::IgnoredAny;
 
