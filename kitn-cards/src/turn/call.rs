@@ -52,6 +52,12 @@ impl ToolCall {
         S::from_tool_call(&self.name, &self.arguments, &self.id)
     }
 
+    /// [`card`](Self::card), for a registry's cards. It needs the feature `registry`.
+    #[cfg(feature = "registry")]
+    pub fn card_in(&self, registry: &crate::Registry) -> Option<Result<CardEnvelope, InvalidCard>> {
+        registry.tool_call(&self.name, &self.arguments, &self.id)
+    }
+
     /// The arguments to replay. Providers refuse all but an object, so anything else is wrapped.
     pub(super) fn input(&self) -> Value {
         let (json, start) = unwrap(&self.arguments, |_| ());

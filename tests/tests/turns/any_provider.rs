@@ -24,6 +24,7 @@ fn each_name_gives_its_providers_tools_and_reader() {
         }
         let turn = reader.finish().unwrap();
         assert_eq!((turn.text(), turn.calls()[0].name()), ("Hi", "f"));
+        assert!(turn.calls()[0].card_in(&Registry::builtin()).is_none());
     }
     check::<OpenAi>("openai", openai(ARGUMENTS, "stop"));
     check::<OpenAiResponses>("openai-responses", responses(ARGUMENTS, "completed"));

@@ -1,9 +1,7 @@
 //! Each format's stream and whole response give the same turn and the same messages.
 
 use kitn_cards::provider::{Anthropic, Bedrock, Gemini, OpenAi, OpenAiResponses};
-use kitn_cards::turn::{
-    Delta, ToolResult, Turn, TurnError, TurnErrorKind, TurnProvider, TurnReader,
-};
+use kitn_cards::turn::{ToolResult, Turn, TurnError, TurnErrorKind, TurnProvider};
 use serde_json::{Value, json};
 
 use crate::fixtures::*;
@@ -106,24 +104,4 @@ fn bedrock_converse() {
         &body,
         &[message, json!({"role": "user", "content": [result]})],
     );
-}
-
-#[test]
-fn an_event_that_starts_like_the_last_is_read_to_its_end() {
-    let start = |index| json!({"type": "content_block_start", "index": index, "content_block": {"type": "tool_use", "name": "f"}});
-    let mut reader = TurnReader::new::<Anthropic>();
-    (0..2).for_each(|index| reader.push_event(&start(index), |_| ()));
-    let mut seen = Vec::new();
-    for rest in
-        [r#""a"},"index":0}"#, r#""b"},"index":1}"#, r#" "\n"},"index":1}"#, r#""d"},"index":1"#]
-    {
-        let event = format!(r#"{{"type":"content_block_delta","delta":{{"partial_json":{rest}"#);
-        reader.push_event(&event, |delta| {
-            if let Delta::Arguments { call, text, .. } = delta {
-                seen.push(format!("{call}{text}"));
-            }
-        });
-    }
-    assert_eq!(seen, ["0a", "1b", "1\n"]);
-    assert_eq!(reader.finish().unwrap_err().kind(), TurnErrorKind::Malformed);
 }

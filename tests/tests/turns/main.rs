@@ -9,6 +9,7 @@ mod fixtures;
 mod formats;
 mod limits;
 mod results;
+mod shortcuts;
 
 use kitn_cards::turn::{Delta, Turn, TurnError, TurnProvider, TurnReader};
 use serde_json::Value;

@@ -2,11 +2,11 @@
 //!
 //! Each gives `None` for anything else, and the format's typed event reads that.
 
-use std::ops::Range;
+use jiter::{Jiter, Peek};
 
-use jiter::Jiter;
+use super::pattern::{Holes, Pattern};
 
-/// More of the block at an index.
+/// More of the block, item or call at an index.
 pub(super) struct Fragment<'a> {
     pub(super) index: u64,
     pub(super) piece: Piece,
@@ -20,29 +20,8 @@ pub(super) enum Piece {
     Thinking,
 }
 
-/// Buffers that serve every event.
 #[derive(Default)]
-pub(super) struct Shortcut {
-    found: Found,
-    tape: Vec<u8>,
-    /// The last event that was walked, since the next is likely to differ in its fragment alone.
-    pattern: Pattern,
-}
-
-/// An event's one fragment.
-#[derive(Default)]
-struct Found {
-    text: String,
-    /// Of the string in the event.
-    span: Option<Range<usize>>,
-}
-
-#[derive(Default)]
-struct Pattern {
-    before: Vec<u8>,
-    after: Vec<u8>,
-    meaning: Option<(u64, Piece)>,
-}
+pub(super) struct Shortcut(Pattern<(u64, Piece)>);
 
 /// Reads an object with its members in any order. Keys are matched as written, escapes and all.
 macro_rules! members {
@@ -59,16 +38,16 @@ macro_rules! members {
 
 impl Shortcut {
     pub(super) fn anthropic(&mut self, json: &str) -> Option<Fragment<'_>> {
-        self.scan(json, |json, found| {
+        self.scan(json, |json, holes| {
             let (mut is_delta, mut index, mut piece) = (None, None, None);
             members! { json,
                 b"type" => is_delta = Some(expect(json, b"content_block_delta")?),
                 b"index" => index = Some(number(json)?),
                 b"delta" => members! { json,
                     b"type" => _ = json.next_bytes().ok()?,
-                    b"partial_json" => piece = Some(found.take(json, Piece::Arguments)?),
-                    b"text" => piece = Some(found.take(json, Piece::Text)?),
-                    b"thinking" => piece = Some(found.take(json, Piece::Thinking)?),
+                    b"partial_json" => piece = Some(holes.fragment(json, Piece::Arguments)?),
+                    b"text" => piece = Some(holes.fragment(json, Piece::Text)?),
+                    b"thinking" => piece = Some(holes.fragment(json, Piece::Thinking)?),
                     _ => return None,
                 },
                 _ => return None,
@@ -78,8 +57,8 @@ impl Shortcut {
     }
 
     pub(super) fn responses(&mut self, json: &str) -> Option<Fragment<'_>> {
-        self.scan(json, |json, found| {
-            let (mut index, mut piece, mut delta) = (None, None, None);
+        self.scan(json, |json, holes| {
+            let (mut index, mut piece) = (None, None);
             members! { json,
                 b"type" => piece = Some(match json.next_bytes().ok()? {
                     b"response.function_call_arguments.delta" => Piece::Arguments,
@@ -88,35 +67,33 @@ impl Shortcut {
                     b"response.reasoning_text.delta" => Piece::Thinking,
                     _ => return None,
                 }),
-                b"delta" => delta = Some(found.take(json, ())?),
+                b"delta" => holes.fragment(json, ())?,
                 b"output_index" => index = Some(number(json)?),
-                b"item_id" | b"obfuscation" => _ = json.next_bytes().ok()?,
-                b"sequence_number" | b"content_index" | b"summary_index" => _ = number(json)?,
+                b"sequence_number" | b"obfuscation" => holes.noise(json)?,
                 b"item" | b"response" | b"arguments" | b"error" => return None,
-                // An escape may spell one of those.
-                key if key.contains(&b'\\') => return None,
+                key if has_escape(key) => return None,
                 _ => json.next_skip().ok()?,
             }
-            delta.and(index).zip(piece)
+            index.zip(piece)
         })
     }
 
     pub(super) fn bedrock(&mut self, json: &str) -> Option<Fragment<'_>> {
-        self.scan(json, |json, found| {
+        self.scan(json, |json, holes| {
             let (mut index, mut piece) = (None, None);
             members! { json,
                 b"contentBlockDelta" => members! { json,
                     b"contentBlockIndex" => index = Some(number(json)?),
                     b"delta" => members! { json,
-                        b"text" => piece = Some(found.take(json, Piece::Text)?),
+                        b"text" => piece = Some(holes.fragment(json, Piece::Text)?),
                         b"toolUse" => members! { json,
-                            b"input" => piece = Some(found.take(json, Piece::Arguments)?),
+                            b"input" => piece = Some(holes.fragment(json, Piece::Arguments)?),
                             _ => return None,
                         },
                         _ => return None,
                     },
                     // Padding.
-                    b"p" => _ = json.next_bytes().ok()?,
+                    b"p" => holes.noise(json)?,
                     _ => return None,
                 },
                 _ => return None,
@@ -125,64 +102,82 @@ impl Shortcut {
         })
     }
 
+    pub(super) fn openai(&mut self, json: &str) -> Option<Fragment<'_>> {
+        self.scan(json, |json, holes| {
+            let mut meaning = None;
+            members! { json,
+                b"choices" => meaning = Some(only_item(json, holes, openai_choice)?),
+                b"created" | b"obfuscation" | b"usage" => holes.noise(json)?,
+                key if key == b"error" || has_escape(key) => return None,
+                _ => json.next_skip().ok()?,
+            }
+            meaning
+        })
+    }
+
     fn scan(
         &mut self,
         json: &str,
-        walk: impl FnOnce(&mut Jiter<'_>, &mut Found) -> Option<(u64, Piece)>,
+        walk: impl FnOnce(&mut Jiter<'_>, &mut Holes) -> Option<(u64, Piece)>,
     ) -> Option<Fragment<'_>> {
-        let json = json.as_bytes();
-        let (index, piece) = self.like_the_last(json).or_else(|| {
-            let meaning =
-                self.read(json, |json, found| walk(json, found).filter(|_| json.finish().is_ok()))?;
-            let span = self.found.span.take()?;
-            json[..span.start].clone_into(&mut self.pattern.before);
-            json[span.end..].clone_into(&mut self.pattern.after);
-            self.pattern.meaning = Some(meaning);
-            Some(meaning)
-        })?;
-        Some(Fragment { index, piece, text: &self.found.text })
-    }
-
-    fn like_the_last(&mut self, json: &[u8]) -> Option<(u64, Piece)> {
-        let meaning = self.pattern.meaning?;
-        let rest = json.strip_prefix(&*self.pattern.before)?;
-        self.read(rest, |json, found| found.take(json, ()))?;
-        let (after, known) = (&rest[self.found.span.take()?.end..], &self.pattern.after);
-        // Anthropic pads its events with spaces among the closing braces.
-        let is_alike =
-            after == known || braces(after).is_some_and(|count| braces(known) == Some(count));
-        is_alike.then_some(meaning)
-    }
-
-    fn read<T>(
-        &mut self,
-        json: &[u8],
-        read: impl FnOnce(&mut Jiter<'_>, &mut Found) -> Option<T>,
-    ) -> Option<T> {
-        self.found.span = None;
-        let mut json = Jiter::with_tape(json, std::mem::take(&mut self.tape));
-        let read = read(&mut json, &mut self.found);
-        self.tape = json.into_tape();
-        read
+        self.0.read(json, walk).map(|((index, piece), text)| Fragment { index, piece, text })
     }
 }
 
-impl Found {
-    /// Reads the fragment and gives `kind`, unless the event had one already.
-    fn take<T>(&mut self, json: &mut Jiter<'_>, kind: T) -> Option<T> {
-        let start = json.current_index();
-        json.next_str().ok()?.clone_into(&mut self.text);
-        self.span.replace(start..json.current_index()).is_none().then_some(kind)
+fn openai_choice(json: &mut Jiter<'_>, holes: &mut Holes) -> Option<(u64, Piece)> {
+    let mut meaning = None;
+    members! { json,
+        b"index" => _ = number(json).filter(|index| *index == 0)?,
+        b"delta" => members! { json,
+            b"role" => json.next_skip().ok()?,
+            b"content" => meaning = openai_text(json, holes, Piece::Text)?.or(meaning),
+            b"reasoning_content" => meaning = openai_text(json, holes, Piece::Thinking)?.or(meaning),
+            b"tool_calls" => meaning = Some(only_item(json, holes, openai_call)?),
+            _ => json.next_null().ok()?,
+        },
+        _ => json.next_null().ok()?,
+    }
+    meaning
+}
+
+/// `Some(None)` for `null`.
+fn openai_text(
+    json: &mut Jiter<'_>,
+    holes: &mut Holes,
+    piece: Piece,
+) -> Option<Option<(u64, Piece)>> {
+    match json.peek().ok()? {
+        Peek::Null => json.known_null().ok().map(|()| None),
+        _ => holes.fragment(json, Some((0, piece))),
     }
 }
 
-/// How many closing braces the text has, if it has nothing else but spaces.
-fn braces(text: &[u8]) -> Option<usize> {
-    text.iter().try_fold(0, |count, byte| match byte {
-        b'}' => Some(count + 1),
-        b' ' => Some(count),
-        _ => None,
-    })
+fn openai_call(json: &mut Jiter<'_>, holes: &mut Holes) -> Option<(u64, Piece)> {
+    let (mut index, mut piece) = (None, None);
+    members! { json,
+        b"index" => index = Some(number(json)?),
+        b"type" => json.next_skip().ok()?,
+        b"function" => members! { json,
+            b"arguments" => piece = Some(holes.fragment(json, Piece::Arguments)?),
+            _ => json.next_null().ok()?,
+        },
+        _ => json.next_null().ok()?,
+    }
+    index.zip(piece)
+}
+
+fn only_item<T>(
+    json: &mut Jiter<'_>,
+    holes: &mut Holes,
+    read: fn(&mut Jiter<'_>, &mut Holes) -> Option<T>,
+) -> Option<T> {
+    json.next_array().ok()??;
+    read(json, holes).filter(|_| matches!(json.array_step(), Ok(None)))
+}
+
+/// An escape may spell a key that matters.
+fn has_escape(key: &[u8]) -> bool {
+    key.contains(&b'\\')
 }
 
 fn expect(json: &mut Jiter<'_>, text: &[u8]) -> Option<()> {

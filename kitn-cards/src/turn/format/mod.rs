@@ -5,7 +5,9 @@ mod bedrock;
 mod fragment;
 mod gemini;
 mod openai;
+mod openai_calls;
 mod openai_responses;
+mod pattern;
 
 use std::collections::BTreeMap;
 
