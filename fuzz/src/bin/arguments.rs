@@ -80,7 +80,10 @@ fn check(choice: usize, bytes: &[u8]) {
     if has_huge_number(&value) {
         return;
     }
-    if value.is_object() {
+    // serde_json makes a float of `-0`, which then needs a repair.
+    let is_minus_zero =
+        |part: &Value| part.as_f64().is_some_and(|it| it == 0.0 && it.is_sign_negative());
+    if value.is_object() && !any_part(&value, &is_minus_zero) {
         assert_eq!(readings, subject.read((&value).into()), "text and `Value`");
     }
 

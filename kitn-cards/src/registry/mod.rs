@@ -91,7 +91,7 @@ impl Registry {
         self.reserve(self.allowance.reserved.plus(S::ALLOWANCE.reserved))
     }
 
-    /// Adds a card whose data follows a JSON Schema document.
+    /// Adds a card whose data follows a JSON Schema document, which is read as draft 2020-12.
     pub fn add_schema(
         &mut self,
         card_type: &str,

@@ -1,21 +1,19 @@
-//! A form made from a derived struct, and that struct made from the form's values.
+//! A form made from a derived struct.
 
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
-use serde_json::{Number, Value};
+use serde_json::Number;
 
-use super::{EnumValue, FieldFormat, FieldType, Form, FormField, FormValues};
-use crate::answer::read_data;
-use crate::rule::format::Format;
+use super::{EnumValue, FieldFormat, FieldType, Form, FormField};
 use crate::schema::{self, Facet, Members, Shape, View};
 use crate::text::unescape;
-use crate::{CardData, Issue, Issues, Keyword};
+use crate::{CardData, Issue, Keyword};
 
 /// Deeper than any form is drawn, which is how a recursive type shows.
 const MAX_DEPTH: usize = 8;
 
 impl Form {
-    /// A form with a field for each of a struct's. [`FormValues::parse`] gives the struct back.
+    /// A form with a field for each of a struct's. [`FormValues::parse`](super::FormValues::parse) gives the struct back.
     ///
     /// Doc comments become help text, `title` the label, and hints such as
     /// `"x-kai-widget" = "slider"` carry over. A rule that a form has no keyword for is enforced by
@@ -152,63 +150,4 @@ fn apply(facet: &Facet<'_>, field: &mut FormField) -> Result<(), Issue> {
         _ => {}
     }
     Ok(())
-}
-
-impl FormValues {
-    /// The values as a struct, checked by that struct's own rules.
-    ///
-    /// The browser gives times with no offset, so a field that needs one is refused here: see
-    /// [`parse_at_offset`](Self::parse_at_offset).
-    pub fn parse<T: CardData + DeserializeOwned>(&self) -> Result<T, Issues> {
-        self.parse_with(None)
-    }
-
-    /// [`parse`](Self::parse), for a user whose clock is this many minutes ahead of UTC.
-    pub fn parse_at_offset<T: CardData + DeserializeOwned>(
-        &self,
-        minutes: i16,
-    ) -> Result<T, Issues> {
-        let (sign, minutes) = (if minutes < 0 { '-' } else { '+' }, minutes.unsigned_abs());
-        self.parse_with(Some(&format!("{sign}{:02}:{:02}", minutes / 60, minutes % 60)))
-    }
-
-    fn parse_with<T: CardData + DeserializeOwned>(
-        &self,
-        offset: Option<&str>,
-    ) -> Result<T, Issues> {
-        let mut values = Value::Object(self.0.clone());
-        complete(&mut values, &View::of(T::NODE, None), offset);
-        read_data(&values)
-    }
-}
-
-/// Supplies what the front end leaves unsaid: empty lists, untouched switches, and the offset.
-fn complete(value: &mut Value, view: &View<'_>, offset: Option<&str>) {
-    match (value, view.shape, view.facets.find(Keyword::Format), offset) {
-        (
-            Value::String(text),
-            _,
-            Some(Facet::Format(name @ ("date-time" | "time"))),
-            Some(offset),
-        ) if Format::named(name).is_some_and(|format| !format.is_match(text)) => {
-            text.push_str(offset)
-        }
-        (Value::Array(items), Shape::Array(item), ..) => {
-            items.iter_mut().for_each(|own| complete(own, &view.item(item, None), offset))
-        }
-        (Value::Object(given), Shape::Object(_), ..) => {
-            let members = Members::of(view.shape, 0);
-            for property in (0..members.len()).map(|index| members.property(index)) {
-                let (key, view) = (unescape(property.name), View::property(property, None));
-                match (given.get_mut(&key), view.shape) {
-                    (Some(value), _) => complete(value, &view, offset),
-                    _ if view.is_optional(property) => {}
-                    (None, Shape::Boolean) => drop(given.insert(key, false.into())),
-                    (None, Shape::Array(_)) => drop(given.insert(key, Value::Array(Vec::new()))),
-                    _ => {}
-                }
-            }
-        }
-        _ => {}
-    }
 }

@@ -2,12 +2,14 @@ mod derived;
 mod field;
 mod submission;
 mod usable;
+mod values;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 pub use field::{EnumValue, FieldFormat, FieldType, FormField, Widget};
+pub use values::FormValues;
 
 use super::{is_default, not_offered};
 use crate::{Accepted, AnswerError, Card, CardData, EventKind, Issues};
@@ -88,11 +90,6 @@ pub enum ButtonVariant {
     Ghost,
     Outline,
 }
-
-/// What the user submitted on a form: a value for each field that they filled in, by key.
-#[derive(Debug, Clone, PartialEq, Eq, Default, CardData, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct FormValues(pub Map<String, Value>);
 
 /// What the user did with a form.
 #[derive(Debug, Clone, PartialEq, Eq, CardData, Serialize)]

@@ -26,7 +26,7 @@ const SPARE_ERRORS: usize = 4096;
 /// Validates any JSON against any JSON Schema.
 ///
 /// Formats are checked, patterns run in linear time, and a `$ref` never reaches the network or a
-/// file.
+/// file. A schema whose references go round in a circle on one value is refused.
 ///
 /// ```
 /// use serde_json::json;
