@@ -40,7 +40,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `turn` (default) | `turn`: providers' replies and streams, and tool results |
+//! | `turn` (default) | `turn`: providers' replies and streams, their drafts, and tool results |
 //! | `registry` (default) | `Registry`, `Validator` and `check_subset`, for schemas known only at run time |
 //! | `async-openai`, `rig`, `genai`, `rmcp` | `adapter`: these clients' tools and calls |
 //! | `url`, `uuid`, `chrono`, `time`, `jiff`, `indexmap`, `rust_decimal` | these crates' types as fields |
@@ -73,7 +73,6 @@ mod read;
 #[cfg(feature = "registry")]
 mod registry;
 mod rule;
-#[doc(hidden)]
 mod schema;
 mod set;
 mod text;

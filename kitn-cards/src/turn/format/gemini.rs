@@ -39,12 +39,12 @@ struct Candidate<'a> {
 #[derive(Deserialize)]
 struct Content<'a> {
     #[serde(borrow)]
-    parts: Option<Vec<Piece<'a>>>,
+    parts: Option<Vec<WirePart<'a>>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-struct Piece<'a> {
+struct WirePart<'a> {
     text: Option<Str<'a>>,
     thought: Option<bool>,
     function_call: Option<Call<'a>>,
@@ -70,13 +70,13 @@ pub(super) struct Decoder {
 }
 
 impl Decoder {
-    fn piece(
+    fn part(
         &mut self,
-        piece: Piece<'_>,
+        part: WirePart<'_>,
         turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
-        let Piece { text, thought, function_call, mut rest } = piece;
+        let WirePart { text, thought, function_call, mut rest } = part;
         if let Some(call) = function_call {
             if call.partial_args.is_some() || call.will_continue == Some(true) {
                 let advice = "`partialArgs` is not read; turn `streamFunctionCallArguments` off";
@@ -121,8 +121,8 @@ impl Decode for Decoder {
         turn.recognized |= candidates.is_some();
         let first = candidates.into_iter().flatten().find(|it| it.index.unwrap_or(0) == 0);
         let Some(candidate) = first else { return Ok(()) };
-        for piece in candidate.content.and_then(|content| content.parts).into_iter().flatten() {
-            self.piece(piece, turn, emit)?;
+        for part in candidate.content.and_then(|content| content.parts).into_iter().flatten() {
+            self.part(part, turn, emit)?;
         }
         turn.stop(&candidate.finish_reason)
             .map_err(|failure| Failure { message: candidate.finish_message.to_string(), ..failure })

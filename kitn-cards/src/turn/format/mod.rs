@@ -1,4 +1,4 @@
-//! The wire formats. Each file reads one provider's events and writes its messages.
+//! The wire formats. A provider's file reads its events and writes its messages.
 
 mod anthropic;
 mod bedrock;
