@@ -73,6 +73,7 @@ mod read;
 #[cfg(feature = "registry")]
 mod registry;
 mod rule;
+#[doc(hidden)]
 mod schema;
 mod set;
 mod text;

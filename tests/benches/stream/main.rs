@@ -30,10 +30,9 @@ fn framed(
     name: &str,
     provider: AnyProvider,
     said: &Said,
-    how: Spelling,
+    stream: &str,
     size: usize,
 ) -> Vec<String> {
-    let stream = String::from_iter(replies::events(provider, said).iter().map(|it| how.frame(it)));
     let ours = || {
         let mut reader = provider.reader();
         for packet in stream.as_bytes().chunks(size) {
@@ -110,13 +109,21 @@ fn main() {
                 match provider {
                     AnyProvider::Bedrock if !is_usual => {}
                     AnyProvider::Bedrock => streams.push(unframed(&name, provider, said, how)),
-                    _ => streams.push(framed(&name, provider, said, how, packet)),
+                    _ => {
+                        let stream = how.stream(&replies::events(provider, said));
+                        streams.push(framed(&name, provider, said, &stream, packet));
+                    }
                 }
             }
             if is_usual && is_selected(&format!("response {name}")) {
                 responses.push(whole(&name, provider, said, how));
             }
         }
+    }
+    let name = "openai, with reasoning details";
+    if is_selected(&format!("stream {name}")) {
+        let stream = Compact.stream(&replies::reasoned(&small));
+        streams.push(framed(name, AnyProvider::OpenAi, &small, &stream, 1400));
     }
     let columns = ["Reply", "KB", "`TurnReader`", "To `Value`s", "Faster by"];
     print_table("Streams (µs)", &columns, &streams);

@@ -102,6 +102,20 @@ fn openai_call(n: usize, arguments: &str) -> Value {
     json!({"index": n, "id": id("call", n), "type": "function", "function": {"name": NAME, "arguments": arguments}})
 }
 
+/// OpenRouter's reasoning, and then the turn.
+pub(crate) fn reasoned(said: &Said) -> Vec<Value> {
+    let thought = |text| {
+        let detail =
+            json!({"type": "reasoning.text", "text": text, "format": "unknown", "index": 0});
+        let delta = json!({"content": "", "role": "assistant", "reasoning": text, "reasoning_details": [detail]});
+        completion(
+            "chat.completion.chunk",
+            json!({"index": 0, "delta": delta, "finish_reason": null}),
+        )
+    };
+    pieces(&said.text.repeat(8), 5).map(thought).chain(openai(said)).collect()
+}
+
 fn openai(said: &Said) -> Vec<Value> {
     let chunk = |delta: Value, finish: Option<&str>| {
         let choice = json!({"index": 0, "delta": delta, "logprobs": null, "finish_reason": finish});

@@ -18,8 +18,12 @@ impl Spelling {
         }
     }
 
-    /// As a server-sent event.
-    pub(crate) fn frame(self, event: &Value) -> String {
+    /// As server-sent events.
+    pub(crate) fn stream(self, events: &[Value]) -> String {
+        events.iter().map(|event| self.frame(event)).collect()
+    }
+
+    fn frame(self, event: &Value) -> String {
         let end = if matches!(self, Self::Compact) { "\n" } else { "\r\n" };
         let name = event["type"].as_str().map(|name| format!("event: {name}{end}"));
         format!("{}data: {}{end}{end}", name.unwrap_or_default(), self.write(event))

@@ -29,7 +29,17 @@ fn the_long_way(event: &Value) -> String {
 
 /// Changes one value somewhere, or sets a member beside it.
 fn vary(value: &mut Value, random: &mut fastrand::Rng) {
-    let keys = ["index", "error", "finish_reason", "content", "text", "obfuscation", "p", "name"];
+    let keys = [
+        "index",
+        "error",
+        "finish_reason",
+        "content",
+        "text",
+        "obfuscation",
+        "p",
+        "name",
+        "signature",
+    ];
     let values = [json!(null), json!(0), json!(1), json!(""), json!("\"}\n😀"), json!({})];
     let other = random.choice(values).unwrap();
     let child = match value {
@@ -49,7 +59,13 @@ fn vary(value: &mut Value, random: &mut fastrand::Rng) {
 #[test]
 fn an_event_and_a_near_copy_read_as_they_do_the_long_way() {
     let mut random = fastrand::Rng::with_seed(7);
+    let thought = |text| {
+        let detail = json!({"type": "reasoning.text", "text": text, "index": 0});
+        chunk(json!({"content": "", "reasoning": text, "reasoning_details": [detail]}))
+    };
+    let said = chunk(json!({"content": "Hi"}));
     for (provider, events) in [
+        (AnyProvider::OpenAi, vec![thought("a"), thought("b"), thought("c"), said, finish("stop")]),
         (AnyProvider::OpenAi, openai(ARGUMENTS, "stop")),
         (AnyProvider::OpenAiResponses, responses(ARGUMENTS, "completed")),
         (AnyProvider::Anthropic, anthropic(ARGUMENTS, "tool_use")),

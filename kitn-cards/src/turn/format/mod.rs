@@ -6,6 +6,7 @@ mod fragment;
 mod gemini;
 mod openai;
 mod openai_calls;
+mod openai_piece;
 mod openai_responses;
 mod pattern;
 

@@ -4,8 +4,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
-use super::fragment::{Fragment, Piece, Shortcut};
 use super::openai_calls::{CallPart, Calls};
+use super::openai_piece::{self, Places};
+use super::pattern::{Pattern, Reading};
 use super::{Decode, Results, parse};
 use crate::turn::assembly::Assembly;
 use crate::turn::delta::Emit;
@@ -58,7 +59,7 @@ struct ContentPart<'a> {
 
 #[derive(Default)]
 pub(super) struct Decoder {
-    shortcut: Shortcut,
+    shortcut: Pattern<Places>,
     calls: Calls,
     /// The message's members that we do not know.
     rest: Fields,
@@ -125,11 +126,8 @@ impl Decoder {
             return merge(&mut self.rest, key, value, is_piece, turn);
         };
         for item in items {
-            let last = self.rest.get_mut(&key).and_then(|kept| kept.as_array_mut()?.last_mut());
-            match (last, item) {
-                (Some(Value::Object(block)), Value::Object(next))
-                    if key == "reasoning_details" && continues(block, &next) =>
-                {
+            match (last_object(&mut self.rest, &key), item) {
+                (Some(block), Value::Object(next)) if key == DETAILS && continues(block, &next) => {
                     for (key, value) in next {
                         let is_piece = key == "text" || key == "summary";
                         merge(block, key, value, is_piece, turn)?;
@@ -147,19 +145,31 @@ impl Decoder {
 
 impl Decode for Decoder {
     fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
-        let Some(Fragment { index, piece, text }) = self.shortcut.openai(json) else {
+        // The first of a run of details decides which block they go to.
+        let Some(Reading { meaning: places, text, .. }) = self
+            .shortcut
+            .read(json, openai_piece::walk)
+            .filter(|reading| reading.is_repeat || reading.meaning.detail.is_none())
+        else {
             return self.chunk(json, false, turn, emit);
         };
         turn.recognized = true;
-        match (piece, i64::try_from(index)) {
-            (Piece::Text, _) => turn.say(text, emit),
-            (Piece::Thinking, _) => append(&mut self.rest, "reasoning_content", text),
-            (Piece::Arguments, Ok(index)) => {
-                self.calls.add(&mut CallPart::of(index, text), false, turn, emit)?;
-            }
-            (Piece::Arguments, Err(_)) => self.chunk(json, false, turn, emit)?,
+        if places.content {
+            turn.say(text, emit);
         }
-        Ok(())
+        if places.reasoning_content {
+            append(&mut self.rest, "reasoning_content", text);
+        }
+        if places.reasoning {
+            append(&mut self.rest, "reasoning", text);
+        }
+        if let Some(member) = places.detail
+            && let Some(block) = last_object(&mut self.rest, DETAILS)
+        {
+            append(block, member, text);
+        }
+        let Some(index) = places.call else { return Ok(()) };
+        self.calls.add(&mut CallPart::of(index, text), false, turn, emit)
     }
 
     fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure> {
@@ -171,6 +181,12 @@ impl Decode for Decoder {
         turn.parts = vec![Part::Kept(std::mem::take(&mut self.rest))];
         Ok(())
     }
+}
+
+const DETAILS: &str = "reasoning_details";
+
+fn last_object<'a>(fields: &'a mut Fields, key: &str) -> Option<&'a mut Fields> {
+    fields.get_mut(key)?.as_array_mut()?.last_mut()?.as_object_mut()
 }
 
 /// OpenRouter streams a reasoning block in pieces, and its signature holds only for the whole.

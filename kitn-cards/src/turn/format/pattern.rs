@@ -4,73 +4,111 @@ use std::ops::Range;
 
 use jiter::Jiter;
 
-/// An event that meant `M`, and the places where the next one may differ and mean the same.
+/// The last event, if it meant an `M`, and where the next one may differ and mean the same.
 pub(super) struct Pattern<M> {
     meaning: Option<M>,
     event: Vec<u8>,
     holes: Holes,
-    /// For the event that is being walked.
-    found: Holes,
     tape: Vec<u8>,
 }
 
 /// The values of an event that vary, in order.
 #[derive(Default)]
 pub(super) struct Holes {
-    spans: Vec<Range<usize>>,
-    /// Which of them is the fragment.
-    fragment: Option<usize>,
+    spans: Vec<(Range<usize>, Hole)>,
+    /// The fragment.
     text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Hole {
+    Fragment,
+    /// The fragment again.
+    Echo,
+    Noise,
+}
+
+/// What an event says.
+pub(super) struct Reading<'a, M> {
+    pub(super) meaning: M,
+    pub(super) text: &'a str,
+    /// The event before it differed only in the holes.
+    pub(super) is_repeat: bool,
 }
 
 impl Holes {
     /// Reads the fragment and gives `kind`, unless the event had one already.
     pub(super) fn fragment<T>(&mut self, json: &mut Jiter<'_>, kind: T) -> Option<T> {
+        if self.has_fragment() { None } else { self.echoed(json).map(|()| kind) }
+    }
+
+    /// Reads a fragment that the event may state more than once.
+    pub(super) fn echoed(&mut self, json: &mut Jiter<'_>) -> Option<()> {
         let start = json.current_index();
-        json.next_str().ok()?.clone_into(&mut self.text);
-        let is_first = self.fragment.replace(self.spans.len()).is_none();
-        self.spans.push(start..json.current_index());
-        is_first.then_some(kind)
+        let hole = match json.next_str().ok()? {
+            text if self.has_fragment() => (text == self.text).then_some(Hole::Echo)?,
+            text => {
+                text.clone_into(&mut self.text);
+                Hole::Fragment
+            }
+        };
+        self.spans.push((start..json.current_index(), hole));
+        Some(())
     }
 
     /// Passes a value that means nothing to us, and that changes from event to event.
     pub(super) fn noise(&mut self, json: &mut Jiter<'_>) -> Option<()> {
         let start = json.current_index();
         json.next_skip().ok()?;
-        self.spans.push(start..json.current_index());
+        self.spans.push((start..json.current_index(), Hole::Noise));
         Some(())
+    }
+
+    fn has_fragment(&self) -> bool {
+        self.spans.iter().rev().any(|(_, hole)| *hole != Hole::Noise)
     }
 }
 
 impl<M> Default for Pattern<M> {
     fn default() -> Self {
-        let (event, holes, found, tape) = Default::default();
-        Self { meaning: None, event, holes, found, tape }
+        let (event, holes, tape) = Default::default();
+        Self { meaning: None, event, holes, tape }
     }
 }
 
 impl<M: Copy> Pattern<M> {
-    /// An event's meaning and its fragment. `walk` finds them if it is not like the last.
+    /// Reads an event that has a fragment. `walk` finds its meaning if it is not like the last.
     pub(super) fn read(
         &mut self,
         event: &str,
         walk: impl FnOnce(&mut Jiter<'_>, &mut Holes) -> Option<M>,
-    ) -> Option<(M, &str)> {
+    ) -> Option<Reading<'_, M>> {
         let event = event.as_bytes();
-        let meaning = self.compare(event).or_else(|| self.learn(event, walk))?;
-        Some((meaning, &self.holes.text))
+        let is_repeat = self.meaning.is_some() && self.compare(event).is_some();
+        if !is_repeat {
+            self.holes.spans.clear();
+            self.meaning = with_tape(event, &mut self.tape, |json| {
+                let meaning = walk(json, &mut self.holes)?;
+                (json.finish().is_ok() && self.holes.has_fragment()).then_some(meaning)
+            });
+            self.meaning?;
+            event.clone_into(&mut self.event);
+        }
+        Some(Reading { meaning: self.meaning?, text: &self.holes.text, is_repeat })
     }
 
-    fn compare(&mut self, mut rest: &[u8]) -> Option<M> {
-        let (meaning, mut end) = (self.meaning?, 0);
-        let Holes { spans, fragment, text } = &mut self.holes;
-        for (position, span) in spans.iter().enumerate() {
+    fn compare(&mut self, mut rest: &[u8]) -> Option<()> {
+        let (mut end, mut fragment) = (0, [].as_slice());
+        for (span, hole) in &self.holes.spans {
             rest = rest.strip_prefix(&self.event[end..span.start])?;
             let len = with_tape(rest, &mut self.tape, |json| {
-                if Some(position) == *fragment {
-                    json.next_str().ok()?.clone_into(text);
-                } else {
-                    json.next_skip().ok()?;
+                match hole {
+                    Hole::Echo => return rest.starts_with(fragment).then_some(fragment.len()),
+                    Hole::Noise => json.next_skip().ok()?,
+                    Hole::Fragment => {
+                        json.next_str().ok()?.clone_into(&mut self.holes.text);
+                        fragment = &rest[..json.current_index()];
+                    }
                 }
                 Some(json.current_index())
             })?;
@@ -78,25 +116,34 @@ impl<M: Copy> Pattern<M> {
         }
         let known = &self.event[end..];
         // Anthropic pads its events with spaces among the closing braces.
-        let is_alike = rest == known || braces(rest).is_some_and(|it| braces(known) == Some(it));
-        is_alike.then_some(meaning)
+        (rest == known || braces(rest)? == braces(known)?).then_some(())
     }
+}
 
-    fn learn(
-        &mut self,
-        event: &[u8],
-        walk: impl FnOnce(&mut Jiter<'_>, &mut Holes) -> Option<M>,
-    ) -> Option<M> {
-        self.found.spans.clear();
-        self.found.fragment = None;
-        let meaning = with_tape(event, &mut self.tape, |json| {
-            walk(json, &mut self.found).filter(|_| json.finish().is_ok())
-        });
-        self.meaning = Some(self.found.fragment.and(meaning)?);
-        event.clone_into(&mut self.event);
-        std::mem::swap(&mut self.holes, &mut self.found);
-        self.meaning
-    }
+/// Reads an object with its members in any order. Keys are matched as written, escapes and all.
+macro_rules! members {
+    ($json:ident, $($key:pat $(if $guard:expr)? => $read:expr,)*) => {{
+        let mut next = $json.next_object_bytes().ok()?;
+        while let Some(key) = next {
+            match key {
+                $($key $(if $guard)? => $read,)*
+            }
+            next = $json.next_key_bytes().ok()?;
+        }
+    }};
+}
+pub(super) use members;
+
+/// An escape may spell a key that matters.
+pub(super) fn has_escape(key: &[u8]) -> bool {
+    key.contains(&b'\\')
+}
+
+pub(super) fn number(json: &mut Jiter<'_>) -> Option<u64> {
+    let add = |sum: u64, digit: &u8| {
+        sum.checked_mul(10)?.checked_add(char::from(*digit).to_digit(10)?.into())
+    };
+    json.next_number_bytes().ok()?.iter().try_fold(0, add)
 }
 
 /// Lends the parser a buffer that serves every event.
