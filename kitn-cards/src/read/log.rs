@@ -47,6 +47,8 @@ pub(crate) struct Score {
     pub(crate) strangers: usize,
     /// Repairs that change a value.
     pub(crate) repairs: usize,
+    /// `null`s that were read as absent.
+    pub(crate) nulls: usize,
     /// Members that were recognised.
     pub(crate) known: usize,
 }
@@ -57,6 +59,7 @@ impl Score {
         self.mismatches += other.mismatches;
         self.strangers += other.strangers;
         self.repairs += other.repairs;
+        self.nulls += other.nulls;
         self.known += other.known;
     }
 }

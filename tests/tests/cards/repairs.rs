@@ -137,3 +137,16 @@ fn malformed_json_names_the_cause_and_the_position() {
         assert_eq!(invalid.envelope().data, *String::from_utf8_lossy(arguments));
     }
 }
+
+#[test]
+fn a_null_that_a_later_variant_takes_is_kept() {
+    let (first, second) = (json!({"a": {"const": "x"}}), json!({"a": {}}));
+    let variants = json!([
+        {"type": "object", "properties": first},
+        {"type": "object", "properties": second, "required": ["a"]},
+    ]);
+    let mut registry = kitn_cards::Registry::new();
+    registry.add_schema("either", json!({"oneOf": variants})).unwrap();
+    let envelope = registry.tool_call("kai_either", r#"{"a":null}"#, "1").unwrap().unwrap();
+    assert_eq!((envelope.repairs().len(), &envelope.data), (0, &json!({"a": null})));
+}

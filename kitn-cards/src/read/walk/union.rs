@@ -89,15 +89,17 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         let mut exact = None;
         for variant in variants {
             let verdict = self.trial(variant)?;
-            if verdict.score.issues + verdict.score.repairs == 0 {
+            // To a derived type `null` is `None`, but a document's later variant may keep it.
+            let nulls = if self.plan.typed { 0 } else { verdict.score.nulls };
+            if verdict.score.issues + verdict.score.repairs + nulls == 0 {
                 exact = Some(verdict);
                 break;
             }
             failed.push(verdict);
         }
         let nearest = |verdict: &&Verdict<'p, S::Mark>| {
-            let Score { issues, mismatches, known, .. } = verdict.score;
-            (issues > 0, mismatches, std::cmp::Reverse(known), issues)
+            let Score { issues, repairs, mismatches, known, .. } = verdict.score;
+            (issues > 0, issues == 0 && repairs > 0, mismatches, std::cmp::Reverse(known), issues)
         };
         let mut best =
             exact.or_else(|| failed.iter().min_by_key(nearest).copied()).ok_or(Stop::REPORTED)?;

@@ -187,6 +187,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
         let takes_null = walker.plan[field.value].kinds.meets(Kinds::NULL);
         if kind == Kinds::NULL && !takes_null && walker.state.manner.null_as_absent {
             walker.source.null()?;
+            walker.state.log.score.nulls += 1;
             if walker.state.manner.repairs {
                 let mark = walker.state.log.mark();
                 walker.state.log.repair(RepairKind::NullAsAbsent);
