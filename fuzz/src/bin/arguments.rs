@@ -77,13 +77,13 @@ fn check(choice: usize, bytes: &[u8]) {
     if value.is_object() {
         assert_eq!(readings, subject.read((&spaced(text)).into()), "whitespace");
     }
-    if has_huge_number(&value) {
-        return;
-    }
-    // serde_json makes a float of `-0`, which then needs a repair.
+    // serde_json makes a float of `-0`, as it does of a huge integer.
     let is_minus_zero =
         |part: &Value| part.as_f64().is_some_and(|it| it == 0.0 && it.is_sign_negative());
-    if value.is_object() && !any_part(&value, &is_minus_zero) {
+    if has_huge_number(&value) || any_part(&value, &is_minus_zero) {
+        return;
+    }
+    if value.is_object() {
         assert_eq!(readings, subject.read((&value).into()), "text and `Value`");
     }
 

@@ -29,9 +29,9 @@ fn check(_: usize, text: &[u8]) {
         return;
     }
     // A registry reads every draft as 2020-12.
-    let validator = match validator {
-        Ok(validator) if !any_part(schema, &is_of_an_older_draft) => validator,
-        _ => compiled(&parse(&registry.schema("a").unwrap())),
+    let (validator, is_as_written) = match validator {
+        Ok(validator) if !any_part(schema, &is_of_an_older_draft) => (validator, true),
+        _ => (compiled(&parse(&registry.schema("a").unwrap())), false),
     };
 
     check_strict::<OpenAi>(&registry);
@@ -67,7 +67,8 @@ fn check(_: usize, text: &[u8]) {
                 }
             }
             Err(issues) => assert!(
-                !is_valid || issues.iter().any(|issue| is_deliberate(issue, schema)),
+                !(is_valid && is_as_written)
+                    || issues.iter().any(|issue| is_deliberate(issue, schema)),
                 "refused {value}: {issues}"
             ),
         }
