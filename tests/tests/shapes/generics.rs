@@ -123,6 +123,7 @@ fn a_parameter_may_be_borrowed_or_only_mark_a_type() {
         #[card(min_items = 1)]
         rows: &'a [&'a T],
         id: Id<Of>,
+        #[expect(clippy::type_complexity, reason = "the derive has to see it written out")]
         more: (Vec<Self>, PhantomData<fn() -> Of>),
     }
     let schema = parse(schema::<Rows<'_, str, Customer>>());
