@@ -44,7 +44,7 @@ impl<T> InvalidCard<T> {
     #[cold]
     pub(crate) fn new(
         card_type: &str,
-        id: &str,
+        id: String,
         arguments: Arguments<'_>,
         outcome: Outcome<T>,
         limits: &Limits,
@@ -53,7 +53,7 @@ impl<T> InvalidCard<T> {
         let Outcome { value: card, issues, repairs } = outcome;
         Self(Box::new(Inner {
             card_type: card_type.to_owned(),
-            id: id.to_owned(),
+            id,
             sent,
             issues: Issues(issues),
             repairs,
@@ -113,7 +113,7 @@ impl<T> InvalidCard<T> {
         let drawable = self.tier() == Tier::Soft;
         match self.0.card.take_if(|_| drawable) {
             Some(card) => {
-                Ok(CardEnvelope::read(&self.0.card_type, &self.0.id, card, self.0.repairs))
+                Ok(CardEnvelope::read(&self.0.card_type, self.0.id, card, self.0.repairs))
             }
             None => Err(self),
         }

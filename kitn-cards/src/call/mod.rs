@@ -85,19 +85,27 @@ impl Reader {
     #[inline(always)]
     pub(crate) fn conclude<T: crate::EnvelopeData>(
         &self,
-        mut outcome: Outcome<T>,
+        Outcome { value, mut issues, repairs }: Outcome<T>,
         card_type: &str,
         arguments: Arguments<'_>,
         id: &str,
     ) -> Result<CardEnvelope<T>, InvalidCard<T>> {
-        if id.is_empty() {
-            outcome.issues.push(no_id());
-        }
-        match outcome {
-            Outcome { value: Some(data), issues, repairs } if issues.is_empty() => {
+        // Allocated first, so that the card is not kept aside across the call.
+        let id = id.to_owned();
+        match value {
+            Some(data) if issues.is_empty() && !id.is_empty() => {
                 Ok(CardEnvelope::read(card_type, id, data, repairs))
             }
-            outcome => Err(InvalidCard::new(card_type, id, arguments, outcome, &self.limits)),
+            value => {
+                issues.extend(id.is_empty().then(no_id));
+                Err(InvalidCard::new(
+                    card_type,
+                    id,
+                    arguments,
+                    Outcome { value, issues, repairs },
+                    &self.limits,
+                ))
+            }
         }
     }
 }

@@ -95,10 +95,10 @@ impl CardEnvelope {
 
 impl<T: EnvelopeData> CardEnvelope<T> {
     #[inline(always)]
-    pub(crate) fn read(card_type: &str, id: &str, data: T, repairs: Vec<Repair>) -> Self {
+    pub(crate) fn read(card_type: &str, id: String, data: T, repairs: Vec<Repair>) -> Self {
         let card_type =
             if data.own_type().is_some() { String::new() } else { card_type.to_owned() };
-        Self { card_type, id: id.to_owned(), data, title: None, resolution: None, repairs }
+        Self { card_type, id, data, title: None, resolution: None, repairs }
     }
 
     /// The envelope's `type`, such as `"confirm"`.

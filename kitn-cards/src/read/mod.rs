@@ -63,7 +63,13 @@ pub(crate) fn read<T: CardData + DeserializeOwned>(
         Some(Json::Value(value)) => walk(ValueSource::new(value), plan, manner, limits, &mut notes),
         None => None,
     };
-    Outcome { value, issues: notes.issues, repairs: notes.repairs }
+    match notes {
+        // Fresh ones are constants, where a copy would wait for the writes that made these.
+        Notes { ref issues, ref repairs } if issues.is_empty() && repairs.is_empty() => {
+            Outcome { value, issues: Vec::new(), repairs: Vec::new() }
+        }
+        Notes { issues, repairs } => Outcome { value, issues, repairs },
+    }
 }
 
 #[inline(never)]

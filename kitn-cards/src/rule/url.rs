@@ -8,10 +8,15 @@ use crate::issue::excerpt;
 
 /// The scheme in lower case, and what follows its colon. A browser drops leading spaces and
 /// control characters, and tabs and newlines anywhere, so `" java\nscript:"` has one.
+#[inline]
 pub(crate) fn split_scheme(url: &str) -> Option<(Cow<'_, str>, &str)> {
     if let Some(rest) = url.strip_prefix("https:") {
         return Some((Cow::Borrowed("https"), rest));
     }
+    split_any_scheme(url)
+}
+
+fn split_any_scheme(url: &str) -> Option<(Cow<'_, str>, &str)> {
     let is_dropped = |byte: u8| matches!(byte, b'\t' | b'\n' | b'\r');
     let url = url.trim_start_matches(|character| character <= ' ');
     let mut tidy = true;

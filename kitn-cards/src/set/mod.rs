@@ -95,7 +95,7 @@ impl<C: Card> CardSet for C {
         self.accept_event(event)
     }
 
-    #[inline]
+    #[inline(always)]
     fn build<B: CardBuilder<Self>>(_: usize, builder: B) -> B::Output {
         builder.card(|card: C| card)
     }

@@ -264,6 +264,8 @@ impl<'a> Builder<'a, '_> {
             let rule = self.rule(rule, &mut object);
             object.rules.extend(rule);
         }
+        object.first_default =
+            object.fields.iter().take_while(|field| field.default.is_none()).count();
         object.elaborate = !object.rules.is_empty()
             || object.fields.iter().any(|field| field.default.is_some() || field.bit == 0);
         object

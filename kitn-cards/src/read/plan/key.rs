@@ -18,9 +18,8 @@ impl Window {
 
     #[cold]
     fn padded(text: &[u8]) -> Self {
-        let mut bytes = [0; 16];
-        bytes[..text.len()].copy_from_slice(text);
-        Self::whole(&bytes)
+        let bytes = text.iter().rfold(0, |bytes, byte| bytes << 8 | u128::from(*byte));
+        Self(bytes as u64, (bytes >> 64) as u64)
     }
 }
 

@@ -18,6 +18,8 @@ pub(crate) struct ObjectPlan {
     pub(crate) rules: Vec<RulePlan>,
     /// Whether there is more to do at the end than to see that the `required` bits are set.
     pub(crate) elaborate: bool,
+    /// The position of the first field that has a default, or of the end.
+    pub(crate) first_default: usize,
     /// Fields that earlier variants of an untagged enum require and this one lacks. Giving serde
     /// junk for them first makes it drop those variants before it descends into them.
     pub(crate) decoys: Vec<String>,
@@ -44,9 +46,14 @@ impl ObjectPlan {
     /// Whether serde lists just these fields, in this order, and so numbers them as we do.
     #[inline]
     pub(crate) fn is_listed_as(&self, names: &'static [&'static str]) -> bool {
-        let own = || self.fields.iter().map(|field| &*field.key.name.text);
-        let listed = self.listed.get_or_init(|| own().eq(names.iter().copied()).then_some(names));
+        let listed = self.listed.get().unwrap_or_else(|| self.list(names));
         listed.is_some_and(|listed| std::ptr::eq(listed, names))
+    }
+
+    #[cold]
+    fn list(&self, names: &'static [&'static str]) -> &Option<&'static [&'static str]> {
+        let own = self.fields.iter().map(|field| &*field.key.name.text);
+        self.listed.get_or_init(|| own.eq(names.iter().copied()).then_some(names))
     }
 
     /// The fields worth trying for the next key, from this one on. Models mostly keep the schema's

@@ -40,9 +40,9 @@ impl<'p, 's, S: Source<'s>> ValueDeserializer<'_, 'p, 's, S> {
     /// Whether the value is of this kind. If so, it counts as asked for.
     #[inline(always)]
     fn take(&mut self, kind: Kinds) -> bool {
-        let is_kind = self.walker.state.kind == kind;
+        let is_kind = self.walker.state.attention.kind() == kind;
         if is_kind {
-            self.walker.state.kind = Kinds::NONE;
+            self.walker.state.attention.set_kind(Kinds::NONE);
         }
         is_kind
     }
@@ -110,7 +110,8 @@ impl<'p, 's, S: Source<'s>> Deserializer<'p> for ValueDeserializer<'_, 'p, 's, S
 
     #[inline]
     fn deserialize_any<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
-        let (expect, kind) = (self.expect, std::mem::take(&mut self.walker.state.kind));
+        let (expect, kind) = (self.expect, self.walker.state.attention.kind());
+        self.walker.state.attention.set_kind(Kinds::NONE);
         match (kind, &expect.shape) {
             (Kinds::STRING, Shape::Literals(_)) => self.text(visitor),
             (Kinds::STRING, _) => match self.walker.plain_string(expect) {
@@ -189,10 +190,10 @@ impl<'p, 's, S: Source<'s>> Deserializer<'p> for ValueDeserializer<'_, 'p, 's, S
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_option<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
         let state = &mut self.walker.state;
-        if state.kind != Kinds::NULL || std::mem::take(&mut state.some) {
+        if state.attention.kind() != Kinds::NULL || std::mem::take(&mut state.some) {
             return visitor.visit_some(self);
         }
-        state.kind = Kinds::NONE;
+        state.attention.set_kind(Kinds::NONE);
         self.walker.null(self.expect)?;
         visitor.visit_none()
     }
@@ -224,8 +225,10 @@ impl<'p, 's, S: Source<'s>> Deserializer<'p> for ValueDeserializer<'_, 'p, 's, S
 
     #[inline]
     fn deserialize_ignored_any<V: Visitor<'p>>(self, visitor: V) -> Result<V::Value, Stop> {
-        if self.walker.state.kind == Kinds::STRING && self.walker.pass_string(self.expect) {
-            self.walker.state.kind = Kinds::NONE;
+        if self.walker.state.attention.kind() == Kinds::STRING
+            && self.walker.pass_string(self.expect)
+        {
+            self.walker.state.attention.set_kind(Kinds::NONE);
             return visitor.visit_unit();
         }
         self.deserialize_any(visitor)

@@ -34,7 +34,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         &mut self,
         seed: D,
     ) -> Result<D::Value, Stop> {
-        self.state.kind = Kinds::NONE;
+        self.state.attention.set_kind(Kinds::NONE);
         match self.detour.take() {
             Some(Detour::Text(text, expect)) => {
                 let mut inner = self.enter_text(&text)?;

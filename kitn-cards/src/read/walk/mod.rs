@@ -9,6 +9,7 @@
 //! frames.
 
 mod array;
+mod attention;
 mod deserializer;
 mod detour;
 mod effort;
@@ -113,7 +114,8 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
                     None
                 }
             };
-        (self.state.kind, self.state.some) = (kind, some);
+        self.state.attention.set_kind(kind);
+        self.state.some = some;
         Ok(prepared)
     }
 
@@ -132,7 +134,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     /// Checks the prepared value, if serde has not looked at it.
     #[inline(always)]
     fn catch_up(&mut self, prepared: Option<&'p Expect>) {
-        if self.state.kind != Kinds::NONE {
+        if self.state.attention.kind() != Kinds::NONE {
             self.pass(prepared);
         }
     }
@@ -199,7 +201,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         if self.state.log.trying || !self.state.effort.untagged.is_empty() {
             self.count_members(members());
         }
-        self.state.watching = watched;
+        self.state.attention.set_watching(watched);
         self.conclude(expect, |_| digest);
     }
 

@@ -10,7 +10,7 @@ impl<'s, S: Source<'s>> Walker<'_, 's, S> {
     /// Reads a short number that is valid at a glance, and otherwise stays.
     #[inline(always)]
     pub(super) fn plain_number(&mut self, expect: &Expect) -> Option<Num> {
-        if !self.state.is_unobserved() || !expect.allowed.is_empty() {
+        if !self.state.attention.is_unobserved() || !expect.allowed.is_empty() {
             return None;
         }
         self.source.plain_number(|number| match &expect.shape {

@@ -86,7 +86,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         found.map(|(_, end)| end)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn unwrap_root(&mut self) -> Result<Option<S::Mark>, Stop> {
         let wrapped = self.source.peek()? == Kinds::OBJECT && self.source.may_be_encoded();
         Ok(if wrapped { self.enter_wrapper(wire::VALUE, Kinds::ALL) } else { None })
@@ -142,7 +142,7 @@ pub(super) fn repair_of(text: &str, wanted: Kinds) -> Option<RepairKind> {
         [b'[', .., b']'] => (Kinds::ARRAY, RepairKind::StringAsJson),
         [b'{', .., b'}'] => (Kinds::OBJECT, RepairKind::StringAsJson),
         b"true" | b"false" => (Kinds::BOOLEAN, RepairKind::StringAsBoolean),
-        _ if wanted.meets(Kinds::NUMBER) && Num::spelled(text).is_some() => {
+        [b'-' | b'0'..=b'9', ..] if wanted.meets(Kinds::NUMBER) && Num::spelled(text).is_some() => {
             (Kinds::NUMBER, RepairKind::StringAsNumber)
         }
         _ => return None,

@@ -10,7 +10,7 @@ impl<'s, S: Source<'s>> Walker<'_, 's, S> {
     /// Notes the digest of the value just read, if anything wants it.
     #[inline(always)]
     pub(super) fn conclude(&mut self, expect: &Expect, digest: impl FnOnce(&Digests) -> Digest) {
-        if self.state.watching || !expect.allowed.is_empty() {
+        if self.state.attention.is_watching() || !expect.allowed.is_empty() {
             self.state.digest = digest(&self.plan.digests);
             if !expect.allowed.is_empty() {
                 self.check_allowed(expect);

@@ -1,9 +1,9 @@
+use super::attention::Attention;
 use super::effort::Effort;
 use super::unique::Seen;
 use crate::read::Limits;
 use crate::read::log::Log;
 use crate::read::plan::{Digest, Expect};
-use crate::schema::Kinds;
 
 /// What is let through besides valid JSON.
 #[derive(Clone, Copy)]
@@ -39,13 +39,11 @@ pub(crate) struct State {
     pub(super) depth: usize,
     /// Unions entered at the value here.
     pub(super) unions: usize,
-    /// Of the value that is ready for serde, until serde asks for it.
-    pub(super) kind: Kinds,
-    /// That value is an `Option` field that is present, and so `Some` even if it is `null`.
+    pub(super) attention: Attention,
+    /// The value that is ready for serde is an `Option` field that is present, and so `Some` even
+    /// if it is `null`.
     pub(super) some: bool,
-    /// Whether `digest` is wanted.
-    pub(super) watching: bool,
-    /// Of the value just read.
+    /// Of the value just read, if it was watched.
     pub(super) digest: Digest,
     /// Of the innermost array's item.
     pub(super) index: usize,
@@ -65,9 +63,8 @@ impl State {
             max_depth: limits.depth,
             depth: 0,
             unions: 0,
-            kind: Kinds::NONE,
+            attention: Attention::NONE,
             some: false,
-            watching: false,
             digest: 0,
             index: 0,
             items: Vec::new(),
@@ -76,23 +73,19 @@ impl State {
         }
     }
 
-    /// Whether values are only checked and built: no digest is wanted, and no trial counts them.
-    #[inline(always)]
-    pub(super) fn is_unobserved(&self) -> bool {
-        !(self.watching | self.log.trying)
-    }
-
     /// Whether the value that started at this mark of the log has left nothing to do.
     #[inline(always)]
     pub(super) fn is_settled(&self, mark: usize) -> bool {
-        (self.kind == Kinds::NONE) & self.is_unobserved() && self.log.mark() == mark
+        self.attention == Attention::NONE && self.log.mark() == mark
     }
 
     /// Starts on an array or object, and says whether its digest was wanted already.
     #[inline(always)]
     pub(super) fn watch(&mut self, expect: &Expect) -> bool {
-        let watched = self.watching;
-        self.watching |= !expect.allowed.is_empty();
+        let watched = self.attention.is_watching();
+        if !expect.allowed.is_empty() {
+            self.attention.set_watching(true);
+        }
         watched
     }
 }

@@ -14,7 +14,7 @@ impl<'s, S: Source<'s>> Walker<'_, 's, S> {
     pub(super) fn plain_string(&mut self, expect: &Expect) -> Option<&'s str> {
         let start = self.source.mark();
         let text = self.source.plain_string()?;
-        let is_done = expect.surely_allows(text) && self.state.is_unobserved();
+        let is_done = expect.surely_allows(text) && self.state.attention.is_unobserved();
         (is_done || self.check_plain(expect, text, start)).then_some(text)
     }
 
@@ -39,7 +39,7 @@ impl<'s, S: Source<'s>> Walker<'_, 's, S> {
     /// Moves past a string that nothing is built from, if that takes no look at its content.
     #[inline(always)]
     pub(super) fn pass_string(&mut self, expect: &Expect) -> bool {
-        self.state.is_unobserved() && self.source.pass_string(expect)
+        self.state.attention.is_unobserved() && self.source.pass_string(expect)
     }
 
     #[inline(always)]

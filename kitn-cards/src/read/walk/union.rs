@@ -134,6 +134,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         let (work, items) = (state.effort.work, state.items.len());
         let score = std::mem::take(&mut state.log.score);
         let trying = std::mem::replace(&mut state.log.trying, true);
+        state.attention.set_trying(true);
         state.unions += 1;
         let buildable = if state.unions > state.depth + Self::MAX_UNIONS {
             self.refuse("the schema's alternatives refer to themselves".into());
@@ -145,6 +146,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         let state = &mut self.state;
         state.unions -= 1;
         state.log.trying = trying;
+        state.attention.set_trying(trying);
         state.items.truncate(items);
         let verdict = Verdict {
             variant,

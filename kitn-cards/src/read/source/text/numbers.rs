@@ -7,11 +7,11 @@ const MAX_LEN: usize = 15;
 const POWERS: [f64; MAX_LEN] =
     [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
 
-/// The number at the start and its length, if it is short, has no exponent and is not near the end.
+/// The number at the start and its length, if it is short and has no exponent.
 #[inline(always)]
 pub(super) fn short_number(bytes: &[u8]) -> Option<(Num, usize)> {
-    let bytes: &[u8; MAX_LEN] = bytes.first_chunk()?;
-    let start = usize::from(bytes[0] == b'-');
+    let bytes = &bytes[..bytes.len().min(MAX_LEN)];
+    let start = usize::from(*bytes.first()? == b'-');
     let sign = 1 - 2 * start as i64;
     let (mut digits, mut len) = (0_i64, start);
     let mut take_digits = |len: &mut usize| {

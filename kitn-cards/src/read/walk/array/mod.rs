@@ -8,6 +8,7 @@ use std::marker::PhantomData;
 use serde::de::{Deserialize, DeserializeSeed, IgnoredAny, SeqAccess, Visitor};
 
 use super::Walker;
+use super::attention::Attention;
 use super::unique::Seen;
 use crate::issue::Segment;
 use crate::read::plan::{Digest, Digests, Expect, Id, Shape};
@@ -67,7 +68,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         };
         self.descend()?;
         let watched = self.state.watch(expect);
-        self.state.watching |= unique;
+        self.state.attention.watch_if(unique);
         visitor.visit_seq(&mut Items {
             expect,
             leading,
@@ -98,7 +99,8 @@ impl<'p, 's, S: Source<'s>> Items<'_, 'p, 's, S> {
             && state.is_settled(self.mark)
             && let Some(kind) = source.next_plain_item(items, self.others)
         {
-            (state.kind, state.some, state.index) = (kind, false, self.count);
+            (state.attention, state.some) = (Attention::only(kind, false), false);
+            state.index = self.count;
             (self.value, self.count) = (Some(self.others), self.count + 1);
             return Ok(true);
         }
@@ -144,7 +146,7 @@ impl<'p, 's, S: Source<'s>> Items<'_, 'p, 's, S> {
         if self.unique && built {
             Seen { digest: state.digest, at: index, field: None }.push(&mut state.items);
         }
-        if state.watching {
+        if state.attention.is_watching() {
             self.digest = self.walker.plan.digests.with_item(self.digest, state.digest);
         }
     }

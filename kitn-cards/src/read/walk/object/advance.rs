@@ -11,6 +11,7 @@ use crate::read::plan::{Expect, Field, Id, Rest, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
 use crate::read::walk::Detour;
+use crate::read::walk::attention::Attention;
 use crate::read::walk::literal::one_of;
 use crate::read::walk::unique::Seen;
 use crate::schema::{Kinds, wire};
@@ -25,13 +26,14 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
         {
             let (source, fields) = (&mut self.walker.source, &self.plan.fields);
             if source.take_end(members) {
-                return self.close();
+                return if self.close_plainly() { Ok(Member::None) } else { self.close() };
             }
             if self.next < fields.len()
                 && let Some((field, kind)) =
                     source.next_field(members, &fields[self.next..], self.given)
             {
-                return Ok(self.enter_plain(field, kind));
+                self.walker.state.attention = Attention::only(kind, field.watched);
+                return Ok(self.enter_plain(field));
             }
             if fields.is_empty() {
                 return self.advance_in_map();
@@ -41,10 +43,8 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     }
 
     #[inline(always)]
-    fn enter_plain(&mut self, field: &'p Field, kind: Kinds) -> Member<'p> {
-        let state = &mut self.walker.state;
-        (state.kind, state.some) = (kind, field.option);
-        state.watching |= field.watched;
+    fn enter_plain(&mut self, field: &'p Field) -> Member<'p> {
+        self.walker.state.some = field.option;
         self.given |= field.bit;
         (self.member, self.next) = (Member::Field(field), field.position + 1);
         self.value = Some(&self.walker.plan[field.value]);
@@ -60,7 +60,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
             && let (key, value) = (&plan[key], &plan[value])
             && let Some((text, at, kind)) = walker.source.next_entry(members, key, value)
         {
-            (walker.state.kind, walker.state.some) = (kind, false);
+            (walker.state.attention, walker.state.some) = (Attention::only(kind, false), false);
             if S::REPEATS_KEYS {
                 Seen { digest: plan.digests.string(text), at, field: None }
                     .push(&mut walker.state.keys);
@@ -75,6 +75,10 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     /// With the last member settled, or having left nothing to settle.
     #[inline(never)]
     fn advance_otherwise(&mut self) -> Result<Member<'p>, Stop> {
+        let mut untried = self.plan.likely(0);
+        if self.walker.state.attention.is_unobserved() {
+            untried = &untried[..self.next.min(untried.len())];
+        }
         while !matches!(self.cursor, Cursor::Ended) {
             self.member = Member::None;
             if self.walker.state.log.is_fatal() {
@@ -83,11 +87,11 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
             let found = match &mut self.cursor {
                 Cursor::Object(members) => {
                     let (source, given) = (&mut self.walker.source, self.given);
-                    if let Some((field, kind)) =
-                        source.next_field(members, self.plan.likely(0), given)
-                    {
+                    if let Some((field, kind)) = source.next_field(members, untried, given) {
                         self.walker.state.log.score.known += 1;
-                        return Ok(self.enter_plain(field, kind));
+                        self.walker.state.attention.set_kind(kind);
+                        self.walker.state.attention.watch_if(field.watched);
+                        return Ok(self.enter_plain(field));
                     }
                     if !source.next_member(members)? {
                         return self.close();
@@ -128,6 +132,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
                 return Ok(self.member);
             }
             self.settle(true);
+            untried = self.plan.likely(self.next);
         }
         Ok(Member::None)
     }
@@ -150,7 +155,8 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     /// Gives serde a member that is not in the source.
     fn supply(&mut self, member: Member<'p>, detour: Detour<'p>) {
         let walker = &mut *self.walker;
-        (walker.detour, walker.state.kind, walker.state.some) = (Some(detour), Kinds::ALL, false);
+        (walker.detour, walker.state.some) = (Some(detour), false);
+        walker.state.attention.set_kind(Kinds::ALL);
         (self.member, self.value, self.mark) = (member, None, walker.state.log.mark());
     }
 
@@ -175,7 +181,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
             return Err(self.repeated(field, address));
         }
         self.walker.state.log.score.known += 1;
-        self.walker.state.watching |= field.watched;
+        self.walker.state.attention.watch_if(field.watched);
         self.enter(Member::Field(field), &self.walker.plan[field.value], field.option)?;
         Ok(true)
     }

@@ -10,6 +10,20 @@ use crate::read::walk::unique::{differ_at_a_glance, repeats};
 use crate::rule::{Report, counted};
 
 impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
+    /// Leaves an object that nothing observes, if it has only fields and all that are required.
+    #[inline(always)]
+    pub(super) fn close_plainly(&mut self) -> bool {
+        let state = &mut self.walker.state;
+        let is_plain = !self.plan.elaborate
+            && (self.plan.required & !(self.given & !self.nulled)) == 0
+            && self.others == 0
+            && state.effort.untagged.is_empty();
+        if is_plain {
+            (self.cursor, state.depth) = (Cursor::Ended, state.depth - 1);
+        }
+        is_plain
+    }
+
     #[inline(never)]
     pub(super) fn close(&mut self) -> Result<Member<'p>, Stop> {
         if self.plan.elaborate
@@ -34,7 +48,7 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
             self.leave();
             return Err(Stop::REPORTED);
         }
-        self.cursor = Cursor::Defaults(0);
+        self.cursor = Cursor::Defaults(self.plan.first_default);
         Ok(self.next_default())
     }
 
