@@ -5,9 +5,10 @@ use super::Name;
 pub(crate) struct Window(u64, u64);
 
 impl Window {
+    /// Of `rest`, which is an end of `text`.
     #[inline(always)]
-    pub(crate) fn of(text: &[u8]) -> Self {
-        text.first_chunk().map_or_else(|| Self::padded(text), Self::whole)
+    pub(crate) fn of(rest: &[u8], text: &[u8]) -> Self {
+        rest.first_chunk().map_or_else(|| Self::padded(rest, text), Self::whole)
     }
 
     #[inline(always)]
@@ -17,8 +18,11 @@ impl Window {
     }
 
     #[cold]
-    fn padded(text: &[u8]) -> Self {
-        let bytes = text.iter().rfold(0, |bytes, byte| bytes << 8 | u128::from(*byte));
+    fn padded(rest: &[u8], text: &[u8]) -> Self {
+        let bytes = match text.last_chunk() {
+            Some(last) => u128::from_le_bytes(*last).unbounded_shr(8 * (16 - rest.len() as u32)),
+            None => rest.iter().rfold(0, |bytes, byte| bytes << 8 | u128::from(*byte)),
+        };
         Self(bytes as u64, (bytes >> 64) as u64)
     }
 }
@@ -36,7 +40,8 @@ pub(crate) struct Key {
 impl Key {
     pub(crate) fn new(name: Name) -> Self {
         let json = format!("{}:", serde_json::Value::from(&*name.text));
-        let (head, mask) = (Window::of(json.as_bytes()), Window::of(&vec![0xFF; json.len()]));
+        let [head, mask] =
+            [json.as_bytes(), &vec![0xFF; json.len()]].map(|text| Window::of(text, text));
         Self { head, mask, json, name }
     }
 

@@ -21,6 +21,16 @@ impl Seen {
     }
 }
 
+/// Pops the stack down to `start` if all above that differ at a glance, and says whether it did.
+#[inline(never)]
+pub(super) fn pop_if_different(stack: &mut Vec<Seen>, start: usize) -> bool {
+    let different = stack.get(start..).is_none_or(differ_at_a_glance);
+    if different {
+        stack.truncate(start);
+    }
+    different
+}
+
 /// Whether six bits of each digest are enough to tell them all apart.
 #[inline(always)]
 pub(super) fn differ_at_a_glance(seen: &[Seen]) -> bool {

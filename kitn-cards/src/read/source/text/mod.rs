@@ -319,7 +319,7 @@ impl<'s> Source<'s> for TextSource<'s> {
 
     #[inline(always)]
     fn take_key(&mut self, _: &First, key: &Key) -> bool {
-        let found = key.starts(Window::of(self.rest()), self.rest());
+        let found = key.starts(Window::of(self.rest(), self.text.as_bytes()), self.rest());
         if found {
             self.at += key.json.len();
         }
@@ -335,7 +335,7 @@ impl<'s> Source<'s> for TextSource<'s> {
     ) -> Option<(&'f Field, Kinds)> {
         let at = self.after_comma(first)?;
         let rest = self.text.as_bytes().get(at..)?;
-        let window = Window::of(rest);
+        let window = Window::of(rest, self.text.as_bytes());
         let field = fields.iter().find(|field| field.key.starts(window, rest))?;
         if field.is_in(given) {
             return None;

@@ -32,6 +32,8 @@ pub(super) fn short_number(bytes: &[u8]) -> Option<(Num, usize)> {
     }
     match (take_digits(&mut len), bytes.get(len)?) {
         (0, _) | (_, b'.' | b'e' | b'E') => None,
-        (places, _) => Some((Num::Float(sign as f64 * digits as f64 / POWERS.get(places)?), len)),
+        (places, _) => {
+            Some((Num::Float((digits as f64 / POWERS.get(places)?).copysign(sign as f64)), len))
+        }
     }
 }

@@ -35,8 +35,8 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
                 self.walker.state.attention = Attention::only(kind, field.watched);
                 return Ok(self.enter_plain(field));
             }
-            if fields.is_empty() {
-                return self.advance_in_map();
+            if fields.is_empty() && self.advance_in_map() {
+                return Ok(Member::Other);
             }
         }
         self.advance_otherwise()
@@ -51,9 +51,9 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
         Member::Field(field)
     }
 
-    /// The usual case for an object with no fields.
+    /// The usual case for an object with no fields. Otherwise stays.
     #[inline(never)]
-    fn advance_in_map(&mut self) -> Result<Member<'p>, Stop> {
+    fn advance_in_map(&mut self) -> bool {
         let (plan, walker) = (self.walker.plan, &mut *self.walker);
         if let (Rest::Map { key, value }, Cursor::Object(members)) =
             (self.plan.rest, &mut self.cursor)
@@ -67,9 +67,9 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
             }
             self.others += 1;
             (self.member, self.key, self.value) = (Member::Other, Some(text), Some(value));
-            return Ok(Member::Other);
+            return true;
         }
-        self.advance_otherwise()
+        false
     }
 
     /// With the last member settled, or having left nothing to settle.
@@ -94,7 +94,9 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
                         return Ok(self.enter_plain(field));
                     }
                     if !source.next_member(members)? {
-                        return self.close();
+                        let is_plain =
+                            self.walker.state.attention.is_unobserved() && self.close_plainly();
+                        return if is_plain { Ok(Member::None) } else { self.close() };
                     }
                     let address = source.address();
                     let likely = self.plan.likely(self.next);

@@ -6,18 +6,18 @@ use crate::issue::Segment;
 use crate::read::plan::{RulePlan, When};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
-use crate::read::walk::unique::{differ_at_a_glance, repeats};
+use crate::read::walk::unique::{pop_if_different, repeats};
 use crate::rule::{Report, counted};
 
 impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
-    /// Leaves an object that nothing observes, if it has only fields and all that are required.
+    /// Leaves an object that nothing observes, if it has the required fields and no key twice.
     #[inline(always)]
     pub(super) fn close_plainly(&mut self) -> bool {
+        let is_complete = !self.plan.elaborate && self.has_required_bits();
         let state = &mut self.walker.state;
-        let is_plain = !self.plan.elaborate
-            && (self.plan.required & !(self.given & !self.nulled)) == 0
-            && self.others == 0
-            && state.effort.untagged.is_empty();
+        let is_plain = is_complete
+            && state.effort.untagged.is_empty()
+            && (self.others == 0 || pop_if_different(&mut state.keys, self.keys));
         if is_plain {
             (self.cursor, state.depth) = (Cursor::Ended, state.depth - 1);
         }
@@ -26,18 +26,6 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
 
     #[inline(never)]
     pub(super) fn close(&mut self) -> Result<Member<'p>, Stop> {
-        if self.plan.elaborate
-            || self.plan.required & !(self.given & !self.nulled) != 0
-            || (self.others > 1 && !differ_at_a_glance(&self.walker.state.keys[self.keys..]))
-        {
-            return self.close_with_checks();
-        }
-        self.leave();
-        Ok(Member::None)
-    }
-
-    #[inline(never)]
-    fn close_with_checks(&mut self) -> Result<Member<'p>, Stop> {
         let distinct = self.check_keys();
         let complete = self.check_required();
         self.check_count();
@@ -83,7 +71,15 @@ impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
         false
     }
 
+    #[inline(always)]
+    fn has_required_bits(&self) -> bool {
+        self.plan.required & !(self.given & !self.nulled) == 0
+    }
+
     fn check_required(&mut self) -> bool {
+        if self.plan.fields.len() <= 64 && self.has_required_bits() {
+            return true;
+        }
         let mut complete = true;
         for field in self.plan.fields.iter().filter(|field| !field.optional) {
             if self.has(field) {
