@@ -50,56 +50,47 @@
 
 extern crate self as kitn_cards;
 
-#[cfg(any(feature = "async-openai", feature = "genai", feature = "rig", feature = "rmcp"))]
-pub mod adapter;
-pub mod ag_ui;
-mod answer;
+mod base;
 pub mod builtin;
-mod call;
 mod card;
-mod data;
-#[cfg(feature = "registry")]
-mod document;
-mod envelope;
-mod event;
-pub mod export;
-mod issue;
-mod keyword;
-mod names;
-mod partial;
+mod conversation;
+mod interop;
 mod project;
 pub mod provider;
 mod read;
 #[cfg(feature = "registry")]
 mod registry;
-mod rule;
 #[doc(hidden)]
 mod schema;
-mod set;
-mod text;
-mod thread;
 #[cfg(feature = "turn")]
 pub mod turn;
 
-pub use answer::{Accepted, AnswerError, NoAnswer};
-pub use call::{InvalidCard, Reader, card_from_tool_call};
+pub use base::issue::{Issue, Issues, Path, Repair, RepairKind, Segment, Tier};
+pub use base::keyword::Keyword;
+pub use base::limits::Limits;
+pub use base::names::{
+    KAI_TOOL_PREFIX, card_type_from_tool_name, is_card_tool, tool_name_for_card_type,
+};
 pub use card::Card;
-pub use data::{CardData, CheckFailure};
-pub use envelope::{CardEnvelope, CardResolution, EnvelopeData, Timestamp};
-pub use event::{CardEvent, EventKind, OpenTarget, PromptMode};
-pub use issue::{Issue, Issues, Path, Repair, RepairKind, Segment, Tier};
-pub use keyword::Keyword;
+pub use card::answer::{Accepted, AnswerError, NoAnswer};
+pub use card::call::{InvalidCard, Reader, card_from_tool_call};
+pub use card::envelope::{CardEnvelope, CardResolution, EnvelopeData, Timestamp};
+pub use card::event::{CardEvent, EventKind, OpenTarget, PromptMode};
+pub use card::partial::{Changes, PartialCard, Snapshot};
+pub use card::set::{CardSet, output_format, relaxations, tools};
+pub use conversation::thread::{Applied, CardClosed, CardThread};
+#[cfg(any(feature = "async-openai", feature = "genai", feature = "rig", feature = "rmcp"))]
+pub use interop::adapter;
+pub use interop::{ag_ui, export};
 pub use kitn_cards_derive::{Card, CardData, CardSet};
-pub use names::{KAI_TOOL_PREFIX, card_type_from_tool_name, is_card_tool, tool_name_for_card_type};
-pub use partial::{Change, Changes, PartialCard, Snapshot};
 pub use project::{Finding, OutputFormat, Tool, ToolIter, Tools, schema};
 #[cfg(feature = "registry")]
 pub use project::{StrictError, ToolList};
-pub use read::{Arguments, Limits};
+pub use read::Arguments;
+pub use read::draft::Change;
 #[cfg(feature = "registry")]
 pub use registry::{Registry, RegistryError, Require, Validator, check_subset};
-pub use set::{CardSet, output_format, relaxations, tools};
-pub use thread::{Applied, CardClosed, CardThread};
+pub use schema::data::{CardData, CheckFailure};
 
 #[doc(hidden)]
 #[path = "private.rs"]

@@ -3,16 +3,16 @@
 pub use serde::de::DeserializeOwned;
 pub use serde::{Serialize, Serializer};
 
-pub use crate::answer::{Acceptance, accept_member, serialize_answer, submitted};
-pub use crate::data::{CheckResult, Checks, Recursion};
+pub use crate::base::text::{raise, refuse};
+pub use crate::card::answer::{Acceptance, accept_member, serialize_answer, submitted};
+pub use crate::card::set::{CardBuilder, CardVisitor, layout, tool_json};
 pub use crate::project::{
     Allowance, Blamed, Layout, Only, Projects, Verdict, strict_budget, strict_fails, strict_report,
 };
 pub use crate::read::PlanCache;
+pub use crate::schema::data::{CheckResult, Checks, Recursion};
 pub use crate::schema::{
     CardSpec, Condition, Declared, Exclusion, Facet, Literal, Literals, More, NO_ALIASES, Node,
     Number, Object, Presence, Rule, Shape, UNDESCRIBED, USUAL, instance, integer_bound, lint,
     mix_text, named, properties,
 };
-pub use crate::set::{CardBuilder, CardVisitor, layout, tool_json};
-pub use crate::text::{raise, refuse};

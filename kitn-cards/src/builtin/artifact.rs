@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
 use super::is_default;
-use crate::rule::url::check_no_script;
+use crate::base::rule::url::check_no_script;
 use crate::{Card, CardData, Issue};
 
 /// Show what you built: a live preview, its source files, or both.

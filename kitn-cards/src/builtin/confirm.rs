@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{is_default, not_offered};
-use crate::event::present;
+use crate::card::event::present;
 use crate::{Accepted, AnswerError, Card, CardData, EventKind};
 
 /// Ask the user to approve or decide something with a button.

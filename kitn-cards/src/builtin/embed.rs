@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::is_default;
-use crate::rule::url::split_scheme;
+use crate::base::rule::url::split_scheme;
 use crate::{Card, CardData, Issue};
 
 /// Show a video or another embedded player.

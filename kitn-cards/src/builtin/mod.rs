@@ -57,7 +57,7 @@ pub use form::{
 pub use link::Link;
 pub use tasks::{Task, Tasks, TasksAnswer, TasksMode};
 
-use crate::issue::excerpt;
+use crate::base::issue::excerpt;
 use crate::{AnswerError, CardSet, Issue};
 
 /// Any of the seven built-in cards.

@@ -2,8 +2,8 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::is_default;
-use crate::answer::read_data;
-use crate::issue::excerpt;
+use crate::base::issue::excerpt;
+use crate::card::answer::read_data;
 use crate::{Accepted, AnswerError, Card, CardData, EventKind, Issue, Issues};
 
 /// Show a checklist for the user to tick and confirm.

@@ -1,8 +1,8 @@
 //! The limits that hold over all the strict schemas of one request.
 
 use super::findings::write_source;
+use crate::base::text::Text;
 use crate::provider::{Budget, Target};
-use crate::text::Text;
 
 /// What a set says about a request's budget.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -59,7 +59,7 @@ impl Ledger {
             (" optional parameters", self.total.optional, self.largest.optional, limits.optional),
             (" union parameters", self.total.unions, self.largest.unions, limits.unions),
         ];
-        crate::text::each!(for (what, total, largest, limit) in counts {
+        crate::base::text::each!(for (what, total, largest, limit) in counts {
             // Anthropic refused one schema that used a whole limit, as "too complex".
             let alone = *largest == *limit && *limit > 0;
             if *total > *limit || alone {

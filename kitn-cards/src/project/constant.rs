@@ -11,9 +11,9 @@ use super::failure::write_failure;
 use super::output::write_output;
 use super::tool::{Layout, write_schema, write_tool};
 use crate::CardData;
+use crate::base::text::{Filled, Text, each};
 use crate::provider::Target;
 use crate::schema::{CardSpec, Node};
-use crate::text::{Filled, Text, each};
 
 /// A set's tools for one provider.
 #[doc(hidden)]

@@ -6,10 +6,10 @@ use super::path::Path;
 use super::value::Site;
 use super::walker::Walker;
 use crate::Keyword;
+use crate::base::text::{contains, each};
 use crate::schema::{
     Exclusion, Facet, Literals, Members, Node, Range, Rule, Shape, View, each_facet,
 };
-use crate::text::{contains, each};
 
 impl<'a> Walker<'a, '_> {
     pub(super) const fn describe(

@@ -4,9 +4,9 @@ use super::path::{Path, Step};
 use super::value::Site;
 use super::walker::{Pass, Walker};
 use crate::Keyword;
+use crate::base::text::each;
 use crate::provider::Subset;
 use crate::schema::{Facet, Facets, Forms, Members, Node, Shape, View, each_facet, wire};
-use crate::text::each;
 
 /// How a value is written.
 #[derive(Clone, Copy)]

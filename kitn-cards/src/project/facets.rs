@@ -5,8 +5,8 @@ use super::path::Path;
 use super::value::Site;
 use super::walker::{Pass, Walker};
 use crate::Keyword;
+use crate::base::text::each;
 use crate::schema::{Facet, Raw, Shape, View, Written, each_facet};
-use crate::text::each;
 
 /// The facets of a view, by position, that leave the schema for the description.
 #[derive(Clone, Copy)]

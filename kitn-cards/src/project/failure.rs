@@ -5,9 +5,9 @@ use super::findings::{self, Findings, Only};
 use super::json::Json;
 use super::tool::{Layout, write_tool};
 use super::walker::Walker;
+use crate::base::text::{Message, Text, each};
 use crate::provider::{Provider, Target};
 use crate::schema::CardSpec;
-use crate::text::{Message, Text, each};
 
 /// The outcome of a projection's checks.
 pub trait Verdict {

@@ -1,8 +1,8 @@
 //! Where violations and relaxations go: into a compile error, or into records for run-time use.
 
 use super::path::Path;
+use crate::base::text::{Text, contains, same};
 use crate::provider::{Mode, Target};
-use crate::text::{Text, contains, same};
 
 /// Which findings a compile error is about, so that each field can have its own.
 #[derive(Clone, Copy)]

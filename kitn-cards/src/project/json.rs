@@ -1,4 +1,4 @@
-use crate::text::{Text, each};
+use crate::base::text::{Text, each};
 
 /// Writes JSON, minding the commas.
 pub(super) struct Json<'b> {

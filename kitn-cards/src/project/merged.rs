@@ -5,10 +5,10 @@ use super::path::{Path, Step};
 use super::value::Site;
 use super::walker::Walker;
 use crate::Keyword;
+use crate::base::text::{each, same};
 use crate::schema::{
     Facet, Forms, Literals, Members, Property, Shape, View, fingerprint_property, mix_text,
 };
-use crate::text::{each, same};
 
 /// One schema that the forms give to a name.
 #[derive(Clone, Copy)]

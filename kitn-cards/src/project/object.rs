@@ -4,8 +4,8 @@ use super::path::{Path, Step};
 use super::value::Site;
 use super::walker::{Pass, Walker};
 use crate::Keyword;
+use crate::base::text::each;
 use crate::schema::{Forms, Members, Property, Shape, View};
-use crate::text::each;
 
 /// A property as the provider is to see it.
 pub(super) struct Slot<'a> {

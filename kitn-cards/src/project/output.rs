@@ -9,9 +9,9 @@ use super::path::{Path, Step};
 use super::tool::Layout;
 use super::value::Site;
 use super::walker::Walker;
+use crate::base::text::{Text, each};
 use crate::provider::{Budget, Target};
 use crate::schema::{CardSpec, wire};
-use crate::text::{Text, each};
 
 /// A provider's structured-output setting. Serialises as its JSON.
 #[derive(Clone, Copy)]

@@ -1,5 +1,5 @@
+use crate::base::text::Text;
 use crate::schema::Property;
-use crate::text::Text;
 
 /// Where the walker is, as a list on the call stack.
 pub(super) struct Path<'p> {

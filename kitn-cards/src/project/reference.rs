@@ -5,8 +5,8 @@ use super::json::Json;
 use super::path::{Path, Step};
 use super::value::Site;
 use super::walker::{Pass, Walker};
+use crate::base::text::same;
 use crate::schema::{Link, Survey};
-use crate::text::same;
 
 /// The definitions referred to so far, in order of first use.
 pub(super) struct Definitions<'a> {

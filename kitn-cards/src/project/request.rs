@@ -11,10 +11,10 @@ use super::runtime::{Finding, Found};
 use super::tool::{Layout, write_schema, write_tool};
 use super::tools::{ToolIter, Tools};
 use super::walker::Pass;
-use crate::issue::printable;
+use crate::base::issue::printable;
+use crate::base::text::Text;
 use crate::provider::{Budget, Target};
 use crate::schema::{CardSpec, Node};
-use crate::text::Text;
 
 /// [`Tools`] that were made at run time.
 ///

@@ -3,8 +3,8 @@
 use super::path::Path;
 use super::walker::Walker;
 use crate::Keyword;
+use crate::base::text::each;
 use crate::schema::{Members, Rule};
-use crate::text::each;
 
 impl<'a> Walker<'a, '_> {
     pub(super) const fn keeps_rules(&self, at_root: bool) -> bool {

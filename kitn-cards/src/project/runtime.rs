@@ -8,10 +8,10 @@ use serde::Serialize;
 use super::findings::{FIELD, Findings, RECORD};
 use super::json::Json;
 use super::walker::Walker;
-use crate::issue::printable;
+use crate::base::issue::printable;
+use crate::base::text::Text;
 use crate::provider::Target;
 use crate::schema::CardSpec;
-use crate::text::Text;
 
 /// Something in a schema that a provider's grammar lacks.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]

@@ -3,8 +3,8 @@
 use super::path::Path;
 use super::walker::{Pass, Walker};
 use crate::Keyword;
+use crate::base::text::each;
 use crate::schema::{Literals, Range, View};
-use crate::text::each;
 
 /// What an integer's type says that its author's bounds do not.
 pub(super) struct Implied {

@@ -5,9 +5,9 @@ use super::json::Json;
 use super::path::Path;
 use super::value::Site;
 use super::walker::{Pass, Walker};
+use crate::base::text::Text;
 use crate::provider::{Budget, Subset, Target};
 use crate::schema::{CardSpec, Node, Shape};
-use crate::text::Text;
 
 /// Where a tool's parts lie in its JSON, and what it costs.
 #[derive(Debug, Clone, Copy)]

@@ -1,8 +1,8 @@
 use std::fmt;
 
 use super::tool::Layout;
+use crate::base::text::unescape;
 use crate::provider::Budget;
-use crate::text::unescape;
 
 /// A JSON array of tool definitions. Serialises as that array.
 #[derive(Clone, Copy)]

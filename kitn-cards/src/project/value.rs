@@ -5,8 +5,8 @@ use super::facets::Moved;
 use super::path::{Path, Step};
 use super::walker::{Pass, Walker};
 use crate::Keyword;
+use crate::base::text::each;
 use crate::schema::{Exclusion, Facet, Kinds, Members, Node, Shape, View};
-use crate::text::each;
 
 /// What a value's place adds to its own schema.
 #[derive(Clone, Copy)]

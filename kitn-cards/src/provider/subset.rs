@@ -1,6 +1,6 @@
 use crate::Keyword;
+use crate::base::text::{contains, each};
 use crate::schema::{Facet, Kinds, Quirk};
-use crate::text::{contains, each};
 
 /// The part of JSON Schema that a provider takes in one mode.
 pub(crate) struct Subset {

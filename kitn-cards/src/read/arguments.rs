@@ -3,7 +3,7 @@ use serde_json::Value;
 use super::log::Notes;
 use super::{Limits, Manner};
 use crate::Keyword;
-use crate::issue::{Issue, Path, Repair, RepairKind};
+use crate::base::issue::{Issue, Path, Repair, RepairKind};
 
 /// A tool call's arguments, as a client hands them over: JSON text, its bytes, or a parsed value.
 ///

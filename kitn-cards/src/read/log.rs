@@ -3,8 +3,8 @@
 
 use super::Limits;
 use crate::Keyword;
-use crate::issue::{Issue, Path, Repair, RepairKind, Segment, Tier};
-use crate::rule::Report;
+use crate::base::issue::{Issue, Path, Repair, RepairKind, Segment, Tier};
+use crate::base::rule::Report;
 
 #[derive(Default)]
 pub(crate) struct Log {

@@ -1,7 +1,7 @@
 //! From a model's arguments to a validated value.
 
 mod arguments;
-mod limits;
+pub(crate) mod draft;
 mod log;
 pub(crate) mod plan;
 mod source;
@@ -13,15 +13,13 @@ use serde_json::Value;
 
 pub use arguments::Arguments;
 pub(crate) use arguments::{too_large, unwrap};
-pub use limits::Limits;
-pub(crate) use limits::is_within;
 pub(crate) use plan::Plan;
 pub use plan::PlanCache;
 pub(crate) use walk::Manner;
 
-use crate::CardData;
-use crate::data::Checks;
-use crate::issue::{Issue, Repair};
+use crate::base::issue::{Issue, Repair};
+use crate::schema::data::Checks;
+use crate::{CardData, Limits};
 use arguments::Json;
 use log::{Log, Notes};
 use source::{Source, TextSource, ValueSource};

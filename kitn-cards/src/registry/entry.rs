@@ -7,10 +7,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{RegistryError, Require, Validator};
-use crate::answer::Acceptance;
-use crate::document::{self, escaped};
-use crate::envelope::Tidy;
+use crate::card::answer::Acceptance;
+use crate::card::envelope::Tidy;
 use crate::read::{Manner, Outcome, Plan, read};
+use crate::schema::document::{self, escaped};
 use crate::schema::{CardSpec, Facet, Kinds, Node, Shape, View};
 use crate::{Accepted, AnswerError, Arguments, Card, EnvelopeData, EventKind, Issue, Limits};
 

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::issue::{excerpt, printable};
+use crate::base::issue::{excerpt, printable};
 
 /// A mistake in setting up a [`Registry`](super::Registry) or a [`Validator`](super::Validator).
 ///

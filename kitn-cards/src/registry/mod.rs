@@ -16,12 +16,12 @@ pub use require::Require;
 pub use subset::check_subset;
 pub use validator::Validator;
 
-use crate::answer::Acceptance;
 use crate::builtin::BuiltinCard;
+use crate::card::answer::Acceptance;
+use crate::card::set::{CardBuilder, unknown_card};
 use crate::project::{Allowance, Found, Request, schema_text};
 use crate::provider::{Budget, Provider};
 use crate::read::{Manner, Outcome, Plan};
-use crate::set::{CardBuilder, unknown_card};
 use crate::{
     AnswerError, Arguments, Card, CardEnvelope, CardSet, EventKind, Finding, InvalidCard, Issues,
     Limits, Reader, StrictError, ToolList, card_type_from_tool_name,

@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use crate::Keyword;
-use crate::document::escaped;
+use crate::schema::document::escaped;
 use crate::schema::{
     Facet, Members, Node, Object, Presence, Property, Shape, Survey, View, Written,
 };

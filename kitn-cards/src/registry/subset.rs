@@ -2,9 +2,9 @@ use bumpalo::Bump;
 use serde_json::Value;
 
 use crate::StrictError;
-use crate::document;
 use crate::project::{Allowance, Request};
 use crate::provider::{Provider, Strict, StrictProvider};
+use crate::schema::document;
 
 /// Checks named schemas, just as they are written, as the strict tools of one request to `P`.
 ///

@@ -1,6 +1,6 @@
 use super::Written;
 use crate::Keyword;
-use crate::text::{Text, same};
+use crate::base::text::{Text, same};
 
 /// One thing said about a shape.
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 use super::Facet;
 use crate::Keyword;
-use crate::text::each;
+use crate::base::text::each;
 
 /// A `for` loop over [`Facets`]. Making a slice of them costs const evaluation a dozen calls.
 macro_rules! each_facet {

@@ -1,7 +1,7 @@
 //! Const evaluation can compare neither pointers nor types, so nodes are told apart by a hash.
 
 use super::{Facet, Node, Property, Shape};
-use crate::text::each;
+use crate::base::text::each;
 
 const fn mix(hash: u64, word: u64) -> u64 {
     (hash ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29).wrapping_add(1)

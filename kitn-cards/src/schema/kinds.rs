@@ -1,7 +1,7 @@
 use serde_json::Value;
 
 use super::{Node, Shape, Survey, View};
-use crate::text::each;
+use crate::base::text::each;
 
 /// A set of JSON's six kinds of value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]

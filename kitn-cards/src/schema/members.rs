@@ -2,7 +2,7 @@
 //! *forms*; every walker gets them from here, by number.
 
 use super::{Facet, Node, Object, Presence, Property, Rule, Shape, View};
-use crate::text::each;
+use crate::base::text::each;
 
 /// The members of one form of an object.
 pub(crate) struct Members<'a> {
@@ -113,7 +113,7 @@ impl<'a> Members<'a> {
     pub(crate) const fn named(&self, name: &str) -> Option<&'a Property<'a>> {
         let mut at = 0;
         while at < self.len {
-            if !self.is_forbidden(at) && crate::text::same(self.property(at).name, name) {
+            if !self.is_forbidden(at) && crate::base::text::same(self.property(at).name, name) {
                 return Some(self.property(at));
             }
             at += 1;

@@ -4,7 +4,10 @@
 //! Documents known only at run time are parsed into the same tree. All text in it is
 //! JSON-escaped, without the quotes, so that writers can copy it whole.
 
+pub(crate) mod data;
 mod declared;
+#[cfg(feature = "registry")]
+pub(crate) mod document;
 mod facet;
 mod facets;
 mod fingerprint;

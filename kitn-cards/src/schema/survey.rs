@@ -1,5 +1,5 @@
 use super::{Facet, Link, Node, Shape};
-use crate::text::each;
+use crate::base::text::each;
 
 const SLOTS: usize = 1024;
 

@@ -13,8 +13,8 @@ use super::fields::Fields;
 use super::limits::{KEPT_DEPTH, at_most, over, values_in, values_of};
 use super::syntax::{Syntax, syntax};
 use super::{Delta, Part, ToolCall, TurnErrorKind, TurnLimits};
-use crate::issue::excerpt;
-use crate::read::is_within;
+use crate::base::issue::excerpt;
+use crate::base::limits::is_within;
 
 #[derive(Default)]
 pub(super) struct Assembly {

@@ -2,7 +2,7 @@ use std::fmt;
 
 use super::ToolCall;
 use super::failure::{Failure, TurnErrorKind};
-use crate::issue::abridged;
+use crate::base::issue::abridged;
 
 /// A turn that did not end well. None of its calls may be run or shown as finished.
 #[derive(Debug, Clone)]

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::issue::excerpt;
+use crate::base::issue::excerpt;
 use crate::provider::{self, Provider, Strict, StrictProvider, StrictRelaxed};
 use crate::{CardSet, Tools, tools};
 

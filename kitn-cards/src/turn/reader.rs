@@ -11,7 +11,7 @@ use super::format::{self, Decode};
 use super::limits::{at_most, over};
 use super::syntax::{Syntax, syntax};
 use super::{AnyProvider, Delta, Turn, TurnError, TurnErrorKind, TurnLimits, TurnProvider};
-use crate::read::is_within;
+use crate::base::limits::is_within;
 use crate::{Arguments, Limits};
 
 const EVENT_BYTES: &str = "bytes in one event";

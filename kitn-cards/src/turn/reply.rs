@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{AnyProvider, ToolCall, ToolResult, Turn, TurnProvider, format};
-use crate::issue::excerpt;
+use crate::base::issue::excerpt;
 
 impl Turn {
     /// The messages to append to the next request: this turn, then a result for every call.

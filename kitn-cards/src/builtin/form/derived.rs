@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Number;
 
 use super::{EnumValue, FieldFormat, FieldType, Form, FormField};
+use crate::base::text::unescape;
 use crate::schema::{self, Facet, Members, Shape, View};
-use crate::text::unescape;
 use crate::{CardData, Issue, Keyword};
 
 /// Deeper than any form is drawn, which is how a recursive type shows.

@@ -4,7 +4,7 @@ use serde_json::{Number, Value};
 
 use crate::CardData;
 use crate::builtin::is_default;
-use crate::event::present;
+use crate::card::event::present;
 
 /// A field of a [`Form`](super::Form). The front end ignores any other keyword, so one is refused
 /// rather than silently dropped.

@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 use serde_json::{Map, Number, Value};
 
 use super::{EnumValue, FieldFormat, FieldType, FormField, Widget};
-use crate::issue::{Segment, excerpt};
-use crate::rule::format::Format;
-use crate::rule::{
+use crate::base::issue::{Segment, excerpt};
+use crate::base::rule::format::Format;
+use crate::base::rule::{
     Num, NumberRules, Pattern, PatternBudget, Report, StringRules, counted, text_weight, url,
     weight,
 };

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use serde_json::Number;
 
 use super::{Form, FormField};
-use crate::issue::{Segment, excerpt};
-use crate::rule::{Num, PatternBudget};
+use crate::base::issue::{Segment, excerpt};
+use crate::base::rule::{Num, PatternBudget};
 use crate::{Issue, Limits};
 
 pub(super) fn check_form(form: &Form) -> Result<(), Vec<Issue>> {

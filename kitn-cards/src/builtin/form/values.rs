@@ -4,10 +4,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::answer::read_data;
-use crate::rule::format::Format;
+use crate::base::rule::format::Format;
+use crate::base::text::unescape;
+use crate::card::answer::read_data;
 use crate::schema::{Facet, Members, Shape, View};
-use crate::text::unescape;
 use crate::{CardData, Issues, Keyword};
 
 /// What the user submitted on a form: a value for each field that they filled in, by key.

@@ -7,11 +7,11 @@ use super::{
     RulePlan, Selector, Shape, UnionPlan, When,
 };
 use crate::Keyword;
-use crate::issue::LISTED;
-use crate::rule::format::Format;
-use crate::rule::{Content, Num, NumberRules, Pattern, StringRules};
+use crate::base::issue::LISTED;
+use crate::base::rule::format::Format;
+use crate::base::rule::{Content, Num, NumberRules, Pattern, StringRules};
+use crate::base::text::unescape;
 use crate::schema::{self, Exclusion, Facet, Kinds, Members, Node, Number, Rule, Survey, View};
-use crate::text::unescape;
 
 impl Plan {
     /// `typed` says whether it is for a derived type.

@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use foldhash::quality::RandomState;
 use serde_json::Value;
 
-use crate::rule::Num;
+use crate::base::rule::Num;
 
 pub(crate) type Digest = u64;
 

@@ -22,7 +22,7 @@ pub(crate) use object::{Field, ObjectPlan, Rest, RulePlan, When};
 pub(crate) use union::{Selector, UnionPlan};
 
 use crate::Keyword;
-use crate::rule::StringRules;
+use crate::base::rule::StringRules;
 use crate::schema::Kinds;
 
 pub(crate) struct Plan {

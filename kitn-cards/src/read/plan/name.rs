@@ -2,8 +2,8 @@ use std::collections::HashMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use crate::issue::Segment;
-use crate::rule::same_text;
+use crate::base::issue::Segment;
+use crate::base::rule::same_text;
 
 /// A variant's or a field's name, and the others that serde takes for it.
 #[derive(Clone)]

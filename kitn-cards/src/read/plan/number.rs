@@ -1,7 +1,7 @@
 use std::ops::RangeInclusive;
 
 use crate::Keyword;
-use crate::rule::{Num, NumberRules};
+use crate::base::rule::{Num, NumberRules};
 
 pub(crate) struct NumberPlan {
     pub(crate) integer: bool,

@@ -10,8 +10,8 @@ pub(crate) use value::ValueSource;
 
 use super::plan::{Expect, Field, Key};
 use super::stop::Stop;
-use crate::issue::Issue;
-use crate::rule::Num;
+use crate::base::issue::Issue;
+use crate::base::rule::Num;
 use crate::schema::Kinds;
 
 /// Each reading method is for a value whose kind [`Source::peek`] has just given.

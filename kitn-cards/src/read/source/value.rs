@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 use serde_json::{Map, Value};
 
 use super::Source;
-use crate::issue::Issue;
+use crate::base::issue::Issue;
+use crate::base::rule::{Num, same_text};
 use crate::read::plan::{Expect, Field, Key};
 use crate::read::stop::Stop;
-use crate::rule::{Num, same_text};
 use crate::schema::Kinds;
 
 pub(crate) struct ValueSource<'s> {

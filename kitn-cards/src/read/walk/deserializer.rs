@@ -4,11 +4,11 @@ use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer};
 use serde::de::{Deserializer, Error, IntoDeserializer, MapAccess, Visitor};
 
 use super::Walker;
-use crate::issue::excerpt;
+use crate::base::issue::excerpt;
+use crate::base::rule::Num;
 use crate::read::plan::{Expect, Id, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
-use crate::rule::Num;
 use crate::schema::Kinds;
 
 /// One value, of a kind that its plan can read. It is two words, so it travels in registers.

@@ -7,11 +7,11 @@ use serde::de::{DeserializeSeed, IntoDeserializer};
 
 use super::{Manner, State, Walker};
 use crate::Keyword;
-use crate::read::Limits;
+use crate::Limits;
+use crate::base::rule::Report;
 use crate::read::plan::Expect;
 use crate::read::source::{Source, TextSource};
 use crate::read::stop::Stop;
-use crate::rule::Report;
 use crate::schema::Kinds;
 
 pub(super) enum Detour<'p> {

@@ -4,11 +4,11 @@ use std::fmt::Write;
 
 use super::Walker;
 use crate::Keyword;
-use crate::issue::{LISTED, RepairKind, excerpt};
+use crate::base::issue::{LISTED, RepairKind, excerpt};
+use crate::base::rule::{Report, message};
 use crate::read::plan::{Expect, Name, Names};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
-use crate::rule::{Report, message};
 
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     #[inline(never)]

@@ -31,8 +31,8 @@ use super::plan::{Digest, Expect, Id, Plan};
 use super::source::Source;
 use super::stop::Stop;
 use crate::Keyword;
-use crate::issue::Issue;
-use crate::rule::Report;
+use crate::base::issue::Issue;
+use crate::base::rule::Report;
 use crate::schema::Kinds;
 use deserializer::ValueDeserializer;
 use detour::Detour;
@@ -151,7 +151,7 @@ impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
         if let Some(reason) = stop.take_reason()
             && !self.state.log.has_issue_since(mark)
         {
-            self.state.log.report(Keyword::Check, &|| crate::issue::abridged(&reason));
+            self.state.log.report(Keyword::Check, &|| crate::base::issue::abridged(&reason));
         }
         stop
     }

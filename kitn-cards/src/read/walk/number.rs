@@ -1,10 +1,10 @@
 use super::Walker;
 use crate::Keyword;
-use crate::issue::RepairKind;
+use crate::base::issue::RepairKind;
+use crate::base::rule::{Num, NumberRules, Report};
 use crate::read::plan::{Expect, NumberPlan, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
-use crate::rule::{Num, NumberRules, Report};
 
 impl<'s, S: Source<'s>> Walker<'_, 's, S> {
     /// Reads a short number that is valid at a glance, and otherwise stays.

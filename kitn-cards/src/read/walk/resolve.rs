@@ -4,11 +4,11 @@ use std::iter::repeat_n;
 
 use super::{Detour, Walker};
 use crate::Keyword;
-use crate::issue::{RepairKind, excerpt};
+use crate::base::issue::{RepairKind, excerpt};
+use crate::base::rule::{Num, Report, message};
 use crate::read::plan::{Expect, Id, Rest, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
-use crate::rule::{Num, Report, message};
 use crate::schema::{Kinds, wire};
 
 pub(super) enum Resolved<'p> {

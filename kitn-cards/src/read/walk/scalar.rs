@@ -1,10 +1,10 @@
 //! What every value ends with, and the values that need no more: booleans and null.
 
 use super::Walker;
+use crate::base::rule::Report;
 use crate::read::plan::{Digest, Digests, Expect};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
-use crate::rule::Report;
 
 impl<'s, S: Source<'s>> Walker<'_, 's, S> {
     /// Notes the digest of the value just read, if anything wants it.

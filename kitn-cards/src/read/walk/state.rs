@@ -1,7 +1,7 @@
 use super::attention::Attention;
 use super::effort::Effort;
 use super::unique::Seen;
-use crate::read::Limits;
+use crate::Limits;
 use crate::read::log::Log;
 use crate::read::plan::{Digest, Expect};
 

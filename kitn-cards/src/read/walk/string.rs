@@ -1,11 +1,11 @@
 use std::borrow::Cow;
 
 use super::Walker;
-use crate::issue::RepairKind;
+use crate::base::issue::RepairKind;
+use crate::base::rule::{StringRules, url};
 use crate::read::plan::{Expect, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
-use crate::rule::{StringRules, url};
 
 impl<'s, S: Source<'s>> Walker<'_, 's, S> {
     /// Reads a string that needs no decoding or repair, and otherwise stays. What it gives fits in

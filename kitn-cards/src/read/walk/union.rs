@@ -4,12 +4,12 @@ use super::literal::one_of;
 use super::resolve::{Resolved, repair_of};
 use super::{Detour, Walker};
 use crate::Keyword;
-use crate::issue::excerpt;
+use crate::base::issue::excerpt;
+use crate::base::rule::Report;
 use crate::read::log::Score;
 use crate::read::plan::{Digest, Expect, Id, Key, Name, Selector, UnionPlan};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
-use crate::rule::Report;
 use crate::schema::Kinds;
 
 /// By the addresses of a union and of a value.

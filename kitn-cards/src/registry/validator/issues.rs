@@ -5,7 +5,7 @@ use jsonschema::error::ValidationErrorKind as Kind;
 use serde_json::Value;
 
 use super::meter::is_late;
-use crate::issue::{Path, Segment, abridged};
+use crate::base::issue::{Path, Segment, abridged};
 use crate::{Issue, Keyword, Tier};
 
 /// Adds nothing once there are more than `room`.

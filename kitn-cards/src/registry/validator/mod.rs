@@ -12,9 +12,11 @@ use jsonschema::{PatternOptions, ValidationError};
 use serde_json::Value;
 
 use super::RegistryError;
-use crate::issue::abridged;
-use crate::read::{Outcome, is_within, parse_json};
-use crate::{Arguments, Issue, Issues, Keyword, Limits, document};
+use crate::base::issue::abridged;
+use crate::base::limits::is_within;
+use crate::read::{Outcome, parse_json};
+use crate::schema::document;
+use crate::{Arguments, Issue, Issues, Keyword, Limits};
 use meter::{Metered, Place};
 
 /// The schemas that may be open at once, which fits a 2 MiB stack.

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use jsonschema::{Draft, ReferencingError, Registry, uri};
 use serde_json::Value;
 
-use crate::document::{applies_in_place, subschemas};
+use crate::schema::document::{applies_in_place, subschemas};
 
 const MAX_CHAIN: usize = 32;
 

@@ -1,11 +1,11 @@
 //! Whether a constraint, or a value written in an attribute, suits the type that it is on.
 
 use crate::Keyword;
-use crate::rule::format::Format;
+use crate::base::rule::format::Format;
+use crate::base::text::{Message, each, same};
 use crate::schema::{
     Facet, Facets, Kinds, Members, Node, Number, Property, Range, Shape, Side, View,
 };
-use crate::text::{Message, each, same};
 
 /// Whether `facet`, which the user wrote as `key`, suits a value of `node`. `depth` counts the
 /// `items(..)` around it, and `earlier` holds the limits written before it.

@@ -1,7 +1,7 @@
 //! Whether fields, types and cards fit together as serde and a tool need them to.
 
+use crate::base::text::{Message, contains, each, same};
 use crate::schema::{CardSpec, Kinds, Members, Node, Property, Shape, Survey, View};
-use crate::text::{Message, contains, each, same};
 
 /// A field that serde may leave out of the JSON must be one that may be absent.
 pub const fn may_be_skipped(property: &Property<'_>) -> Message {

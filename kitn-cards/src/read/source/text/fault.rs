@@ -4,7 +4,7 @@ use jiter::{JiterError, JiterErrorType, JsonErrorType};
 
 use super::TextSource;
 use crate::Keyword;
-use crate::issue::{Issue, excerpt};
+use crate::base::issue::{Issue, excerpt};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
 

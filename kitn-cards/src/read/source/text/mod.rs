@@ -10,10 +10,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Source;
-use crate::issue::Issue;
+use crate::base::issue::Issue;
+use crate::base::rule::Num;
 use crate::read::plan::{Expect, Field, Key, Window};
 use crate::read::stop::Stop;
-use crate::rule::Num;
 use crate::schema::Kinds;
 use fault::Fault;
 use numbers::short_number;

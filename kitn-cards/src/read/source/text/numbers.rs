@@ -1,6 +1,6 @@
 //! A quick path through JSON numbers. Whatever is rare or wrong is left to jiter.
 
-use crate::rule::Num;
+use crate::base::rule::Num;
 
 /// So few digits and their power of ten are both exact as floats, so one division rounds rightly.
 const MAX_LEN: usize = 15;

@@ -5,8 +5,8 @@ use jiter::{Jiter, NumberAny, NumberInt, Peek};
 use super::TextSource;
 use super::fault::Fault;
 use super::strings::unescape;
+use crate::base::rule::Num;
 use crate::read::stop::Stop;
-use crate::rule::Num;
 
 impl TextSource<'_> {
     #[inline(never)]

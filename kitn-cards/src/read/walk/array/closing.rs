@@ -2,13 +2,13 @@
 
 use super::{Cursor, Items};
 use crate::Keyword;
-use crate::issue::Segment;
+use crate::base::issue::Segment;
+use crate::base::rule::{Report, counted};
 use crate::read::plan::{ArrayPlan, Expect, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
 use crate::read::walk::Walker;
 use crate::read::walk::unique::{differ_at_a_glance, repeats};
-use crate::rule::{Report, counted};
 
 impl<'s, S: Source<'s>> Items<'_, '_, 's, S> {
     #[inline(always)]

@@ -10,7 +10,7 @@ use serde::de::{Deserialize, DeserializeSeed, IgnoredAny, SeqAccess, Visitor};
 use super::Walker;
 use super::attention::Attention;
 use super::unique::Seen;
-use crate::issue::Segment;
+use crate::base::issue::Segment;
 use crate::read::plan::{Digest, Digests, Expect, Id, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;

@@ -2,11 +2,11 @@
 
 use super::Cursor;
 use crate::Keyword;
+use crate::base::rule::{Report, counted};
 use crate::read::plan::Id;
 use crate::read::source::Source;
 use crate::read::stop::Stop;
 use crate::read::walk::Walker;
-use crate::rule::{Report, counted};
 use crate::schema::wire;
 
 impl<'s, S: Source<'s>> Walker<'_, 's, S> {

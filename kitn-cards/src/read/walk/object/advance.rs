@@ -6,7 +6,7 @@ use serde::de::{IgnoredAny, MapAccess};
 
 use super::{Cursor, Member, Members};
 use crate::Keyword;
-use crate::issue::{RepairKind, Segment};
+use crate::base::issue::{RepairKind, Segment};
 use crate::read::plan::{Expect, Field, Id, Rest, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;

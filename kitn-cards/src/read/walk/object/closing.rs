@@ -2,12 +2,12 @@
 
 use super::{Cursor, Member, Members};
 use crate::Keyword;
-use crate::issue::Segment;
+use crate::base::issue::Segment;
+use crate::base::rule::{Report, counted};
 use crate::read::plan::{RulePlan, When};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
 use crate::read::walk::unique::{pop_if_different, repeats};
-use crate::rule::{Report, counted};
 
 impl<'p, 's, S: Source<'s>> Members<'_, 'p, 's, S> {
     /// Leaves an object that nothing observes, if it has the required fields and no key twice.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::Keyword;
-use crate::issue::Segment;
+use crate::base::issue::Segment;
 use crate::read::plan::Id;
 use crate::read::source::Source;
 use crate::read::stop::Stop;

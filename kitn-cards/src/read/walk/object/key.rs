@@ -5,13 +5,13 @@ use std::borrow::Cow;
 use serde::de::{Deserializer, IntoDeserializer, Visitor};
 
 use crate::Keyword;
-use crate::issue::excerpt;
+use crate::base::issue::excerpt;
+use crate::base::rule::{Num, Report};
 use crate::read::plan::{Expect, Shape};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
 use crate::read::walk::Walker;
 use crate::read::walk::deserializer::visit_number;
-use crate::rule::{Num, Report};
 
 impl<'p, 's, S: Source<'s>> Walker<'p, 's, S> {
     /// Checks a key and repairs it in place. Says whether serde is to have it as a number.

@@ -14,10 +14,10 @@ use serde::de::value::{BorrowedStrDeserializer, U64Deserializer};
 use serde::de::{Deserialize, DeserializeSeed, MapAccess, Visitor};
 
 use super::Walker;
+use crate::base::rule::Num;
 use crate::read::plan::{Digest, Digests, Expect, Field, ObjectPlan};
 use crate::read::source::Source;
 use crate::read::stop::Stop;
-use crate::rule::Num;
 use crate::schema::Kinds;
 use entries::Entries;
 use key::KeyDeserializer;

@@ -3,7 +3,7 @@
 use serde::de::{IgnoredAny, MapAccess};
 
 use super::{Cursor, Member, Members, key_of};
-use crate::issue::Segment;
+use crate::base::issue::Segment;
 use crate::read::plan::Field;
 use crate::read::source::Source;
 use crate::read::stop::Stop;

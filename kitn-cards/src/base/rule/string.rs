@@ -1,0 +1,109 @@
+use std::ops::Range;
+
+use super::format::Format;
+use super::{Pattern, Report, message, url};
+use crate::Keyword;
+use crate::base::issue::excerpt;
+
+/// What a string must be. Lengths count code points.
+pub(crate) struct StringRules {
+    pub(crate) min: usize,
+    pub(crate) max: usize,
+    pub(crate) content: Vec<Content>,
+}
+
+pub(crate) enum Content {
+    Pattern(Pattern),
+    Format(Format),
+    Schemes(Vec<String>),
+    /// For a URL whose author named no schemes.
+    NoScripts,
+}
+
+impl Default for StringRules {
+    fn default() -> Self {
+        Self { min: 0, max: usize::MAX, content: Vec::new() }
+    }
+}
+
+impl StringRules {
+    /// The lengths in bytes at which any text is valid.
+    pub(crate) fn sure_lengths(&self) -> Range<usize> {
+        if self.content.is_empty() { self.fitting_lengths() } else { 0..0 }
+    }
+
+    /// A code point takes one to four bytes, so most strings need no counting.
+    #[inline]
+    fn fitting_lengths(&self) -> Range<usize> {
+        self.min.saturating_mul(4).saturating_sub(3)..self.max.saturating_add(1)
+    }
+
+    /// Whether it must be a URL by RFC 3986, which has no letters but ASCII.
+    #[inline]
+    pub(crate) fn is_strict_url(&self) -> bool {
+        self.content.iter().any(|content| matches!(content, Content::Format(Format::Uri)))
+    }
+
+    pub(crate) fn check(&self, text: &str, report: &mut impl Report) {
+        if !self.fitting_lengths().contains(&text.len()) {
+            self.check_length(text.chars().count(), report);
+        }
+        let mut well_formed = false;
+        for content in &self.content {
+            match content {
+                Content::Pattern(pattern) if !pattern.is_match(text) => {
+                    report.report(Keyword::Pattern, &|| {
+                        format!(
+                            "must match the regex `{}`, but is {}",
+                            pattern.source,
+                            excerpt(text)
+                        )
+                    })
+                }
+                Content::Format(format) if !format.is_match(text) => {
+                    let message =
+                        || format!("must be {}, but is {}", format.description(), excerpt(text));
+                    if format.is_url() {
+                        // Whatever else is wrong with it follows from this.
+                        return report.report_hard(Keyword::Format, &message);
+                    }
+                    report.report(Keyword::Format, &message);
+                }
+                Content::Format(format) => well_formed |= *format == Format::Uri,
+                Content::Schemes(schemes) => url::check_scheme(text, schemes, well_formed, report),
+                Content::NoScripts => url::check_no_script(text, report),
+                Content::Pattern(_) => {}
+            }
+        }
+    }
+
+    fn check_length(&self, length: usize, report: &mut impl Report) {
+        let (keyword, side, limit) = match length {
+            _ if length < self.min => (Keyword::MinLength, "least", self.min),
+            _ if length > self.max => (Keyword::MaxLength, "most", self.max),
+            _ => return,
+        };
+        report.report(keyword, &|| {
+            let plural = if limit == 1 { "" } else { "s" };
+            message(format_args!("must have at {side} {limit} character{plural}, but has {length}"))
+        });
+    }
+}
+
+/// `==` for names, which are mostly too short to be worth a call to `memcmp`.
+#[inline(always)]
+pub(crate) fn same_text(left: &str, right: &str) -> bool {
+    #[inline(always)]
+    fn same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
+        left.first_chunk::<N>() == right.first_chunk()
+            && left.last_chunk::<N>() == right.last_chunk()
+    }
+    let (left, right) = (left.as_bytes(), right.as_bytes());
+    left.len() == right.len()
+        && match left.len() {
+            4..8 => same_ends::<4>(left, right),
+            8..=16 => same_ends::<8>(left, right),
+            2..4 => same_ends::<2>(left, right),
+            _ => left == right,
+        }
+}

@@ -1,0 +1,167 @@
+use std::fmt;
+
+use serde_json::Value;
+
+use crate::base::issue::{abridged, excerpt};
+use crate::base::limits::is_within;
+use crate::read::{Outcome, unwrap};
+use crate::{
+    Arguments, CardEnvelope, CardEvent, EnvelopeData, EventKind, Issues, Keyword, Limits, Repair,
+    Tier,
+};
+
+/// A card's tool call that broke the card's rules. It displays as every issue, by path.
+pub struct InvalidCard<T = Value>(Box<Inner<T>>);
+
+struct Inner<T> {
+    card_type: String,
+    id: String,
+    sent: Sent,
+    issues: Issues,
+    repairs: Vec<Repair>,
+    card: Option<T>,
+}
+
+/// Text is parsed only if somebody asks for the envelope.
+enum Sent {
+    Text(String),
+    Value(Value),
+}
+
+impl Sent {
+    fn of(arguments: Arguments<'_>, limits: &Limits) -> Self {
+        match arguments {
+            Arguments::Text(text) if text.len() <= limits.bytes => Self::Text(text.to_owned()),
+            Arguments::Bytes(bytes) if bytes.len() <= limits.bytes => {
+                Self::Text(String::from_utf8_lossy(bytes).into_owned())
+            }
+            Arguments::Value(value) if is_within(value, limits.depth) => Self::Value(value.clone()),
+            _ => Self::Value(Value::Null),
+        }
+    }
+}
+
+impl<T> InvalidCard<T> {
+    #[cold]
+    pub(crate) fn new(
+        card_type: &str,
+        id: String,
+        arguments: Arguments<'_>,
+        outcome: Outcome<T>,
+        limits: &Limits,
+    ) -> Self {
+        let sent = Sent::of(arguments, limits);
+        let Outcome { value: card, issues, repairs } = outcome;
+        Self(Box::new(Inner {
+            card_type: card_type.to_owned(),
+            id,
+            sent,
+            issues: Issues(issues),
+            repairs,
+            card,
+        }))
+    }
+
+    /// The type that the tool's name gave, whether or not it is on offer.
+    pub fn card_type(&self) -> &str {
+        &self.0.card_type
+    }
+
+    /// The call's id.
+    pub fn id(&self) -> &str {
+        &self.0.id
+    }
+
+    /// Every issue.
+    pub fn issues(&self) -> &Issues {
+        &self.0.issues
+    }
+
+    /// [`Tier::Hard`] if any issue is.
+    pub fn tier(&self) -> Tier {
+        self.0.issues.tier()
+    }
+
+    /// The repairs that were made on the way.
+    pub fn repairs(&self) -> &[Repair] {
+        &self.0.repairs
+    }
+
+    /// The envelope with the arguments as the model sent them. **It is not safe to draw.**
+    ///
+    /// Text that is not JSON is kept as a string. Arguments past the size limit are not kept.
+    pub fn envelope(&self) -> CardEnvelope {
+        let data = match &self.0.sent {
+            Sent::Value(value) => value.clone(),
+            Sent::Text(text) => {
+                let (json, start) = unwrap(text, |_| ());
+                // serde_json would let the last of two equal keys win.
+                let malformed = self.issues().iter().any(|issue| issue.keyword == Keyword::Syntax);
+                serde_json::from_str(&json[start..])
+                    .ok()
+                    .filter(|_| !malformed)
+                    .unwrap_or_else(|| Value::from(text.as_str()))
+            }
+        };
+        CardEnvelope::untyped(self.card_type(), self.id(), data)
+    }
+
+    /// The card after all, if every issue is soft and the type can hold what was sent.
+    pub fn into_card(mut self) -> Result<CardEnvelope<T>, Self>
+    where
+        T: EnvelopeData,
+    {
+        let drawable = self.tier() == Tier::Soft;
+        match self.0.card.take_if(|_| drawable) {
+            Some(card) => {
+                Ok(CardEnvelope::read(&self.0.card_type, self.0.id, card, self.0.repairs))
+            }
+            None => Err(self),
+        }
+    }
+
+    /// The `error` event that the front end would emit for this card.
+    pub fn error_event(&self) -> CardEvent {
+        let message = match self.issues().first() {
+            Some(issue) if issue.keyword == Keyword::UnknownCard => {
+                format!("Unsupported card type: {}", abridged(self.card_type()))
+            }
+            _ => format!("invalid card data ({}): {}", self.tier(), self.issues().summary(3)),
+        };
+        CardEvent { card_id: self.id().to_owned(), kind: EventKind::Error { message } }
+    }
+
+    /// A short message for the model, as the call's result, that says what to fix.
+    pub fn correction(&self) -> String {
+        const SHOWN: usize = 10;
+        let mut message =
+            "The card was not shown. Fix these issues and call the tool again:".to_owned();
+        let mut issues: Vec<_> = self.issues().iter().collect();
+        issues.sort_by_key(|issue| std::cmp::Reverse(issue.tier));
+        message.extend(issues.iter().take(SHOWN).map(|issue| format!("\n- {issue}")));
+        if issues.len() > SHOWN {
+            message += &format!("\n- and {} more", issues.len() - SHOWN);
+        }
+        message
+    }
+}
+
+impl<T> fmt::Display for InvalidCard<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "invalid {} card:", excerpt(self.card_type()))?;
+        self.issues().iter().try_for_each(|issue| write!(f, "\n  {issue}"))
+    }
+}
+
+impl<T> fmt::Debug for InvalidCard<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Inner { card_type, id, issues, .. } = &*self.0;
+        f.debug_struct("InvalidCard")
+            .field("card_type", card_type)
+            .field("id", id)
+            .field("issues", issues)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<T> std::error::Error for InvalidCard<T> {}

@@ -1,0 +1,3 @@
+//! State that outlives one call.
+
+pub(crate) mod thread;

@@ -1,0 +1,8 @@
+//! Arguments that are still streaming, read as far as is safe.
+
+mod parser;
+mod scan;
+mod value;
+
+pub(crate) use parser::Parser;
+pub use value::Change;

@@ -1,0 +1,348 @@
+//! A push parser that follows the card's plan. It streams only objects, lists and plain text;
+//! every other value is held back until it is whole, and then read by the real reader.
+
+use jiter::Jiter;
+use serde_json::{Map, Value};
+
+use super::scan::{TextEnd, ValueEnd, decode};
+use super::value::Draft;
+use crate::Limits;
+use crate::base::rule::url::check_no_script;
+use crate::read::plan::{Id, ObjectPlan, Rest, Selector, Shape};
+use crate::read::{Plan, read_part};
+use crate::schema::{Kinds, wire};
+
+/// How far into an object its first member is waited for, to see what the object is.
+const LOOKAHEAD: usize = 256;
+
+pub(crate) struct Parser<'p> {
+    plan: &'p Plan,
+    pub(crate) limits: Limits,
+    pub(crate) draft: Draft,
+    text: String,
+    at: usize,
+    frames: Vec<Frame<'p>>,
+    state: State,
+    /// Where the next value goes, in an object.
+    key: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+enum Frame<'p> {
+    Object(&'p ObjectPlan),
+    Array(Id),
+    /// A map as a list of entries, with the plans of its keys and its values.
+    Entries(Id, Id),
+    Entry(Id, Id),
+    /// Around a root that is not one plain object.
+    Wrapper,
+}
+
+#[derive(Clone, Copy)]
+enum State {
+    /// Before the first brace, where there may be a code fence.
+    Start,
+    /// Before a key, an item or a closing bracket.
+    Between,
+    Value(Purpose),
+    /// In a string that is streaming.
+    Text,
+    /// In a value that is held back, which starts here.
+    Held(Purpose, usize, ValueEnd),
+    Stopped,
+}
+
+#[derive(Clone, Copy)]
+enum Purpose {
+    Key,
+    EntryKey(Id),
+    Streamed(Id),
+    /// An id, which a front end would take for a new row at each letter.
+    Whole(Id),
+    Skipped,
+}
+
+/// What became of one step.
+enum Step {
+    Next(State),
+    Wait,
+}
+
+impl<'p> Parser<'p> {
+    pub(crate) fn new(plan: &'p Plan) -> Self {
+        let (text, frames) = (String::new(), Vec::new());
+        Self {
+            plan,
+            limits: Limits::DEFAULT,
+            draft: Draft::new(),
+            text,
+            at: 0,
+            frames,
+            state: State::Start,
+            key: None,
+        }
+    }
+
+    pub(crate) fn push(&mut self, text: &str) {
+        if matches!(self.state, State::Stopped) || self.text.len() + text.len() > self.limits.bytes
+        {
+            self.state = State::Stopped;
+            return;
+        }
+        self.text.push_str(text);
+        while self.at < self.text.len() {
+            match self.step() {
+                Some(Step::Next(state)) => self.state = state,
+                Some(Step::Wait) => return,
+                None => return self.state = State::Stopped,
+            }
+        }
+    }
+
+    /// `None` if the draft cannot go on.
+    fn step(&mut self) -> Option<Step> {
+        let byte = self.text.as_bytes()[self.at];
+        let next = match (self.state, byte) {
+            (State::Stopped, _) => return None,
+            (State::Text, _) => return self.text(),
+            (State::Held(purpose, start, end), _) => self.held(purpose, start, end)?,
+            (State::Start, b'{') => State::Value(Purpose::Streamed(self.plan.root)),
+            (State::Start, _) | (_, b' ' | b'\t' | b'\r' | b'\n' | b',' | b':') => {
+                self.at += 1;
+                self.state
+            }
+            (State::Between, b']' | b'}') => {
+                self.at += 1;
+                if !matches!(self.frames.pop()?, Frame::Entry(..) | Frame::Wrapper) {
+                    self.draft.close();
+                }
+                self.after_value()
+            }
+            (State::Value(_), b']' | b'}') => return None,
+            (State::Between, _) => match *self.frames.last()? {
+                Frame::Array(item) => {
+                    self.key = None;
+                    State::Value(Purpose::Streamed(item))
+                }
+                Frame::Entries(key, value) => {
+                    self.key = None;
+                    self.enter(Frame::Entry(key, value), None).filter(|_| byte == b'{')?
+                }
+                _ => self.hold(Purpose::Key),
+            },
+            (State::Value(Purpose::Streamed(id)), _) => {
+                return self.value(id, Kinds::starting_with(byte));
+            }
+            (State::Value(purpose), _) => self.hold(purpose),
+        };
+        Some(Step::Next(next))
+    }
+
+    fn after_value(&self) -> State {
+        if self.frames.is_empty() { State::Stopped } else { State::Between }
+    }
+
+    fn hold(&self, purpose: Purpose) -> State {
+        State::Held(purpose, self.at, ValueEnd::default())
+    }
+
+    /// Whether the value here is the card itself, whose `{}` the draft starts as.
+    fn is_root(&self) -> bool {
+        matches!(self.frames[..], [] | [Frame::Wrapper])
+    }
+
+    fn enter(&mut self, frame: Frame<'p>, empty: Option<Value>) -> Option<State> {
+        if let (Some(empty), false) = (empty, self.is_root()) {
+            self.draft.open(self.key.take(), empty)?;
+        }
+        self.at += 1;
+        self.frames.push(frame);
+        (self.frames.len() <= self.limits.depth).then_some(State::Between)
+    }
+
+    fn value(&mut self, id: Id, kind: Kinds) -> Option<Step> {
+        let (plan, whole) = (self.plan, self.hold(Purpose::Whole(id)));
+        if !self.draft.can_stream(self.key.as_deref()) {
+            return Some(Step::Next(whole));
+        }
+        let mut first = None;
+        if kind == Kinds::OBJECT {
+            let ahead = &self.text.as_bytes()[self.at..];
+            let wants_value = match &plan[id].shape {
+                Shape::Union(union) => matches!(union.selector, Selector::Tag(..)),
+                _ => false,
+            };
+            first = match first_member(&ahead[..ahead.len().min(LOOKAHEAD)], wants_value) {
+                None if ahead.len() < LOOKAHEAD => return Some(Step::Wait),
+                None => return Some(Step::Next(whole)),
+                Some((key, _)) if key == wire::JSON => return Some(Step::Next(whole)),
+                Some((key, _)) if key == wire::VALUE && self.frames.is_empty() => {
+                    return self.enter(Frame::Wrapper, None).map(Step::Next);
+                }
+                member => member,
+            };
+        }
+        let Some(expect) = self
+            .variant(id, kind, first)
+            .map(|id| &plan[id])
+            .filter(|expect| expect.allowed.is_empty())
+        else {
+            return Some(Step::Next(whole));
+        };
+        let next = match (&expect.shape, kind) {
+            (Shape::Object(object), Kinds::OBJECT) => {
+                self.enter(Frame::Object(object), Some(Map::new().into()))?
+            }
+            (Shape::Object(ObjectPlan { rest: Rest::Map { key, value }, .. }), Kinds::ARRAY) => {
+                self.enter(Frame::Entries(*key, *value), Some(Map::new().into()))?
+            }
+            (Shape::Array(array), Kinds::ARRAY) => {
+                self.enter(Frame::Array(array.item), Some(Value::Array(Vec::new())))?
+            }
+            (Shape::String(rules), Kinds::STRING)
+                if rules.content.is_empty() && !expect.checked =>
+            {
+                self.draft.open(self.key.take(), "".into())?;
+                self.at += 1;
+                State::Text
+            }
+            _ => whole,
+        };
+        Some(Step::Next(next))
+    }
+
+    /// The plan of the value, where its kind or its first member is enough to tell.
+    fn variant(&self, id: Id, kind: Kinds, first: Option<(String, String)>) -> Option<Id> {
+        let Shape::Union(union) = &self.plan[id].shape else { return Some(id) };
+        let candidates = match (&union.selector, &first) {
+            (Selector::Tag(key, groups), Some((name, tag))) if key.name.is(name) => {
+                &groups.iter().find(|(own, _)| own.is(tag))?.1
+            }
+            (Selector::OnlyKey(groups), Some((name, _))) => {
+                &groups.iter().find(|(own, _)| own.is(name))?.1
+            }
+            _ => &union.variants,
+        };
+        let mut fitting =
+            candidates.iter().filter(|variant| self.plan[**variant].kinds.meets(kind));
+        fitting.next().filter(|_| fitting.next().is_none()).copied()
+    }
+
+    fn text(&mut self) -> Option<Step> {
+        let (len, end) = decode(self.text.get(self.at..)?, self.draft.open_text()?);
+        self.at += len;
+        match end {
+            TextEnd::Quote => {
+                self.draft.close();
+                Some(Step::Next(State::Between))
+            }
+            TextEnd::More => Some(Step::Wait),
+            TextEnd::Fault => None,
+        }
+    }
+
+    fn held(&mut self, purpose: Purpose, start: usize, mut end: ValueEnd) -> Option<State> {
+        let Some(len) = end.find(&self.text.as_bytes()[self.at..]) else {
+            self.at = self.text.len();
+            return Some(State::Held(purpose, start, end));
+        };
+        self.at += len;
+        let json = self.text.get(start..self.at)?;
+        match purpose {
+            Purpose::Key => return self.member(serde_json::from_str(json).ok()?).map(State::Value),
+            Purpose::EntryKey(id) => self.key = self.checked(id, json).map(key_text),
+            Purpose::Streamed(id) | Purpose::Whole(id) => {
+                match (self.checked(id, json), self.is_root()) {
+                    (Some(Value::Object(members)), true) => members
+                        .into_iter()
+                        .try_for_each(|(key, value)| self.add(Some(key), value))?,
+                    (Some(value), false) => {
+                        let key = self.key.take();
+                        self.add(key, value)?;
+                    }
+                    _ => {}
+                }
+            }
+            Purpose::Skipped => {}
+        }
+        Some(self.after_value())
+    }
+
+    fn add(&mut self, key: Option<String>, value: Value) -> Option<()> {
+        self.draft.open(key, value).map(|()| self.draft.close())
+    }
+
+    /// A whole value, if it is valid and does not stand for absence.
+    fn checked(&self, id: Id, json: &str) -> Option<Value> {
+        let depth = self.limits.depth.saturating_sub(self.frames.len());
+        let limits = Limits { depth, ..self.limits };
+        let value = read_part(self.plan, id, json, &limits)?;
+        if value.get(wire::JSON).is_some_and(Value::is_null) {
+            return None;
+        }
+        // Check functions need the finished card, and one of them may be what keeps scripts out.
+        let expect = &self.plan[id];
+        let has_parts = !value.is_string() && !matches!(expect.shape, Shape::Any { .. });
+        (!((expect.checked || has_parts) && has_script(&value))).then_some(value)
+    }
+
+    /// What the value after this key is for.
+    fn member(&mut self, key: String) -> Option<Purpose> {
+        let purpose;
+        (purpose, self.key) = match *self.frames.last()? {
+            Frame::Wrapper if key == wire::VALUE => (Purpose::Streamed(self.plan.root), None),
+            Frame::Entry(key_id, _) if key == wire::ENTRY_KEY => (Purpose::EntryKey(key_id), None),
+            Frame::Entry(_, value) if key == wire::ENTRY_VALUE && self.key.is_some() => {
+                (Purpose::Streamed(value), self.key.take())
+            }
+            Frame::Object(object) => {
+                match (object.by_name.get(&key).map(|index| &object.fields[*index]), object.rest) {
+                    (Some(field), _) => {
+                        let purpose = if field.watched {
+                            Purpose::Whole(field.value)
+                        } else {
+                            Purpose::Streamed(field.value)
+                        };
+                        (purpose, Some(field.key.name.text.to_string()))
+                    }
+                    (None, Rest::Map { key: key_id, value }) => {
+                        match self.checked(key_id, &Value::from(key).to_string()) {
+                            Some(key) => (Purpose::Streamed(value), Some(key_text(key))),
+                            None => (Purpose::Skipped, None),
+                        }
+                    }
+                    (None, _) => (Purpose::Skipped, None),
+                }
+            }
+            _ => (Purpose::Skipped, None),
+        };
+        Some(purpose)
+    }
+}
+
+fn has_script(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(has_script),
+        Value::Object(members) => members.values().any(has_script),
+        Value::String(text) => {
+            let mut issues = Vec::new();
+            check_no_script(text, &mut issues);
+            !issues.is_empty()
+        }
+        _ => false,
+    }
+}
+
+fn key_text(key: Value) -> String {
+    if let Value::String(text) = key { text } else { key.to_string() }
+}
+
+/// An object's first key and, if wanted and it is a string, its value. `None` until they have come.
+fn first_member(json: &[u8], wants_value: bool) -> Option<(String, String)> {
+    let mut jiter = Jiter::new(json);
+    let Some(key) = jiter.next_object().ok()?.map(str::to_owned) else {
+        return Some(Default::default());
+    };
+    let is_string = wants_value && jiter.peek().ok()? == jiter::Peek::String;
+    Some((key, if is_string { jiter.known_str().ok()?.to_owned() } else { String::new() }))
+}

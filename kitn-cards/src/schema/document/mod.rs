@@ -1,0 +1,253 @@
+//! JSON Schema documents, parsed into the tree that derives make, so that one projector and one
+//! reader serve both. What the tree has no shape for is carried as text, and left to the
+//! jsonschema crate to enforce.
+
+mod choice;
+mod merge;
+mod object;
+mod raw;
+mod reference;
+mod rule;
+mod scalar;
+mod subschema;
+mod upgrade;
+
+use std::collections::{HashMap, HashSet};
+
+use bumpalo::Bump;
+use indexmap::IndexSet;
+use serde_json::{Map, Value};
+
+pub(crate) use subschema::{applies_in_place, subschemas};
+pub(crate) use upgrade::upgraded;
+
+use crate::Keyword;
+use crate::base::rule::weight;
+use crate::schema::{Facet, Node, Property, Quirk, Raw, Shape, Written};
+
+type Keywords = Map<String, Value>;
+
+pub(crate) struct Document<'a> {
+    pub(crate) node: &'a Node<'a>,
+    /// Why no tool can be made of it, if so.
+    pub(crate) fault: Option<String>,
+}
+
+/// `as_written` keeps to what a provider would see, rather than to what can be made of it.
+pub(crate) fn parse<'a>(root: &Value, arena: &'a Bump, as_written: bool) -> Document<'a> {
+    let fault = check_depth(root).err().map(str::to_owned);
+    let root = if fault.is_some() { &Value::Bool(true) } else { root };
+    let mut parser = Parser {
+        arena,
+        root,
+        as_written,
+        definitions: HashMap::new(),
+        finished: Vec::new(),
+        inlining: IndexSet::new(),
+        depth: 0,
+        fuel: 500_000 + 8 * weight(root),
+        comparisons: 1 << 24,
+        fault,
+    };
+    let node = parser.root();
+    Document { node, fault: parser.fault }
+}
+
+/// Whether the document is safe to recurse into.
+pub(crate) fn check_depth(root: &Value) -> Result<(), &'static str> {
+    if crate::base::limits::is_within(root, 128) {
+        Ok(())
+    } else {
+        Err("it is nested over 128 levels deep")
+    }
+}
+
+struct Parser<'a, 'd> {
+    arena: &'a Bump,
+    root: &'d Value,
+    as_written: bool,
+    /// By JSON Pointer.
+    definitions: HashMap<String, reference::Definition<'a>>,
+    finished: Vec<&'a Node<'a>>,
+    /// The pointers of the definitions that are being merged into another schema.
+    inlining: IndexSet<String>,
+    depth: usize,
+    /// The weight that may still be copied. Merging can multiply a document.
+    fuel: usize,
+    /// Left for telling whether variants are disjoint, which takes every pair.
+    comparisons: usize,
+    fault: Option<String>,
+}
+
+/// One schema object, while its keywords are being taken from it.
+struct Draft<'a> {
+    left: Keywords,
+    facets: Vec<Facet<'a>>,
+    quirks: Vec<Quirk>,
+    hoisted: Vec<Property<'a>>,
+    /// The properties that its shape lists.
+    declared: HashSet<String>,
+}
+
+impl Draft<'_> {
+    fn new(left: Keywords) -> Self {
+        Self {
+            left,
+            facets: Vec::new(),
+            quirks: Vec::new(),
+            hoisted: Vec::new(),
+            declared: HashSet::new(),
+        }
+    }
+
+    /// Removes a keyword, if its value is one that `read` understands.
+    fn take<T>(&mut self, keyword: &str, read: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
+        let taken = read(self.left.get(keyword)?)?;
+        self.left.shift_remove(keyword);
+        Some(taken)
+    }
+
+    /// Removes a keyword, if its value is of this kind.
+    fn take_if(&mut self, keyword: &str, is_kind: fn(&Value) -> bool) -> Option<Value> {
+        self.left.get(keyword).filter(|value| is_kind(value))?;
+        self.left.shift_remove(keyword)
+    }
+
+    fn has(&self, keyword: &str) -> bool {
+        self.left.contains_key(keyword)
+    }
+
+    /// Whether anything that constrains is left, besides these keywords.
+    fn constrains_beyond(&self, keywords: &[&str]) -> bool {
+        self.left.keys().any(|key| !raw::is_annotation(key) && !keywords.contains(&key.as_str()))
+    }
+}
+
+impl<'a> Parser<'a, '_> {
+    const MAX_DEPTH: usize = 64;
+
+    fn root(&mut self) -> &'a Node<'a> {
+        let (root, mut quirks) = (self.root, Vec::new());
+        let node = self.referenced(root);
+        if root.get("$ref").is_some() {
+            quirks.push(Quirk::RootRef);
+        }
+        if root.get("$defs").is_some() && root.get("definitions").is_some() {
+            quirks.push(Quirk::BothDefinitionKeywords);
+        }
+        if self.as_written {
+            self.define_all();
+            quirks.extend(self.fault.is_some().then_some(Quirk::TooLarge));
+        }
+        let written = Written {
+            quirks: self.list(quirks),
+            definitions: self.list(self.finished.clone()),
+            ..Written::NOTHING
+        };
+        let facets = self.list(vec![Facet::Written(self.arena.alloc(written))]);
+        self.arena.alloc(Node { shape: Shape::Same(self.arena.alloc(node)), facets })
+    }
+
+    /// Pays for work on a value, if there is fuel for it.
+    fn spend(&mut self, value: &Value) -> Option<()> {
+        if self.fuel > 0 {
+            self.fuel = self.fuel.saturating_sub(weight(value));
+        }
+        if self.fuel == 0 {
+            self.fault
+                .get_or_insert_with(|| "merging `allOf` and `$ref` makes it too large".into());
+        }
+        (self.fuel > 0).then_some(())
+    }
+
+    fn copy(&mut self, value: &Value) -> Option<Value> {
+        self.spend(value).map(|()| value.clone())
+    }
+
+    /// The node of a schema that stays in the document.
+    fn referenced(&mut self, schema: &Value) -> Node<'a> {
+        let mut copy = self.copy(schema).unwrap_or(Value::Bool(true));
+        if let (Value::Object(keywords), true) = (&mut copy, std::ptr::eq(schema, self.root)) {
+            keywords.retain(|keyword, _| keyword != "$schema" && keyword != "$id");
+        }
+        self.node(copy)
+    }
+
+    fn node(&mut self, schema: Value) -> Node<'a> {
+        if self.depth >= Self::MAX_DEPTH {
+            self.fault.get_or_insert_with(|| "it is over 64 schemas deep".into());
+            return Node::of(Shape::Any);
+        }
+        let Value::Object(mut keywords) = schema else {
+            let draft = Draft { quirks: vec![Quirk::BooleanSchema], ..Draft::new(Keywords::new()) };
+            return self.finish(if schema == false { Shape::Never } else { Shape::Any }, draft);
+        };
+        keywords.retain(|keyword, _| keyword != "$defs" && keyword != "definitions");
+        let (inlining, mut draft) = (self.inlining.len(), Draft::new(keywords));
+        self.depth += 1;
+        self.merge(&mut draft);
+        self.annotations(&mut draft);
+        let shape = self
+            .reference(&mut draft)
+            .or_else(|| self.choice(&mut draft))
+            .unwrap_or_else(|| self.typed(&mut draft));
+        let node = self.finish(shape, draft);
+        self.depth -= 1;
+        self.inlining.truncate(inlining);
+        node
+    }
+
+    fn annotations(&mut self, draft: &mut Draft<'a>) {
+        let description = draft.take("description", |text| Some(self.escaped(text.as_str()?)));
+        draft.facets.extend(description.map(Facet::Description));
+        for keyword in [Keyword::Title, Keyword::Default, Keyword::Examples] {
+            let json = draft.take(keyword.as_str(), |value| Some(self.json(value)));
+            draft.facets.extend(json.map(|json| Facet::Note(keyword, json)));
+        }
+    }
+
+    /// Carries the keywords that are left as text.
+    fn finish(&mut self, shape: Shape<'a>, mut draft: Draft<'a>) -> Node<'a> {
+        let mut raw: Vec<Raw<'a>> = Vec::new();
+        for (keyword, value) in std::mem::take(&mut draft.left) {
+            raw.extend(self.raw(&keyword, value, &mut draft));
+        }
+        if !(raw.is_empty() && draft.quirks.is_empty()) {
+            let (raw, quirks, hoisted) =
+                (self.list(raw), self.list(draft.quirks), self.list(draft.hoisted));
+            draft.facets.push(Facet::Written(self.arena.alloc(Written {
+                raw,
+                quirks,
+                hoisted,
+                definitions: &[],
+            })));
+        }
+        Node { shape, facets: self.list(draft.facets) }
+    }
+
+    fn list<T>(&self, items: Vec<T>) -> &'a [T] {
+        self.arena.alloc_slice_fill_iter(items)
+    }
+
+    fn json(&self, value: &Value) -> &'a str {
+        self.arena.alloc_str(&value.to_string())
+    }
+
+    fn escaped(&self, text: &str) -> &'a str {
+        escaped(text, self.arena)
+    }
+}
+
+/// Text as the tree holds it.
+pub(crate) fn escaped<'a>(text: &str, arena: &'a Bump) -> &'a str {
+    let json = Value::from(text).to_string();
+    arena.alloc_str(&json[1..json.len() - 1])
+}
+
+fn into_items(list: Option<Value>) -> Vec<Value> {
+    if let Some(Value::Array(items)) = list { items } else { Vec::new() }
+}
+
+fn strings(value: &Value) -> Option<Vec<String>> {
+    value.as_array()?.iter().map(|item| item.as_str().map(str::to_owned)).collect()
+}
