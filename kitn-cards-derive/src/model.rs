@@ -31,10 +31,16 @@ pub(crate) enum Body {
     /// On the wire it is its one field.
     Transparent(Box<Field>),
     /// On the wire it is another type: `from`, `try_from` or `as`.
-    StandIn(Box<Type>),
+    StandIn(Box<Type>, Vec<Held>),
     Enum(Tagging, Vec<Variant>),
     /// A mistake has been reported.
     Unknown,
+}
+
+/// A field of a type that another stands for.
+pub(crate) struct Held {
+    pub(crate) variant: Option<Ident>,
+    pub(crate) member: Member,
 }
 
 #[derive(Clone)]
@@ -113,6 +119,10 @@ pub(crate) struct Notes {
     pub(crate) description: Option<String>,
     pub(crate) facets: Vec<Facet>,
     pub(crate) checks: Vec<Path>,
+    /// Another type stands for the value on the wire.
+    pub(crate) converted: bool,
+    /// serde may leave the field out although it holds a value.
+    pub(crate) skippable: bool,
 }
 
 pub(crate) struct Facet {

@@ -9,8 +9,9 @@ pub use crate::card::set::{CardBuilder, CardVisitor, layout, tool_json};
 pub use crate::project::{
     Allowance, Blamed, Layout, Only, Projects, Verdict, strict_budget, strict_fails, strict_report,
 };
-pub use crate::read::PlanCache;
-pub use crate::schema::data::{CheckResult, Checks, Recursion};
+pub use crate::schema::data::{
+    CheckResult, Checks, Converted, Recursion, WithChecks, WithoutChecks,
+};
 pub use crate::schema::{
     CardSpec, Condition, Declared, Exclusion, Facet, Literal, Literals, More, NO_ALIASES, Node,
     Number, Object, Presence, Rule, Shape, UNDESCRIBED, USUAL, instance, integer_bound, lint,

@@ -60,12 +60,6 @@ pub(super) fn card(
 
             type Blame<__V: __p::Verdict> = Self;
             #answer
-
-            #[inline]
-            fn plans() -> &'static __p::PlanCache {
-                static __PLANS: __p::PlanCache = __p::PlanCache::new();
-                &__PLANS
-            }
         }
 
         #blamed

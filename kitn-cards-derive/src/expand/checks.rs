@@ -6,7 +6,8 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Ident, Member, Path};
 
-use crate::model::{Body, Field, Fields, Item, Presence, Style, Tagging, Variant};
+use super::node::untagged;
+use crate::model::{Body, Field, Fields, Held, Item, Presence, Style, Tagging, Variant};
 
 pub(super) fn body(item: &Item) -> TokenStream {
     let of_self = |field: &Field| {
@@ -21,12 +22,35 @@ pub(super) fn body(item: &Item) -> TokenStream {
                 .iter()
                 .filter(|variant| !variant.fields.list.is_empty())
                 .map(|variant| arm(variant, tagging));
-            quote!(#[allow(unreachable_patterns)] match self { #(#arms)* _ => {} })
+            let variant = untagged(tagging, variants).map(|(position, variant)| {
+                let ident = &variant.ident;
+                quote!(if ::core::matches!(self, Self::#ident { .. }) {
+                    __checks.variant(<Self as __kitn::CardData>::NODE, #position);
+                })
+            });
+            quote!(#(#variant)* #[allow(unreachable_patterns)] match self { #(#arms)* _ => {} })
         }
-        Body::StandIn(_) | Body::Unknown => TokenStream::new(),
+        Body::StandIn(_, held) if !item.packed => held.iter().map(held_field).collect(),
+        Body::StandIn(..) | Body::Unknown => TokenStream::new(),
     };
     let own = item.notes.checks.iter().map(|check| call(check, &quote!(self)));
     quote!(#inner #(#own)*)
+}
+
+fn held_field(Held { variant, member }: &Held) -> TokenStream {
+    let (variant, checks) = (variant.iter(), converted(&quote!(__held)));
+    quote! {
+        #[allow(irrefutable_let_patterns)]
+        if let Self #(::#variant)* { #member: __held, .. } = self { #checks }
+    }
+}
+
+/// The checks of a value that another type stands for, if its own type has any.
+fn converted(reference: &TokenStream) -> TokenStream {
+    quote!({
+        use __p::{WithChecks as _, WithoutChecks as _};
+        (&__p::Converted(#reference)).run_own_checks(__checks);
+    })
 }
 
 fn arm(variant: &Variant, tagging: &Tagging) -> TokenStream {
@@ -74,9 +98,12 @@ fn under(key: &str, inner: &TokenStream) -> TokenStream {
 }
 
 fn value(field: &Field, reference: &TokenStream) -> TokenStream {
-    let nested = (!field.stands_in)
-        .then(|| method(field, "run_checks"))
-        .map(|method| quote!(#method(#reference, __checks);));
+    let nested = if field.stands_in {
+        converted(reference)
+    } else {
+        let method = method(field, "run_checks");
+        quote!(#method(#reference, __checks);)
+    };
     let own = field.notes.checks.iter().map(|check| call(check, reference));
     quote!(#nested #(#own)*)
 }

@@ -20,7 +20,9 @@ pub(super) fn notes(notes: &Notes, scope: &Scope) -> TokenStream {
 pub(super) fn list(notes: &Notes, scope: &Scope) -> TokenStream {
     let facets = notes.facets.iter().map(|own| facet(own, scope));
     let checked = (!notes.checks.is_empty()).then(|| quote!(__p::Facet::Checked));
-    quote!(#(#facets,)* #checked)
+    let converted = notes.converted.then(|| quote!(__p::Facet::Converted,));
+    let skippable = notes.skippable.then(|| quote!(__p::Facet::Skippable,));
+    quote!(#(#facets,)* #converted #skippable #checked)
 }
 
 pub(super) fn facet(facet: &Facet, scope: &Scope) -> TokenStream {

@@ -17,7 +17,7 @@ pub(super) struct Instance {
 impl Instance {
     pub(super) fn new(item: &Item, scope: &Scope) -> Self {
         let fields = item.body.fields();
-        let stand_in = if let Body::StandIn(ty) = &item.body { Some(&**ty) } else { None };
+        let stand_in = if let Body::StandIn(ty, _) = &item.body { Some(&**ty) } else { None };
         let mut types = Vec::new();
         for ty in fields.iter().map(|field| &field.ty).chain(stand_in) {
             let written = ty.to_token_stream();

@@ -30,13 +30,19 @@ pub(super) fn item(item: &Item, scope: &Scope) -> Lints {
     item.body.fields().into_iter().for_each(|field| linter.field(field));
     item.body.field_groups().into_iter().for_each(|fields| linter.fields(fields));
     match &item.body {
-        Body::StandIn(ty) => linter.stand_in(ty),
+        Body::StandIn(ty, _) => linter.stand_in(ty),
         Body::Struct { fields, tag } => {
             linter.flattened(fields, usize::from(tag.is_some()), || {
                 node::struct_shape(fields, tag.as_ref(), scope)
             });
         }
         Body::Enum(tagging, variants) => {
+            let untagged: Vec<_> = node::untagged(tagging, variants).collect();
+            let names: Vec<_> = untagged.iter().map(|(_, it)| it.ident.to_string()).collect();
+            for (count, (position, variant)) in (1..).zip(&untagged).skip(1) {
+                let names = &names[..count];
+                linter.add(variant.ident.span(), quote!(shadowed(#own, #position, &[#(#names),*])));
+            }
             for variant in variants {
                 let (fields, whole) =
                     (&variant.fields, || Enum { tagging, variants, scope }.variant(variant));

@@ -30,7 +30,7 @@ pub(crate) fn item(item: &Item) -> TokenStream {
     let scope = Scope::new(item);
     let (ident, node) = (&item.ident, node::item(item, &scope));
     let name = escape(&ident.unraw().to_string());
-    let transparent = matches!(item.body, Body::Transparent(_) | Body::StandIn(_));
+    let transparent = matches!(item.body, Body::Transparent(_) | Body::StandIn(..));
     let origin = origin(item);
     let origin = quote!(__p::mix_text(#origin, ::core::module_path!()));
     let instance = Instance::new(item, &scope);

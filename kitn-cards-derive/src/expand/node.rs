@@ -13,7 +13,7 @@ pub(super) fn item(item: &Item, scope: &Scope) -> TokenStream {
     let shape = match &item.body {
         Body::Struct { fields, tag } => struct_shape(fields, tag.as_ref(), scope),
         Body::Transparent(field) => same(field, scope),
-        Body::StandIn(ty) => {
+        Body::StandIn(ty, _) => {
             let node = scope.node(ty);
             quote!(__p::Shape::Same(#node))
         }
@@ -182,6 +182,21 @@ fn rule(rule: &Rule, fields: &Fields) -> Option<TokenStream> {
     Some(quote!(__p::Rule { when: #when, names: &[#(#names),*], all: #all }))
 }
 
+/// Whether the variant is one of the enum's plain strings, which share one place in its union.
+fn is_word(tagging: &Tagging, variant: &Variant) -> bool {
+    matches!(tagging, Tagging::External) && variant.fields.style == Style::Unit && !variant.untagged
+}
+
+/// Each variant that has no tag, with its position in the enum's union.
+pub(super) fn untagged<'v>(
+    tagging: &'v Tagging,
+    variants: &'v [Variant],
+) -> impl Iterator<Item = (usize, &'v Variant)> {
+    let first = usize::from(variants.iter().any(|variant| is_word(tagging, variant)));
+    let others = (first..).zip(variants.iter().filter(|variant| !is_word(tagging, variant)));
+    others.filter(move |(_, variant)| variant.untagged || matches!(tagging, Tagging::Untagged))
+}
+
 pub(super) struct Enum<'a> {
     pub(super) tagging: &'a Tagging,
     pub(super) variants: &'a [Variant],
@@ -190,12 +205,8 @@ pub(super) struct Enum<'a> {
 
 impl Enum<'_> {
     fn shape(&self) -> TokenStream {
-        let is_word = |variant: &&Variant| {
-            matches!(self.tagging, Tagging::External)
-                && variant.fields.style == Style::Unit
-                && !variant.untagged
-        };
-        let (words, others): (Vec<_>, Vec<_>) = self.variants.iter().partition(is_word);
+        let (words, others): (Vec<_>, Vec<_>) =
+            self.variants.iter().partition(|variant| is_word(self.tagging, variant));
         let values = words
             .iter()
             .map(|word| literal(&word.name, word.notes.description.as_deref().unwrap_or_default()));

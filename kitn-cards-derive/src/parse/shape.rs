@@ -5,12 +5,12 @@ use serde_derive_internals::ast::{self, Container, Data};
 use serde_derive_internals::attr::{self, TagType};
 use serde_derive_internals::name::{MultiName, Name as SerdeName};
 use syn::spanned::Spanned;
-use syn::{Attribute, Type};
+use syn::{Attribute, Ident, Type};
 
 use super::keys::Place;
 use super::options::Options;
 use crate::errors::Errors;
-use crate::model::{Body, Field, Fields, Name, Presence, Rule, Style, Tagging, Variant};
+use crate::model::{Body, Field, Fields, Held, Name, Presence, Rule, Style, Tagging, Variant};
 
 pub(super) fn body(container: &Container<'_>, options: &mut Options, errors: &mut Errors) -> Body {
     let (attrs, rules) = (&container.attrs, std::mem::take(&mut options.rules));
@@ -25,6 +25,7 @@ pub(super) fn body(container: &Container<'_>, options: &mut Options, errors: &mu
         );
     }
     if let Some(ty) = stand_in {
+        options.notes.converted = true;
         return stood_in_for(container, ty, errors);
     }
     if let Some(into) = attrs.type_into() {
@@ -68,7 +69,18 @@ fn stood_in_for(container: &Container<'_>, ty: Type, errors: &mut Errors) -> Bod
     for attribute in attributes.filter(|attribute| attribute.path().is_ident("card")) {
         errors.over(attribute, "this would have no effect, because another type stands for this one on the wire: move it to that type, or onto this type as a whole");
     }
-    Body::StandIn(Box::new(ty))
+    let held = |variant: Option<&Ident>, fields: &[ast::Field<'_>]| -> Vec<_> {
+        let members = fields.iter().map(|field| field.member.clone());
+        members.map(|member| Held { variant: variant.cloned(), member }).collect()
+    };
+    let held = match &container.data {
+        Data::Struct(_, fields) => held(None, fields),
+        Data::Enum(variants) => variants
+            .iter()
+            .flat_map(|variant| held(Some(&variant.ident), &variant.fields))
+            .collect(),
+    };
+    Body::StandIn(Box::new(ty), held)
 }
 
 fn variant(
@@ -146,6 +158,11 @@ fn field(field: &ast::Field<'_>, container: &attr::Container, errors: &mut Error
         (attr::Default::Default, _) if !stands_in => Presence::TypeDefault,
         _ => Presence::Defaulted,
     };
+    let skips_values = attrs.skip_serializing_if().is_some_and(|test| {
+        test.path.segments.last().is_none_or(|function| function.ident != "is_none")
+    });
+    options.notes.converted = stands_in;
+    options.notes.skippable = attrs.skip_serializing() || skips_values;
     Field {
         member: field.member.clone(),
         name: name(attrs.name(), attrs.aliases().iter(), errors),

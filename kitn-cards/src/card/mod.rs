@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 
 use crate::card::answer::Acceptance;
 use crate::project::{Blamed, Verdict};
-use crate::read::{self, Manner, Outcome, PlanCache};
+use crate::read::{self, Manner, Outcome, Plan};
 use crate::schema::CardSpec;
 use crate::{AnswerError, Arguments, CardData, EventKind, Issues, Limits, Reader};
 
@@ -51,9 +51,6 @@ pub trait Card: CardData + Serialize + DeserializeOwned {
     #[doc(hidden)]
     type Blame<V: Verdict>: Blamed<V>;
 
-    #[doc(hidden)]
-    fn plans() -> &'static PlanCache;
-
     /// Checks data against the card exactly, with no repairs, and gives the card.
     fn validate<'a>(data: impl Into<Arguments<'a>>) -> Result<Self, Issues> {
         Reader::new().validate(data)
@@ -72,11 +69,6 @@ impl<C: Card> Card for Box<C> {
     fn accept_event(&self, event: &EventKind) -> Acceptance<C::Answer> {
         C::accept_event(self, event)
     }
-
-    #[inline]
-    fn plans() -> &'static PlanCache {
-        C::plans()
-    }
 }
 
 /// Forced inline, here and in its callers: each layer would otherwise move the whole card.
@@ -86,5 +78,5 @@ pub(crate) fn read_card<C: Card>(
     manner: Manner,
     limits: &Limits,
 ) -> Outcome<C> {
-    read::read(C::plans().get(C::SPEC.node), arguments, manner, limits)
+    read::read(Plan::of(C::SPEC.node), arguments, manner, limits)
 }

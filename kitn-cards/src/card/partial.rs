@@ -80,7 +80,7 @@ impl<'r> PartialCard<'r> {
             type Output = &'static Plan;
 
             fn card<C: Card>(self, _: impl FnOnce(C) -> S) -> &'static Plan {
-                C::plans().get(C::SPEC.node)
+                Plan::of(C::SPEC.node)
             }
         }
 

@@ -14,7 +14,6 @@ use serde_json::Value;
 pub use arguments::Arguments;
 pub(crate) use arguments::{too_large, unwrap};
 pub(crate) use plan::Plan;
-pub use plan::PlanCache;
 pub(crate) use walk::Manner;
 
 use crate::base::issue::{Issue, Repair};
@@ -83,9 +82,14 @@ fn walk<'s, T: CardData + DeserializeOwned>(
     let log = &mut walker.state.log;
     match &value {
         Some(value) => {
-            let mut checks = Checks { issues: Vec::new(), room: log.room_left() };
+            let mut checks =
+                Checks { found: Vec::new(), room: log.room_left(), wants_variants: false };
             value.run_checks(&mut checks);
-            checks.issues.iter().for_each(|issue| log.add(issue.keyword, &|| issue.clone()));
+            for found in checks.found {
+                if let crate::schema::data::Found::Issue(issue) = found {
+                    log.add(issue.keyword, &|| issue.clone());
+                }
+            }
             log.finish(notes);
         }
         None => explain(walker.source.fault(), log, notes),
@@ -116,6 +120,5 @@ pub(crate) fn read_part(plan: &Plan, part: plan::Id, text: &str, limits: &Limits
 /// Any JSON, within the limits and with no key twice.
 #[cfg(feature = "registry")]
 pub(crate) fn parse_json(json: Arguments<'_>, limits: &Limits) -> Outcome<Value> {
-    static PLANS: PlanCache = PlanCache::new();
-    read(PLANS.get(Value::NODE), json, Manner::EXACT, limits)
+    read(Plan::of(Value::NODE), json, Manner::EXACT, limits)
 }

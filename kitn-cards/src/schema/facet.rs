@@ -27,6 +27,12 @@ pub enum Facet<'a> {
     Hard,
     /// A check function runs on the value.
     Checked,
+    /// The Rust type is made from the JSON value, and may write it back differently.
+    Converted,
+    /// serde may leave the field out although it holds a value.
+    Skippable,
+    /// The type is meant to keep a number's digits, so one that it would round is an issue.
+    Exact,
     Written(&'a Written<'a>),
 }
 
@@ -83,6 +89,9 @@ impl<'a> Facet<'a> {
                 | Self::Note(..)
                 | Self::Hint(..)
                 | Self::Checked
+                | Self::Converted
+                | Self::Skippable
+                | Self::Exact
                 | Self::Written(_)
         )
     }
@@ -105,6 +114,7 @@ impl<'a> Facet<'a> {
         match (self, inner) {
             (Self::Description(_), Self::Description(_))
             | (Self::UniqueItems, Self::UniqueItems)
+            | (Self::Converted, Self::Converted)
             | (Self::Checked, Self::Checked) => true,
             (Self::Note(a, _), Self::Note(b, _)) => *a as u8 == *b as u8,
             (Self::Hint(a, _), Self::Hint(b, _))

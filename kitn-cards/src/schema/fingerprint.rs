@@ -105,7 +105,7 @@ const fn mix_facets(mut hash: u64, facets: &[Facet<'_>]) -> u64 {
                 });
                 hash
             }
-            Facet::Hint(..) | Facet::UniqueItems | Facet::Hard | Facet::Checked => hash,
+            _ => hash,
         };
     });
     hash

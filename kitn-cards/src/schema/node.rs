@@ -138,6 +138,11 @@ pub enum Presence {
 }
 
 impl Property<'_> {
+    /// Whether serde has a default for it.
+    pub(crate) const fn is_defaulted(&self) -> bool {
+        matches!(self.presence, Presence::Defaulted | Presence::TypeDefault)
+    }
+
     pub(crate) const fn is_flattened(&self) -> bool {
         matches!(self.presence, Presence::Flattened | Presence::Content)
     }

@@ -174,8 +174,8 @@ fn unique_by_reaches_through_any_number_of_enums() {
     #[derive(Debug, CardData, Serialize, Deserialize)]
     #[serde(untagged)]
     enum Or<T> {
-        Inner(T),
         Flagged { id: u8, flag: bool },
+        Inner(T),
     }
 
     #[derive(Debug, Card, Serialize, Deserialize)]

@@ -67,22 +67,3 @@ fn an_integer_key_must_fit_its_type() {
     assert!(validator(&parse(Maps::SCHEMA)).is_valid(&instance));
     assert!(Maps::validate(&instance).unwrap_err().iter().all(is_key_out_of_range));
 }
-
-#[test]
-fn an_untagged_enum_is_held_to_the_variant_that_serde_builds() {
-    /// Two variants that only a constraint tells apart.
-    #[derive(Debug, Card, Serialize, Deserialize)]
-    #[serde(untagged)]
-    enum Overlap {
-        Short {
-            #[card(max_length = 1)]
-            text: String,
-        },
-        Long {
-            text: String,
-        },
-    }
-    let instance = json!({ "text": "long" });
-    assert!(validator(&parse(Overlap::SCHEMA)).is_valid(&instance));
-    assert!(Overlap::validate(&instance).is_err());
-}

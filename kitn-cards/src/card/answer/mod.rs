@@ -9,7 +9,7 @@ use serde_json::Value;
 pub use error::AnswerError;
 
 use crate::card::envelope::Tidy;
-use crate::read::{Manner, Outcome, PlanCache, read};
+use crate::read::{Manner, Outcome, Plan, read};
 use crate::schema::Node;
 use crate::{
     Card, CardData, CardEnvelope, CardEvent, CardResolution, CardSet, CheckFailure, EventKind,
@@ -99,8 +99,7 @@ impl<S: CardSet> CardEnvelope<S> {
 
 /// Reads JSON as a type that is not a card, by that type's rules.
 pub(crate) fn read_data<T: CardData + DeserializeOwned>(data: &Value) -> Result<T, Issues> {
-    static PLANS: PlanCache = PlanCache::new();
-    match read(PLANS.get(T::NODE), data.into(), Manner::STORED, &Limits::DEFAULT) {
+    match read(Plan::of(T::NODE), data.into(), Manner::STORED, &Limits::DEFAULT) {
         Outcome { value: Some(value), issues, .. } if issues.is_empty() => Ok(value),
         Outcome { issues, .. } => Err(Issues(issues)),
     }

@@ -9,7 +9,7 @@ use serde::de::{DeserializeOwned, Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use crate::read::{Arguments, Manner, Outcome, PlanCache, read};
+use crate::read::{Arguments, Manner, Outcome, Plan, read};
 use crate::{CardData, Issues, Limits};
 
 /// The name by which `RawValue` asks for raw text. Unlike `RawValue`, we go on as usual with a
@@ -47,8 +47,7 @@ impl Part<'_> {
     }
 
     pub(super) fn open<T: CardData + DeserializeOwned>(&self) -> Result<T, Issues> {
-        static PLANS: PlanCache = PlanCache::new();
-        self.open_with(|part, manner, limits| read(PLANS.get(T::NODE), part, manner, limits))
+        self.open_with(|part, manner, limits| read(Plan::of(T::NODE), part, manner, limits))
     }
 }
 

@@ -1,35 +1,26 @@
+//! The plans of derived types. This is the crate's only global state.
+
 use std::sync::OnceLock;
 
 use super::Plan;
 use crate::schema::Node;
 
-/// The plans of one card type: a list, because the instances of a generic card share one `static`.
-#[derive(Default)]
-pub struct PlanCache(OnceLock<Box<Entry>>);
+/// A list that only grows, so that reading it takes no lock.
+struct Bucket(OnceLock<Box<(&'static Node<'static>, Plan, Bucket)>>);
 
-struct Entry {
-    node: &'static Node<'static>,
-    plan: Plan,
-    next: PlanCache,
-}
+static BUCKETS: [Bucket; 251] = [const { Bucket(OnceLock::new()) }; _];
 
-impl PlanCache {
-    /// An empty cache.
-    pub const fn new() -> Self {
-        Self(OnceLock::new())
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, node: &'static Node<'static>) -> &Plan {
-        let mut cache = self;
+impl Plan {
+    /// The plan of a derived type, made on first use.
+    pub(crate) fn of(node: &'static Node<'static>) -> &'static Self {
+        let mut bucket = &BUCKETS[std::ptr::from_ref(node).addr() % BUCKETS.len()];
         loop {
-            let entry = cache.0.get_or_init(|| {
-                Box::new(Entry { node, plan: Plan::new(node, true), next: Self::new() })
-            });
-            if std::ptr::eq(entry.node, node) {
-                return &entry.plan;
+            let new = || Box::new((node, Self::new(node, true), Bucket(OnceLock::new())));
+            let (known, plan, next) = &**bucket.0.get_or_init(new);
+            if std::ptr::eq(*known, node) {
+                return plan;
             }
-            cache = &entry.next;
+            bucket = next;
         }
     }
 }

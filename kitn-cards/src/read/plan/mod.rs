@@ -13,7 +13,6 @@ mod union;
 
 use std::ops::{Index, Range};
 
-pub use cache::PlanCache;
 pub(crate) use digest::{Digest, Digests};
 pub(crate) use key::{Key, Window};
 pub(crate) use name::{Name, Names};

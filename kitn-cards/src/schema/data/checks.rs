@@ -1,4 +1,6 @@
-use crate::base::issue::{Issue, Segment};
+use super::CardData;
+use crate::base::issue::{Issue, Path, Segment};
+use crate::schema::Node;
 
 /// What a `#[card(check = ..)]` function may fail with: a message, an [`Issue`], or several.
 ///
@@ -56,52 +58,91 @@ impl<E: CheckFailure> CheckResult for Result<(), E> {
     }
 }
 
-/// The issues that check functions have found. Paths grow on the way back out, so a value with
-/// nothing to check costs nothing.
+/// What a walk over a built value finds. Paths grow on the way back out, so a value with nothing
+/// to check costs nothing.
 #[doc(hidden)]
 pub struct Checks {
-    pub(crate) issues: Vec<Issue>,
-    /// One more than may be kept, so that the reader can tell that there were too many.
+    pub(crate) found: Vec<Found>,
+    /// How many more issues are of use.
     pub(crate) room: usize,
+    pub(crate) wants_variants: bool,
+}
+
+pub(crate) enum Found {
+    /// From a check function.
+    Issue(Issue),
+    /// The value at this path is the variant at this position of an untagged enum.
+    Variant(Path, &'static Node<'static>, usize),
 }
 
 #[doc(hidden)]
 impl Checks {
     #[inline]
     pub fn report(&mut self, result: Result<(), Vec<Issue>>) {
-        if let Err(issues) = result {
-            let room = self.room - self.issues.len();
-            self.issues.extend(issues.into_iter().take(room));
+        if let Err(mut issues) = result {
+            issues.truncate(self.room);
+            self.room -= issues.len();
+            self.found.extend(issues.into_iter().map(Found::Issue));
+        }
+    }
+
+    #[inline]
+    pub fn variant(&mut self, union: &'static Node<'static>, position: usize) {
+        if self.wants_variants {
+            self.found.push(Found::Variant(Path::default(), union, position));
         }
     }
 
     /// Marks the start of a field's checks.
     #[inline]
     pub fn mark(&self) -> usize {
-        self.issues.len()
+        self.found.len()
     }
 
-    /// Places the issues found since `mark` under this key.
+    /// Places all that was found since `mark` under this key.
     #[inline]
     pub fn under(&mut self, mark: usize, key: &str) {
-        self.place(mark, || Segment::from(key));
+        if self.mark() > mark {
+            self.prepend(mark, key.into());
+        }
     }
 
     #[inline]
     pub fn at(&mut self, mark: usize, index: usize) {
-        self.place(mark, || Segment::Index(index));
-    }
-
-    /// Forced inline, so that it vanishes for a value with no check functions.
-    #[inline(always)]
-    pub(crate) fn place(&mut self, mark: usize, segment: impl Fn() -> Segment) {
-        if self.issues.len() > mark {
-            self.prepend(mark, segment());
+        if self.mark() > mark {
+            self.prepend(mark, index.into());
         }
     }
 
     #[cold]
-    fn prepend(&mut self, mark: usize, segment: Segment) {
-        segment.prepend_to(self.issues[mark..].iter_mut().map(|issue| &mut issue.path));
+    pub(crate) fn prepend(&mut self, mark: usize, segment: Segment) {
+        segment.prepend_to(self.found[mark..].iter_mut().map(|found| match found {
+            Found::Issue(Issue { path, .. }) | Found::Variant(path, ..) => path,
+        }));
     }
 }
+
+/// A value that another type stands for on the wire. Method lookup finds [`WithChecks`] if its own
+/// type is `CardData`, and [`WithoutChecks`] otherwise.
+pub struct Converted<'a, T: ?Sized>(pub &'a T);
+
+pub trait WithChecks {
+    fn run_own_checks(&self, checks: &mut Checks);
+}
+
+impl<T: CardData + ?Sized> WithChecks for Converted<'_, T> {
+    #[inline]
+    fn run_own_checks(&self, checks: &mut Checks) {
+        // Its variants are not those of the JSON.
+        let wanted = std::mem::take(&mut checks.wants_variants);
+        self.0.run_checks(checks);
+        checks.wants_variants = wanted;
+    }
+}
+
+pub trait WithoutChecks {
+    #[inline]
+    fn run_own_checks(&self, _: &mut Checks) {}
+}
+
+impl<T: ?Sized> WithoutChecks for &Converted<'_, T> {}

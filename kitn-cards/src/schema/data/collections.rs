@@ -31,7 +31,7 @@ lists! {
     [] [T] => [];
     [] VecDeque<T> => [];
     [] LinkedList<T> => [];
-    [const N: usize] [T; N] => [Facet::Count(Keyword::MinItems, N), Facet::Count(Keyword::MaxItems, N)];
+    [const N: usize] [T; N] => [Facet::Converted, Facet::Count(Keyword::MinItems, N), Facet::Count(Keyword::MaxItems, N)];
     [] BTreeSet<T> => [Facet::UniqueItems];
     [S] HashSet<T, S> => [Facet::UniqueItems];
     [S] IndexSet<T, S> => [Facet::UniqueItems];
@@ -48,7 +48,9 @@ macro_rules! maps {
                     let mark = checks.mark();
                     key.run_checks(checks);
                     value.run_checks(checks);
-                    checks.place(mark, || key_segment(key));
+                    if checks.mark() > mark {
+                        checks.prepend(mark, key_segment(key));
+                    }
                 }
             }
         }

@@ -2,7 +2,8 @@
 #![allow(unused_imports, reason = "every use is behind a feature")]
 
 use super::leaves;
-use crate::schema::{Facet, Shape};
+use crate::schema::Facet::{self, Converted};
+use crate::schema::Shape;
 
 /// RFC 3339 has no times without an offset, so no `format` fits these.
 #[cfg(any(feature = "chrono", feature = "jiff"))]
@@ -21,48 +22,50 @@ mod local {
 
 leaves! {
     #[cfg(feature = "url")]
-    url::Url => Shape::String, [Facet::Format("uri")];
+    url::Url => Shape::String, [Converted, Facet::Format("uri")];
     #[cfg(feature = "uuid")]
-    uuid::Uuid => Shape::String, [Facet::Format("uuid")];
+    uuid::Uuid => Shape::String, [Converted, Facet::Format("uuid")];
     #[cfg(feature = "rust_decimal")]
-    rust_decimal::Decimal => Shape::String, [Facet::Pattern(r"^-?\\d{1,29}(\\.\\d{1,28})?$")];
+    rust_decimal::Decimal => Shape::String, [Facet::Exact, Converted, Facet::Pattern(r"^-?\\d{1,29}(\\.\\d{1,28})?$")];
 
     #[cfg(feature = "chrono")]
-    chrono::NaiveDate => Shape::String, [Facet::Format("date")];
+    chrono::NaiveDate => Shape::String, [Converted, Facet::Format("date")];
     #[cfg(feature = "chrono")]
-    chrono::NaiveTime => Shape::String, [local::TIME, local::TIME_CONTROL];
+    chrono::NaiveTime => Shape::String, [Converted, local::TIME, local::TIME_CONTROL];
     #[cfg(feature = "chrono")]
-    chrono::NaiveDateTime => Shape::String, [local::DATE_TIME, local::DATE_TIME_CONTROL];
+    chrono::NaiveDateTime => Shape::String, [Converted, local::DATE_TIME, local::DATE_TIME_CONTROL];
 
     #[cfg(feature = "jiff")]
-    jiff::Timestamp => Shape::String, [Facet::Format("date-time")];
+    jiff::Timestamp => Shape::String, [Converted, Facet::Format("date-time")];
     #[cfg(feature = "jiff")]
-    jiff::civil::Date => Shape::String, [Facet::Format("date")];
+    jiff::civil::Date => Shape::String, [Converted, Facet::Format("date")];
     #[cfg(feature = "jiff")]
-    jiff::civil::Time => Shape::String, [local::TIME, local::TIME_CONTROL];
+    jiff::civil::Time => Shape::String, [Converted, local::TIME, local::TIME_CONTROL];
     #[cfg(feature = "jiff")]
-    jiff::civil::DateTime => Shape::String, [local::DATE_TIME, local::DATE_TIME_CONTROL];
+    jiff::civil::DateTime => Shape::String, [Converted, local::DATE_TIME, local::DATE_TIME_CONTROL];
     #[cfg(feature = "jiff")]
-    jiff::Zoned => Shape::String, [Facet::Pattern(
+    jiff::Zoned => Shape::String, [Converted, Facet::Pattern(
         r"^\\d{4}-\\d{2}-\\d{2}T\\d{2}:\\d{2}:\\d{2}(\\.\\d{1,9})?[+-]\\d{2}:\\d{2}\\[[^\\]]+\\]$"
     )];
 
     #[cfg(feature = "time")]
-    time::Date => Shape::String, [Facet::Format("date")];
+    time::Date => Shape::String, [Converted, Facet::Format("date")];
     #[cfg(feature = "time")]
-    time::Time => Shape::String, [Facet::Pattern(r"^([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d\\.\\d{1,9}$")];
+    time::Time => Shape::String, [Converted, Facet::Pattern(r"^([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d\\.\\d{1,9}$")];
     #[cfg(feature = "time")]
-    time::PrimitiveDateTime => Shape::String, [Facet::Pattern(
+    time::PrimitiveDateTime => Shape::String, [Converted, Facet::Pattern(
         r"^\\d{4}-\\d{2}-\\d{2} \\d{2}:\\d{2}:\\d{2}\\.\\d{1,9}$"
     )];
     #[cfg(feature = "time")]
-    time::OffsetDateTime => Shape::String, [Facet::Pattern(
+    time::OffsetDateTime => Shape::String, [Converted, Facet::Pattern(
         r"^\\d{4}-\\d{2}-\\d{2} \\d{2}:\\d{2}:\\d{2}\\.\\d{1,9} [+-]\\d{2}:\\d{2}:\\d{2}$"
     )];
 }
 
 #[cfg(feature = "chrono")]
 impl<Zone: chrono::TimeZone> crate::CardData for chrono::DateTime<Zone> {
-    const NODE: &'static crate::schema::Node<'static> =
-        &crate::schema::Node { shape: Shape::String, facets: &[Facet::Format("date-time")] };
+    const NODE: &'static crate::schema::Node<'static> = &crate::schema::Node {
+        shape: Shape::String,
+        facets: &[Converted, Facet::Format("date-time")],
+    };
 }

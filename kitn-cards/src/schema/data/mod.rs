@@ -6,7 +6,8 @@ mod crates;
 mod scalars;
 mod wrappers;
 
-pub use checks::{CheckFailure, CheckResult, Checks};
+pub(crate) use checks::Found;
+pub use checks::{CheckFailure, CheckResult, Checks, Converted, WithChecks, WithoutChecks};
 pub use wrappers::Recursion;
 
 use crate::schema::Node;

@@ -28,15 +28,15 @@ leaves! {
     String => Shape::String;
     std::path::Path => Shape::String;
     std::path::PathBuf => Shape::String;
-    char => Shape::String, [Facet::Count(Keyword::MinLength, 1), Facet::Count(Keyword::MaxLength, 1)];
-    Ipv4Addr => Shape::String, [Facet::Format("ipv4")];
-    Ipv6Addr => Shape::String, [Facet::Format("ipv6")];
+    char => Shape::String, [Facet::Converted, Facet::Count(Keyword::MinLength, 1), Facet::Count(Keyword::MaxLength, 1)];
+    Ipv4Addr => Shape::String, [Facet::Converted, Facet::Format("ipv4")];
+    Ipv6Addr => Shape::String, [Facet::Converted, Facet::Format("ipv6")];
     IpAddr => Shape::Union(
         &[Node::of(Shape::Same(Ipv4Addr::NODE)), Node::of(Shape::Same(Ipv6Addr::NODE))],
         Exclusion::AnyOf,
     );
     serde_json::Value => Shape::Any;
-    serde_json::Number => Shape::Number(f64::MAX);
+    serde_json::Number => Shape::Number(f64::MAX), [Facet::Exact];
     serde_json::Map<String, serde_json::Value> => Shape::Map { key: Node::STRING, value: Node::ANY };
 }
 

@@ -3,6 +3,8 @@
 
 mod constraint;
 mod structure;
+mod untagged;
 
 pub use constraint::{condition, empty_default, facet};
 pub use structure::{custom_option, distinct, flattened, may_be_skipped, root, stand_in};
+pub use untagged::shadowed;
