@@ -29,22 +29,13 @@ pub(super) struct Assembly {
     pub(super) paused: bool,
     /// The JSON values that are kept.
     values: usize,
-    /// By call.
-    progress: Vec<Progress>,
+    /// By call: how many bytes of its arguments were passed on.
+    emitted: Vec<usize>,
     /// The calls before this one have been released.
     released: usize,
     ids: HashMap<String, usize>,
     /// From the provider's index to a position in `parts`.
     slots: BTreeMap<u64, usize>,
-}
-
-/// Lengths of a call's arguments.
-#[derive(Default)]
-struct Progress {
-    /// What was passed on.
-    emitted: usize,
-    /// What is known to be one JSON value.
-    whole: usize,
 }
 
 impl Assembly {
@@ -62,7 +53,7 @@ impl Assembly {
         // An earlier stop reason says nothing of this call.
         self.ended = false;
         self.calls.push(ToolCall::blank());
-        self.progress.push(Progress::default());
+        self.emitted.push(0);
         self.parts.push(Part::Call(call));
         Ok(call)
     }
@@ -93,7 +84,7 @@ impl Assembly {
 
     /// Adds to a call's arguments, and passes on all that is new once the id and name are known.
     pub(super) fn argue(&mut self, position: usize, fragment: &str, emit: Emit<'_>) {
-        let (call, emitted) = (&mut self.calls[position], &mut self.progress[position].emitted);
+        let (call, emitted) = (&mut self.calls[position], &mut self.emitted[position]);
         call.arguments.push_str(fragment);
         let text = call.arguments.get(*emitted..).unwrap_or_default();
         if !(text.is_empty() || call.id.is_empty() || call.name.is_empty() || call.custom) {
@@ -105,7 +96,6 @@ impl Assembly {
     /// Takes arguments that came as JSON rather than as text, unless there are some already.
     pub(super) fn argue_json(&mut self, position: usize, json: Option<&RawValue>, emit: Emit<'_>) {
         if let Some(json) = json.filter(|_| self.calls[position].arguments.is_empty()) {
-            self.progress[position].whole = json.get().len();
             self.argue(position, json.get(), emit);
         }
     }
@@ -119,7 +109,7 @@ impl Assembly {
             None => {
                 whole.clone_into(arguments);
                 // What was passed on cannot be taken back, so nothing may follow it.
-                self.progress[position].emitted = usize::MAX;
+                self.emitted[position] = usize::MAX;
             }
         }
     }
@@ -189,9 +179,8 @@ impl Assembly {
             let values = self.values + arguments().map(values_in).sum::<usize>();
             at_most(values, self.limits.values, "values")?;
         }
-        for (call, progress) in self.calls.iter().zip(&self.progress) {
-            let is_whole = call.custom || call.arguments.len() == progress.whole;
-            if !is_whole && syntax(&call.arguments) == Syntax::CutOff {
+        for call in &self.calls {
+            if !call.custom && syntax(&call.arguments) == Syntax::CutOff {
                 let message = format_args!("the arguments of {} stop short", excerpt(&call.name));
                 return Err(Failure::new(TurnErrorKind::CutOff, message));
             }

@@ -24,12 +24,6 @@ impl Deref for Str<'_> {
     }
 }
 
-impl<'a> From<&'a str> for Str<'a> {
-    fn from(text: &'a str) -> Self {
-        Self { text: text.into(), is_json: false }
-    }
-}
-
 impl<'de: 'a, 'a> Deserialize<'de> for Str<'a> {
     #[inline]
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -53,7 +47,7 @@ impl<'de> Visitor<'de> for StrVisitor {
     }
 
     fn visit_borrowed_str<E: de::Error>(self, text: &'de str) -> Result<Str<'de>, E> {
-        Ok(text.into())
+        Ok(Str { text: text.into(), is_json: false })
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Str<'de>, E> {

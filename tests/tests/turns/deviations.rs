@@ -109,6 +109,17 @@ fn reasoning_details_are_joined_under_their_signature() {
 }
 
 #[test]
+fn reasoning_that_is_sent_in_two_places_is_joined_in_both() {
+    let detail = |text| json!([{"type": "reasoning.text", "text": text, "index": 0}]);
+    let thought =
+        |text| chunk(json!({"content": "", "reasoning": text, "reasoning_details": detail(text)}));
+    let said = chunk(json!({"content": "Hi"}));
+    let turn = read::<OpenAi>(&[thought("a"), thought("b"), thought("c"), said, finish("stop")]);
+    let message = json!({"role": "assistant", "content": "Hi", "reasoning": "abc", "reasoning_details": detail("abc")});
+    assert_eq!(turn.unwrap().reply(|_| unreachable!()), [message]);
+}
+
+#[test]
 fn responses_items_without_ids_and_with_late_arguments() {
     let item = |arguments| json!({"type": "function_call", "call_id": "a", "name": "f", "arguments": arguments});
     let added = json!({"type": "response.output_item.added", "output_index": 0, "item": item("")});

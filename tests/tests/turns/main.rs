@@ -5,11 +5,11 @@ mod any_provider;
 mod deviations;
 mod drafts;
 mod endings;
+mod events;
 mod fixtures;
 mod formats;
 mod limits;
 mod results;
-mod shortcuts;
 
 use kitn_cards::turn::{Delta, Turn, TurnError, TurnProvider, TurnReader};
 use serde_json::Value;

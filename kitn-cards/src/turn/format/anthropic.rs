@@ -6,7 +6,6 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::fragment::{Fragment, Piece, Shortcut};
 use super::{
     Decode, Results, ServerInputs, exchange, has_blank_text, parse, parse_tagged, replay, unopened,
 };
@@ -74,7 +73,6 @@ struct Block<'a> {
 
 #[derive(Default)]
 pub(super) struct Decoder {
-    shortcut: Shortcut,
     stop_reason: String,
     inputs: ServerInputs,
     /// By block: the input at a call's start, which is a placeholder if fragments follow.
@@ -129,23 +127,31 @@ impl Decoder {
         turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
-        let pieces = [
-            (Piece::Arguments, &change.partial_json),
-            (Piece::Text, &change.text),
-            (Piece::Thinking, &change.thinking),
-        ];
-        for (piece, text) in pieces {
-            grow(Fragment { index, piece, text }, &mut self.inputs, turn, emit)?;
+        match turn.part(index).ok_or_else(|| unopened(index))? {
+            Part::Call(_) if change.partial_json.is_empty() => {}
+            &mut Part::Call(call) => turn.argue(call, &change.partial_json, emit),
+            Part::Kept(block) => {
+                if !change.partial_json.is_empty() {
+                    self.inputs.extend(index, &change.partial_json);
+                }
+                let pieces = [
+                    ("text", &change.text),
+                    ("thinking", &change.thinking),
+                    ("signature", &change.signature),
+                    ("content", &change.content),
+                ];
+                for (key, more) in pieces.into_iter().filter(|(_, more)| !more.is_empty()) {
+                    append(block, key, more);
+                }
+                turn.say(&change.text, emit);
+            }
         }
         let citation = change.citation.map(|json| parse(json.get())).transpose()?;
         turn.admit(&citation)?;
-        if let Some(Part::Kept(block)) = turn.part(index) {
-            for (key, more) in [("signature", &change.signature), ("content", &change.content)] {
-                if !more.is_empty() {
-                    append(block, key, more);
-                }
-            }
-            citation.into_iter().for_each(|citation| extend(block, "citations", vec![citation]));
+        if let Some(citation) = citation
+            && let Some(Part::Kept(block)) = turn.part(index)
+        {
+            extend(block, "citations", vec![citation]);
         }
         Ok(())
     }
@@ -159,33 +165,11 @@ impl Decoder {
     }
 }
 
-fn grow(
-    Fragment { index, piece, text }: Fragment<'_>,
-    inputs: &mut ServerInputs,
-    turn: &mut Assembly,
-    emit: Emit<'_>,
-) -> Result<(), Failure> {
-    match (turn.part(index).ok_or_else(|| unopened(index))?, piece) {
-        _ if text.is_empty() => {}
-        (&mut Part::Call(call), Piece::Arguments) => turn.argue(call, text, emit),
-        (Part::Call(_), _) => {}
-        (Part::Kept(_), Piece::Arguments) => inputs.extend(index, text),
-        (Part::Kept(block), Piece::Thinking) => append(block, "thinking", text),
-        (Part::Kept(block), Piece::Text) => {
-            append(block, "text", text);
-            turn.say(text, emit);
-        }
-    }
-    Ok(())
-}
-
 impl Decode for Decoder {
     fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
-        if let Some(fragment) = self.shortcut.anthropic(json) {
-            turn.recognized = true;
-            return grow(fragment, &mut self.inputs, turn, emit);
-        }
-        let Some(event) = parse_tagged::<Event<'_>, Kind>(json)? else { return Ok(()) };
+        let Some(event) = parse_tagged::<Event<'_>, _>(json, &[Kind::Unknown])? else {
+            return Ok(());
+        };
         turn.recognized |= event.r#type != Kind::Unknown;
         match event.r#type {
             Kind::ContentBlockDelta => self.change(event.index, &event.delta, turn, emit)?,

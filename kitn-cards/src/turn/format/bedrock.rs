@@ -4,7 +4,6 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::fragment::{Fragment, Piece, Shortcut};
 use super::{Decode, Results, ServerInputs, exchange, has_blank_text, parse, replay, unopened};
 use crate::turn::assembly::Assembly;
 use crate::turn::delta::Emit;
@@ -91,7 +90,6 @@ struct ToolUse<'a> {
 
 #[derive(Default)]
 pub(super) struct Decoder {
-    shortcut: Shortcut,
     inputs: ServerInputs,
 }
 
@@ -133,26 +131,6 @@ fn begun(index: u64, turn: &mut Assembly) -> Result<&mut Part, Failure> {
     turn.part(index).ok_or_else(|| unopened(index))
 }
 
-fn grow(
-    Fragment { index, piece, text }: Fragment<'_>,
-    inputs: &mut ServerInputs,
-    turn: &mut Assembly,
-    emit: Emit<'_>,
-) -> Result<(), Failure> {
-    if piece == Piece::Arguments {
-        match turn.part(index) {
-            Some(&mut Part::Call(call)) => turn.argue(call, text, emit),
-            Some(_) if text.is_empty() => {}
-            Some(Part::Kept(block)) if block.contains_key("toolUse") => inputs.extend(index, text),
-            _ => return Err(unopened(index)),
-        }
-    } else if let (Part::Kept(block), false) = (begun(index, turn)?, text.is_empty()) {
-        append(block, "text", text);
-        turn.say(text, emit);
-    }
-    Ok(())
-}
-
 impl Decoder {
     fn change(
         &mut self,
@@ -161,11 +139,21 @@ impl Decoder {
         turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
-        let (piece, text) = match &change.tool_use {
-            Some(tool) => (Piece::Arguments, &tool.input),
-            None => (Piece::Text, &change.text),
-        };
-        grow(Fragment { index, piece, text }, &mut self.inputs, turn, emit)?;
+        if let Some(Input { input }) = &change.tool_use {
+            match turn.part(index) {
+                Some(&mut Part::Call(call)) => turn.argue(call, input, emit),
+                Some(_) if input.is_empty() => {}
+                Some(Part::Kept(block)) if block.contains_key("toolUse") => {
+                    self.inputs.extend(index, input);
+                }
+                _ => return Err(unopened(index)),
+            }
+        } else if let Part::Kept(block) = begun(index, turn)?
+            && !change.text.is_empty()
+        {
+            append(block, "text", &change.text);
+            turn.say(&change.text, emit);
+        }
         turn.admit(change.tool_result.iter().flatten())?;
         let Part::Kept(block) = begun(index, turn)? else { return Ok(()) };
         if let Some(content) = change.tool_result {
@@ -193,10 +181,6 @@ impl Reasoning<'_> {
 
 impl Decode for Decoder {
     fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
-        if let Some(fragment) = self.shortcut.bedrock(json) {
-            turn.recognized = true;
-            return grow(fragment, &mut self.inputs, turn, emit);
-        }
         let event: Event<'_> = parse(json)?;
         if let Some(Indexed { content_block_index, delta, .. }) = event.content_block_delta {
             self.change(content_block_index, delta, turn, emit)?;

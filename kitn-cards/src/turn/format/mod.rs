@@ -2,13 +2,10 @@
 
 mod anthropic;
 mod bedrock;
-mod fragment;
 mod gemini;
 mod openai;
 mod openai_calls;
-mod openai_piece;
 mod openai_responses;
-mod pattern;
 
 use std::collections::BTreeMap;
 
@@ -69,9 +66,11 @@ fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, Failure> {
     serde_json::from_str(json).map_err(|error| Failure::new(TurnErrorKind::Malformed, error))
 }
 
-/// Parses an event that has a `type`. One of an unknown type may have any shape, and is `None`.
+/// Parses an event that has a `type`. One of a type that is not read may have any shape, and is
+/// `None` if it does not fit.
 fn parse_tagged<'a, T: Deserialize<'a>, K: Deserialize<'a> + Default + PartialEq>(
     json: &'a str,
+    unread: &[K],
 ) -> Result<Option<T>, Failure> {
     #[derive(serde::Deserialize)]
     struct Tag<K> {
@@ -80,7 +79,7 @@ fn parse_tagged<'a, T: Deserialize<'a>, K: Deserialize<'a> + Default + PartialEq
     }
 
     parse(json).map(Some).or_else(|failure| match parse::<Tag<K>>(json) {
-        Ok(tag) if tag.kind == K::default() => Ok(None),
+        Ok(tag) if unread.contains(&tag.kind) => Ok(None),
         _ => Err(failure),
     })
 }

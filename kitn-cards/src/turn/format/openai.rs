@@ -5,8 +5,6 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use super::openai_calls::{CallPart, Calls};
-use super::openai_piece::{self, Places};
-use super::pattern::{Pattern, Reading};
 use super::{Decode, Results, parse};
 use crate::turn::assembly::Assembly;
 use crate::turn::delta::Emit;
@@ -59,7 +57,6 @@ struct ContentPart<'a> {
 
 #[derive(Default)]
 pub(super) struct Decoder {
-    shortcut: Pattern<Places>,
     calls: Calls,
     /// The message's members that we do not know.
     rest: Fields,
@@ -111,10 +108,8 @@ impl Decoder {
         if let Some(reasoning) = &message.reasoning_content {
             append(&mut self.rest, "reasoning_content", reasoning);
         }
-        if !message.rest.is_empty() {
-            for (key, value) in std::mem::take(&mut message.rest) {
-                self.keep(key, value, turn)?;
-            }
+        for (key, value) in std::mem::take(&mut message.rest) {
+            self.keep(key, value, turn)?;
         }
         let mut fragments = message.tool_calls.iter_mut().flatten();
         fragments.try_for_each(|fragment| self.calls.add(fragment, whole, turn, emit))
@@ -145,31 +140,7 @@ impl Decoder {
 
 impl Decode for Decoder {
     fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
-        // The first of a run of details decides which block they go to.
-        let Some(Reading { meaning: places, text, .. }) = self
-            .shortcut
-            .read(json, openai_piece::walk)
-            .filter(|reading| reading.is_repeat || reading.meaning.detail.is_none())
-        else {
-            return self.chunk(json, false, turn, emit);
-        };
-        turn.recognized = true;
-        if places.content {
-            turn.say(text, emit);
-        }
-        if places.reasoning_content {
-            append(&mut self.rest, "reasoning_content", text);
-        }
-        if places.reasoning {
-            append(&mut self.rest, "reasoning", text);
-        }
-        if let Some(member) = places.detail
-            && let Some(block) = last_object(&mut self.rest, DETAILS)
-        {
-            append(block, member, text);
-        }
-        let Some(index) = places.call else { return Ok(()) };
-        self.calls.add(&mut CallPart::of(index, text), false, turn, emit)
+        self.chunk(json, false, turn, emit)
     }
 
     fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure> {

@@ -33,14 +33,6 @@ struct Function<'a> {
     arguments: Str<'a>,
 }
 
-impl<'a> CallPart<'a> {
-    /// Only more of the arguments.
-    pub(super) fn of(index: i64, arguments: &'a str) -> Self {
-        let function = Function { arguments: arguments.into(), ..Function::default() };
-        Self { index: Some(index), function: Some(function), ..Self::default() }
-    }
-}
-
 #[derive(Default)]
 pub(super) struct Calls {
     /// The call that each index last meant.

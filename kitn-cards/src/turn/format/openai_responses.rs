@@ -4,7 +4,6 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::fragment::{Fragment, Piece, Shortcut};
 use super::{Decode, Results, parse, parse_tagged, replay, unopened};
 use crate::turn::assembly::Assembly;
 use crate::turn::delta::Emit;
@@ -22,6 +21,9 @@ enum Kind {
     Text,
     #[serde(rename = "response.function_call_arguments.done")]
     ArgumentsDone,
+    #[serde(rename = "response.reasoning_text.delta")]
+    #[serde(alias = "response.reasoning_summary_text.delta")]
+    Reasoning,
     #[serde(rename = "response.refusal.delta")]
     Refusal,
     #[serde(rename = "response.output_item.added")]
@@ -72,7 +74,6 @@ struct Details<'a> {
 
 #[derive(Default)]
 pub(super) struct Decoder {
-    shortcut: Shortcut,
     /// Text comes in deltas, so that in the items repeats it.
     streams_text: bool,
     /// Items are finished one by one, so the last event repeats them.
@@ -189,37 +190,22 @@ fn call_at(index: u64, turn: &mut Assembly) -> Option<usize> {
     if let Some(&mut Part::Call(call)) = turn.part(index) { Some(call) } else { None }
 }
 
-fn grow(fragment: Fragment<'_>, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
-    match fragment.piece {
-        Piece::Text => turn.say(fragment.text, emit),
-        Piece::Arguments => {
-            let call = call_at(fragment.index, turn).ok_or_else(|| unopened(fragment.index))?;
-            turn.argue(call, fragment.text, emit);
-        }
-        // The finished item has all of it.
-        Piece::Thinking => {}
-    }
-    Ok(())
-}
-
 impl Decode for Decoder {
     fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
-        if let Some(fragment) = self.shortcut.responses(json) {
-            turn.recognized = true;
-            self.streams_text |= fragment.piece == Piece::Text;
-            return grow(fragment, turn, emit);
-        }
-        let Some(event) = parse_tagged::<Event<'_>, Kind>(json)? else { return Ok(()) };
+        let unread = [Kind::Reasoning, Kind::Unknown];
+        let Some(event) = parse_tagged::<Event<'_>, _>(json, &unread)? else { return Ok(()) };
         let index = event.output_index;
         turn.recognized |= event.r#type != Kind::Unknown;
-        let fragment = |piece| Fragment { index, piece, text: &event.delta };
         let response = event.response.unwrap_or_default();
         match event.r#type {
             Kind::Text => {
                 self.streams_text = true;
-                grow(fragment(Piece::Text), turn, emit)?;
+                turn.say(&event.delta, emit);
             }
-            Kind::Arguments => grow(fragment(Piece::Arguments), turn, emit)?,
+            Kind::Arguments => {
+                let call = call_at(index, turn).ok_or_else(|| unopened(index))?;
+                turn.argue(call, &event.delta, emit);
+            }
             Kind::ArgumentsDone => {
                 let call = call_at(index, turn).ok_or_else(|| unopened(index))?;
                 turn.restate(call, &event.arguments, emit);
@@ -234,7 +220,8 @@ impl Decode for Decoder {
             Kind::Incomplete => self.end(response, "incomplete", turn, emit)?,
             Kind::Failed => self.end(response, "failed", turn, emit)?,
             Kind::Error => return Err(Failure::reported(event.error.map_or(json, RawValue::get))),
-            Kind::Started | Kind::Unknown => {}
+            // The finished item has all of the reasoning.
+            Kind::Reasoning | Kind::Started | Kind::Unknown => {}
         }
         Ok(())
     }
