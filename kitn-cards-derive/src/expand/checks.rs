@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Ident, Member, Path};
 
-use super::node::untagged;
+use super::node::{alternatives, untagged};
 use crate::model::{Body, Field, Fields, Held, Item, Presence, Style, Tagging, Variant};
 
 pub(super) fn body(item: &Item) -> TokenStream {
@@ -22,12 +22,15 @@ pub(super) fn body(item: &Item) -> TokenStream {
                 .iter()
                 .filter(|variant| !variant.fields.list.is_empty())
                 .map(|variant| arm(variant, tagging));
-            let variant = untagged(tagging, variants).map(|(position, variant)| {
-                let ident = &variant.ident;
-                quote!(if ::core::matches!(self, Self::#ident { .. }) {
-                    __checks.variant(<Self as __kitn::CardData>::NODE, #position);
-                })
-            });
+            // Beside an untagged variant, serde may build a tagged one that was not the one checked.
+            let is_open = untagged(tagging, variants).next().is_some();
+            let variant =
+                alternatives(tagging, variants).filter(|_| is_open).map(|(position, variant)| {
+                    let ident = &variant.ident;
+                    quote!(if ::core::matches!(self, Self::#ident { .. }) {
+                        __checks.variant(<Self as __kitn::CardData>::NODE, #position);
+                    })
+                });
             quote!(#(#variant)* #[allow(unreachable_patterns)] match self { #(#arms)* _ => {} })
         }
         Body::StandIn(_, held) if !item.packed => held.iter().map(held_field).collect(),
@@ -67,7 +70,8 @@ fn arm(variant: &Variant, tagging: &Tagging) -> TokenStream {
         _ if variant.untagged => inner,
         Tagging::External => under(&variant.name.text, &inner),
         Tagging::Adjacent { content, .. } => under(content, &inner),
-        Tagging::Internal { .. } | Tagging::Untagged => inner,
+        Tagging::Internal { .. } => merged(&inner),
+        Tagging::Untagged => inner,
     };
     let ident = &variant.ident;
     quote!(Self::#ident { #(#members: #bindings,)* .. } => { #inner })
@@ -77,7 +81,7 @@ fn fields(fields: &Fields, reference: impl Fn(&Field) -> TokenStream) -> TokenSt
     let each = fields.list.iter().enumerate().map(|(index, field)| {
         let (name, reference) = (&field.name.text, reference(field));
         match fields.style {
-            _ if field.presence == Presence::Flattened => value(field, &reference),
+            _ if field.presence == Presence::Flattened => merged(&value(field, &reference)),
             Style::Named if field.notes.checks.is_empty() && !field.stands_in => {
                 let method = method(field, "run_field_checks");
                 quote!(#method(#reference, #name, __checks);)
@@ -91,6 +95,10 @@ fn fields(fields: &Fields, reference: impl Fn(&Field) -> TokenStream) -> TokenSt
         }
     });
     each.collect()
+}
+
+fn merged(inner: &TokenStream) -> TokenStream {
+    quote!({ let __mark = __checks.mark(); #inner __checks.merged(__mark); })
 }
 
 fn under(key: &str, inner: &TokenStream) -> TokenStream {

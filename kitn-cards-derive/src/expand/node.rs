@@ -187,14 +187,22 @@ fn is_word(tagging: &Tagging, variant: &Variant) -> bool {
     matches!(tagging, Tagging::External) && variant.fields.style == Style::Unit && !variant.untagged
 }
 
-/// Each variant that has no tag, with its position in the enum's union.
-pub(super) fn untagged<'v>(
+/// Each variant that has a place of its own in the enum's union, with its position.
+pub(super) fn alternatives<'v>(
     tagging: &'v Tagging,
     variants: &'v [Variant],
 ) -> impl Iterator<Item = (usize, &'v Variant)> {
     let first = usize::from(variants.iter().any(|variant| is_word(tagging, variant)));
-    let others = (first..).zip(variants.iter().filter(|variant| !is_word(tagging, variant)));
-    others.filter(move |(_, variant)| variant.untagged || matches!(tagging, Tagging::Untagged))
+    (first..).zip(variants.iter().filter(|variant| !is_word(tagging, variant)))
+}
+
+/// Those of them that have no tag.
+pub(super) fn untagged<'v>(
+    tagging: &'v Tagging,
+    variants: &'v [Variant],
+) -> impl Iterator<Item = (usize, &'v Variant)> {
+    alternatives(tagging, variants)
+        .filter(move |(_, variant)| variant.untagged || matches!(tagging, Tagging::Untagged))
 }
 
 pub(super) struct Enum<'a> {

@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use crate::Issues;
+use crate::{Issue, Issues, Keyword};
 
 /// How much input the reader takes. Past a limit it refuses at once, with a
 /// [`Keyword::Limit`](crate::Keyword::Limit) issue; below them, time and memory are linear.
@@ -40,4 +40,12 @@ pub(crate) fn is_within(value: &Value, depth: usize) -> bool {
         }
         _ => true,
     }
+}
+
+pub(crate) fn too_deep(limit: usize) -> Issue {
+    Issue::of(Keyword::Limit, format!("the JSON is nested more than {limit} levels deep"))
+}
+
+pub(crate) fn too_large(bytes: usize, limit: usize) -> Issue {
+    Issue::of(Keyword::Limit, format!("the JSON is {bytes} bytes, and the limit is {limit}"))
 }

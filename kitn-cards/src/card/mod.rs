@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 
 use crate::card::answer::Acceptance;
 use crate::project::{Blamed, Verdict};
-use crate::read::{self, Manner, Outcome, Plan};
+use crate::read::{self, Options, Outcome, Plan};
 use crate::schema::CardSpec;
 use crate::{AnswerError, Arguments, CardData, EventKind, Issues, Limits, Reader};
 
@@ -71,12 +71,10 @@ impl<C: Card> Card for Box<C> {
     }
 }
 
-/// Forced inline, here and in its callers: each layer would otherwise move the whole card.
-#[inline(always)]
 pub(crate) fn read_card<C: Card>(
     arguments: Arguments<'_>,
-    manner: Manner,
+    options: Options,
     limits: &Limits,
 ) -> Outcome<C> {
-    read::read(Plan::of(C::SPEC.node), arguments, manner, limits)
+    read::read(Plan::of(C::SPEC.node), arguments, options, limits)
 }

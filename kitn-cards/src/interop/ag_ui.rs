@@ -20,8 +20,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::issue::abridged;
+use crate::base::limits::too_large;
 use crate::card::envelope::Data;
-use crate::read::too_large;
 use crate::{
     AnswerError, CardEnvelope, CardEvent, EnvelopeData, EventKind, Issue, Keyword, Limits,
     tool_name_for_card_type,
@@ -88,7 +88,7 @@ impl ToolMessage {
         let kind = match &self.error {
             Some(message) => EventKind::Error { message: message.clone() },
             None if self.content.len() > Limits::DEFAULT.bytes => {
-                return Err(too_large(self.content.len(), &Limits::DEFAULT).into());
+                return Err(too_large(self.content.len(), Limits::DEFAULT.bytes).into());
             }
             None => serde_json::from_str(&self.content).map_err(|error| {
                 Issue::of(

@@ -1,9 +1,10 @@
 use serde_json::Value;
 
-use super::log::Notes;
-use super::{Limits, Manner};
-use crate::Keyword;
+use super::Options;
+use super::json::Json;
 use crate::base::issue::{Issue, Path, Repair, RepairKind};
+use crate::base::limits::too_large;
+use crate::{Keyword, Limits};
 
 /// A tool call's arguments, as a client hands them over: JSON text, its bytes, or a parsed value.
 ///
@@ -42,72 +43,35 @@ impl<'a, const N: usize> From<&'a [u8; N]> for Arguments<'a> {
     }
 }
 
-/// Arguments with any wrapping taken off.
-pub(super) enum Json<'a> {
-    /// Text that ends where the JSON should, and where the JSON starts.
-    Text(&'a str, usize),
-    Value(&'a Value),
-}
-
-impl<'a> Json<'a> {
-    /// `None` leaves an issue in the notes.
-    #[inline]
-    pub(super) fn of(
-        arguments: Arguments<'a>,
-        manner: Manner,
-        limits: &Limits,
-        notes: &mut Notes,
-    ) -> Option<Self> {
-        match arguments {
-            Arguments::Text(text) if text.starts_with('{') && text.len() <= limits.bytes => {
-                Some(Self::Text(text, 0))
-            }
-            Arguments::Value(value) if value.is_object() => Some(Self::Value(value)),
-            _ => Self::of_any(arguments, manner, limits, &mut notes.repairs)
-                .map_err(|issue| notes.issues.push(issue))
-                .ok(),
+/// The arguments as nodes, with any wrapping taken off.
+pub(crate) fn parse(
+    arguments: Arguments<'_>,
+    options: Options,
+    limits: &Limits,
+    repairs: &mut Vec<Repair>,
+) -> Result<Json, Issue> {
+    let mut repaired = |kind| repairs.push(Repair { path: Path::default(), kind });
+    let fits = |len| if len <= limits.bytes { Ok(()) } else { Err(too_large(len, limits.bytes)) };
+    let text = match arguments {
+        Arguments::Text(text) => text,
+        Arguments::Bytes(bytes) => {
+            fits(bytes.len())?;
+            str::from_utf8(bytes).map_err(|error| {
+                let message = format!("the text is not UTF-8, at byte {}", error.valid_up_to());
+                Issue::of(Keyword::Syntax, message)
+            })?
         }
-    }
-
-    fn of_any(
-        arguments: Arguments<'a>,
-        manner: Manner,
-        limits: &Limits,
-        repairs: &mut Vec<Repair>,
-    ) -> Result<Self, Issue> {
-        let mut repaired = |kind| repairs.push(Repair { path: Path::default(), kind });
-        let fits = |len| if len <= limits.bytes { Ok(()) } else { Err(too_large(len, limits)) };
-        let text = match arguments {
-            Arguments::Text(text) => text,
-            Arguments::Bytes(bytes) => {
-                fits(bytes.len())?;
-                str::from_utf8(bytes).map_err(|error| {
-                    Issue::of(
-                        Keyword::Syntax,
-                        format!("the text is not UTF-8, at byte {}", error.valid_up_to()),
-                    )
-                })?
-            }
-            // Some clients hand over text that they could not parse as a string.
-            Arguments::Value(Value::String(text)) if manner.repairs => {
-                repaired(RepairKind::StringAsJson);
-                text
-            }
-            Arguments::Value(Value::Null) if manner.repairs => "null",
-            Arguments::Value(value) => return Ok(Self::Value(value)),
-        };
-        fits(text.len())?;
-        let (text, start) = if manner.repairs { unwrap(text, repaired) } else { (text, 0) };
-        Ok(Self::Text(text, start))
-    }
-}
-
-#[cold]
-pub(crate) fn too_large(bytes: usize, limits: &Limits) -> Issue {
-    Issue::of(
-        Keyword::Limit,
-        format!("the JSON is {bytes} bytes, and the limit is {}", limits.bytes),
-    )
+        // Some clients hand over text that they could not parse as a string.
+        Arguments::Value(Value::String(text)) if options.repairs => {
+            repaired(RepairKind::StringAsJson);
+            text
+        }
+        Arguments::Value(Value::Null) if options.repairs => "null",
+        Arguments::Value(value) => return Json::from_value(value, limits.depth),
+    };
+    fits(text.len())?;
+    let (text, start) = if options.repairs { unwrap(text, repaired) } else { (text, 0) };
+    Json::parse(text, start, limits.depth)
 }
 
 /// Where the JSON lies in text that a model wrapped in something, and what that was.

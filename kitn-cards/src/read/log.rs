@@ -1,196 +1,149 @@
-//! Issues and repairs, as they are found. No path is kept while reading: each enclosing value
+//! Issues and repairs, as they are found. No path is kept while checking: each enclosing value
 //! adds its step to whatever was logged inside it, so valid input pays for none.
 
-use super::Limits;
 use crate::Keyword;
 use crate::base::issue::{Issue, Path, Repair, RepairKind, Segment, Tier};
 use crate::base::rule::Report;
 
-#[derive(Default)]
 pub(crate) struct Log {
     entries: Vec<Entry>,
     /// How many issues, and how many repairs, are kept.
     room: usize,
-    pub(crate) score: Score,
-    /// While a variant is being tried, only the score is kept.
-    pub(crate) trying: bool,
-    /// Every issue reported now is hard.
-    pub(crate) hardening: bool,
-    repairs_kept: usize,
-    /// What ended the reading early.
+    pub(super) score: Score,
+    /// While a variant is being tried, issues are only counted.
+    pub(super) trying: bool,
+    /// What ended the checking early.
     fatal: Option<Issue>,
-}
-
-/// What a reading has to say, with whole paths.
-#[derive(Default)]
-pub(super) struct Notes {
-    pub(super) issues: Vec<Issue>,
-    pub(super) repairs: Vec<Repair>,
 }
 
 enum Entry {
     Issue(Issue),
     Repair(Repair),
-    /// The issues that follow at or under this path are of a union that nothing fits.
-    Unmet(Path),
-    /// The reading ends here. As an entry, it keeps each enclosing value from going on as usual.
-    End,
 }
 
-/// How well a value fits.
+/// How well the input has fitted so far.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Score {
-    pub(crate) issues: usize,
-    /// Issues that suggest another variant: a wrong constant.
-    pub(crate) mismatches: usize,
-    /// Members that a closed object does not have.
-    pub(crate) strangers: usize,
-    /// Repairs that change a value.
-    pub(crate) repairs: usize,
+pub(super) struct Score {
+    pub(super) issues: usize,
+    /// Issues that leave serde nothing to build from.
+    pub(super) unbuildable: usize,
+    /// Wrong constants, which suggest another variant.
+    pub(super) mismatches: usize,
+    pub(super) repairs: usize,
+    /// Those of the repairs that change a value.
+    pub(super) changes: usize,
     /// `null`s that were read as absent.
-    pub(crate) nulls: usize,
-    /// Members that were recognised.
-    pub(crate) known: usize,
-}
-
-impl Score {
-    pub(crate) fn add(&mut self, other: Self) {
-        self.issues += other.issues;
-        self.mismatches += other.mismatches;
-        self.strangers += other.strangers;
-        self.repairs += other.repairs;
-        self.nulls += other.nulls;
-        self.known += other.known;
-    }
+    pub(super) nulls: usize,
+    /// Members that are fields, and members with a value that are not.
+    pub(super) known: usize,
+    pub(super) unknown: usize,
 }
 
 impl Log {
-    #[inline]
-    pub(crate) fn new(limits: &Limits) -> Self {
-        Self { room: limits.issues.max(1), ..Self::default() }
+    pub(super) fn new(room: usize) -> Self {
+        let (entries, score) = (Vec::new(), Score::default());
+        Self { entries, room: room.max(1), score, trying: false, fatal: None }
     }
 
-    /// Marks the start of a value, for [`Self::place`].
+    /// Marks the start of a value.
     #[inline]
-    pub(crate) fn mark(&self) -> usize {
+    pub(super) fn mark(&self) -> usize {
         self.entries.len()
     }
 
     /// Places all that was logged since `mark` under one more step.
-    #[inline(always)]
-    pub(crate) fn place(&mut self, mark: usize, segment: impl Fn() -> Segment) {
-        if self.entries.len() != mark {
-            self.prepend(mark, &segment);
+    #[inline]
+    pub(super) fn place(&mut self, mark: usize, segment: impl FnOnce() -> Segment) {
+        if self.mark() != mark {
+            self.prepend(mark, segment());
         }
     }
 
     #[cold]
-    fn prepend(&mut self, mark: usize, segment: &dyn Fn() -> Segment) {
-        segment().prepend_to(self.entries[mark..].iter_mut().filter_map(|entry| match entry {
-            Entry::Issue(Issue { path, .. })
-            | Entry::Repair(Repair { path, .. })
-            | Entry::Unmet(path) => Some(path),
-            Entry::End => None,
+    fn prepend(&mut self, mark: usize, segment: Segment) {
+        segment.prepend_to(self.entries[mark..].iter_mut().map(|entry| match entry {
+            Entry::Issue(Issue { path, .. }) | Entry::Repair(Repair { path, .. }) => path,
         }));
     }
 
-    pub(crate) fn has_issue_since(&self, mark: usize) -> bool {
-        self.entries[mark..].iter().any(|entry| matches!(entry, Entry::Issue(_)))
+    /// Makes the issues since `mark` hard, if they are at most this far below the value.
+    pub(super) fn harden(&mut self, mark: usize, depth: usize) {
+        for entry in &mut self.entries[mark..] {
+            if let Entry::Issue(issue) = entry
+                && issue.path.segments().len() <= depth
+            {
+                issue.tier = Tier::Hard;
+            }
+        }
     }
 
-    /// Reports an issue one step below the value being read.
+    /// Forgets a trial.
+    pub(super) fn undo(&mut self, mark: usize, score: Score) {
+        self.entries.truncate(mark);
+        self.score = score;
+    }
+
     #[cold]
-    pub(crate) fn report_at(
+    fn add(&mut self, keyword: Keyword, issue: &dyn Fn() -> Issue) {
+        self.score.issues += 1;
+        self.score.mismatches += usize::from(keyword == Keyword::Const);
+        match self.score.issues {
+            _ if self.trying || self.is_over() => {}
+            count if count > self.room => self.end_with(Issue::too_many(self.room)),
+            _ => self.entries.push(Entry::Issue(issue())),
+        }
+    }
+
+    /// Reports an issue with a value that no type could be built from.
+    #[cold]
+    pub(super) fn refuse(&mut self, keyword: Keyword, message: &dyn Fn() -> String) {
+        self.score.unbuildable += 1;
+        self.report(keyword, message);
+    }
+
+    /// The same, one step below the value.
+    #[cold]
+    pub(super) fn refuse_at(
         &mut self,
-        segment: impl Fn() -> Segment,
+        step: Segment,
         keyword: Keyword,
         message: &dyn Fn() -> String,
     ) {
         let mark = self.mark();
-        self.report(keyword, message);
-        self.place(mark, segment);
+        self.refuse(keyword, message);
+        self.place(mark, || step);
     }
 
     #[cold]
-    pub(crate) fn add(&mut self, keyword: Keyword, issue: &dyn Fn() -> Issue) {
-        self.score.issues += 1;
-        self.score.mismatches += usize::from(keyword == Keyword::Const);
-        self.score.strangers += usize::from(keyword == Keyword::AdditionalProperties);
-        if self.trying || self.fatal.is_some() {
-            return;
-        }
-        if self.score.issues > self.room {
-            return self.end_with(Issue::too_many(self.room));
-        }
-        let issue = issue();
-        self.entries.push(Entry::Issue(if self.hardening {
-            Issue { tier: Tier::Hard, ..issue }
-        } else {
-            issue
-        }));
-    }
-
-    #[cold]
-    pub(crate) fn end_with(&mut self, issue: Issue) {
-        if self.fatal.is_none() {
-            self.fatal = Some(issue);
-            self.entries.push(Entry::End);
-        }
+    pub(super) fn end_with(&mut self, issue: Issue) {
+        self.fatal.get_or_insert(issue);
     }
 
     #[inline]
-    pub(crate) fn is_fatal(&self) -> bool {
+    pub(super) fn is_over(&self) -> bool {
         self.fatal.is_some()
     }
 
-    pub(crate) fn unmet(&mut self) {
-        if !self.trying && self.fatal.is_none() {
-            self.entries.push(Entry::Unmet(Path::default()));
+    pub(super) fn repair(&mut self, kind: RepairKind) {
+        use RepairKind::*;
+        self.score.repairs += 1;
+        self.score.changes += usize::from(!matches!(kind, NullAsAbsent | FloatAsInteger));
+        if self.score.repairs <= self.room {
+            self.entries.push(Entry::Repair(Repair { path: Path::default(), kind }));
         }
     }
 
-    pub(crate) fn repair(&mut self, kind: RepairKind) {
-        self.score.repairs +=
-            usize::from(!matches!(kind, RepairKind::NullAsAbsent | RepairKind::FloatAsInteger));
-        if !self.trying {
-            self.repairs_kept += 1;
-            if self.repairs_kept <= self.room {
-                self.entries.push(Entry::Repair(Repair { path: Path::default(), kind }));
-            }
-        }
-    }
-
-    /// How many more issues would be of use: the last of them shows that there are too many.
-    #[inline]
-    pub(crate) fn room_left(&self) -> usize {
-        self.room.saturating_sub(self.score.issues).saturating_add(1)
-    }
-
-    #[inline]
-    pub(super) fn finish(&mut self, notes: &mut Notes) {
-        if !self.entries.is_empty() {
-            self.sort_out(notes);
-        }
-    }
-
-    fn sort_out(&mut self, Notes { issues, repairs }: &mut Notes) {
-        issues.reserve_exact(self.score.issues.min(self.entries.len()));
-        let mut unmet = Vec::new();
-        for entry in std::mem::take(&mut self.entries) {
+    pub(super) fn finish(self, issues: &mut Vec<Issue>, repairs: &mut Vec<Repair>) {
+        for entry in self.entries {
             match entry {
-                Entry::End => {}
-                Entry::Unmet(path) => unmet.push(path),
-                Entry::Repair(repair) => repairs.push(repair),
-                Entry::Issue(issue) if unmet.iter().any(|path| issue.path.starts_with(path)) => {
-                    issues.push(Issue { tier: Tier::Hard, ..issue });
-                }
                 Entry::Issue(issue) => issues.push(issue),
+                Entry::Repair(repair) => repairs.push(repair),
             }
         }
-        if self.repairs_kept > self.room {
+        if self.score.repairs > self.room {
             repairs.push(Repair { path: Path::default(), kind: RepairKind::More });
         }
-        issues.extend(self.fatal.take());
+        issues.extend(self.fatal);
     }
 }
 

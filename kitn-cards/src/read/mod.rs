@@ -1,28 +1,37 @@
-//! From a model's arguments to a validated value.
+//! From a model's arguments to a validated value, in three stages: [`json`] parses, [`check`]
+//! checks against the [`plan`], and [`build`] hands what was checked to serde.
 
 mod arguments;
+mod build;
+mod check;
 pub(crate) mod draft;
+pub(crate) mod json;
 mod log;
+mod options;
 pub(crate) mod plan;
-mod source;
-mod stop;
-mod walk;
+mod recheck;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 pub use arguments::Arguments;
-pub(crate) use arguments::{too_large, unwrap};
+pub(crate) use arguments::{parse, unwrap};
+pub(crate) use options::{Options, Source};
 pub(crate) use plan::Plan;
-pub(crate) use walk::Manner;
 
-use crate::base::issue::{Issue, Repair};
-use crate::schema::data::Checks;
+use crate::base::issue::{Issue, Issues, Repair};
+use crate::schema::data::{Built, Checks, Found};
+use crate::schema::may_alter;
 use crate::{CardData, Limits};
-use arguments::Json;
-use log::{Log, Notes};
-use source::{Source, TextSource, ValueSource};
-use walk::{State, Walker};
+use check::Checker;
+use json::{Json, Writer};
+
+/// How serde_json's names for raw text and for long numbers start. Tests pin what it does with them.
+const SERDE_JSON_PRIVATE: &str = "$serde_json::private::";
+
+/// For what we wrote ourselves. A resolution is one level around an answer.
+pub(crate) const UNLIMITED: Limits =
+    Limits { bytes: usize::MAX, depth: Limits::DEFAULT.depth + 1, issues: usize::MAX };
 
 /// All that reading a value gave.
 pub(crate) struct Outcome<T> {
@@ -32,93 +41,177 @@ pub(crate) struct Outcome<T> {
     pub(crate) repairs: Vec<Repair>,
 }
 
+impl<T> Default for Outcome<T> {
+    fn default() -> Self {
+        Self { value: None, issues: Vec::new(), repairs: Vec::new() }
+    }
+}
+
 impl<T> Outcome<T> {
-    #[cold]
     pub(crate) fn refused(issue: Issue) -> Self {
-        Self { value: None, issues: vec![issue], repairs: Vec::new() }
+        Self { issues: vec![issue], ..Self::default() }
     }
 
-    #[inline(always)]
     pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
         Outcome { value: self.value.map(convert), issues: self.issues, repairs: self.repairs }
     }
+
+    /// Whatever the type can hold, valid or not.
+    pub(crate) fn held(self) -> Result<T, Issues> {
+        self.value.ok_or(Issues(self.issues))
+    }
+
+    /// The value, if it has no issue.
+    pub(crate) fn valid(self) -> Result<T, Issues> {
+        match self.value {
+            Some(value) if self.issues.is_empty() => Ok(value),
+            _ => Err(Issues(self.issues)),
+        }
+    }
 }
 
-/// Forced inline, with the value apart from the rest, so that a large card is moved less often.
-#[inline(always)]
-pub(crate) fn read<T: CardData + DeserializeOwned>(
+/// The first two stages, which are the same code for every type.
+pub(crate) fn check(
     plan: &Plan,
     arguments: Arguments<'_>,
-    manner: Manner,
+    options: Options,
+    limits: &Limits,
+) -> Outcome<Json> {
+    let mut outcome = Outcome::default();
+    match parse(arguments, options, limits, &mut outcome.repairs) {
+        Ok(json) => Checker::new(plan, json, options, limits).run(plan.root, &mut outcome),
+        Err(issue) => outcome = Outcome::refused(issue),
+    }
+    outcome
+}
+
+fn check_json(plan: &Plan, json: Json, options: Options, limits: &Limits) -> Outcome<Json> {
+    let mut outcome = Outcome::default();
+    Checker::new(plan, json, options, limits).run(plan.root, &mut outcome);
+    outcome
+}
+
+/// All three stages. What was built is what was checked, or there is an issue.
+pub(crate) fn read<T: CardData + Serialize + DeserializeOwned>(
+    plan: &Plan,
+    arguments: Arguments<'_>,
+    options: Options,
     limits: &Limits,
 ) -> Outcome<T> {
-    let mut notes = Notes::default();
-    let value = match Json::of(arguments, manner, limits, &mut notes) {
-        Some(Json::Text(text, start)) => {
-            walk(TextSource::new(text, start), plan, manner, limits, &mut notes)
-        }
-        Some(Json::Value(value)) => walk(ValueSource::new(value), plan, manner, limits, &mut notes),
-        None => None,
+    let mut checked = check(plan, arguments, options, limits);
+    // As a constant, this spares most types the code of the second look too.
+    let value = if const { may_alter(T::NODE) } {
+        build_and_recheck(plan, &mut checked, limits)
+    } else {
+        checked.build(limits, None)
     };
-    match notes {
-        // Fresh ones are constants, where a copy would wait for the writes that made these.
-        Notes { ref issues, ref repairs } if issues.is_empty() && repairs.is_empty() => {
-            Outcome { value, issues: Vec::new(), repairs: Vec::new() }
-        }
-        Notes { issues, repairs } => Outcome { value, issues, repairs },
-    }
+    Outcome { value, issues: checked.issues, repairs: checked.repairs }
 }
 
-#[inline(never)]
-fn walk<'s, T: CardData + DeserializeOwned>(
-    source: impl Source<'s>,
-    plan: &'s Plan,
-    manner: Manner,
+/// [`read`] with no second look, for a value that was stored or that cannot be written.
+pub(crate) fn open<T: CardData + DeserializeOwned>(
+    arguments: Arguments<'_>,
+    source: Source,
     limits: &Limits,
-    notes: &mut Notes,
-) -> Option<T> {
-    let mut walker = Walker::new(source, plan, State::new(manner, limits), Some);
-    let value: Option<T> = walker.root(plan.root);
-    let log = &mut walker.state.log;
-    match &value {
-        Some(value) => {
-            let mut checks =
-                Checks { found: Vec::new(), room: log.room_left(), wants_variants: false };
-            value.run_checks(&mut checks);
-            for found in checks.found {
-                if let crate::schema::data::Found::Issue(issue) = found {
-                    log.add(issue.keyword, &|| issue.clone());
-                }
+) -> Outcome<T> {
+    let mut checked = check(Plan::of(T::NODE), arguments, Options::of(source), limits);
+    let value = checked.build(limits, None);
+    Outcome { value, issues: checked.issues, repairs: checked.repairs }
+}
+
+impl Outcome<Json> {
+    /// Builds the value and runs its check functions. `variants` collects its untagged enums'.
+    fn build<T: CardData + DeserializeOwned>(
+        &mut self,
+        limits: &Limits,
+        variants: Option<&mut Vec<Built>>,
+    ) -> Option<T> {
+        match T::deserialize(self.value.as_ref()?.root()) {
+            Ok(value) => {
+                let mut checks = Checks::new(limits.issues, variants.is_some());
+                value.run_checks(&mut checks);
+                self.add_found(checks, variants, limits);
+                Some(value)
             }
-            log.finish(notes);
+            Err(error) => {
+                self.add_refusal(error);
+                None
+            }
         }
-        None => explain(walker.source.fault(), log, notes),
     }
-    value
+
+    fn add_found(
+        &mut self,
+        checks: Checks,
+        mut variants: Option<&mut Vec<Built>>,
+        limits: &Limits,
+    ) {
+        for found in checks.found {
+            match found {
+                Found::Issue(issue) => self.issues.push(issue),
+                Found::Variant(built) => variants.as_mut().map_or((), |all| all.push(built)),
+            }
+        }
+        Issues::cap(&mut self.issues, limits.issues);
+    }
+
+    /// What serde had against a value, unless our own rules have spoken.
+    fn add_refusal(&mut self, error: build::Error) {
+        let Some(issue) = self.value.as_ref().map(|json| error.into_issue(json)) else { return };
+        if !self.issues.iter().any(|known| known.path.starts_with(&issue.path)) {
+            self.issues.push(issue);
+        }
+    }
 }
 
-/// Says why there is no value.
-#[cold]
-fn explain(fault: Option<Issue>, log: &mut Log, notes: &mut Notes) {
-    match fault {
-        // What seemed wrong in text that is not JSON may only have seemed so.
-        Some(fault) => *notes = Notes { issues: vec![fault], repairs: Vec::new() },
-        None => log.finish(notes),
+fn build_and_recheck<T: CardData + Serialize + DeserializeOwned>(
+    plan: &Plan,
+    checked: &mut Outcome<Json>,
+    limits: &Limits,
+) -> Option<T> {
+    let mut variants = Vec::new();
+    let value: T = checked.build(limits, Some(&mut variants))?;
+    let Outcome { value: Some(json), issues, .. } = checked else { return None };
+    let size_once_reopened = |written: Json| {
+        let stored = check_json(Plan::of(T::NODE), written, Options::of(Source::Store), &UNLIMITED);
+        Some(write(&T::deserialize(stored.value?.root()).ok()?).ok()?.nodes.len())
+    };
+    match write(&value) {
+        Ok(written) => {
+            recheck::recheck(plan, json, &written, &variants, limits, issues);
+            let is_deep = limits.depth > UNLIMITED.depth;
+            if issues.is_empty()
+                && !is_deep
+                && Some(written.nodes.len()) != size_once_reopened(written)
+            {
+                issues.push(Issue::hard("the card's type would not read this value back as it is"));
+            }
+        }
+        Err(error) => issues.push(Issue::hard(error.to_string())),
     }
-    if notes.issues.is_empty() {
-        notes.issues.push(Issue::hard("the card's type cannot hold the value"));
-    }
+    Issues::cap(issues, limits.issues);
+    Some(value)
 }
 
-/// One finished value of a card that is still streaming, if it is valid.
-pub(crate) fn read_part(plan: &Plan, part: plan::Id, text: &str, limits: &Limits) -> Option<Value> {
-    let state = State::new(Manner { draft: true, ..Manner::call(true) }, limits);
-    let mut walker = Walker::new(TextSource::new(text, 0), plan, state, |_| None);
-    walker.root(part).filter(|_| walker.state.log.score.issues == 0)
+/// A value's JSON, as an envelope has it: a field that is `None` is left out, whatever its serde
+/// attributes, because the front end breaks on `null`.
+pub(crate) fn write<T: CardData + Serialize + ?Sized>(
+    value: &T,
+) -> Result<Json, serde_json::Error> {
+    let mut writer = Writer::new();
+    value.serialize(&mut writer)?;
+    place_nones(writer, T::NODE)
 }
 
-/// Any JSON, within the limits and with no key twice.
-#[cfg(feature = "registry")]
-pub(crate) fn parse_json(json: Arguments<'_>, limits: &Limits) -> Outcome<Value> {
-    read(Plan::of(Value::NODE), json, Manner::EXACT, limits)
+/// Only the plan knows whether a `None` is an absent field or a `null`.
+fn place_nones(
+    writer: Writer,
+    node: &'static crate::schema::Node<'static>,
+) -> Result<Json, serde_json::Error> {
+    let outcome = match writer.json.check_size() {
+        Ok(()) if !writer.has_none => return Ok(writer.json),
+        Ok(()) => check_json(Plan::of(node), writer.json, Options::of(Source::Rust), &UNLIMITED),
+        Err(issue) => Outcome::refused(issue),
+    };
+    outcome.value.ok_or_else(|| serde::ser::Error::custom(Issues(outcome.issues)))
 }

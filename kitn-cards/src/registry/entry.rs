@@ -8,13 +8,14 @@ use serde_json::Value;
 
 use super::{RegistryError, Require, Validator};
 use crate::card::answer::Acceptance;
-use crate::card::envelope::Tidy;
-use crate::read::{Manner, Outcome, Plan, read};
+use crate::read::{Options, Outcome, Plan, check, read, write};
 use crate::schema::document::{self, escaped};
 use crate::schema::{CardSpec, Facet, Kinds, Node, Shape, View};
-use crate::{Accepted, AnswerError, Arguments, Card, EnvelopeData, EventKind, Issue, Limits};
+use crate::{
+    Accepted, AnswerError, Arguments, Card, CardData, EnvelopeData, EventKind, Issue, Limits,
+};
 
-type Read = fn(&Plan, Arguments<'_>, Manner, &Limits) -> Outcome<Value>;
+type Read = fn(&Plan, Arguments<'_>, Options, &Limits) -> Outcome<Value>;
 type Accept = fn(&Value, &EventKind) -> Acceptance<Value>;
 
 pub(super) struct Entry {
@@ -114,16 +115,17 @@ impl Entry {
     pub(super) fn read(
         &self,
         arguments: Arguments<'_>,
-        manner: Manner,
+        options: Options,
         limits: &Limits,
     ) -> Outcome<Value> {
         let plan = self.plan();
         let validator = match &self.source {
-            Source::Derived(_, read, _) => return read(plan, arguments, manner, limits),
+            Source::Derived(_, read, _) => return read(plan, arguments, options, limits),
             Source::Document(document) => &document.1,
         };
         // The plan repairs, decodes and checks what the tree can say; the validator has the last word.
-        let mut outcome = read::<Value>(plan, arguments, manner, limits);
+        let mut outcome =
+            check(plan, arguments, options, limits).map(|json| json.root().to_value());
         if let Some(value) = &outcome.value {
             validator.add_issues(value, limits, &mut outcome.issues);
         }
@@ -147,10 +149,10 @@ fn may_be_a_card(node: &Node<'_>) -> bool {
 fn read_as_json<C: Card>(
     plan: &Plan,
     arguments: Arguments<'_>,
-    manner: Manner,
+    options: Options,
     limits: &Limits,
 ) -> Outcome<Value> {
-    let Outcome { value, mut issues, repairs } = read::<C>(plan, arguments, manner, limits);
+    let Outcome { value, mut issues, repairs } = read::<C>(plan, arguments, options, limits);
     let value = value.as_ref().map(as_json).transpose().unwrap_or_else(|issue| {
         issues.push(issue);
         None
@@ -164,7 +166,6 @@ fn accept_as_json<C: Card>(data: &Value, event: &EventKind) -> Acceptance<Value>
     Ok(Accepted { answer: as_json(&answer)?, resolution })
 }
 
-fn as_json(value: &impl Serialize) -> Result<Value, Issue> {
-    let json = Tidy(value).serialize(serde_json::value::Serializer);
-    json.map_err(|error| Issue::hard(error.to_string()))
+fn as_json(value: &(impl CardData + Serialize)) -> Result<Value, Issue> {
+    write(value).map(|json| json.root().to_value()).map_err(|error| Issue::hard(error.to_string()))
 }

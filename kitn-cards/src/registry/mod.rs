@@ -21,7 +21,7 @@ use crate::card::answer::Acceptance;
 use crate::card::set::{CardBuilder, unknown_card};
 use crate::project::{Allowance, Found, Request, schema_text};
 use crate::provider::{Budget, Provider};
-use crate::read::{Manner, Outcome, Plan};
+use crate::read::{Options, Outcome, Plan};
 use crate::{
     AnswerError, Arguments, Card, CardEnvelope, CardSet, EventKind, Finding, InvalidCard, Issues,
     Limits, Reader, StrictError, ToolList, card_type_from_tool_name,
@@ -195,7 +195,7 @@ impl Registry {
     ) -> Option<Result<CardEnvelope, InvalidCard>> {
         let (card_type, arguments) = (card_type_from_tool_name(name)?, arguments.into());
         Some(self.reader.conclude(
-            self.read(card_type, arguments, self.reader.manner()),
+            self.read(card_type, arguments, self.reader.options),
             card_type,
             arguments,
             id,
@@ -208,7 +208,7 @@ impl Registry {
         card_type: &str,
         data: impl Into<Arguments<'a>>,
     ) -> Result<(), Issues> {
-        let issues = self.read(card_type, data.into(), Manner::EXACT).issues;
+        let issues = self.read(card_type, data.into(), Options::EXACT).issues;
         if issues.is_empty() { Ok(()) } else { Err(Issues(issues)) }
     }
 
@@ -230,9 +230,9 @@ impl Registry {
         self.entries.iter().find(|entry| entry.card_type == card_type)
     }
 
-    fn read(&self, card_type: &str, arguments: Arguments<'_>, manner: Manner) -> Outcome<Value> {
+    fn read(&self, card_type: &str, arguments: Arguments<'_>, options: Options) -> Outcome<Value> {
         match self.find(card_type) {
-            Some(entry) => entry.read(arguments, manner, &self.reader.limits),
+            Some(entry) => entry.read(arguments, options, &self.reader.limits),
             None => Outcome::refused(unknown_card(card_type, &mut self.types())),
         }
     }

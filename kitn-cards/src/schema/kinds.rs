@@ -24,11 +24,6 @@ impl Kinds {
     }
 
     #[inline]
-    pub(crate) const fn from_bits(bits: u8) -> Self {
-        Self(bits & Self::ALL.0)
-    }
-
-    #[inline]
     pub(crate) const fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }

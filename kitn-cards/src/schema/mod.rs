@@ -4,6 +4,7 @@
 //! Documents known only at run time are parsed into the same tree. All text in it is
 //! JSON-escaped, without the quotes, so that writers can copy it whole.
 
+mod alter;
 pub(crate) mod data;
 mod declared;
 #[cfg(feature = "registry")]
@@ -20,6 +21,7 @@ mod survey;
 mod view;
 mod written;
 
+pub(crate) use alter::may_alter;
 pub use declared::{Declared, More, NO_ALIASES, UNDESCRIBED, USUAL, named, properties};
 use facet::Side;
 pub use facet::{Facet, Number, integer_bound};

@@ -114,7 +114,7 @@ fn what_is_ambiguous_is_refused() {
 fn malformed_json_names_the_cause_and_the_position() {
     for (arguments, message) in [
         (&b"{\"text\":\"ab"[..], "the JSON is cut off, at line 1, column 12"),
-        (b"{\"on\":tr", "the JSON is cut off, at line 1, column 7"),
+        (b"{\"on\":tr", "the JSON is cut off, at line 1, column 9"),
         (b"{}\n{}", "a second JSON value is joined to the first, at line 2, column 1"),
         (b"{\"on\":true}}", "there is more text after the JSON value, at line 1, column 12"),
         (b"{\"on\":null,\"on\":true}", "duplicate key \"on\", at line 1, column 12"),
@@ -122,7 +122,7 @@ fn malformed_json_names_the_cause_and_the_position() {
         (b"{\"x\":1,\"x\":1}", "duplicate key \"x\", at line 1, column 8"),
         (
             b"{\"text\":\"\\ud800\"}",
-            "a `\\u` escape is a lone surrogate, half of a character, at line 1, column 16",
+            "a `\\u` escape is a lone surrogate, half of a character, at line 1, column 10",
         ),
         (
             b"{\"on\":true,}",

@@ -3,7 +3,6 @@
 use kitn_cards::{Card, Issue, Issues, Keyword};
 use kitn_cards_tests::oracle::{parse, validator};
 use kitn_cards_tests::shapes::{Maps, Renamed};
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 /// Whether every issue is one that a schema validator cannot be expected to find.

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 const MAX_CHARACTERS: usize = 40;
 
 /// How many of the values that are allowed a message lists.
-pub(crate) const LISTED: usize = 20;
+const LISTED: usize = 20;
 
 /// The start of the text, quoted and escaped.
 pub(crate) fn excerpt(text: &str) -> impl fmt::Display {
@@ -29,4 +29,27 @@ pub(crate) fn printable(text: &str) -> impl fmt::Display {
 pub(crate) fn abridged(message: &str) -> String {
     let kept = &message[..message.floor_char_boundary(200)];
     format!("{}{}", printable(kept), if kept.len() < message.len() { "…" } else { "" })
+}
+
+/// As in `one of "a", "b"`, with each value as it is to be shown.
+pub(crate) fn one_of(values: impl ExactSizeIterator<Item = impl AsRef<str>>) -> String {
+    let count = values.len();
+    let mut list = String::from(if count > 1 { "one of " } else { "" });
+    for (index, value) in values.take(LISTED).enumerate() {
+        list.extend([if index > 0 { ", " } else { "" }, value.as_ref()]);
+    }
+    if count > LISTED {
+        list += &format!(", and {} more", count - LISTED);
+    }
+    list
+}
+
+/// The known word that `word` is most like, if it is much like one.
+pub(crate) fn nearest<'k>(word: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
+    let word = word[..word.floor_char_boundary(64)].to_lowercase();
+    let scored = known.map(|known| (strsim::jaro_winkler(&word, &known.to_lowercase()), known));
+    scored
+        .filter(|(score, _)| *score > 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, known)| known)
 }

@@ -8,7 +8,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-pub(crate) use excerpt::{LISTED, abridged, excerpt, printable};
+pub(crate) use excerpt::{abridged, excerpt, nearest, one_of, printable};
 pub use path::{Path, Segment};
 pub use repair::{Repair, RepairKind};
 
@@ -120,12 +120,17 @@ impl Issues {
     /// How many are kept, unless the limits say otherwise.
     pub(crate) const KEPT: usize = 100;
 
-    pub(crate) fn capped(mut issues: Vec<Issue>) -> Self {
-        let room = Self::KEPT;
+    /// Keeps as many as there is room for, and says if there were more.
+    pub(crate) fn cap(issues: &mut Vec<Issue>, room: usize) {
+        let room = room.max(1);
         if issues.len() > room {
             issues.truncate(room);
             issues.push(Issue::too_many(room));
         }
+    }
+
+    pub(crate) fn capped(mut issues: Vec<Issue>) -> Self {
+        Self::cap(&mut issues, Self::KEPT);
         Self(issues)
     }
 

@@ -42,7 +42,7 @@ pub struct Path {
 
 impl Path {
     /// The steps from the root.
-    pub fn segments(&self) -> impl ExactSizeIterator<Item = &Segment> {
+    pub fn segments(&self) -> impl ExactSizeIterator<Item = &Segment> + DoubleEndedIterator {
         self.reversed.iter().rev()
     }
 

@@ -39,6 +39,8 @@ pub enum RepairKind {
     CodeFence,
     /// A byte-order mark before the arguments was removed.
     ByteOrderMark,
+    /// A key that is not a field was dropped, as [`Reader::drop_unknown_keys`](crate::Reader::drop_unknown_keys) allows.
+    UnknownKey,
     /// There were more repairs than [`Limits::issues`](crate::Limits::issues); the rest are not listed.
     More,
 }
@@ -56,6 +58,7 @@ impl fmt::Display for Repair {
             RepairKind::UrlEncoded => "percent-encoded the URL",
             RepairKind::CodeFence => "removed a code fence",
             RepairKind::ByteOrderMark => "removed a byte-order mark",
+            RepairKind::UnknownKey => "dropped an unknown key",
             RepairKind::More => "made more repairs than are listed",
         };
         write!(f, "{}: {what}", self.path)

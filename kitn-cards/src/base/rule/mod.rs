@@ -7,12 +7,12 @@ mod string;
 pub(crate) mod url;
 mod weight;
 
-pub(crate) use number::{Num, NumberRules};
+pub(crate) use number::{Num, NumberRules, is_exact, widen};
 pub(crate) use pattern::{Pattern, PatternBudget};
 pub(crate) use string::{Content, StringRules, same_text};
 pub(crate) use weight::{text_weight, weight};
 
-use std::fmt::{self, Write};
+use std::ops::RangeInclusive;
 
 use crate::Keyword;
 use crate::base::issue::Issue;
@@ -35,14 +35,39 @@ impl Report for Vec<Issue> {
     }
 }
 
-/// `format!` with room for a usual message, which would otherwise be grown twice or more.
-pub(crate) fn message(arguments: fmt::Arguments<'_>) -> String {
-    let mut message = String::with_capacity(120);
-    let _ = message.write_fmt(arguments);
-    message
-}
-
 /// As in "1 item" and "2 items".
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Checks how many characters, items or keys a value has. The keywords are the two bounds'.
+#[inline]
+pub(crate) fn check_count(
+    count: usize,
+    allowed: RangeInclusive<usize>,
+    keywords: [Keyword; 2],
+    report: &mut impl Report,
+) {
+    if !allowed.contains(&count) {
+        miscounted(count, allowed.into_inner(), keywords, report);
+    }
+}
+
+#[cold]
+fn miscounted(
+    count: usize,
+    (min, max): (usize, usize),
+    [low, high]: [Keyword; 2],
+    report: &mut dyn Report,
+) {
+    let (keyword, side, limit) =
+        if count < min { (low, "at least", min) } else { (high, "at most", max) };
+    let side = if min == max { "exactly" } else { side };
+    let noun = match low {
+        Keyword::MinLength => "character",
+        Keyword::MinItems => "item",
+        _ => "key",
+    };
+    report
+        .report(keyword, &|| format!("must have {side} {}, but has {count}", counted(limit, noun)));
 }

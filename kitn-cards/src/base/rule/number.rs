@@ -1,5 +1,6 @@
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use super::Report;
 use crate::Keyword;
@@ -19,15 +20,25 @@ const EXACT: f64 = (1_u64 << 53) as f64;
 impl Num {
     /// Parses a well-formed JSON number. `None` if it is beyond `f64`.
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let integer = text.parse().map(Self::Integer).or_else(|_| text.parse().map(Self::Huge));
-        integer
+        let float = || text.parse().ok().filter(|float: &f64| float.is_finite()).map(Self::Float);
+        if text.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E')) {
+            return float();
+        }
+        text.parse()
+            .map(Self::Integer)
+            .or_else(|_| text.parse().map(Self::Huge))
             .ok()
-            .or_else(|| text.parse().ok().filter(|float: &f64| float.is_finite()).map(Self::Float))
+            .or_else(float)
+    }
+
+    /// Whether a well-formed JSON number is within the range of `f64`.
+    pub(crate) fn is_finite(text: &str) -> bool {
+        (text.len() < 300 && !text.contains(['e', 'E'])) || Self::parse(text).is_some()
     }
 
     /// The number that a string spells, exactly as JSON would.
     pub(crate) fn spelled(text: &str) -> Option<Self> {
-        let is_json = jiter::NumberFloat::from_bytes(text.as_bytes(), false).is_ok();
+        let is_json = text.parse::<serde_json::Number>().is_ok();
         is_json.then(|| Self::parse(text)).flatten()
     }
 
@@ -115,6 +126,50 @@ impl Num {
             _ => (value / step).fract() == 0.0,
         }
     }
+}
+
+/// The same for numbers that compare as equal.
+impl Hash for Num {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match *self {
+            Self::Integer(integer) => integer.hash(state),
+            Self::Huge(integer) => (integer as f64).to_bits().hash(state),
+            Self::Float(float)
+                if float.fract() == 0.0 && (-MAX_I128..MAX_I128).contains(&float) =>
+            {
+                (float as i128).hash(state)
+            }
+            Self::Float(float) => float.to_bits().hash(state),
+        }
+    }
+}
+
+const MAX_I128: f64 = i128::MAX as f64;
+
+/// Whether the float has every digit of the JSON number that it was parsed from.
+pub(crate) fn is_exact(text: &str, float: f64) -> bool {
+    let significant = |text: &str| {
+        let mantissa = text.split(['e', 'E']).next().unwrap_or_default();
+        mantissa.replace(['-', '.'], "").trim_matches('0').to_owned()
+    };
+    let digits = significant(text);
+    digits.len() <= 40
+        && digits == significant(&format!("{float:.*e}", digits.len().saturating_sub(1)))
+}
+
+/// The `f64` with an `f32`'s own digits. A cast would make 0.10000000149 of 0.1.
+pub(crate) fn widen(single: f32) -> f64 {
+    // Trying the usual few decimals costs a tenth of printing and parsing.
+    let rounded = |scale: f64| {
+        (f64::from(single) * scale + 0.5_f64.copysign(single.into())) as i64 as f64 / scale
+    };
+    let mut short = [1.0, 1e1, 1e2, 1e3]
+        .into_iter()
+        .map(rounded)
+        .filter(|_| (1e-3..1e3).contains(&single.abs()));
+    short
+        .find(|wide| *wide as f32 == single)
+        .unwrap_or_else(|| format!("{single:e}").parse().unwrap_or(f64::NAN))
 }
 
 impl fmt::Display for Num {

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use super::format::Format;
-use super::{Pattern, Report, message, url};
+use super::{Pattern, Report, check_count, url};
 use crate::Keyword;
 use crate::base::issue::excerpt;
 
@@ -18,6 +18,8 @@ pub(crate) enum Content {
     Schemes(Vec<String>),
     /// For a URL whose author named no schemes.
     NoScripts,
+    /// A decimal that 96 bits hold without rounding.
+    Decimal,
 }
 
 impl Default for StringRules {
@@ -27,9 +29,10 @@ impl Default for StringRules {
 }
 
 impl StringRules {
-    /// The lengths in bytes at which any text is valid.
-    pub(crate) fn sure_lengths(&self) -> Range<usize> {
-        if self.content.is_empty() { self.fitting_lengths() } else { 0..0 }
+    /// Whether any text of this many bytes is valid.
+    #[inline]
+    pub(crate) fn allows_any_of(&self, bytes: usize) -> bool {
+        self.content.is_empty() && self.fitting_lengths().contains(&bytes)
     }
 
     /// A code point takes one to four bytes, so most strings need no counting.
@@ -46,7 +49,8 @@ impl StringRules {
 
     pub(crate) fn check(&self, text: &str, report: &mut impl Report) {
         if !self.fitting_lengths().contains(&text.len()) {
-            self.check_length(text.chars().count(), report);
+            let keywords = [Keyword::MinLength, Keyword::MaxLength];
+            check_count(text.chars().count(), self.min..=self.max, keywords, report);
         }
         let mut well_formed = false;
         for content in &self.content {
@@ -72,22 +76,21 @@ impl StringRules {
                 Content::Format(format) => well_formed |= *format == Format::Uri,
                 Content::Schemes(schemes) => url::check_scheme(text, schemes, well_formed, report),
                 Content::NoScripts => url::check_no_script(text, report),
-                Content::Pattern(_) => {}
+                Content::Decimal if !fits_96_bits(text) => report.report(Keyword::Type, &|| {
+                    format!("must have at most 28 digits, but is {}", excerpt(text))
+                }),
+                Content::Pattern(_) | Content::Decimal => {}
             }
         }
     }
+}
 
-    fn check_length(&self, length: usize, report: &mut impl Report) {
-        let (keyword, side, limit) = match length {
-            _ if length < self.min => (Keyword::MinLength, "least", self.min),
-            _ if length > self.max => (Keyword::MaxLength, "most", self.max),
-            _ => return,
-        };
-        report.report(keyword, &|| {
-            let plural = if limit == 1 { "" } else { "s" };
-            message(format_args!("must have at {side} {limit} character{plural}, but has {length}"))
-        });
-    }
+fn fits_96_bits(decimal: &str) -> bool {
+    let decimal = if decimal.contains('.') { decimal.trim_end_matches('0') } else { decimal };
+    let mut digits = decimal.chars().filter_map(|character| character.to_digit(10));
+    let append =
+        |value: u128, digit| Some(value * 10 + u128::from(digit)).filter(|it| it >> 96 == 0);
+    digits.try_fold(0, append).is_some()
 }
 
 /// `==` for names, which are mostly too short to be worth a call to `memcmp`.

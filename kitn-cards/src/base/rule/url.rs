@@ -6,6 +6,9 @@ use super::{Report, same_text};
 use crate::Keyword;
 use crate::base::issue::excerpt;
 
+/// The values of `format` that make a string a URL.
+pub(crate) const FORMATS: &[&str] = &["uri", "uri-reference", "iri", "iri-reference", "url"];
+
 /// The scheme in lower case, and what follows its colon. A browser drops leading spaces and
 /// control characters, and tabs and newlines anywhere, so `" java\nscript:"` has one.
 #[inline]

@@ -10,8 +10,7 @@ use super::{EnumValue, FieldFormat, FieldType, FormField, Widget};
 use crate::base::issue::{Segment, excerpt};
 use crate::base::rule::format::Format;
 use crate::base::rule::{
-    Num, NumberRules, Pattern, PatternBudget, Report, StringRules, counted, text_weight, url,
-    weight,
+    Num, NumberRules, Pattern, PatternBudget, StringRules, check_count, text_weight, url, weight,
 };
 use crate::schema::Kinds;
 use crate::{Issue, Keyword, Limits};
@@ -267,16 +266,12 @@ impl<'f> Submission<'f> {
     fn array(&mut self, field: &'f FormField, items: &[Value]) -> Option<Value> {
         static TAG: std::sync::LazyLock<FormField> = std::sync::LazyLock::new(FormField::default);
         let (min, max) = (field.min_items.unwrap_or(0), field.max_items.unwrap_or(usize::MAX));
-        if !(min..=max).contains(&items.len()) {
-            let (keyword, side, limit) = if items.len() < min {
-                (Keyword::MinItems, "least", min)
-            } else {
-                (Keyword::MaxItems, "most", max)
-            };
-            self.issues.report(keyword, &|| {
-                format!("must have at {side} {}, but has {}", counted(limit, "item"), items.len())
-            });
-        }
+        check_count(
+            items.len(),
+            min..=max,
+            [Keyword::MinItems, Keyword::MaxItems],
+            &mut self.issues,
+        );
         let (item, mut values, mut ticked) =
             (field.items.as_deref().unwrap_or(&TAG), Vec::new(), HashSet::new());
         for (index, given) in items.iter().enumerate() {

@@ -8,8 +8,7 @@ use serde_json::Value;
 
 pub use error::AnswerError;
 
-use crate::card::envelope::Tidy;
-use crate::read::{Manner, Outcome, Plan, read};
+use crate::read::{Options, Plan, Source, read, write};
 use crate::schema::Node;
 use crate::{
     Card, CardData, CardEnvelope, CardEvent, CardResolution, CardSet, CheckFailure, EventKind,
@@ -47,11 +46,10 @@ impl<A> Accepted<A> {
     /// The card ends as submitted, with the answer as its data.
     pub fn submit(answer: A) -> Result<Self, AnswerError>
     where
-        A: Serialize,
+        A: CardData + Serialize,
     {
-        let data = Tidy(&answer)
-            .serialize(serde_json::value::Serializer)
-            .map_err(|error| Issue::hard(error.to_string()))?;
+        let data =
+            write(&answer).map_err(|error| Issue::hard(error.to_string()))?.root().to_value();
         Ok(Self { answer, resolution: Some(CardResolution::Submit { data, at: None }) })
     }
 
@@ -98,11 +96,10 @@ impl<S: CardSet> CardEnvelope<S> {
 }
 
 /// Reads JSON as a type that is not a card, by that type's rules.
-pub(crate) fn read_data<T: CardData + DeserializeOwned>(data: &Value) -> Result<T, Issues> {
-    match read(Plan::of(T::NODE), data.into(), Manner::STORED, &Limits::DEFAULT) {
-        Outcome { value: Some(value), issues, .. } if issues.is_empty() => Ok(value),
-        Outcome { issues, .. } => Err(Issues(issues)),
-    }
+pub(crate) fn read_data<T: CardData + Serialize + DeserializeOwned>(
+    data: &Value,
+) -> Result<T, Issues> {
+    read(Plan::of(T::NODE), data.into(), Options::of(Source::Browser), &Limits::DEFAULT).valid()
 }
 
 /// A custom card's answer: the data of a `submit`, which the card may then check.
@@ -135,8 +132,8 @@ pub fn accept_member<C: Card, A>(
 
 /// Serialises one variant of a set's answers.
 pub fn serialize_answer<S: serde::Serializer>(
-    answer: &impl Serialize,
+    answer: &(impl CardData + Serialize),
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    Tidy(answer).serialize(serializer)
+    write(answer).map_err(serde::ser::Error::custom)?.root().serialize(serializer)
 }

@@ -9,7 +9,7 @@ pub use invalid::InvalidCard;
 
 use crate::card::read_card;
 use crate::card::set::read_member;
-use crate::read::{Manner, Outcome};
+use crate::read::{Options, Outcome, Source};
 use crate::{
     Arguments, Card, CardEnvelope, CardSet, Issue, Issues, Limits, card_type_from_tool_name,
 };
@@ -27,7 +27,7 @@ use crate::{
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Reader {
     pub(crate) limits: Limits,
-    repairs: bool,
+    pub(crate) options: Options,
 }
 
 impl Default for Reader {
@@ -39,7 +39,10 @@ impl Default for Reader {
 impl Reader {
     /// With repairs on, and [`Limits::DEFAULT`].
     pub const fn new() -> Self {
-        Self { limits: Limits::DEFAULT, repairs: true }
+        Self {
+            limits: Limits::DEFAULT,
+            options: Options { repairs: true, ..Options::of(Source::Model) },
+        }
     }
 
     /// Sets the limits on the input.
@@ -54,7 +57,14 @@ impl Reader {
     /// optional field; only [`validate`](Self::validate) refuses it.
     #[must_use]
     pub const fn repairs(self, repairs: bool) -> Self {
-        Self { repairs, ..self }
+        Self { options: Options { repairs, ..self.options }, ..self }
+    }
+
+    /// Drops a key that is not a field, and lists that as a repair. Otherwise such a key is a soft
+    /// issue, because what the model put there would never reach the user.
+    #[must_use]
+    pub const fn drop_unknown_keys(self, drops_unknown_keys: bool) -> Self {
+        Self { options: Options { drops_unknown_keys, ..self.options }, ..self }
     }
 
     /// [`CardSet::from_tool_call`], with these options.
@@ -66,23 +76,15 @@ impl Reader {
         id: &str,
     ) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {
         let (card_type, arguments) = (card_type_from_tool_name(name)?, arguments.into());
-        let outcome = read_member(card_type, arguments, self.manner(), &self.limits);
+        let outcome = read_member(card_type, arguments, self.options, &self.limits);
         Some(self.conclude(outcome, card_type, arguments, id))
     }
 
     /// [`Card::validate`], with these limits.
     pub fn validate<'a, C: Card>(&self, data: impl Into<Arguments<'a>>) -> Result<C, Issues> {
-        match read_card(data.into(), Manner::EXACT, &self.limits) {
-            Outcome { value: Some(card), issues, .. } if issues.is_empty() => Ok(card),
-            Outcome { issues, .. } => Err(Issues(issues)),
-        }
+        read_card(data.into(), Options::EXACT, &self.limits).valid()
     }
 
-    pub(crate) const fn manner(&self) -> Manner {
-        Manner::call(self.repairs)
-    }
-
-    #[inline(always)]
     pub(crate) fn conclude<T: crate::EnvelopeData>(
         &self,
         Outcome { value, mut issues, repairs }: Outcome<T>,
@@ -90,7 +92,6 @@ impl Reader {
         arguments: Arguments<'_>,
         id: &str,
     ) -> Result<CardEnvelope<T>, InvalidCard<T>> {
-        // Allocated first, so that the card is not kept aside across the call.
         let id = id.to_owned();
         match value {
             Some(data) if issues.is_empty() && !id.is_empty() => {

@@ -3,8 +3,9 @@ use serde_json::value::RawValue;
 
 use super::{InvalidCard, Reader};
 use crate::base::issue::abridged;
+use crate::base::limits::too_large;
 use crate::card::set::read_member;
-use crate::read::{Outcome, too_large, unwrap};
+use crate::read::{Outcome, unwrap};
 use crate::{CardEnvelope, CardSet, Issue, Keyword};
 
 /// A choice among cards, as `output_format` asks for it.
@@ -35,7 +36,7 @@ impl Reader {
     ) -> Result<CardEnvelope<S>, InvalidCard<S>> {
         let read = |card_type: &str, data: &str| {
             self.conclude(
-                read_member(card_type, data.into(), self.manner(), &self.limits),
+                read_member(card_type, data.into(), self.options, &self.limits),
                 card_type,
                 data.into(),
                 id,
@@ -43,9 +44,10 @@ impl Reader {
         };
         let issue = match S::TYPES {
             [only] => return read(only, text),
-            _ if text.len() > self.limits.bytes => too_large(text.len(), &self.limits),
+            _ if text.len() > self.limits.bytes => too_large(text.len(), self.limits.bytes),
             _ => {
-                let (json, start) = if self.repairs { unwrap(text, |_| ()) } else { (text, 0) };
+                let (json, start) =
+                    if self.options.repairs { unwrap(text, |_| ()) } else { (text, 0) };
                 match serde_json::from_str(&json[start..]) {
                     Ok(Chosen { card }) => {
                         // Anthropic may change the case of an enum value, even in strict mode.
@@ -55,8 +57,9 @@ impl Reader {
                                 .copied()
                                 .filter(|known| known.eq_ignore_ascii_case(&card.card_type))
                         };
-                        let only =
-                            by_case().next().filter(|_| self.repairs && by_case().count() == 1);
+                        let only = by_case()
+                            .next()
+                            .filter(|_| self.options.repairs && by_case().count() == 1);
                         return read(only.unwrap_or(&card.card_type), card.data.get());
                     }
                     Err(error) => Issue::of(

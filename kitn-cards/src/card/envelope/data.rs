@@ -2,9 +2,10 @@ use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::Tidy;
 use super::part::Part;
-use crate::card::set::{CardVisitor, read_member};
+use crate::card::set::{CardVisitor, open_member};
+use crate::read::json::Json;
+use crate::read::write;
 use crate::{Card, CardSet, Issues};
 
 /// What an envelope can hold: a [`Card`], a [`CardSet`], or `Value` for a card of any type.
@@ -48,17 +49,11 @@ impl<T: CardSet> EnvelopeData for T {
     }
 
     fn serialize_data<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if serializer.is_human_readable() {
-            return self.visit(SerializeTo(serializer));
-        }
-        // A binary format writes a struct's length first, and `Tidy` knows it only afterwards.
-        self.visit(SerializeTo(serde_json::value::Serializer))
-            .map_err(S::Error::custom)?
-            .serialize(serializer)
+        self.visit(Write).map_err(S::Error::custom)?.root().serialize(serializer)
     }
 
     fn from_data<'a>(card_type: &str, data: impl Into<Part<'a>>) -> Result<Self, Issues> {
-        data.into().open_with(|data, manner, limits| read_member(card_type, data, manner, limits))
+        open_member(card_type, data.into().arguments()).held()
     }
 }
 
@@ -81,12 +76,12 @@ impl CardVisitor for TypeOf {
     }
 }
 
-struct SerializeTo<S>(S);
+pub(super) struct Write;
 
-impl<S: Serializer> CardVisitor for SerializeTo<S> {
-    type Output = Result<S::Ok, S::Error>;
+impl CardVisitor for Write {
+    type Output = Result<Json, serde_json::Error>;
 
     fn card<C: Card>(self, card: &C) -> Self::Output {
-        Tidy(card).serialize(self.0)
+        write(card)
     }
 }

@@ -3,7 +3,6 @@
 mod data;
 mod part;
 mod resolution;
-mod tidy;
 mod timestamp;
 
 use serde::de::Error as _;
@@ -13,13 +12,13 @@ use serde_json::Value;
 
 pub(crate) use data::Data;
 pub use data::EnvelopeData;
+use data::Write;
 use part::Part;
 pub use resolution::CardResolution;
-pub(crate) use tidy::Tidy;
 pub use timestamp::Timestamp;
 
 use crate::card::set::read_member;
-use crate::read::Manner;
+use crate::read::Options;
 use crate::schema::Node;
 use crate::{CardData, CardSet, Issue, Issues, Limits, Repair};
 
@@ -61,15 +60,14 @@ impl<S: CardSet> CardEnvelope<S> {
     /// Checks a card that did not come from a tool call against all of its rules.
     pub fn validate(&self) -> Result<(), Issues> {
         let data = self.to_untyped().map_err(|error| Issue::hard(error.to_string()))?.data;
-        let issues =
-            read_member::<S>(self.card_type(), (&data).into(), Manner::EXACT, &Limits::DEFAULT)
-                .issues;
-        if issues.is_empty() { Ok(()) } else { Err(Issues(issues)) }
+        read_member::<S>(self.card_type(), (&data).into(), Options::EXACT, &Limits::DEFAULT)
+            .valid()
+            .map(drop)
     }
 
     /// The same envelope with its data as JSON. It fails only where serialising would.
     pub fn to_untyped(&self) -> Result<CardEnvelope, serde_json::Error> {
-        let data = self.data.serialize_data(serde_json::value::Serializer)?;
+        let data = self.data.visit(Write)?.root().to_value();
         let untyped = CardEnvelope::untyped(self.card_type(), &self.id, data);
         Ok(CardEnvelope {
             title: self.title.clone(),
@@ -94,7 +92,6 @@ impl CardEnvelope {
 }
 
 impl<T: EnvelopeData> CardEnvelope<T> {
-    #[inline(always)]
     pub(crate) fn read(card_type: &str, id: String, data: T, repairs: Vec<Repair>) -> Self {
         let card_type =
             if data.own_type().is_some() { String::new() } else { card_type.to_owned() };

@@ -9,16 +9,12 @@ use serde::de::{DeserializeOwned, Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use crate::read::{Arguments, Manner, Outcome, Plan, read};
-use crate::{CardData, Issues, Limits};
+use crate::read::{Arguments, Source, UNLIMITED, open};
+use crate::{CardData, Issues};
 
 /// The name by which `RawValue` asks for raw text. Unlike `RawValue`, we go on as usual with a
-/// deserializer that does not know it.
+/// deserializer that does not know it. A test of deep stored cards pins this.
 const RAW: &str = "$serde_json::private::RawValue";
-
-/// A resolution is one level around an answer.
-const LIMITS: Limits =
-    Limits { bytes: usize::MAX, depth: Limits::DEFAULT.depth + 1, issues: usize::MAX };
 
 /// An envelope's data or its resolution, still to be read.
 pub enum Part<'de> {
@@ -33,21 +29,15 @@ impl From<Value> for Part<'_> {
 }
 
 impl Part<'_> {
-    /// Whatever the type can hold, valid or not.
-    pub(super) fn open_with<T>(
-        &self,
-        read: impl FnOnce(Arguments<'_>, Manner, &Limits) -> Outcome<T>,
-    ) -> Result<T, Issues> {
-        let arguments = match self {
+    pub(super) fn arguments(&self) -> Arguments<'_> {
+        match self {
             Self::Text(text) => Arguments::Text(text),
             Self::Value(value) => Arguments::Value(value),
-        };
-        let Outcome { value, issues, .. } = read(arguments, Manner::STORED, &LIMITS);
-        value.ok_or(Issues(issues))
+        }
     }
 
     pub(super) fn open<T: CardData + DeserializeOwned>(&self) -> Result<T, Issues> {
-        self.open_with(|part, manner, limits| read(Plan::of(T::NODE), part, manner, limits))
+        open(self.arguments(), Source::Store, &UNLIMITED).held()
     }
 }
 

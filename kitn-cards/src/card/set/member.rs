@@ -3,30 +3,50 @@
 use super::{CardBuilder, CardSet};
 use crate::base::issue::{Issue, excerpt};
 use crate::card::read_card;
-use crate::read::{Manner, Outcome};
+use crate::read::{Options, Outcome, Source, UNLIMITED, open};
 use crate::{Arguments, Card, Keyword, Limits};
 
 /// Reads the data of the set's card of this type.
-#[inline(always)]
 pub(crate) fn read_member<S: CardSet>(
     card_type: &str,
     arguments: Arguments<'_>,
-    manner: Manner,
+    options: Options,
     limits: &Limits,
 ) -> Outcome<S> {
-    struct Read<'a>(Arguments<'a>, Manner, &'a Limits);
+    struct Read<'a>(Arguments<'a>, Options, &'a Limits);
 
     impl<S> CardBuilder<S> for Read<'_> {
         type Output = Outcome<S>;
 
-        #[inline(always)]
         fn card<C: Card>(self, wrap: impl FnOnce(C) -> S) -> Outcome<S> {
             read_card(self.0, self.1, self.2).map(wrap)
         }
     }
 
+    build_member(card_type, Read(arguments, options, limits))
+}
+
+/// Opens the stored data of the set's card of this type.
+pub(crate) fn open_member<S: CardSet>(card_type: &str, data: Arguments<'_>) -> Outcome<S> {
+    struct Open<'a>(Arguments<'a>);
+
+    impl<S> CardBuilder<S> for Open<'_> {
+        type Output = Outcome<S>;
+
+        fn card<C: Card>(self, wrap: impl FnOnce(C) -> S) -> Outcome<S> {
+            open(self.0, Source::Store, &UNLIMITED).map(wrap)
+        }
+    }
+
+    build_member(card_type, Open(data))
+}
+
+fn build_member<S: CardSet>(
+    card_type: &str,
+    builder: impl CardBuilder<S, Output = Outcome<S>>,
+) -> Outcome<S> {
     match S::TYPES.iter().position(|known| *known == card_type) {
-        Some(index) => S::build(index, Read(arguments, manner, limits)),
+        Some(index) => S::build(index, builder),
         None => Outcome::refused(unknown_card(card_type, &mut S::TYPES.iter().copied())),
     }
 }

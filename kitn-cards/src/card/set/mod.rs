@@ -3,9 +3,9 @@
 mod member;
 mod offer;
 
-pub(crate) use member::read_member;
 #[cfg(feature = "registry")]
 pub(crate) use member::unknown_card;
+pub(crate) use member::{open_member, read_member};
 pub use offer::{layout, output_format, relaxations, tool_json, tools};
 
 use crate::card::answer::Acceptance;
@@ -95,7 +95,6 @@ impl<C: Card> CardSet for C {
         self.accept_event(event)
     }
 
-    #[inline(always)]
     fn build<B: CardBuilder<Self>>(_: usize, builder: B) -> B::Output {
         builder.card(|card: C| card)
     }

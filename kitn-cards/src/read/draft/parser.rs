@@ -1,15 +1,16 @@
 //! A push parser that follows the card's plan. It streams only objects, lists and plain text;
 //! every other value is held back until it is whole, and then read by the real reader.
 
-use jiter::Jiter;
 use serde_json::{Map, Value};
 
-use super::scan::{TextEnd, ValueEnd, decode};
+use super::scan::{TextEnd, ValueEnd, decode, first_member};
 use super::value::Draft;
 use crate::Limits;
 use crate::base::rule::url::check_no_script;
-use crate::read::plan::{Id, ObjectPlan, Rest, Selector, Shape};
-use crate::read::{Plan, read_part};
+use crate::read::check::Checker;
+use crate::read::json::Json;
+use crate::read::plan::{ArrayPlan, Id, MapPlan, ObjectPlan, Rest, Selector, Shape};
+use crate::read::{Options, Outcome, Plan, Source};
 use crate::schema::{Kinds, wire};
 
 /// How far into an object its first member is waited for, to see what the object is.
@@ -29,8 +30,11 @@ pub(crate) struct Parser<'p> {
 
 #[derive(Clone, Copy)]
 enum Frame<'p> {
-    Object(&'p ObjectPlan),
-    Array(Id),
+    /// With the fields that the list around it keeps unique.
+    Object(&'p ObjectPlan, &'p [String]),
+    Array(&'p ArrayPlan),
+    /// A list after an item that cannot be shown, whose later items would be out of place.
+    Broken,
     /// A map as a list of entries, with the plans of its keys and its values.
     Entries(Id, Id),
     Entry(Id, Id),
@@ -120,10 +124,11 @@ impl<'p> Parser<'p> {
             }
             (State::Value(_), b']' | b'}') => return None,
             (State::Between, _) => match *self.frames.last()? {
-                Frame::Array(item) => {
+                Frame::Array(array) => {
                     self.key = None;
-                    State::Value(Purpose::Streamed(item))
+                    State::Value(Purpose::Streamed(array.item))
                 }
+                Frame::Broken => State::Value(Purpose::Skipped),
                 Frame::Entries(key, value) => {
                     self.key = None;
                     self.enter(Frame::Entry(key, value), None).filter(|_| byte == b'{')?
@@ -167,12 +172,13 @@ impl<'p> Parser<'p> {
         }
         let mut first = None;
         if kind == Kinds::OBJECT {
-            let ahead = &self.text.as_bytes()[self.at..];
+            let ahead = self.text.get(self.at..)?;
             let wants_value = match &plan[id].shape {
                 Shape::Union(union) => matches!(union.selector, Selector::Tag(..)),
                 _ => false,
             };
-            first = match first_member(&ahead[..ahead.len().min(LOOKAHEAD)], wants_value) {
+            first = match first_member(&ahead[..ahead.floor_char_boundary(LOOKAHEAD)], wants_value)
+            {
                 None if ahead.len() < LOOKAHEAD => return Some(Step::Wait),
                 None => return Some(Step::Next(whole)),
                 Some((key, _)) if key == wire::JSON => return Some(Step::Next(whole)),
@@ -185,19 +191,24 @@ impl<'p> Parser<'p> {
         let Some(expect) = self
             .variant(id, kind, first)
             .map(|id| &plan[id])
-            .filter(|expect| expect.allowed.is_empty())
+            .filter(|expect| expect.allowed.is_empty() && (plan.typed || !expect.checked))
         else {
             return Some(Step::Next(whole));
         };
         let next = match (&expect.shape, kind) {
             (Shape::Object(object), Kinds::OBJECT) => {
-                self.enter(Frame::Object(object), Some(Map::new().into()))?
+                let unique = match self.frames.last() {
+                    Some(Frame::Array(array)) => &array.unique_by[..],
+                    _ => &[],
+                };
+                self.enter(Frame::Object(object, unique), Some(Map::new().into()))?
             }
-            (Shape::Object(ObjectPlan { rest: Rest::Map { key, value }, .. }), Kinds::ARRAY) => {
-                self.enter(Frame::Entries(*key, *value), Some(Map::new().into()))?
-            }
+            (
+                Shape::Object(ObjectPlan { rest: Rest::Map(MapPlan { key, value }), .. }),
+                Kinds::ARRAY,
+            ) => self.enter(Frame::Entries(*key, *value), Some(Map::new().into()))?,
             (Shape::Array(array), Kinds::ARRAY) => {
-                self.enter(Frame::Array(array.item), Some(Value::Array(Vec::new())))?
+                self.enter(Frame::Array(array), Some(Value::Array(Vec::new())))?
             }
             (Shape::String(rules), Kinds::STRING)
                 if rules.content.is_empty() && !expect.checked =>
@@ -215,17 +226,15 @@ impl<'p> Parser<'p> {
     fn variant(&self, id: Id, kind: Kinds, first: Option<(String, String)>) -> Option<Id> {
         let Shape::Union(union) = &self.plan[id].shape else { return Some(id) };
         let candidates = match (&union.selector, &first) {
-            (Selector::Tag(key, groups), Some((name, tag))) if key.name.is(name) => {
-                &groups.iter().find(|(own, _)| own.is(tag))?.1
+            (Selector::Tag(key, groups), Some((name, tag))) if key.is(name) => {
+                groups.find(tag, true)?
             }
-            (Selector::OnlyKey(groups), Some((name, _))) => {
-                &groups.iter().find(|(own, _)| own.is(name))?.1
-            }
-            _ => &union.variants,
+            (Selector::OnlyKey(groups), Some((name, _))) => groups.find(name, false)?,
+            _ => &union.all,
         };
-        let mut fitting =
-            candidates.iter().filter(|variant| self.plan[**variant].kinds.meets(kind));
-        fitting.next().filter(|_| fitting.next().is_none()).copied()
+        let ids = candidates.iter().map(|position| union.variants[*position].id);
+        let mut fitting = ids.filter(|variant| self.plan[*variant].kinds.meets(kind));
+        fitting.next().filter(|_| fitting.next().is_none())
     }
 
     fn text(&mut self) -> Option<Step> {
@@ -237,7 +246,7 @@ impl<'p> Parser<'p> {
                 Some(Step::Next(State::Between))
             }
             TextEnd::More => Some(Step::Wait),
-            TextEnd::Fault => None,
+            TextEnd::Malformed => None,
         }
     }
 
@@ -260,7 +269,11 @@ impl<'p> Parser<'p> {
                         let key = self.key.take();
                         self.add(key, value)?;
                     }
-                    _ => {}
+                    _ => {
+                        if let Some(frame @ Frame::Array(_)) = self.frames.last_mut() {
+                            *frame = Frame::Broken;
+                        }
+                    }
                 }
             }
             Purpose::Skipped => {}
@@ -276,7 +289,10 @@ impl<'p> Parser<'p> {
     fn checked(&self, id: Id, json: &str) -> Option<Value> {
         let depth = self.limits.depth.saturating_sub(self.frames.len());
         let limits = Limits { depth, ..self.limits };
-        let value = read_part(self.plan, id, json, &limits)?;
+        let options = Options { source: Source::Model, repairs: true, drops_unknown_keys: true };
+        let (json, mut outcome) = (Json::parse(json, 0, depth).ok()?, Outcome::default());
+        Checker::new(self.plan, json, options, &limits).run(id, &mut outcome);
+        let value = outcome.valid().ok()?.root().to_value();
         if value.get(wire::JSON).is_some_and(Value::is_null) {
             return None;
         }
@@ -295,25 +311,21 @@ impl<'p> Parser<'p> {
             Frame::Entry(_, value) if key == wire::ENTRY_VALUE && self.key.is_some() => {
                 (Purpose::Streamed(value), self.key.take())
             }
-            Frame::Object(object) => {
-                match (object.by_name.get(&key).map(|index| &object.fields[*index]), object.rest) {
-                    (Some(field), _) => {
-                        let purpose = if field.watched {
-                            Purpose::Whole(field.value)
-                        } else {
-                            Purpose::Streamed(field.value)
-                        };
-                        (purpose, Some(field.key.name.text.to_string()))
-                    }
-                    (None, Rest::Map { key: key_id, value }) => {
-                        match self.checked(key_id, &Value::from(key).to_string()) {
-                            Some(key) => (Purpose::Streamed(value), Some(key_text(key))),
-                            None => (Purpose::Skipped, None),
-                        }
-                    }
-                    (None, _) => (Purpose::Skipped, None),
+            Frame::Object(object, unique) => match (object.find(&key, 0), object.rest) {
+                (Some((field, _)), _) => {
+                    let name = field.name.text.to_string();
+                    let purpose =
+                        if unique.contains(&name) { Purpose::Whole } else { Purpose::Streamed };
+                    (purpose(field.value), Some(name))
                 }
-            }
+                (None, Rest::Map(MapPlan { key: key_id, value })) => {
+                    match self.checked(key_id, &Value::from(key).to_string()) {
+                        Some(key) => (Purpose::Streamed(value), Some(key_text(key))),
+                        None => (Purpose::Skipped, None),
+                    }
+                }
+                (None, _) => (Purpose::Skipped, None),
+            },
             _ => (Purpose::Skipped, None),
         };
         Some(purpose)
@@ -335,14 +347,4 @@ fn has_script(value: &Value) -> bool {
 
 fn key_text(key: Value) -> String {
     if let Value::String(text) = key { text } else { key.to_string() }
-}
-
-/// An object's first key and, if wanted and it is a string, its value. `None` until they have come.
-fn first_member(json: &[u8], wants_value: bool) -> Option<(String, String)> {
-    let mut jiter = Jiter::new(json);
-    let Some(key) = jiter.next_object().ok()?.map(str::to_owned) else {
-        return Some(Default::default());
-    };
-    let is_string = wants_value && jiter.peek().ok()? == jiter::Peek::String;
-    Some((key, if is_string { jiter.known_str().ok()?.to_owned() } else { String::new() }))
 }

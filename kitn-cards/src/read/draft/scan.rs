@@ -1,6 +1,6 @@
 //! Finding where JSON tokens end, in text that may stop anywhere.
 
-use jiter::Jiter;
+use crate::read::json::{BadToken, plain_end, unescape};
 
 /// Looks for the end of one value, a piece at a time.
 #[derive(Clone, Copy, Default)]
@@ -41,36 +41,42 @@ pub(super) enum TextEnd {
     Quote,
     /// An escape is left until it is whole, and so is the first half of a surrogate pair.
     More,
-    Fault,
+    Malformed,
 }
 
 /// Decodes as much of a string's content as it can, and says how much of the text that took.
 pub(super) fn decode(text: &str, decoded: &mut String) -> (usize, TextEnd) {
-    let (bytes, mut at) = (text.as_bytes(), 0);
+    let (bytes, mut start) = (text.as_bytes(), 0);
     loop {
-        let plain = bytes[at..].iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | ..b' '));
-        let start = at;
-        at += plain.count();
-        decoded.push_str(&text[start..at]);
-        let len = match bytes[at..] {
-            [] => return (at, TextEnd::More),
-            [b'"', ..] => return (at + 1, TextEnd::Quote),
-            [b'\\', b'u', b'd' | b'D', b'8' | b'9' | b'a' | b'b' | b'A' | b'B', ..] => 12,
-            [b'\\', b'u', ..] => 6,
-            [b'\\', ..] => 2,
-            _ => return (at, TextEnd::Fault),
-        };
-        let Some(escape) = bytes.get(at..at + len) else { return (at, TextEnd::More) };
-        let Some(character) = unescape(escape) else { return (at, TextEnd::Fault) };
-        decoded.push(character);
-        at += len;
+        let end = plain_end(bytes, start);
+        decoded.push_str(&text[start..end]);
+        match unescape(&bytes[end..]) {
+            _ if bytes.get(end) == Some(&b'"') => return (end + 1, TextEnd::Quote),
+            Ok((character, len)) => {
+                decoded.push(character);
+                start = end + len;
+            }
+            Err(BadToken::CutOff) => return (end, TextEnd::More),
+            Err(BadToken::Malformed(_)) => return (end, TextEnd::Malformed),
+        }
     }
 }
 
-fn unescape(escape: &[u8]) -> Option<char> {
-    match escape {
-        br"\n" => Some('\n'),
-        br#"\""# => Some('"'),
-        _ => Jiter::new(&[b"\"", escape, b"\""].concat()).next_str().ok()?.parse().ok(),
-    }
+/// An object's first key and, if wanted and it is a string, its value. `None` until they have come.
+pub(super) fn first_member(object: &str, wants_value: bool) -> Option<(String, String)> {
+    let mut rest = object;
+    let mut string_after = |mark: char| {
+        let mut decoded = String::new();
+        rest = rest.trim_ascii_start().strip_prefix(mark)?.trim_ascii_start();
+        if let Some(content) = rest.strip_prefix('"') {
+            let (len, TextEnd::Quote) = decode(content, &mut decoded) else { return None };
+            rest = &content[len..];
+        } else if rest.is_empty() {
+            return None;
+        }
+        Some(decoded)
+    };
+    let key = string_after('{')?;
+    let value = if wants_value && !key.is_empty() { string_after(':')? } else { String::new() };
+    Some((key, value))
 }

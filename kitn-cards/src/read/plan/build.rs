@@ -3,57 +3,56 @@
 use std::collections::HashMap;
 
 use super::{
-    Allowed, ArrayPlan, Digests, Expect, Field, Id, Key, Name, NumberPlan, ObjectPlan, Plan, Rest,
-    RulePlan, Selector, Shape, UnionPlan, When,
+    Absent, Allowed, ArrayPlan, Expect, Field, Id, MapPlan, Name, Names, NumberPlan, ObjectPlan,
+    Plan, Precision, Rest, RulePlan, Shape, UnionPlan, When,
 };
 use crate::Keyword;
-use crate::base::issue::LISTED;
 use crate::base::rule::format::Format;
-use crate::base::rule::{Content, Num, NumberRules, Pattern, StringRules};
+use crate::base::rule::{Content, Num, NumberRules, Pattern, StringRules, url};
 use crate::base::text::unescape;
-use crate::schema::{self, Exclusion, Facet, Kinds, Members, Node, Number, Rule, Survey, View};
+use crate::schema::{
+    self, Exclusion, Facet, Kinds, Members, Node, Number, Presence, Property, Rule, Survey, View,
+};
 
 impl Plan {
     /// `typed` says whether it is for a derived type.
     pub(crate) fn new(node: &Node<'_>, typed: bool) -> Self {
         let mut survey = Box::new(Survey::NEW);
         survey.add(node);
-        let plan = Self { expects: Vec::new(), root: Id::ANY, typed, digests: Digests::default() };
+        let plan = Self { expects: Vec::new(), root: Id::ANY, typed };
         let mut builder =
             Builder { plan, survey: &survey, known: HashMap::new(), waiting: Vec::new() };
-        builder.add_any();
+        builder.plan.push(Shape::Any, Kinds::ALL);
         builder.plan.root = builder.id(View::of(node, Some(&survey)));
         // A queue rather than recursion: definitions can chain further than a stack goes.
         while let Some((id, view)) = builder.waiting.pop() {
-            builder.plan.expects[id.0 as usize] = builder.expect(&view);
+            builder.plan.expects[id.0 as usize] = builder.expect(id, &view);
         }
-        builder.plan.link();
+        builder.plan.link_unions();
         builder.plan
     }
 
-    pub(super) fn push(&mut self, expect: Expect) -> Id {
-        self.expects.push(expect);
-        Id(self.expects.len() as u32 - 1)
+    fn push(&mut self, shape: Shape, kinds: Kinds) -> Id {
+        let id = Id(self.expects.len() as u32);
+        self.expects.push(Expect::new(id, shape, kinds));
+        id
     }
-}
 
-impl Expect {
-    fn of(shape: Shape, kinds: Kinds) -> Self {
-        let direct = if let Shape::Union(_) = shape { Kinds::NONE } else { kinds };
-        let sure_lengths = match &shape {
-            Shape::String(rules) => rules.sure_lengths(),
-            Shape::Any { .. } => 0..usize::MAX,
-            _ => 0..0,
-        };
-        Self {
-            shape,
-            kinds,
-            direct,
-            sure_lengths,
-            nullable: false,
-            hard: false,
-            checked: false,
-            allowed: Vec::new(),
+    fn link_unions(&mut self) {
+        // The search for a large union's kinds gives up, but here its variants' are known.
+        for index in (0..self.expects.len()).rev() {
+            if let Expect { shape: Shape::Union(union), kinds: Kinds::ALL, nullable, .. } =
+                &self.expects[index]
+            {
+                let own = if *nullable { Kinds::NULL } else { Kinds::NONE };
+                self.expects[index].kinds =
+                    union.variants.iter().map(|it| self[it.id].kinds).fold(own, Kinds::with);
+            }
+        }
+        for index in 0..self.expects.len() {
+            if let Shape::Union(union) = &self.expects[index].shape {
+                self.expects[index].shape = Shape::Union(union.linked(self));
+            }
         }
     }
 }
@@ -67,18 +66,6 @@ struct Builder<'a, 's> {
 }
 
 impl<'a> Builder<'a, '_> {
-    fn add_any(&mut self) {
-        let key = Id(2);
-        self.plan.push(Expect::of(Shape::Any { decodes: false }, Kinds::ALL));
-        let map = ObjectPlan {
-            rest: Rest::Map { key, value: Id::ANY },
-            max: usize::MAX,
-            ..ObjectPlan::default()
-        };
-        self.plan.push(Expect::of(Shape::Object(map), Kinds::OBJECT));
-        self.plan.push(Expect::of(Shape::String(StringRules::default()), Kinds::STRING));
-    }
-
     /// The view with no link left to follow.
     fn resolved(&self, mut view: View<'a>) -> View<'a> {
         while let schema::Shape::Named(link) = view.shape {
@@ -89,16 +76,15 @@ impl<'a> Builder<'a, '_> {
 
     fn id(&mut self, view: View<'a>) -> Id {
         let view = self.resolved(view);
-        let constraints = view
-            .facets
-            .as_slice()
-            .iter()
-            .filter(|facet| facet.constrains() || matches!(facet, Facet::Checked));
+        let is_annotation = |facet: &Facet<'_>| {
+            matches!(facet, Facet::Description(_) | Facet::Note(..) | Facet::Hint(..))
+        };
+        let constraints = view.facets.as_slice().iter().filter(|facet| !is_annotation(facet));
         let addresses = constraints.map(|facet| std::ptr::from_ref(*facet).addr());
         let key =
             (addresses.chain([std::ptr::from_ref(view.shape).addr()]).collect(), view.nullable);
         *self.known.entry(key).or_insert_with(|| {
-            let id = self.plan.push(Expect::of(Shape::Never, Kinds::NONE));
+            let id = self.plan.push(Shape::Never, Kinds::NONE);
             self.waiting.push((id, view));
             id
         })
@@ -108,31 +94,32 @@ impl<'a> Builder<'a, '_> {
         self.id(View::of(node, Some(self.survey)))
     }
 
-    fn expect(&mut self, view: &View<'a>) -> Expect {
-        let mut expect = Expect::of(self.shape(view), Kinds::of(view, Some(self.survey)));
-        if view.nullable {
-            (expect.nullable, expect.direct) = (true, expect.direct.with(Kinds::NULL));
-        }
+    fn expect(&mut self, id: Id, view: &View<'a>) -> Expect {
+        let kinds = Kinds::of(view, Some(self.survey));
+        let mut expect =
+            Expect { nullable: view.nullable, ..Expect::new(id, self.shape(view), kinds) };
         for facet in view.facets.as_slice() {
-            let (keyword, values) = match facet {
-                Facet::Const(json) => (Keyword::Const, std::slice::from_ref(json)),
-                Facet::Enum(values) => (Keyword::Enum, *values),
-                _ => {
-                    expect.hard |= matches!(facet, Facet::Hard);
-                    expect.checked |= matches!(facet, Facet::Checked);
-                    continue;
+            match facet {
+                Facet::Const(json) => expect.allowed.push(Allowed::new(Keyword::Const, &[json])),
+                Facet::Enum(values) => expect.allowed.push(Allowed::new(Keyword::Enum, values)),
+                Facet::Hard => expect.hard = true,
+                Facet::Checked => expect.checked = true,
+                Facet::Written(written) => {
+                    let has_schemas = |raw: &schema::Raw<'_>| {
+                        raw.json.contains(r#""properties""#) || !raw.links.is_empty()
+                    };
+                    expect.widens |= written.raw.iter().any(|raw| raw.widens || has_schemas(raw));
+                    expect.checked |= written.raw.iter().any(|raw| !raw.annotation);
                 }
-            };
-            let mut digests: Vec<_> =
-                values.iter().map(|json| self.plan.digests.json(json)).collect();
-            digests.sort_unstable();
-            let mut listed = values[..values.len().min(LISTED)].join(", ");
-            if values.len() > LISTED {
-                listed += &format!(", and {} more", values.len() - LISTED);
+                _ => {}
             }
-            expect.sure_lengths = 0..0;
-            expect.allowed.push(Allowed { keyword, digests, listed });
         }
+        if let schema::Shape::Map { value, .. } = view.shape {
+            let value = View::of(value, Some(self.survey));
+            let is_any = matches!(value.shape, schema::Shape::Any);
+            expect.is_listed_map = !(is_any || expect.widens || view.nullable);
+        }
+        expect.is_plain = !(expect.hard || expect.widens) && expect.allowed.is_empty();
         expect
     }
 
@@ -141,31 +128,45 @@ impl<'a> Builder<'a, '_> {
             Some(Facet::Count(_, count)) => *count,
             _ => otherwise,
         };
+        let is_json =
+            !self.plan.typed || view.facets.as_slice().iter().any(|it| matches!(it, Facet::Exact));
+        let precision = |usual| if is_json { Precision::Json } else { usual };
         match view.shape {
-            schema::Shape::Any => Shape::Any { decodes: true },
+            schema::Shape::Any => Shape::Any,
             schema::Shape::Null => Shape::Null,
             schema::Shape::Boolean => Shape::Boolean,
             schema::Shape::Integer(range) => {
                 let max = i128::try_from(range.max).map_or(Num::Huge(range.max), Num::Integer);
                 let held = Num::Integer(range.min)..=max;
-                Shape::Number(NumberPlan::new(true, held, range.nonzero, number_rules(view)))
+                Shape::Number(NumberPlan::new(
+                    (true, precision(Precision::Double)),
+                    held,
+                    range.nonzero,
+                    number_rules(view),
+                ))
             }
             schema::Shape::Number(largest) => {
                 let held = Num::Float(-largest)..=Num::Float(*largest);
-                Shape::Number(NumberPlan::new(false, held, false, number_rules(view)))
+                let usual = if *largest < f64::MAX { Precision::Single } else { Precision::Double };
+                Shape::Number(NumberPlan::new(
+                    (false, precision(usual)),
+                    held,
+                    false,
+                    number_rules(view),
+                ))
             }
             schema::Shape::String => Shape::String(StringRules {
                 min: count(Keyword::MinLength, 0),
                 max: count(Keyword::MaxLength, usize::MAX),
                 content: string_content(view),
             }),
-            schema::Shape::Literals(literals) => Shape::Literals(
+            schema::Shape::Literals(literals) => Shape::Literals(Names::new(
                 literals
                     .values
                     .iter()
                     .map(|literal| name(literal.value, literal.aliases))
                     .collect(),
-            ),
+            )),
             schema::Shape::Array(item) => Shape::Array(ArrayPlan {
                 item: self.id(view.item(item, Some(self.survey))),
                 min: count(Keyword::MinItems, 0),
@@ -181,19 +182,11 @@ impl<'a> Builder<'a, '_> {
                 Shape::Tuple(items.iter().map(|item| self.node(item)).collect())
             }
             schema::Shape::Map { key, value } => {
-                let rest = Rest::Map {
-                    key: self.node(key),
-                    value: self.id(view.item(value, Some(self.survey))),
-                };
+                let (key, value) = (self.node(key), self.id(view.item(value, Some(self.survey))));
+                let rest = Rest::Map(MapPlan { key, value });
                 let (min, max) =
                     (count(Keyword::MinProperties, 0), count(Keyword::MaxProperties, usize::MAX));
-                Shape::Object(ObjectPlan {
-                    rest,
-                    min,
-                    max,
-                    elaborate: (min, max) != (0, usize::MAX),
-                    ..ObjectPlan::default()
-                })
+                Shape::Object(ObjectPlan { rest, min, max, ..ObjectPlan::default() })
             }
             schema::Shape::Object(_) if Members::forms(view.shape) == 1 => {
                 Shape::Object(self.object(&Members::of(view.shape, 0)))
@@ -201,19 +194,14 @@ impl<'a> Builder<'a, '_> {
             schema::Shape::Object(_) => {
                 let forms = (0..Members::forms(view.shape).min(Members::MAX_FORMS)).map(|form| {
                     let object = self.object(&Members::of(view.shape, form));
-                    self.plan.push(Expect::of(Shape::Object(object), Kinds::OBJECT))
+                    self.plan.push(Shape::Object(object), Kinds::OBJECT)
                 });
-                Shape::Union(UnionPlan {
-                    variants: forms.collect(),
-                    untagged: false,
-                    selector: Selector::Trial,
-                })
+                Shape::Union(UnionPlan::new(forms.collect(), false))
             }
-            schema::Shape::Union(variants, exclusion) => Shape::Union(UnionPlan {
-                variants: variants.iter().map(|variant| self.node(variant)).collect(),
-                untagged: matches!(exclusion, Exclusion::Untagged),
-                selector: Selector::Trial,
-            }),
+            schema::Shape::Union(variants, exclusion) => {
+                let ids = variants.iter().map(|variant| self.node(variant)).collect();
+                Shape::Union(UnionPlan::new(ids, matches!(exclusion, Exclusion::Untagged)))
+            }
             _ => Shape::Never,
         }
     }
@@ -221,75 +209,83 @@ impl<'a> Builder<'a, '_> {
     fn object(&mut self, members: &Members<'a>) -> ObjectPlan {
         let mut object = ObjectPlan { max: usize::MAX, ..ObjectPlan::default() };
         for index in 0..members.len() {
-            let (property, forbidden) = (members.property(index), members.is_forbidden(index));
-            let name = name(property.name, property.aliases);
-            if forbidden
-                && (members.named(property.name).is_some()
-                    || object.by_name.contains_key(&*name.text))
-            {
-                continue;
+            let (property, position) = (members.property(index), object.fields.len());
+            let mut field = self.field(property, position);
+            if members.is_forbidden(index) {
+                let is_known = |own: &Field| own.name.text == field.name.text;
+                if members.named(property.name).is_some() || object.fields.iter().any(is_known) {
+                    continue;
+                }
+                field = Field {
+                    value: self.node(Node::NEVER),
+                    optional: true,
+                    absent: Absent::Nothing,
+                    ..field
+                };
             }
-            let view = self.resolved(View::property(property, Some(self.survey)));
-            let optional = forbidden || view.is_optional(property);
-            let position = object.fields.len();
-            let bit = 1_u64.unbounded_shl(position.try_into().unwrap_or(u32::MAX));
-            object.required |= if optional { 0 } else { bit };
-            object.by_name.extend(
-                name.aliases
-                    .iter()
-                    .cloned()
-                    .chain([name.text.to_string()])
-                    .map(|name| (name, position)),
-            );
-            let supplied = self.plan.typed && optional && !forbidden && !view.option;
-            object.fields.push(Field {
-                key: Key::new(name),
-                position,
-                bit,
-                value: if forbidden { self.node(Node::NEVER) } else { self.id(view) },
-                optional,
-                option: view.option,
-                default: view.stated_default().filter(|_| supplied).map(str::to_owned),
-                watched: false,
-                direct: Kinds::NONE,
-                unique: None,
-            });
+            if !(field.optional && matches!(field.absent, Absent::Nothing)) {
+                object.awaited.insert(position);
+            }
+            object.fields.push(field);
         }
+        object.names = Names::new(object.fields.iter().map(|field| field.name.clone()).collect());
         object.rest = match members.rest {
-            Some((key, value)) => Rest::Map { key: self.node(key), value: self.node(value) },
+            Some((key, value)) => {
+                Rest::Map(MapPlan { key: self.node(key), value: self.node(value) })
+            }
             None if members.closed => Rest::Closed,
             None => Rest::Open,
         };
-        for rule in (0..).map_while(|index| members.rule(index)) {
-            let rule = self.rule(rule, &mut object);
-            object.rules.extend(rule);
-        }
-        object.first_default =
-            object.fields.iter().take_while(|field| field.default.is_none()).count();
-        object.elaborate = !object.rules.is_empty()
-            || object.fields.iter().any(|field| field.default.is_some() || field.bit == 0);
+        let is_described = |index| {
+            !matches!(
+                View::property(members.property(index), Some(self.survey)).shape,
+                schema::Shape::Any
+            )
+        };
+        object.is_any_object = !self.plan.typed && !(0..members.len()).any(is_described);
+        let rules = (0..).map_while(|index| members.rule(index));
+        object.rules = rules.filter_map(|own| rule(own, &object)).collect();
         object
     }
 
-    fn rule(&self, rule: &Rule<'_>, object: &mut ObjectPlan) -> Option<RulePlan> {
-        let position = |name: &&str| object.by_name.get(&unescape(name)).copied();
-        let fields = rule.names.iter().map(position).collect::<Option<_>>()?;
-        let Some(condition) = &rule.when else {
-            return Some(RulePlan { when: None, fields, all: rule.all });
+    fn field(&mut self, property: &'a Property<'a>, position: usize) -> Field {
+        let view = self.resolved(View::property(property, Some(self.survey)));
+        let (optional, option) = (view.is_optional(property), view.option);
+        let is_own = self.plan.typed && !view.is_converted();
+        let takes_null = Kinds::of(&view, Some(self.survey)).meets(Kinds::NULL);
+        let absent = match (view.stated_default(), property.presence, view.shape) {
+            (Some(json), ..) if self.plan.typed && optional && !option => {
+                Absent::Default(json.to_owned())
+            }
+            (_, Presence::Defaulted, _) if is_own && option && !view.is_skippable() => {
+                Absent::NoneIfStored
+            }
+            (.., schema::Shape::Any | schema::Shape::Null) => Absent::Nothing,
+            _ if is_own && !optional && takes_null => Absent::NullIfStored,
+            _ => Absent::Nothing,
         };
-        let field = position(&condition.name)?;
-        object.fields[field].watched |= !condition.values.is_empty();
-        let values = condition
-            .values
-            .iter()
-            .map(|json| (self.plan.digests.json(json), (*json).to_owned()))
-            .collect();
-        Some(RulePlan {
-            when: Some(When { field, values, when_absent: condition.when_absent }),
-            fields,
-            all: rule.all,
-        })
+        let is_any = is_own && !view.nullable && matches!(view.shape, schema::Shape::Any);
+        let (name, value) = (name(property.name, property.aliases), self.id(view));
+        Field { name, position, value, optional, option, null_is_some: option || is_any, absent }
     }
+}
+
+fn rule(rule: &Rule<'_>, object: &ObjectPlan) -> Option<RulePlan> {
+    let position = |name: &&str| object.find(&unescape(name), 0).map(|(field, _)| field.position);
+    let when = match &rule.when {
+        None => None,
+        Some(condition) => Some(When {
+            field: position(&condition.name)?,
+            values: (!condition.values.is_empty())
+                .then(|| Allowed::new(Keyword::Enum, condition.values)),
+            when_absent: condition.when_absent,
+        }),
+    };
+    Some(RulePlan {
+        when,
+        fields: rule.names.iter().map(position).collect::<Option<_>>()?,
+        all: rule.all,
+    })
 }
 
 fn name(text: &str, aliases: &[&str]) -> Name {
@@ -320,17 +316,19 @@ fn string_content(view: &View<'_>) -> Vec<Content> {
             Facet::Schemes(schemes) => {
                 Some(Content::Schemes(schemes.iter().map(|scheme| unescape(scheme)).collect()))
             }
+            Facet::Exact => Some(Content::Decimal),
             _ => None,
         })
         .collect();
     let is_url =
-        content.iter().any(|content| matches!(content, Content::Format(format) if format.is_url()));
+        |facet: &&Facet<'_>| matches!(facet, Facet::Format(name) if url::FORMATS.contains(name));
+    let is_url = view.facets.as_slice().iter().any(is_url);
     if is_url && !view.facets.has(Keyword::Schemes) {
         content.push(Content::NoScripts);
     }
     // The scheme check needs to know whether the URL is well-formed.
     content.sort_by_key(|content| match content {
-        Content::Pattern(_) => 0,
+        Content::Pattern(_) | Content::Decimal => 0,
         Content::Format(_) => 1,
         Content::Schemes(_) | Content::NoScripts => 2,
     });

@@ -1,44 +1,37 @@
 //! A schema tree, compiled for reading: wrappers peeled, flattening resolved, regexes built.
-//! It is made once for each card, on first use.
+//! It is made once for each type, on first use.
 
+mod allowed;
 mod build;
 mod cache;
-mod digest;
-mod key;
-mod link;
 mod name;
 mod number;
 mod object;
 mod union;
 
-use std::ops::{Index, Range};
+use std::ops::Index;
 
-pub(crate) use digest::{Digest, Digests};
-pub(crate) use key::{Key, Window};
-pub(crate) use name::{Name, Names};
-pub(crate) use number::NumberPlan;
-pub(crate) use object::{Field, ObjectPlan, Rest, RulePlan, When};
-pub(crate) use union::{Selector, UnionPlan};
+pub(crate) use allowed::Allowed;
+pub(crate) use name::{Name, Names, Spelling};
+pub(crate) use number::{NumberPlan, Precision};
+pub(crate) use object::{Absent, Field, FieldSet, MapPlan, ObjectPlan, Rest, RulePlan, When};
+pub(crate) use union::{Selector, UnionPlan, Variant};
 
-use crate::Keyword;
 use crate::base::rule::StringRules;
 use crate::schema::Kinds;
 
 pub(crate) struct Plan {
     expects: Vec<Expect>,
     pub(crate) root: Id,
-    /// Whether values go to serde's derived code, rather than into a `Value`.
+    /// Whether values go to a derived type, rather than into a `Value`.
     pub(crate) typed: bool,
-    pub(crate) digests: Digests,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Id(u32);
+pub(crate) struct Id(pub(crate) u32);
 
 impl Id {
-    /// Any JSON, taken as it is, and the objects in it.
     pub(crate) const ANY: Self = Self(0);
-    pub(crate) const ANY_OBJECT: Self = Self(1);
 }
 
 impl Index<Id> for Plan {
@@ -52,35 +45,28 @@ impl Index<Id> for Plan {
 
 /// What is expected of one value.
 pub(crate) struct Expect {
+    pub(crate) id: Id,
     pub(crate) shape: Shape,
     /// The kinds of a valid value.
     pub(crate) kinds: Kinds,
-    /// The kinds that can be read with no choice, repair or decoding first.
-    pub(crate) direct: Kinds,
-    /// The lengths in bytes at which any string is valid.
-    pub(crate) sure_lengths: Range<usize>,
     /// `null` is an `Option`'s `None`.
     pub(crate) nullable: bool,
-    pub(crate) hard: bool,
-    /// A check function will look at the value.
+    /// A check function, or a document's validator, will look at the value.
     pub(crate) checked: bool,
+    /// A map that strict modes send as a list of entries, and so not as JSON text.
+    pub(crate) is_listed_map: bool,
+    /// It has none of the three below.
+    pub(crate) is_plain: bool,
+    /// Its own issues are hard.
+    pub(crate) hard: bool,
+    /// A document's other keywords may declare more keys, here or further in.
+    pub(crate) widens: bool,
     pub(crate) allowed: Vec<Allowed>,
-}
-
-impl Expect {
-    /// Whether the string is valid on its length in bytes alone.
-    #[inline(always)]
-    pub(crate) fn surely_allows(&self, text: &str) -> bool {
-        self.sure_lengths.contains(&text.len())
-    }
 }
 
 #[repr(u8)] // A tag of its own is quicker to match on than a niche.
 pub(crate) enum Shape {
-    /// `decodes` is false inside any JSON, where nothing is an encoding.
-    Any {
-        decodes: bool,
-    },
+    Any,
     Never,
     Null,
     Boolean,
@@ -93,21 +79,35 @@ pub(crate) enum Shape {
     Union(UnionPlan),
 }
 
-/// A `const` or an `enum`.
-#[derive(Clone)]
-pub(crate) struct Allowed {
-    pub(crate) keyword: Keyword,
-    /// In order.
-    pub(crate) digests: Vec<Digest>,
-    /// The values, as a message lists them.
-    pub(crate) listed: String,
-}
-
 pub(crate) struct ArrayPlan {
     pub(crate) item: Id,
     pub(crate) min: usize,
     pub(crate) max: usize,
     pub(crate) unique: bool,
-    /// Fields of the items that must be unique. The items' own plan captures them.
+    /// Fields of the items that must be unique.
     pub(crate) unique_by: Vec<String>,
+}
+
+impl Expect {
+    fn new(id: Id, shape: Shape, kinds: Kinds) -> Self {
+        Self {
+            id,
+            shape,
+            kinds,
+            nullable: false,
+            checked: false,
+            is_listed_map: false,
+            is_plain: true,
+            hard: false,
+            widens: false,
+            allowed: Vec::new(),
+        }
+    }
+
+    pub(crate) fn object(&self) -> Option<&ObjectPlan> {
+        match &self.shape {
+            Shape::Object(object) => Some(object),
+            _ => None,
+        }
+    }
 }

@@ -5,58 +5,64 @@ use crate::base::rule::{Num, NumberRules};
 
 pub(crate) struct NumberPlan {
     pub(crate) integer: bool,
+    pub(crate) precision: Precision,
     /// What the Rust type holds.
-    min: Num,
-    max: Num,
+    held: RangeInclusive<Num>,
     nonzero: bool,
     pub(crate) rules: NumberRules,
-    /// The least and the most that are valid at a glance, both so small that an integer is exact as a float.
-    sure: (f64, f64),
+    /// Numbers that are valid however they round. An integer among them is exact as a float.
+    safe: RangeInclusive<f64>,
+}
+
+/// What the number goes into.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Precision {
+    Single,
+    /// An `f64`, or a Rust integer.
+    Double,
+    /// A `serde_json::Number`.
+    Json,
 }
 
 impl NumberPlan {
     pub(super) fn new(
-        integer: bool,
+        (integer, precision): (bool, Precision),
         held: RangeInclusive<Num>,
         nonzero: bool,
         rules: NumberRules,
     ) -> Self {
         const EXACT: f64 = 1e15;
-        let (min, max) = held.into_inner();
         let (mut low, mut high) = (if nonzero { 1.0 } else { -EXACT }, EXACT);
-        for (keyword, limit) in
-            [(Keyword::Minimum, min), (Keyword::Maximum, max)].iter().chain(&rules.0)
-        {
-            match (keyword, limit.as_f64()) {
-                (Keyword::Minimum, limit) => low = limit.max(low),
-                (Keyword::Maximum, limit) => high = limit.min(high),
-                (Keyword::ExclusiveMinimum, limit) => low = limit.next_up().max(low),
-                (Keyword::ExclusiveMaximum, limit) => high = limit.next_down().min(high),
+        let of_type = [(Keyword::Minimum, *held.start()), (Keyword::Maximum, *held.end())];
+        for (keyword, limit) in of_type.iter().chain(&rules.0) {
+            let (limit, single) = (limit.as_f64(), limit.as_f64() as f32);
+            let (above, below) = match precision {
+                Precision::Single => (single.next_up().into(), single.next_down().into()),
+                _ => (limit.next_up(), limit.next_down()),
+            };
+            let rounds = precision == Precision::Single && f64::from(single) != limit;
+            match keyword {
+                Keyword::Minimum if !rounds => low = low.max(limit),
+                Keyword::Maximum if !rounds => high = high.min(limit),
+                Keyword::Minimum | Keyword::ExclusiveMinimum => low = low.max(above),
+                Keyword::Maximum | Keyword::ExclusiveMaximum => high = high.min(below),
                 _ => high = f64::NEG_INFINITY,
             }
         }
-        Self { integer, min, max, nonzero, rules, sure: (low, high) }
+        Self { integer, precision, held, nonzero, rules, safe: low..=high }
     }
 
-    /// Whether the number is valid at a glance.
-    #[inline(always)]
-    pub(crate) fn surely_allows(&self, number: Num) -> bool {
-        let is_sure = |float: f64| self.sure.0 <= float && float <= self.sure.1;
-        match number {
-            Num::Integer(integer) => {
-                i64::try_from(integer).is_ok_and(|small| is_sure(small as f64))
-            }
-            Num::Float(float) => !self.integer && is_sure(float),
-            Num::Huge(_) => false,
-        }
+    #[inline]
+    pub(crate) fn is_well_within(&self, number: f64) -> bool {
+        self.safe.contains(&number) && (number == 0.0 || number.abs() > 1e-30)
     }
 
     /// The bound of the Rust type that the number breaks.
-    #[inline]
     pub(crate) fn broken_by(&self, number: Num) -> Option<(Keyword, Num)> {
+        let (min, max) = (*self.held.start(), *self.held.end());
         match number {
-            _ if number.compare(self.min).is_lt() => Some((Keyword::Minimum, self.min)),
-            _ if number.compare(self.max).is_gt() => Some((Keyword::Maximum, self.max)),
+            _ if number.compare(min).is_lt() => Some((Keyword::Minimum, min)),
+            _ if number.compare(max).is_gt() => Some((Keyword::Maximum, max)),
             Num::Integer(0) if self.nonzero => Some((Keyword::Not, number)),
             _ => None,
         }

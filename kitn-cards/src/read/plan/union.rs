@@ -1,89 +1,153 @@
 //! How a union's variant is found. That is worked out from the variants' shapes, so it serves
 //! serde's four taggings, flattened enums and documents alike.
 
-use super::{Expect, Field, Id, Key, Name, ObjectPlan, Rest, Shape};
+use indexmap::IndexMap;
+
+use super::{Field, Id, Name, Names, ObjectPlan, Plan, Rest, Shape};
 use crate::schema::Kinds;
 
-#[derive(Clone)]
+const CONTAINERS: Kinds = Kinds::OBJECT.with(Kinds::ARRAY);
+
 pub(crate) struct UnionPlan {
-    pub(crate) variants: Vec<Id>,
+    pub(crate) variants: Vec<Variant>,
+    /// The position of each variant.
+    pub(crate) all: Vec<usize>,
     /// serde takes the first variant that it can build, whatever our constraints say.
     pub(crate) untagged: bool,
     pub(crate) selector: Selector,
 }
 
+pub(crate) struct Variant {
+    pub(crate) id: Id,
+    /// Earlier variants, each with a field that this one lacks. Given junk for that field first,
+    /// serde drops the earlier variant at once, and this one ignores it.
+    pub(crate) decoys: Vec<(usize, String)>,
+}
+
+impl Variant {
+    pub(crate) fn deters(&self, earlier: usize) -> bool {
+        self.decoys.iter().any(|(position, _)| *position == earlier)
+    }
+}
+
 /// What tells the variants that are objects apart.
-#[derive(Clone)]
 pub(crate) enum Selector {
     /// Only trying them.
     Trial,
     /// The value of one member.
-    Tag(Key, Vec<(Name, Vec<Id>)>),
+    Tag(Name, Groups),
     /// The name of their only member.
-    OnlyKey(Vec<(Name, Vec<Id>)>),
+    OnlyKey(Groups),
 }
 
-impl Selector {
-    pub(super) fn infer(variants: &[Id], expects: &[Expect]) -> Self {
-        let objects: Option<Vec<(Id, &ObjectPlan)>> = variants
-            .iter()
-            .filter(|id| expects[id.0 as usize].kinds.meets(Kinds::OBJECT))
-            .map(|id| Some((*id, expects[id.0 as usize].object()?)))
+/// The positions of the variants under each name.
+pub(crate) struct Groups {
+    pub(crate) names: Names,
+    positions: Vec<Vec<usize>>,
+}
+
+impl Groups {
+    pub(crate) fn find(&self, name: &str, repairs: bool) -> Option<&[usize]> {
+        self.names.find(name, repairs).map(|(index, _)| &self.positions[index][..])
+    }
+
+    /// `None` unless every object has names.
+    fn of(
+        objects: &[(usize, &ObjectPlan)],
+        names: impl Fn(&ObjectPlan) -> Option<Vec<Name>>,
+    ) -> Option<Self> {
+        let mut groups = IndexMap::<_, (Name, Vec<usize>)>::new();
+        for (position, object) in objects {
+            for name in names(object)? {
+                groups.entry(name.text.clone()).or_insert((name, Vec::new())).1.push(*position);
+            }
+        }
+        let (names, positions) = groups.into_values().unzip();
+        Some(Self { names: Names::new(names), positions })
+    }
+}
+
+impl UnionPlan {
+    /// Without what depends on the variants' plans, which may not be made yet.
+    pub(super) fn new(ids: Vec<Id>, untagged: bool) -> Self {
+        let variants: Vec<_> =
+            ids.into_iter().map(|id| Variant { id, decoys: Vec::new() }).collect();
+        Self { all: (0..variants.len()).collect(), variants, untagged, selector: Selector::Trial }
+    }
+
+    pub(super) fn linked(&self, plan: &Plan) -> Self {
+        let variant = |(position, Variant { id, .. }): (usize, &Variant)| {
+            let earlier = &self.variants[..if self.untagged { position } else { 0 }];
+            let decoy = |(position, earlier): (usize, &Variant)| {
+                Some((position, decoy(plan, plan[*id].object()?, plan[earlier.id].object()?)?))
+            };
+            Variant { id: *id, decoys: earlier.iter().enumerate().filter_map(decoy).collect() }
+        };
+        let variants = self.variants.iter().enumerate().map(variant).collect();
+        Self {
+            variants,
+            all: self.all.clone(),
+            untagged: self.untagged,
+            selector: self.selector(plan),
+        }
+    }
+
+    fn selector(&self, plan: &Plan) -> Selector {
+        let objects: Option<Vec<_>> = (self.variants.iter().map(|it| &plan[it.id]).enumerate())
+            .filter(|(_, variant)| variant.kinds.meets(Kinds::OBJECT))
+            .map(|(position, variant)| Some((position, variant.object()?)))
             .collect();
-        let Some(objects @ [(_, first), ..]) = objects.as_deref() else { return Self::Trial };
+        let Some(objects @ [(_, first), ..]) = objects.as_deref() else { return Selector::Trial };
         for candidate in &first.fields {
             let tag = |object: &ObjectPlan| {
-                let field = &object.fields[*object.by_name.get(&*candidate.key.name.text)?];
-                match &expects[field.value.0 as usize].shape {
+                let (field, _) = object.find(&candidate.name.text, 0)?;
+                match &plan[field.value].shape {
                     Shape::Literals(names) if !field.optional => Some(names.to_vec()),
                     _ => None,
                 }
             };
-            match group(objects, tag) {
-                Some(groups) if groups.iter().any(|(_, ids)| ids.len() < objects.len()) => {
-                    return Self::Tag(candidate.key.clone(), groups);
-                }
-                _ => {}
+            let narrows =
+                |groups: &Groups| groups.positions.iter().any(|it| it.len() < objects.len());
+            if let Some(groups) = Groups::of(objects, tag).filter(narrows) {
+                return Selector::Tag(candidate.name.clone(), groups);
             }
         }
         let only_key = |object: &ObjectPlan| match (&object.fields[..], object.rest) {
-            ([only @ Field { optional: false, .. }], Rest::Closed) => {
-                Some(vec![only.key.name.clone()])
-            }
+            ([only @ Field { optional: false, .. }], Rest::Closed) => Some(vec![only.name.clone()]),
             _ => None,
         };
-        group(objects, only_key).map_or(Self::Trial, Self::OnlyKey)
+        Groups::of(objects, only_key).map_or(Selector::Trial, Selector::OnlyKey)
+    }
+
+    /// How many earlier variants serde may go deep into, although we had no need to try them.
+    pub(crate) fn entered_in_vain(
+        &self,
+        plan: &Plan,
+        chosen: usize,
+        kind: Kinds,
+        first_key: Option<&str>,
+    ) -> usize {
+        let nests = |field: &Field| plan[field.value].kinds.meets(CONTAINERS);
+        let is_entered = |(position, object): &(usize, &ObjectPlan)| match (kind, &self.selector) {
+            // serde reads a struct from a list too.
+            (Kinds::ARRAY, _) => object.fields.first().is_some_and(nests),
+            (Kinds::OBJECT, Selector::Tag(tag, _)) => {
+                first_key != Some(&tag.text)
+                    && !self.variants[chosen].deters(*position)
+                    && object.fields.iter().any(nests)
+            }
+            _ => false,
+        };
+        let earlier = self.variants[..chosen].iter().enumerate();
+        earlier.filter_map(|(at, it)| Some((at, plan[it.id].object()?))).filter(is_entered).count()
     }
 }
 
-/// The objects under each name, if every object has names.
-fn group(
-    objects: &[(Id, &ObjectPlan)],
-    names: impl Fn(&ObjectPlan) -> Option<Vec<Name>>,
-) -> Option<Vec<(Name, Vec<Id>)>> {
-    let mut groups = indexmap::IndexMap::<_, (Name, Vec<Id>)>::new();
-    for (id, object) in objects {
-        for name in names(object)? {
-            groups.entry(name.text.clone()).or_insert((name, Vec::new())).1.push(*id);
-        }
-    }
-    Some(groups.into_values().collect())
-}
-
-impl Expect {
-    pub(crate) fn object(&self) -> Option<&ObjectPlan> {
-        match &self.shape {
-            Shape::Object(object) => Some(object),
-            _ => None,
-        }
-    }
-
-    /// A field that `earlier` requires and that serde never gets when this variant is read.
-    pub(crate) fn rules_out<'e>(&self, earlier: &'e Self) -> Option<&'e str> {
-        let own = self.object().filter(|own| !matches!(own.rest, Rest::Map { .. }))?;
-        let mut required = earlier.object()?.fields.iter().filter(|field| !field.optional);
-        required
-            .find(|field| !own.by_name.contains_key(&*field.key.name.text))
-            .map(|field| &*field.key.name.text)
-    }
+/// A field of `earlier` that `own` lacks, unless serde soon fails for want of it anyway.
+fn decoy(plan: &Plan, own: &ObjectPlan, earlier: &ObjectPlan) -> Option<String> {
+    let lacking = earlier.fields.iter().filter(|field| own.find(&field.name.text, 0).is_none());
+    let field = lacking.min_by_key(|field| field.optional)?;
+    let nests = own.fields.iter().any(|field| plan[field.value].kinds.meets(CONTAINERS));
+    (matches!(own.rest, Rest::Open) && (field.optional || nests))
+        .then(|| field.name.text.to_string())
 }

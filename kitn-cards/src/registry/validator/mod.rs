@@ -14,7 +14,7 @@ use serde_json::Value;
 use super::RegistryError;
 use crate::base::issue::abridged;
 use crate::base::limits::is_within;
-use crate::read::{Outcome, parse_json};
+use crate::read::{Options, parse};
 use crate::schema::document;
 use crate::{Arguments, Issue, Issues, Keyword, Limits};
 use meter::{Metered, Place};
@@ -72,12 +72,10 @@ impl Validator {
             Arguments::Value(value) if is_within(value, self.limits.depth) => {
                 self.add_issues(value, &self.limits, &mut issues)
             }
-            data => match parse_json(data, &self.limits) {
-                Outcome { value: Some(value), .. } => {
-                    self.add_issues(&value, &self.limits, &mut issues)
-                }
-                refused => issues = refused.issues,
-            },
+            data => {
+                let json = parse(data, Options::EXACT, &self.limits, &mut Vec::new())?;
+                self.add_issues(&json.root().to_value(), &self.limits, &mut issues)
+            }
         }
         if issues.is_empty() { Ok(()) } else { Err(Issues(issues)) }
     }

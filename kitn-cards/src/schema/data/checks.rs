@@ -64,19 +64,32 @@ impl<E: CheckFailure> CheckResult for Result<(), E> {
 pub struct Checks {
     pub(crate) found: Vec<Found>,
     /// How many more issues are of use.
-    pub(crate) room: usize,
-    pub(crate) wants_variants: bool,
+    room: usize,
+    wants_variants: bool,
 }
 
 pub(crate) enum Found {
     /// From a check function.
     Issue(Issue),
-    /// The value at this path is the variant at this position of an untagged enum.
-    Variant(Path, &'static Node<'static>, usize),
+    Variant(Built),
+}
+
+/// The variant that an untagged enum's value turned out to be.
+pub(crate) struct Built {
+    pub(crate) path: Path,
+    pub(crate) union: &'static Node<'static>,
+    pub(crate) position: usize,
+    /// The enum is flattened into the object at the path.
+    pub(crate) is_merged: bool,
 }
 
 #[doc(hidden)]
 impl Checks {
+    /// With room for one issue more than is kept, which shows that there are too many.
+    pub(crate) fn new(kept: usize, wants_variants: bool) -> Self {
+        Self { found: Vec::new(), room: kept.saturating_add(1), wants_variants }
+    }
+
     #[inline]
     pub fn report(&mut self, result: Result<(), Vec<Issue>>) {
         if let Err(mut issues) = result {
@@ -89,7 +102,22 @@ impl Checks {
     #[inline]
     pub fn variant(&mut self, union: &'static Node<'static>, position: usize) {
         if self.wants_variants {
-            self.found.push(Found::Variant(Path::default(), union, position));
+            self.found.push(Found::Variant(Built {
+                path: Path::default(),
+                union,
+                position,
+                is_merged: false,
+            }));
+        }
+    }
+
+    /// Says that the value checked since `mark` is flattened.
+    #[inline]
+    pub fn merged(&mut self, mark: usize) {
+        for found in &mut self.found[mark..] {
+            if let Found::Variant(built) = found {
+                built.is_merged |= built.path.segments().len() == 0;
+            }
         }
     }
 
@@ -117,7 +145,7 @@ impl Checks {
     #[cold]
     pub(crate) fn prepend(&mut self, mark: usize, segment: Segment) {
         segment.prepend_to(self.found[mark..].iter_mut().map(|found| match found {
-            Found::Issue(Issue { path, .. }) | Found::Variant(path, ..) => path,
+            Found::Issue(Issue { path, .. }) | Found::Variant(Built { path, .. }) => path,
         }));
     }
 }

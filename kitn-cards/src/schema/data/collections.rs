@@ -31,7 +31,7 @@ lists! {
     [] [T] => [];
     [] VecDeque<T> => [];
     [] LinkedList<T> => [];
-    [const N: usize] [T; N] => [Facet::Converted, Facet::Count(Keyword::MinItems, N), Facet::Count(Keyword::MaxItems, N)];
+    [const N: usize] [T; N] => [Facet::Count(Keyword::MinItems, N), Facet::Count(Keyword::MaxItems, N)];
     [] BTreeSet<T> => [Facet::UniqueItems];
     [S] HashSet<T, S> => [Facet::UniqueItems];
     [S] IndexSet<T, S> => [Facet::UniqueItems];

@@ -6,7 +6,7 @@ mod crates;
 mod scalars;
 mod wrappers;
 
-pub(crate) use checks::Found;
+pub(crate) use checks::{Built, Found};
 pub use checks::{CheckFailure, CheckResult, Checks, Converted, WithChecks, WithoutChecks};
 pub use wrappers::Recursion;
 

@@ -2,7 +2,7 @@
 //! and knows nothing of our constraints.
 
 use crate::base::text::{Message, each, same};
-use crate::schema::{Facet, Members, Node, Shape, View, each_facet};
+use crate::schema::{Members, Node, Shape, View};
 
 const OPEN: &str = "it ignores the fields that a variant lacks";
 
@@ -54,7 +54,7 @@ const fn attempt(earlier: &View<'_>, later: &View<'_>, depth: usize) -> Attempt 
     const UNCONSTRAINED: &str = "it does not know a variant's constraints";
     let is_scalar = !matches!(earlier.shape, Shape::Object(_));
     // A named scalar may have a `Deserialize` that refuses more than its shape says.
-    if depth > 4 || is_converted(earlier) || (is_scalar && earlier.links > 0) {
+    if depth > 4 || earlier.is_converted() || (is_scalar && earlier.links > 0) {
         return Attempt::Fails;
     }
     let inner = match (earlier.shape, later.shape) {
@@ -70,9 +70,11 @@ const fn attempt(earlier: &View<'_>, later: &View<'_>, depth: usize) -> Attempt 
         | (Shape::Boolean, Shape::Boolean)
         | (Shape::Number(_), Shape::Number(_) | Shape::Integer(_))
         | (Shape::String, Shape::String | Shape::Literals(_)) => Attempt::Fits,
-        (Shape::Array(own), Shape::Array(other)) => {
-            attempt(&earlier.item(own, None), &later.item(other, None), depth + 1)
-        }
+        (Shape::Array(own), Shape::Array(other))
+        | (
+            Shape::Map { key: Node { shape: Shape::String, facets: [] }, value: own },
+            Shape::Map { value: other, .. },
+        ) => attempt(&earlier.item(own, None), &later.item(other, None), depth + 1),
         (Shape::Object(_), _) if Members::forms(earlier.shape) == 1 => {
             object(earlier, later, depth)
         }
@@ -154,13 +156,4 @@ const fn takes_list(own: &Members<'_>, list: &View<'_>, depth: usize) -> bool {
         Shape::Tuple(items) => items.len() == index,
         _ => index > 0 || !list.facets.has(crate::Keyword::MinItems),
     }
-}
-
-const fn is_converted(view: &View<'_>) -> bool {
-    each_facet!(for facet in view.facets {
-        if let Facet::Converted = facet {
-            return true;
-        }
-    });
-    false
 }

@@ -1,0 +1,237 @@
+//! The second stage: the input is checked against the plan, by plain recursion.
+//!
+//! Its output is new nodes that hold just what was checked, in the form that serde takes: repairs
+//! made, encodings undone, defaults supplied, and one variant chosen for each union.
+
+mod array;
+mod budget;
+mod convert;
+mod map;
+mod number;
+mod object;
+mod string;
+mod union;
+
+use std::collections::HashMap;
+
+use super::json::{Json, Node};
+use super::log::Log;
+use super::plan::{Expect, Id, Plan, Shape};
+use super::{Options, Outcome, SERDE_JSON_PRIVATE, Source};
+use crate::base::issue::Segment;
+use crate::base::rule::Report;
+use crate::{Keyword, Limits};
+use budget::Budget;
+
+pub(super) struct Checker<'p> {
+    plan: &'p Plan,
+    options: Options,
+    /// JSON that came inside a string is appended. The text of both is in `out`.
+    input: Vec<Node>,
+    out: Json,
+    log: Log,
+    depth: usize,
+    max_depth: usize,
+    budget: Budget,
+    /// How many enclosing values may declare keys that the plan does not list.
+    widened: usize,
+    /// What earlier trials found out, so that nested ones need not again.
+    memo: Option<Box<Memo>>,
+    /// Untagged enums are taken as they are, because each is checked apart.
+    skips_untagged: bool,
+}
+
+#[derive(Default)]
+struct Memo {
+    /// By the union, and the position of the value.
+    choices: HashMap<(Id, usize), union::Choice>,
+    /// Where the JSON inside the string at each position was appended.
+    expansions: HashMap<usize, usize>,
+}
+
+impl<'p> Checker<'p> {
+    pub(super) fn new(plan: &'p Plan, mut json: Json, options: Options, limits: &Limits) -> Self {
+        let room = Vec::with_capacity(json.nodes.len());
+        let mut log = Log::new(limits.issues);
+        log.trying = options.source == Source::Rust;
+        Self {
+            plan,
+            options,
+            budget: Budget::new(&json, options.source),
+            input: std::mem::replace(&mut json.nodes, room),
+            out: json,
+            log,
+            depth: 0,
+            max_depth: limits.depth,
+            widened: 0,
+            memo: None,
+            skips_untagged: false,
+        }
+    }
+
+    /// Checks the whole input. There are nodes if a type could be built from them, valid or not.
+    pub(super) fn run(mut self, id: Id, outcome: &mut Outcome<Json>) {
+        let root = if id == self.plan.root { self.unwrapped_root() } else { 0 };
+        self.value(&self.plan[id], root);
+        if let Err(issue) = self.out.check_size() {
+            self.log.end_with(issue);
+        }
+        let is_whole = self.log.score.unbuildable == 0 || self.options.source == Source::Rust;
+        outcome.value = (is_whole && !self.log.is_over()).then_some(self.out);
+        self.log.finish(&mut outcome.issues, &mut outcome.repairs);
+    }
+
+    /// Checks the value at `at`, and appends one value to the output.
+    #[inline]
+    fn value(&mut self, expect: &'p Expect, at: usize) {
+        if expect.is_plain {
+            return self.shape(expect, at);
+        }
+        self.annotated(expect, at);
+    }
+
+    /// A value with rules that any shape can have.
+    fn annotated(&mut self, expect: &'p Expect, at: usize) {
+        let (start, mark) = (self.out.nodes.len(), self.log.mark());
+        let unbuildable = self.log.score.unbuildable;
+        self.widened += usize::from(expect.widens);
+        self.shape(expect, at);
+        self.widened -= usize::from(expect.widens);
+        let is_none = expect.nullable && matches!(self.out.nodes[start], Node::Null);
+        if !is_none && self.log.score.unbuildable == unbuildable && !self.log.is_over() {
+            for allowed in expect.allowed.iter().filter(|it| !it.has(self.out.at(start))) {
+                self.log.report(allowed.keyword, &|| format!("must be {}", allowed.listed));
+            }
+        }
+        if expect.hard {
+            self.log.harden(mark, 0);
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn shape(&mut self, expect: &'p Expect, at: usize) {
+        match (&expect.shape, self.input[at]) {
+            (Shape::String(rules), Node::String(span)) => self.string(rules, span),
+            (Shape::Number(plan), node @ (Node::Integer(_) | Node::Float(_) | Node::Digits(_))) => {
+                self.number(plan, node)
+            }
+            (Shape::Boolean, node @ Node::Bool(_)) => self.out.nodes.push(node),
+            _ => self.structure(expect, at),
+        }
+    }
+
+    fn structure(&mut self, expect: &'p Expect, at: usize) {
+        match (&expect.shape, self.input[at]) {
+            (shape, Node::Null | Node::None) if expect.nullable || matches!(shape, Shape::Null) => {
+                self.out.nodes.push(Node::Null)
+            }
+            (_, Node::Object { len: 1, .. }) if self.is_encoded(expect, at) => {
+                self.decode(expect, at)
+            }
+            (Shape::Literals(names), Node::String(span)) => self.literal(names, span),
+            (Shape::Object(plan), Node::Object { .. }) => self.object(expect.id, plan, at),
+            (Shape::Array(plan), Node::Array { .. }) => self.array(plan, at),
+            (Shape::Tuple(items), Node::Array { .. }) => self.tuple(items, at),
+            (Shape::Union(plan), _) => self.union(expect, plan, at),
+            (Shape::Any, _) => self.any(at),
+            _ => self.convert(expect, at),
+        }
+    }
+
+    /// Any JSON. It goes into a `Value`, and must come out of one the same.
+    fn any(&mut self, at: usize) {
+        match self.input[at] {
+            Node::Digits(span) => self.json_number(span),
+            Node::None => self.out.nodes.push(Node::Null),
+            Node::Array { len, .. } => {
+                let (start, mut item) = (self.open(), at + 1);
+                for index in 0..len as usize {
+                    let mark = self.log.mark();
+                    self.any(item);
+                    self.log.place(mark, || Segment::Index(index));
+                    item = self.after(item);
+                }
+                self.close_array(start, len as usize);
+            }
+            Node::Object { len, .. } => {
+                let (start, mut key, mut kept) = (self.open(), at + 1, 0);
+                for _ in 0..len {
+                    if !matches!(self.input[key..], [Node::Field(_), Node::None, ..]) {
+                        let mark = self.log.mark();
+                        self.free_key(self.input[key]);
+                        self.out.nodes.push(self.input[key]);
+                        self.any(key + 1);
+                        self.place_under_key(mark, key);
+                        kept += 1;
+                    }
+                    key = self.after(key + 1);
+                }
+                self.close_object(start, kept, Id::ANY);
+            }
+            node => self.out.nodes.push(node),
+        }
+    }
+
+    /// A key that the input chooses. serde_json takes an object with one of its own for JSON text
+    /// to parse, which would then have escaped every check.
+    #[inline]
+    fn free_key(&mut self, key: Node) {
+        if self.out.text.of(key).starts_with(SERDE_JSON_PRIVATE) {
+            self.log.refuse(Keyword::PropertyNames, &|| "is a reserved key".to_owned());
+        }
+    }
+
+    /// The position after the value at `at`.
+    #[inline]
+    fn after(&self, at: usize) -> usize {
+        at + self.input[at].size()
+    }
+
+    /// The text of the string or key at `at`.
+    #[inline]
+    fn text(&self, at: usize) -> &str {
+        self.out.text.of(self.input[at])
+    }
+
+    /// The positions of the keys of the object at `at`. Each value follows its key.
+    fn keys(&self, at: usize) -> impl Iterator<Item = usize> {
+        let keys = std::iter::successors(Some(at + 1), |key| {
+            self.input.get(key + 1).map(|value| key + 1 + value.size())
+        });
+        keys.take(self.input[at].len())
+    }
+
+    #[inline]
+    fn place_under_key(&mut self, mark: usize, key: usize) {
+        self.log.place(mark, || self.out.text.of(self.input[key]).into());
+    }
+
+    /// Starts an array or object in the output, and gives its position.
+    #[inline]
+    fn open(&mut self) -> usize {
+        self.depth += 1;
+        self.out.nodes.push(Node::Null);
+        self.out.nodes.len() - 1
+    }
+
+    #[inline]
+    fn close_array(&mut self, start: usize, len: usize) {
+        self.depth -= 1;
+        self.out.nodes[start] = Node::array(&self.out.nodes, start, len);
+    }
+
+    #[inline]
+    fn close_object(&mut self, start: usize, len: usize, plan: Id) {
+        self.depth -= 1;
+        self.out.nodes[start] = Node::object(&self.out.nodes, start, len, plan.0);
+    }
+
+    /// Copies a value that has been refused, so that the output stays well-formed.
+    fn pass(&mut self, at: usize) {
+        let (mark, score) = (self.log.mark(), self.log.score);
+        let trying = std::mem::replace(&mut self.log.trying, true);
+        self.any(at);
+        self.log.trying = trying;
+        self.log.undo(mark, score);
+    }
+}

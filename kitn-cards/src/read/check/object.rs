@@ -1,0 +1,198 @@
+//! Objects: their fields, their unknown keys, and the rules across fields.
+
+use super::Checker;
+use super::budget::Cost;
+use crate::Keyword;
+use crate::base::issue::RepairKind;
+use crate::base::rule::Report;
+use crate::read::Source;
+use crate::read::json::{Node, Parser, Span};
+use crate::read::plan::{Absent, Field, FieldSet, Id, ObjectPlan, Rest, RulePlan, When};
+use crate::schema::{Kinds, wire};
+
+/// What an object has had so far.
+#[derive(Default)]
+struct Seen {
+    /// Fields whose key came, and those of them that have a value.
+    named: FieldSet,
+    given: FieldSet,
+    /// Members in the output, and those of them that are a map's.
+    len: usize,
+    entries: usize,
+    has_changed_keys: bool,
+}
+
+impl<'p> Checker<'p> {
+    pub(super) fn object(&mut self, id: Id, plan: &'p ObjectPlan, at: usize) {
+        let (start, mut seen) = (self.open(), Seen::default());
+        let (mut key, mut next) = (at + 1, 0);
+        for _ in 0..self.input[at].len() {
+            let (Node::String(span) | Node::Field(span)) = self.input[key] else { break };
+            match (plan.find(self.out.text.get(span), next), plan.rest) {
+                (Some((field, is_alias)), _) => {
+                    let name = if is_alias { self.out.text.push(&field.name.text) } else { span };
+                    self.field(field, name, key + 1, &mut seen);
+                    next = field.position + 1;
+                }
+                (None, Rest::Map(map)) => {
+                    seen.has_changed_keys |= self.entry(map, key, key + 1);
+                    (seen.len, seen.entries) = (seen.len + 1, seen.entries + 1);
+                }
+                (None, _) => seen.len += usize::from(self.unknown(plan, key)),
+            }
+            if self.log.is_over() {
+                return;
+            }
+            key = self.after(key + 1);
+        }
+        self.log.score.known += seen.len;
+        self.spend(Cost::Fields, plan.fields.len());
+        if !seen.given.includes(&plan.awaited) {
+            self.absent_fields(plan, &mut seen);
+        }
+        self.close_object(start, seen.len, id);
+        if seen.has_changed_keys {
+            self.distinct_keys(start);
+        }
+        self.count_entries(plan, seen.entries);
+        plan.rules.iter().for_each(|rule| self.rule(plan, rule, &seen.given, start));
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn field(&mut self, field: &'p Field, name: Span, at: usize, seen: &mut Seen) {
+        let (mark, node) = (self.log.mark(), self.input[at]);
+        if !seen.named.insert(field.position) {
+            self.log.refuse(Keyword::Syntax, &|| "is given twice, under two of its names".into());
+        }
+        let may_be_absent = matches!(node, Node::Null | Node::None | Node::Object { len: 1, .. });
+        if !(may_be_absent && self.is_absent(field, at)) {
+            self.out.nodes.push(Node::Field(name));
+            let start = self.out.nodes.len();
+            self.value(&self.plan[field.value], at);
+            if field.null_is_some && matches!(self.out.nodes[start..], [Node::Null]) {
+                self.mark_some(start);
+            }
+            seen.given.insert(field.position);
+            seen.len += 1;
+        }
+        self.log.place(mark, || field.name.segment());
+    }
+
+    #[cold]
+    fn mark_some(&mut self, null: usize) {
+        if self.options.source != Source::Rust {
+            self.out.nodes.insert(null, Node::Some);
+        }
+    }
+
+    /// Whether a field's value stands for its absence.
+    fn is_absent(&mut self, field: &Field, at: usize) -> bool {
+        let takes_null = self.plan[field.value].kinds.meets(Kinds::NULL);
+        match self.input[at] {
+            Node::None => field.option || !takes_null,
+            _ if !field.optional => false,
+            Node::Null
+                if !takes_null && !matches!(self.options.source, Source::Exact | Source::Rust) =>
+            {
+                self.log.score.nulls += 1;
+                if self.options.repairs {
+                    self.log.repair(RepairKind::NullAsAbsent);
+                }
+                true
+            }
+            _ => takes_null && self.is_wrapper(at, wire::JSON, Kinds::NULL),
+        }
+    }
+
+    /// A key that is not a field's. Says whether the member stays in the output.
+    fn unknown(&mut self, plan: &ObjectPlan, key: usize) -> bool {
+        let (mark, value) = (self.log.mark(), self.input[key + 1]);
+        let is_lost = value.kind() != Kinds::NULL && self.widened == 0 && !plan.is_any_object;
+        let is_refused = is_lost && self.options.source == Source::Model;
+        self.log.score.unknown += usize::from(is_lost);
+        // serde never sees it, so that a closed type can still hold the rest.
+        let mut stays = !self.plan.typed || self.options.source == Source::Rust;
+        match (plan.rest, value) {
+            (_, Node::None) => stays = false,
+            (Rest::Open, _) if !is_refused => {}
+            (Rest::Open, _) if self.options.drops_unknown_keys => {
+                self.log.repair(RepairKind::UnknownKey);
+                stays = false;
+            }
+            _ => {
+                let name = self.out.text.of(self.input[key]);
+                self.log.report(Keyword::AdditionalProperties, &|| plan.unknown_key(name));
+            }
+        }
+        if stays {
+            self.free_key(self.input[key]);
+            self.out.nodes.push(self.input[key]);
+            self.any(key + 1);
+        }
+        self.place_under_key(mark, key);
+        stays
+    }
+
+    /// Reports the required fields that did not come, and supplies the values of others.
+    fn absent_fields(&mut self, plan: &'p ObjectPlan, seen: &mut Seen) {
+        for field in plan.fields.iter().filter(|field| !seen.given.has(field.position)) {
+            let json = match (&field.absent, self.options.source) {
+                (Absent::Default(_), Source::Rust) => continue,
+                (Absent::Default(json), _) => json,
+                (Absent::NoneIfStored, Source::Store) => "null",
+                // An earlier release left out the `null` of a variant that holds an `Option`.
+                (Absent::NullIfStored, Source::Store) => {
+                    self.log.score.changes += 1;
+                    "null"
+                }
+                _ if field.optional => continue,
+                _ => {
+                    let message = || "is required".to_owned();
+                    self.log.refuse_at(field.name.segment(), Keyword::Required, &message);
+                    continue;
+                }
+            };
+            let (mark, at) = (self.log.mark(), self.input.len());
+            self.out.nodes.push(Node::Field(self.out.text.push(&field.name.text)));
+            match Parser::new(json, &mut self.input, &mut self.out.text, 0, usize::MAX).whole(0) {
+                Ok(()) if field.option => self.out.nodes.push(Node::Null),
+                Ok(()) => self.value(&self.plan[field.value], at),
+                Err(issue) => return self.log.end_with(issue),
+            }
+            self.log.place(mark, || field.name.segment());
+            seen.len += 1;
+        }
+    }
+
+    fn rule(&mut self, plan: &ObjectPlan, rule: &RulePlan, given: &FieldSet, object: usize) {
+        let name = |position: &usize| &*plan.fields[*position].name.text;
+        let applies = |When { field, values, when_absent }: &When| match given.has(*field) {
+            true => (values.as_ref().zip(self.out.at(object).get(name(field))))
+                .is_none_or(|(values, value)| values.has(value)),
+            false => *when_absent,
+        };
+        if !rule.when.as_ref().is_none_or(applies) {
+            return;
+        }
+        let reason = || match &rule.when {
+            None => String::new(),
+            Some(When { field, values: None, .. }) => format!(" when `{}` is given", name(field)),
+            Some(When { field, values: Some(values), .. }) => {
+                format!(" when `{}` is {}", name(field), values.listed)
+            }
+        };
+        let missing = rule.fields.iter().filter(|position| !given.has(**position));
+        if rule.all {
+            for position in missing {
+                let mark = self.log.mark();
+                self.log.report(Keyword::Required, &|| format!("is required{}", reason()));
+                self.log.place(mark, || name(position).into());
+            }
+        } else if missing.count() == rule.fields.len() {
+            self.log.report(Keyword::AnyOf, &|| {
+                let names: Vec<_> = rule.fields.iter().map(name).collect();
+                format!("needs at least one of `{}`{}", names.join("`, `"), reason())
+            });
+        }
+    }
+}

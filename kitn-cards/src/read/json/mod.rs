@@ -1,0 +1,284 @@
+//! JSON as one flat vector of nodes, which is what the reader's stages hand to each other.
+
+mod compare;
+mod parse;
+mod tokens;
+mod value;
+mod write;
+
+pub(crate) use compare::repeats;
+pub(crate) use parse::Parser;
+pub(crate) use tokens::{BadToken, plain_end, unescape};
+pub(crate) use write::Writer;
+
+use crate::Keyword;
+use crate::base::issue::{Issue, Path, Segment};
+use crate::base::rule::Num;
+use crate::schema::Kinds;
+
+/// One value. Its nodes are in document order: a container, then its items, or its keys and values.
+#[derive(Clone, Default)]
+pub(crate) struct Json {
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) text: Strings,
+}
+
+/// The input, followed by whatever was decoded or made from it. Nodes point into it.
+#[derive(Clone, Default)]
+pub(crate) struct Strings(String);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Span {
+    start: u32,
+    len: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Node {
+    Null,
+    Bool(bool),
+    Integer(i64),
+    Float(f64),
+    /// A number with more digits than the other two are sure to hold, or a map's integer key.
+    Digits(Span),
+    String(Span),
+    /// A key that names a struct's field.
+    Field(Span),
+    /// `size` counts the nodes of the whole value.
+    Array {
+        len: u32,
+        size: u32,
+    },
+    /// `plan` says what the object was checked as.
+    Object {
+        len: u32,
+        size: u32,
+        plan: u32,
+    },
+    /// An `Option` that was written as `None`: absent or `null`, depending on where it is.
+    None,
+    /// Tells serde that the `null` after it is a value, and not `None`.
+    Some,
+    /// A member's value that no type takes, which steers serde away from an untagged variant.
+    Decoy,
+}
+
+impl Span {
+    #[inline]
+    pub(crate) fn len(self) -> usize {
+        self.len as usize
+    }
+}
+
+impl Node {
+    /// How many nodes the value takes.
+    #[inline]
+    pub(crate) fn size(self) -> usize {
+        match self {
+            Self::Array { size, .. } | Self::Object { size, .. } => size as usize,
+            Self::Some => 2,
+            _ => 1,
+        }
+    }
+
+    /// How many items or members it has.
+    #[inline]
+    pub(crate) fn len(self) -> usize {
+        match self {
+            Self::Array { len, .. } | Self::Object { len, .. } => len as usize,
+            _ => 0,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn kind(self) -> Kinds {
+        match self {
+            Self::Null | Self::None | Self::Some | Self::Decoy => Kinds::NULL,
+            Self::Bool(_) => Kinds::BOOLEAN,
+            Self::Integer(_) | Self::Float(_) | Self::Digits(_) => Kinds::NUMBER,
+            Self::String(_) | Self::Field(_) => Kinds::STRING,
+            Self::Array { .. } => Kinds::ARRAY,
+            Self::Object { .. } => Kinds::OBJECT,
+        }
+    }
+
+    /// The container at `start`, which ends where the nodes do.
+    #[inline]
+    pub(crate) fn array(nodes: &[Self], start: usize, len: usize) -> Self {
+        Self::Array { len: len as u32, size: (nodes.len() - start) as u32 }
+    }
+
+    #[inline]
+    pub(crate) fn object(nodes: &[Self], start: usize, len: usize, plan: u32) -> Self {
+        Self::Object { len: len as u32, size: (nodes.len() - start) as u32, plan }
+    }
+}
+
+impl Strings {
+    /// Positions are 32 bits, and this leaves room for what is decoded from the text.
+    const MAX: usize = 1 << 31;
+
+    #[inline]
+    pub(crate) fn push(&mut self, text: &str) -> Span {
+        let start = self.0.len();
+        self.0.push_str(text);
+        Span { start: start as u32, len: text.len() as u32 }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, span: Span) -> &str {
+        // Only text that is refused for its size has spans that miss.
+        self.0.get(span.start as usize..span.start as usize + span.len as usize).unwrap_or_default()
+    }
+
+    /// The text of a string or a key, and `""` for any other node.
+    #[inline]
+    pub(crate) fn of(&self, node: Node) -> &str {
+        match node {
+            Node::String(span) | Node::Field(span) | Node::Digits(span) => self.get(span),
+            _ => "",
+        }
+    }
+
+    pub(crate) fn number(&self, node: Node) -> Option<Num> {
+        match node {
+            Node::Integer(integer) => Some(Num::Integer(integer.into())),
+            Node::Float(float) => Some(Num::Float(float)),
+            Node::Digits(span) => Num::parse(self.get(span)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+impl Json {
+    #[inline]
+    pub(crate) fn root(&self) -> JsonRef<'_> {
+        self.at(0)
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, at: usize) -> JsonRef<'_> {
+        JsonRef { json: self, at }
+    }
+
+    /// Refuses what 32-bit positions cannot hold, whatever the limits allow.
+    pub(crate) fn check_size(&self) -> Result<(), Issue> {
+        match self.text.len().max(self.nodes.len()) {
+            ..Strings::MAX => Ok(()),
+            _ => Err(Issue::of(Keyword::Limit, "the JSON is over 2 GiB")),
+        }
+    }
+
+    /// The path of the node at `target`.
+    pub(crate) fn path_to(&self, target: usize) -> Path {
+        let (mut path, mut here) = (Path::default(), self.root());
+        let holds = |value: &JsonRef<'_>| target < value.at + value.node().size();
+        while here.at < target {
+            let item = here.items().enumerate().find(|(_, item)| holds(item));
+            let member = || here.members().find(|(_, value)| holds(value));
+            let step = item.map(|(index, item)| (Segment::Index(index), item));
+            let Some((segment, inner)) = step.or_else(|| member().map(|(k, v)| (k.into(), v)))
+            else {
+                break;
+            };
+            path.push(segment);
+            here = inner;
+        }
+        path
+    }
+}
+
+/// A value inside a [`Json`].
+#[derive(Clone, Copy)]
+pub(crate) struct JsonRef<'j> {
+    pub(crate) json: &'j Json,
+    pub(crate) at: usize,
+}
+
+impl<'j> JsonRef<'j> {
+    #[inline]
+    pub(crate) fn node(self) -> Node {
+        self.json.nodes[self.at]
+    }
+
+    /// The text of a string or a key, and `""` for any other value.
+    #[inline]
+    pub(crate) fn text(self) -> &'j str {
+        self.json.text.of(self.node())
+    }
+
+    pub(crate) fn number(self) -> Option<Num> {
+        self.json.text.number(self.node())
+    }
+
+    /// An array's items, or an object's keys and values in turn.
+    #[inline]
+    pub(crate) fn children(self) -> Children<'j> {
+        Children { json: self.json, at: self.at + 1, end: self.at + self.node().size() }
+    }
+
+    /// None, unless it is an array.
+    #[inline]
+    pub(crate) fn items(self) -> Children<'j> {
+        self.children_if(Kinds::ARRAY)
+    }
+
+    /// None, unless it is an object.
+    #[inline]
+    pub(crate) fn members(self) -> Members<'j> {
+        Members(self.children_if(Kinds::OBJECT))
+    }
+
+    #[inline]
+    fn children_if(self, kind: Kinds) -> Children<'j> {
+        let all = self.children();
+        Children { end: if self.node().kind() == kind { all.end } else { 0 }, ..all }
+    }
+
+    #[inline]
+    pub(crate) fn get(self, key: &str) -> Option<Self> {
+        self.members().find(|(own, _)| *own == key).map(|(_, value)| value)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Children<'j> {
+    json: &'j Json,
+    at: usize,
+    end: usize,
+}
+
+impl<'j> Iterator for Children<'j> {
+    type Item = JsonRef<'j>;
+
+    #[inline]
+    fn next(&mut self) -> Option<JsonRef<'j>> {
+        let child = self.json.at(self.at);
+        (self.at < self.end).then(|| {
+            self.at += child.node().size();
+            child
+        })
+    }
+}
+
+/// Without the decoys.
+#[derive(Clone)]
+pub(crate) struct Members<'j>(Children<'j>);
+
+impl<'j> Iterator for Members<'j> {
+    type Item = (&'j str, JsonRef<'j>);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let (key, value) = (self.0.next()?, self.0.next()?);
+            if !matches!(value.node(), Node::Decoy) {
+                return Some((key.text(), value));
+            }
+        }
+    }
+}

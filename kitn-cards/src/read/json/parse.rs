@@ -1,0 +1,259 @@
+//! The first stage: from text to nodes. It refuses what is not JSON, and a key that comes twice.
+
+use super::tokens::{self, BadToken, Number, plain_end, unescape};
+use super::{Json, Node, Span, Strings, repeats};
+use crate::Keyword;
+use crate::base::issue::{Issue, excerpt};
+use crate::base::limits::too_deep;
+use crate::base::rule::Num;
+
+pub(crate) struct Parser<'a> {
+    source: &'a str,
+    /// Where the source's copy starts in `text`.
+    base: usize,
+    nodes: &'a mut Vec<Node>,
+    text: &'a mut Strings,
+    depth: usize,
+    max_depth: usize,
+    /// The node and the position of each key that was decoded, and so points elsewhere.
+    decoded_keys: Vec<(usize, usize)>,
+    error: Option<Issue>,
+}
+
+/// The position after what was parsed. `None` leaves the reason in the parser.
+type Parsed = Option<usize>;
+
+impl Json {
+    /// The value that fills the source from `start` on.
+    pub(crate) fn parse(source: &str, start: usize, max_depth: usize) -> Result<Self, Issue> {
+        let nodes = Vec::with_capacity((source.len() / 8 + 8).min(4096));
+        let mut json = Self { nodes, text: Strings(String::with_capacity(source.len() + 64)) };
+        Parser::new(source, &mut json.nodes, &mut json.text, 0, max_depth).whole(start)?;
+        json.check_size().map(|()| json)
+    }
+}
+
+impl<'a> Parser<'a> {
+    /// Appends to these nodes a value that is already `depth` levels deep.
+    pub(crate) fn new(
+        source: &'a str,
+        nodes: &'a mut Vec<Node>,
+        text: &'a mut Strings,
+        depth: usize,
+        max_depth: usize,
+    ) -> Self {
+        let base = text.len();
+        text.push(source);
+        Self { source, base, nodes, text, depth, max_depth, decoded_keys: Vec::new(), error: None }
+    }
+
+    pub(crate) fn whole(mut self, start: usize) -> Result<(), Issue> {
+        if let Some((next, at)) = self.value(start).map(|end| self.token(end))
+            && at < self.source.len()
+        {
+            self.fail(
+                at,
+                match next {
+                    b'{' | b'[' => "a second JSON value is joined to the first",
+                    _ => "there is more text after the JSON value",
+                },
+            );
+        }
+        self.error.map_or(Ok(()), Err)
+    }
+
+    /// The next byte that is not white space, or 0 at the end, and its position.
+    #[inline(always)]
+    fn token(&self, mut at: usize) -> (u8, usize) {
+        loop {
+            match self.source.as_bytes().get(at) {
+                Some(&byte) if byte > b' ' => return (byte, at),
+                Some(b' ' | b'\n' | b'\r' | b'\t') => at += 1,
+                _ => return (0, at),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn value(&mut self, at: usize) -> Parsed {
+        match self.token(at) {
+            (b'"', at) => self.string(at),
+            (b'-' | b'0'..=b'9', at) => self.number(at),
+            (b'{', at) => self.object(at),
+            (b'[', at) => self.array(at),
+            (b't', at) => self.word(at, "true", Node::Bool(true)),
+            (b'f', at) => self.word(at, "false", Node::Bool(false)),
+            (b'n', at) => self.word(at, "null", Node::Null),
+            (_, at) => self.expected(at, "a value"),
+        }
+    }
+
+    #[inline(always)]
+    fn word(&mut self, at: usize, word: &str, node: Node) -> Parsed {
+        let rest = &self.source.as_bytes()[at..];
+        if !rest.starts_with(word.as_bytes()) {
+            let is_cut = word.as_bytes().starts_with(rest);
+            return self.expected(if is_cut { self.source.len() } else { at }, "a value");
+        }
+        self.nodes.push(node);
+        Some(at + word.len())
+    }
+
+    #[inline(always)]
+    fn span(&self, start: usize, end: usize) -> Span {
+        Span { start: (self.base + start) as u32, len: (end - start) as u32 }
+    }
+
+    #[inline(always)]
+    fn number(&mut self, at: usize) -> Parsed {
+        let (node, end) = match tokens::number(self.source.as_bytes(), at) {
+            Ok((Number::Integer(integer), end)) => (Node::Integer(integer), end),
+            Ok((Number::Float(float), end)) => (Node::Float(float), end),
+            Ok((Number::Other, end)) if Num::is_finite(&self.source[at..end]) => {
+                (Node::Digits(self.span(at, end)), end)
+            }
+            Ok((Number::Other, _)) => return self.fail(at, "a number is too large"),
+            Err(bad) => return self.bad_token(at, bad),
+        };
+        self.nodes.push(node);
+        Some(end)
+    }
+
+    #[inline(always)]
+    fn string(&mut self, quote: usize) -> Parsed {
+        let end = plain_end(self.source.as_bytes(), quote + 1);
+        if self.source.as_bytes().get(end) != Some(&b'"') {
+            return self.escaped_string(quote + 1, end);
+        }
+        self.nodes.push(Node::String(self.span(quote + 1, end)));
+        Some(end + 1)
+    }
+
+    /// `start..end` is the string's first plain run.
+    fn escaped_string(&mut self, mut start: usize, mut end: usize) -> Parsed {
+        let (bytes, first) = (self.source.as_bytes(), self.text.len());
+        loop {
+            self.text.push(&self.source[start..end]);
+            if bytes.get(end) == Some(&b'"') {
+                let span = Span { start: first as u32, len: (self.text.len() - first) as u32 };
+                self.nodes.push(Node::String(span));
+                return Some(end + 1);
+            }
+            match unescape(&bytes[end..]) {
+                Ok((character, len)) => {
+                    self.text.0.push(character);
+                    start = end + len;
+                }
+                Err(bad) => return self.bad_token(end, bad),
+            }
+            end = plain_end(bytes, start);
+        }
+    }
+
+    /// Reserves a container's node, and gives its position.
+    #[inline(always)]
+    fn open(&mut self) -> Option<usize> {
+        if self.depth >= self.max_depth {
+            self.error = Some(too_deep(self.max_depth));
+            return None;
+        }
+        self.depth += 1;
+        self.nodes.push(Node::Null);
+        Some(self.nodes.len() - 1)
+    }
+
+    fn array(&mut self, bracket: usize) -> Parsed {
+        let (start, mut len) = (self.open()?, 0);
+        let (mut next, mut at) = self.token(bracket + 1);
+        while next != b']' {
+            if len > 0 && next != b',' {
+                return self.expected(at, "`,` or `]`");
+            }
+            let end = self.value(at + usize::from(len > 0))?;
+            ((next, at), len) = (self.token(end), len + 1);
+        }
+        self.nodes[start] = Node::array(self.nodes, start, len);
+        self.depth -= 1;
+        Some(at + 1)
+    }
+
+    fn object(&mut self, brace: usize) -> Parsed {
+        let (start, mut len, bytes) = (self.open()?, 0, self.source.as_bytes());
+        // A bit for each key, by its length and its ends. Keys with different bits differ.
+        let (mut bits, mut may_repeat) = (0_u64, false);
+        let (mut next, mut at) = self.token(brace + 1);
+        while next != b'}' {
+            if len > 0 && next != b',' {
+                return self.expected(at, "`,` or `}`");
+            }
+            let (quote, key) = self.token(at + usize::from(len > 0));
+            if quote != b'"' {
+                return self.expected(key, "a key in double quotes");
+            }
+            let decoded = self.text.len();
+            let end = self.string(key)?;
+            let hash =
+                (end - key) * 11 + usize::from(bytes[key + 1]) * 5 + usize::from(bytes[end - 2]);
+            may_repeat |= bits & (1 << (hash % 64)) != 0;
+            if self.text.len() != decoded {
+                self.decoded_keys.push((self.nodes.len() - 1, key));
+                may_repeat = true;
+            }
+            bits |= 1 << (hash % 64);
+            let end = match self.token(end) {
+                (b':', colon) => self.value(colon + 1)?,
+                (_, at) => return self.expected(at, "`:`"),
+            };
+            ((next, at), len) = (self.token(end), len + 1);
+        }
+        self.nodes[start] = Node::object(self.nodes, start, len, 0);
+        self.depth -= 1;
+        if may_repeat {
+            self.check_keys(start)?;
+        }
+        Some(at + 1)
+    }
+
+    /// Of the object whose node is at `start`.
+    fn check_keys(&mut self, start: usize) -> Option<()> {
+        let (len, mut next) = (self.nodes[start].len(), start + 1);
+        let keys = (0..len).map(|_| {
+            let at = next;
+            next += 1 + self.nodes[at + 1].size();
+            (at, self.text.of(self.nodes[at]))
+        });
+        let Some(&(repeat, _)) = repeats(keys, len).first() else { return Some(()) };
+        let key = self.nodes[repeat];
+        let at = match (self.decoded_keys.iter().find(|(node, _)| *node == repeat), key) {
+            (Some((_, at)), _) => *at,
+            (_, Node::String(span)) => span.start as usize - self.base - 1,
+            _ => 0,
+        };
+        self.fail(at, &format!("duplicate key {}", excerpt(self.text.of(key)))).map(drop)
+    }
+
+    #[cold]
+    fn expected(&mut self, at: usize, wanted: &str) -> Parsed {
+        let found = excerpt(&self.source[self.source.floor_char_boundary(at)..]);
+        self.fail(at, &format!("expected {wanted} but found {found}"))
+    }
+
+    #[cold]
+    fn bad_token(&mut self, at: usize, bad: BadToken) -> Parsed {
+        match bad {
+            BadToken::CutOff => self.fail(self.source.len(), ""),
+            BadToken::Malformed(cause) => self.fail(at, cause),
+        }
+    }
+
+    #[cold]
+    fn fail(&mut self, at: usize, cause: &str) -> Parsed {
+        let cause = if at >= self.source.len() { "the JSON is cut off" } else { cause };
+        let before = &self.source[..self.source.floor_char_boundary(at)];
+        let line = before.matches('\n').count() + 1;
+        let column = before.chars().rev().take_while(|character| *character != '\n').count() + 1;
+        let message = format!("{cause}, at line {line}, column {column}");
+        self.error = Some(Issue::of(Keyword::Syntax, message));
+        None
+    }
+}

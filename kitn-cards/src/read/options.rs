@@ -1,0 +1,31 @@
+/// What checking lets through besides valid JSON.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Options {
+    pub(crate) source: Source,
+    pub(crate) repairs: bool,
+    /// A model's unknown keys are dropped and listed, rather than refused.
+    pub(crate) drops_unknown_keys: bool,
+}
+
+/// Where the JSON comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Source {
+    /// Anywhere. It is held to just what the schema says.
+    Exact,
+    /// A model. The strict modes' encodings are undone, and an unknown key is an issue.
+    Model,
+    /// A browser, which may send `null` for an absent field.
+    Browser,
+    /// An envelope that was stored, where an `Option` that is absent was `None`.
+    Store,
+    /// A Rust value. Nothing changes, except that each `None` is left out or becomes `null`.
+    Rust,
+}
+
+impl Options {
+    pub(crate) const EXACT: Self = Self::of(Source::Exact);
+
+    pub(crate) const fn of(source: Source) -> Self {
+        Self { source, repairs: false, drops_unknown_keys: false }
+    }
+}
