@@ -66,6 +66,19 @@ impl Tables {
         print_table("Valid text to a typed card (µs)", &columns(&peers), &self.text);
         print_table("Invalid text to every issue (µs)", &columns(&peers[..3]), &self.invalid);
         print_table("A `&Value` to a typed card (µs)", &columns(&peers[..2]), &self.value);
+        for (name, rows) in [("Valid text", &self.text), ("Invalid text", &self.invalid), ("`&Value`", &self.value)] {
+            print_mean(name, rows);
+        }
+    }
+}
+
+/// Of the speed-ups, which end each row.
+fn print_mean(name: &str, rows: &[Vec<String>]) {
+    let speed_up = |row: &Vec<String>| row.last()?.trim_end_matches('x').parse::<f64>().ok();
+    let all: Vec<_> = rows.iter().filter_map(speed_up).collect();
+    if let Some(worst) = all.iter().copied().reduce(f64::min) {
+        let mean = (all.iter().map(|it| it.ln()).sum::<f64>() / all.len() as f64).exp();
+        println!("{name}: {mean:.2}x as a geometric mean, and {worst:.2}x at worst.");
     }
 }
 
