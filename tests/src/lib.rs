@@ -1,6 +1,7 @@
 //! What the tests share: cards of every shape, and seeded instances of any schema.
 
 pub mod generate;
+pub mod kept;
 pub mod mutate;
 pub mod oracle;
 pub mod shapes;

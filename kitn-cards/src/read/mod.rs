@@ -19,7 +19,7 @@ pub(crate) use arguments::{parse, unwrap};
 pub(crate) use options::{Options, Source};
 pub(crate) use plan::Plan;
 
-use crate::base::issue::{Issue, Issues, Repair};
+use crate::base::issue::{Issue, Issues, Repair, Tier};
 use crate::schema::data::{Built, Checks, Found};
 use crate::schema::may_alter;
 use crate::{CardData, Limits};
@@ -180,7 +180,8 @@ fn build_and_recheck<T: CardData + Serialize + DeserializeOwned>(
         Ok(written) => {
             recheck::recheck(plan, json, &written, &variants, limits, issues);
             let is_deep = limits.depth > UNLIMITED.depth;
-            if issues.is_empty()
+            // A card with only soft issues can still be drawn and stored.
+            if issues.iter().all(|issue| issue.tier == Tier::Soft)
                 && !is_deep
                 && Some(written.nodes.len()) != size_once_reopened(written)
             {

@@ -2,7 +2,7 @@
 //! converts, and takes the first untagged variant that it can. So where a type allows any of that,
 //! the built value is written out and checked again.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::check::Checker;
 use super::json::{Json, JsonRef, Node};
@@ -23,7 +23,7 @@ pub(super) fn recheck(
 ) {
     let limits = Limits { depth: limits.depth.max(UNLIMITED.depth), ..*limits };
     let again = check_json(plan, written.clone(), Options::EXACT, &limits);
-    let lost = again.value.iter().flat_map(|again| losses(checked, again));
+    let lost = again.value.iter().flat_map(|again| losses(checked, again, variants));
     let mut add = |found: &mut dyn Iterator<Item = Issue>| {
         // One that is at or under the same place says it better.
         let covers = |known: &Issue, new: &Issue| {
@@ -80,73 +80,129 @@ impl Index {
     }
 }
 
-/// All the containers that one chain of fields leads to. Sets and maps reorder what they hold, so
+/// As much of a value as tells one variant from another.
+#[derive(Clone, Copy, PartialEq)]
+enum Outline {
+    /// With the plan that it was checked as.
+    Object(u32),
+    Array,
+    /// A string, a boolean or a number other than zero.
+    Scalar,
+    /// `null` or zero.
+    Nothing,
+}
+
+impl Outline {
+    fn of(node: Node) -> Self {
+        match node {
+            Node::Object { plan, .. } => Self::Object(plan),
+            Node::Array { .. } => Self::Array,
+            Node::Null | Node::Some | Node::Integer(0) | Node::Float(0.0) => Self::Nothing,
+            _ => Self::Scalar,
+        }
+    }
+}
+
+/// How many values have an outline, and where the first is.
+struct Tally {
+    outline: Outline,
+    count: usize,
+    first: usize,
+}
+
+/// All the values that one chain of fields leads to. Sets and maps reorder what they hold, so
 /// values cannot be compared one by one.
 #[derive(Default)]
 struct Census<'j> {
-    /// The first container, and how many there are that are not empty.
+    tallies: Vec<Tally>,
+    /// Whether serde chose among untagged variants here.
+    is_untagged: bool,
+    /// The first container that has items or map entries, how many do, and their entries in all.
     first: usize,
     containers: usize,
-    /// Their items and map entries in all, and the sum of the plans that they were checked as.
     entries: usize,
-    plans: u64,
-    fields: HashMap<&'j str, Census<'j>>,
+    /// By the object's plan and the field's name.
+    fields: HashMap<(u32, &'j str), Census<'j>>,
     inside: Option<Box<Census<'j>>>,
 }
 
+type Loss = (usize, Keyword, &'static str);
+
 impl<'j> Census<'j> {
-    fn add(&mut self, value: JsonRef<'j>) {
-        if value.node().len() == 0 {
-            return;
-        }
-        self.first = if self.containers == 0 { value.at } else { self.first };
-        self.containers += 1;
-        if let Node::Object { plan, .. } = value.node() {
-            self.plans += u64::from(plan);
+    fn add(&mut self, value: JsonRef<'j>, untagged: &HashSet<usize>) {
+        self.is_untagged |= untagged.contains(&value.at);
+        let (outline, entries) = (Outline::of(value.node()), self.entries);
+        match self.tallies.iter_mut().find(|tally| tally.outline == outline) {
+            Some(tally) => tally.count += 1,
+            None => self.tallies.push(Tally { outline, count: 1, first: value.at }),
         }
         for item in value.items() {
-            self.add_entry(item);
+            self.add_entry(item, untagged);
         }
         for (key, member) in value.members() {
-            match value.json.nodes[member.at - 1] {
-                Node::Field(_) => self.fields.entry(key).or_default().add(member),
-                _ => self.add_entry(member),
+            match (value.json.nodes[member.at - 1], outline) {
+                (Node::Field(_), Outline::Object(plan)) => {
+                    self.fields.entry((plan, key)).or_default().add(member, untagged)
+                }
+                _ => self.add_entry(member, untagged),
             }
+        }
+        if self.entries > entries {
+            self.first = if self.containers == 0 { value.at } else { self.first };
+            self.containers += 1;
         }
     }
 
-    fn add_entry(&mut self, value: JsonRef<'j>) {
+    fn add_entry(&mut self, value: JsonRef<'j>, untagged: &HashSet<usize>) {
         self.entries += 1;
-        self.inside.get_or_insert_default().add(value);
+        self.inside.get_or_insert_default().add(value, untagged);
     }
 
-    /// A field that serde leaves out or fills in changes the count of containers, and is no loss.
-    fn compare(&self, built: &Self, found: &mut Vec<(usize, Keyword, &'static str)>) {
-        if self.containers == built.containers && self.entries > built.entries {
+    /// A value that was built with another outline. Outside an untagged enum only objects are
+    /// compared, because a conversion may well make a list of one value.
+    fn changed(&self, built: &Self, is_untagged: bool) -> Option<usize> {
+        let counts = |it: &&Tally| is_untagged || matches!(it.outline, Outline::Object(_));
+        let total =
+            |all: &Self| all.tallies.iter().filter(counts).map(|it| it.count).sum::<usize>();
+        let mut left_out = total(self).saturating_sub(total(built));
+        self.tallies.iter().filter(counts).find_map(|own| {
+            let same = built.tallies.iter().find(|it| it.outline == own.outline);
+            let missing = own.count.saturating_sub(same.map_or(0, |it| it.count));
+            let is_changed = missing > left_out;
+            left_out = left_out.saturating_sub(missing);
+            is_changed.then_some(own.first)
+        })
+    }
+
+    /// A field that serde leaves out or fills in changes the counts, and is no loss.
+    fn compare(&self, built: &Self, in_untagged: bool, found: &mut Vec<Loss>) {
+        let is_untagged = in_untagged || built.is_untagged;
+        if let Some(at) = self.changed(built, is_untagged) {
+            let message = "would be read as another variant than the one that it fits";
+            return found.push((at, Keyword::AnyOf, message));
+        }
+        let filled = built.containers.checked_sub(self.containers);
+        if filled.is_some_and(|filled| self.entries + filled > built.entries) {
             let message = "has two keys or items that mean the same, so one would be lost";
             return found.push((self.first, Keyword::UniqueItems, message));
         }
-        if self.containers == built.containers && self.plans != built.plans {
-            let message = "would be read as another variant than the one that it fits";
-            return found.push((self.first, Keyword::AnyOf, message));
+        for (key, own) in &self.fields {
+            built.fields.get(key).inspect(|built| own.compare(built, false, found));
         }
-        let fields =
-            self.fields.iter().filter_map(|(key, own)| Some((own, built.fields.get(key)?)));
-        for (own, built) in fields.chain(self.inside.as_deref().zip(built.inside.as_deref())) {
-            own.compare(built, found);
+        if let (Some(own), Some(built)) = (&self.inside, &built.inside) {
+            own.compare(built, is_untagged, found);
         }
     }
 }
 
 /// What the built value lacks of the checked one.
-fn losses(checked: &Json, built: &Json) -> impl Iterator<Item = Issue> {
-    let [own, theirs] = [checked, built].map(|json| {
-        let mut census = Census::default();
-        census.add(json.root());
-        census
-    });
-    let mut found = Vec::new();
-    own.compare(&theirs, &mut found);
+fn losses(checked: &Json, built: &Json, variants: &[Built]) -> impl Iterator<Item = Issue> {
+    let mut index = Index::default();
+    let untagged = variants.iter().filter_map(|it| index.find(built, &it.path)).collect();
+    let (mut own, mut theirs, mut found) = (Census::default(), Census::default(), Vec::new());
+    own.add(checked.root(), &HashSet::new());
+    theirs.add(built.root(), &untagged);
+    own.compare(&theirs, false, &mut found);
     found.sort_unstable();
     found.into_iter().map(|(at, keyword, message)| Issue {
         path: checked.path_to(at),

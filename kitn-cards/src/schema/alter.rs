@@ -75,6 +75,10 @@ const fn property_may_alter(property: &Property<'_>, object: &Object<'_>) -> boo
     if let Shape::Any = view.shape {
         return view.facets.constrain();
     }
+    // serde makes `None` of a flattened value that it cannot build.
+    if view.option && matches!(property.presence, Presence::Flattened) {
+        return true;
+    }
     let is_skippable = view.is_skippable();
     each!(for rule in object.rules {
         let is_condition = matches!(&rule.when, Some(when) if same(when.name, property.name));

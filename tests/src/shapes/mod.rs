@@ -1,5 +1,7 @@
 //! Cards that between them have every shape and attribute.
 
+pub mod family;
+
 mod attributes;
 mod combined;
 mod constraints;

@@ -5,11 +5,13 @@ mod builtins;
 mod constants;
 mod deserializers;
 mod envelopes;
+mod fidelity;
 mod forms;
 mod issues;
 mod limits;
 mod outputs;
 mod partials;
+mod private_names;
 mod projections;
 mod registry;
 mod repairs;
@@ -18,6 +20,7 @@ mod schema_limits;
 mod strict;
 mod strict_doc;
 mod threads;
+mod untagged;
 
 use kitn_cards::provider::Provider;
 use kitn_cards::{CardSet, tools};
@@ -70,3 +73,38 @@ fn action(id: &str) -> kitn_cards::CardEvent {
 fn submit(data: Value) -> kitn_cards::CardEvent {
     event(serde_json::json!({"kind": "submit", "data": data}))
 }
+
+/// A card of one field, so that a test needs only the field's type.
+#[derive(Debug, PartialEq, kitn_cards::Card, serde::Serialize, serde::Deserialize)]
+struct One<T> {
+    v: T,
+}
+
+trait Field: kitn_cards::CardData + serde::Serialize + serde::de::DeserializeOwned {}
+impl<T: kitn_cards::CardData + serde::Serialize + serde::de::DeserializeOwned> Field for T {}
+
+/// The value that a call gives. Its card must pass its own rules, and reopen equal.
+#[track_caller]
+fn value_of<T: Field + PartialEq + std::fmt::Debug>(json: &str) -> T {
+    let envelope = read::<One<T>>(&format!(r#"{{"v":{json}}}"#));
+    envelope.validate().unwrap();
+    let stored = serde_json::to_string(&envelope).unwrap();
+    assert_eq!(envelope, serde_json::from_str(&stored).unwrap());
+    envelope.data.v
+}
+
+/// Each issue of a value that both a call and `validate` must refuse.
+#[track_caller]
+fn issues_of<T: Field>(json: &str) -> Vec<String> {
+    let data = format!(r#"{{"v":{json}}}"#);
+    assert!(<One<T> as kitn_cards::Card>::validate(&data).is_err(), "valid: {json}");
+    refusal::<One<T>>(&data).iter().map(|issue| issue.replacen("(root).", "", 1)).collect()
+}
+
+macro_rules! data {
+    ($($item:item)*) => {$(
+        #[derive(Debug, Clone, PartialEq, kitn_cards::CardData, serde::Serialize, serde::Deserialize)]
+        $item
+    )*};
+}
+use data;

@@ -167,9 +167,10 @@ pub(crate) fn widen(single: f32) -> f64 {
         .into_iter()
         .map(rounded)
         .filter(|_| (1e-3..1e3).contains(&single.abs()));
-    short
-        .find(|wide| *wide as f32 == single)
-        .unwrap_or_else(|| format!("{single:e}").parse().unwrap_or(f64::NAN))
+    // Rounded twice, the digits of 7.038531e-26 give its neighbour.
+    let returns = |wide: &f64| *wide as f32 == single;
+    let printed = || format!("{single:e}").parse().ok().filter(returns);
+    short.find(returns).or_else(printed).unwrap_or(single.into())
 }
 
 impl fmt::Display for Num {

@@ -48,8 +48,9 @@ impl<A> Accepted<A> {
     where
         A: CardData + Serialize,
     {
-        let data =
-            write(&answer).map_err(|error| Issue::hard(error.to_string()))?.root().to_value();
+        let data = write(&answer)
+            .and_then(|json| json.root().to_exact_value())
+            .map_err(|error| Issue::hard(error.to_string()))?;
         Ok(Self { answer, resolution: Some(CardResolution::Submit { data, at: None }) })
     }
 

@@ -1,3 +1,4 @@
+use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -6,7 +7,7 @@ use crate::base::issue::abridged;
 use crate::base::limits::too_large;
 use crate::card::set::read_member;
 use crate::read::{Outcome, unwrap};
-use crate::{CardEnvelope, CardSet, Issue, Keyword};
+use crate::{CardEnvelope, CardSet, Issue, Issues, Keyword, Repair, RepairKind};
 
 /// A choice among cards, as `output_format` asks for it.
 #[derive(Deserialize)]
@@ -34,16 +35,19 @@ impl Reader {
         text: &str,
         id: &str,
     ) -> Result<CardEnvelope<S>, InvalidCard<S>> {
-        let read = |card_type: &str, data: &str| {
-            self.conclude(
-                read_member(card_type, data.into(), self.options, &self.limits),
-                card_type,
-                data.into(),
-                id,
-            )
+        let read = |card_type: &str, data: &str, unknown: Vec<Issue>| {
+            let mut outcome = read_member(card_type, data.into(), self.options, &self.limits);
+            if self.options.drops_unknown_keys {
+                let dropped = |Issue { path, .. }| Repair { path, kind: RepairKind::UnknownKey };
+                outcome.repairs.extend(unknown.into_iter().map(dropped));
+            } else {
+                outcome.issues.extend(unknown);
+                Issues::cap(&mut outcome.issues, self.limits.issues);
+            }
+            self.conclude(outcome, card_type, data.into(), id)
         };
         let issue = match S::TYPES {
-            [only] => return read(only, text),
+            [only] => return read(only, text, Vec::new()),
             _ if text.len() > self.limits.bytes => too_large(text.len(), self.limits.bytes),
             _ => {
                 let (json, start) =
@@ -60,7 +64,8 @@ impl Reader {
                         let only = by_case()
                             .next()
                             .filter(|_| self.options.repairs && by_case().count() == 1);
-                        return read(only.unwrap_or(&card.card_type), card.data.get());
+                        let unknown = unknown_keys(&json[start..], self.limits.issues);
+                        return read(only.unwrap_or(&card.card_type), card.data.get(), unknown);
                     }
                     Err(error) => Issue::of(
                         if error.is_data() { Keyword::Type } else { Keyword::Syntax },
@@ -71,4 +76,19 @@ impl Reader {
         };
         self.conclude(Outcome::refused(issue), "", text.into(), id)
     }
+}
+
+/// The keys with a value beside `card`, `type` and `data`, up to one more than the limit.
+fn unknown_keys(chosen: &str, limit: usize) -> Vec<Issue> {
+    fn members(json: &str) -> IndexMap<String, &RawValue> {
+        serde_json::from_str(json).unwrap_or_default()
+    }
+    let mut outer = members(chosen);
+    let mut inner = outer.shift_remove("card").map(|card| members(card.get())).unwrap_or_default();
+    inner.retain(|key, _| key != "type" && key != "data");
+    let message = r#"is not allowed beside "card", "type" or "data": a card's fields go in "data""#;
+    let unknown = outer.iter().chain(&inner).filter(|(_, value)| value.get() != "null");
+    let issue =
+        |(key, _): (&String, _)| Issue::of(Keyword::AdditionalProperties, message).at(key.as_str());
+    unknown.take(limit.saturating_add(1)).map(issue).collect()
 }

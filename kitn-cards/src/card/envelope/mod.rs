@@ -59,15 +59,19 @@ impl<S: CardSet> CardEnvelope<S> {
 
     /// Checks a card that did not come from a tool call against all of its rules.
     pub fn validate(&self) -> Result<(), Issues> {
-        let data = self.to_untyped().map_err(|error| Issue::hard(error.to_string()))?.data;
-        read_member::<S>(self.card_type(), (&data).into(), Options::EXACT, &Limits::DEFAULT)
+        // As text, which holds any integer.
+        let data = serde_json::to_string(&Data(&self.data))
+            .map_err(|error| Issue::hard(error.to_string()))?;
+        let limits = Limits { bytes: usize::MAX, ..Limits::DEFAULT };
+        read_member::<S>(self.card_type(), (&data).into(), Options::EXACT, &limits)
             .valid()
             .map(drop)
     }
 
-    /// The same envelope with its data as JSON. It fails only where serialising would.
+    /// The same envelope with its data as JSON. It fails where serialising would, and on an
+    /// integer that a `Value` cannot hold.
     pub fn to_untyped(&self) -> Result<CardEnvelope, serde_json::Error> {
-        let data = self.data.visit(Write)?.root().to_value();
+        let data = self.data.visit(Write)?.root().to_exact_value()?;
         let untyped = CardEnvelope::untyped(self.card_type(), &self.id, data);
         Ok(CardEnvelope {
             title: self.title.clone(),

@@ -55,6 +55,15 @@ impl Json {
 }
 
 impl JsonRef<'_> {
+    /// [`Self::to_value`] for what a Rust value wrote, where a `u128` may be too long for a `Value`.
+    pub(crate) fn to_exact_value(self) -> Result<Value, serde_json::Error> {
+        let nodes = &self.json.nodes[self.at..][..self.node().size()];
+        match nodes.iter().any(|node| matches!(node, Node::Digits(_))) {
+            true => serde_json::to_value(self),
+            false => Ok(self.to_value()),
+        }
+    }
+
     pub(crate) fn to_value(self) -> Value {
         match self.node() {
             Node::Null | Node::None | Node::Some | Node::Decoy => Value::Null,
@@ -71,7 +80,9 @@ impl JsonRef<'_> {
             Node::Object { len, .. } => {
                 let mut members = Map::with_capacity(len as usize);
                 for (key, value) in self.members() {
-                    members.insert(key.to_owned(), value.to_value());
+                    if !matches!(value.node(), Node::Decoy) {
+                        members.insert(key.to_owned(), value.to_value());
+                    }
                 }
                 Value::Object(members)
             }

@@ -26,8 +26,9 @@ leaves! {
     f64 => Shape::Number(f64::MAX);
     str => Shape::String;
     String => Shape::String;
-    std::path::Path => Shape::String;
-    std::path::PathBuf => Shape::String;
+    // `a/b` and `a//b` are equal paths.
+    std::path::Path => Shape::String, [Facet::Converted];
+    std::path::PathBuf => Shape::String, [Facet::Converted];
     char => Shape::String, [Facet::Converted, Facet::Count(Keyword::MinLength, 1), Facet::Count(Keyword::MaxLength, 1)];
     Ipv4Addr => Shape::String, [Facet::Converted, Facet::Format("ipv4")];
     Ipv6Addr => Shape::String, [Facet::Converted, Facet::Format("ipv6")];
