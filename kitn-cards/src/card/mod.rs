@@ -71,6 +71,7 @@ impl<C: Card> Card for Box<C> {
     }
 }
 
+#[inline]
 pub(crate) fn read_card<C: Card>(
     arguments: Arguments<'_>,
     options: Options,

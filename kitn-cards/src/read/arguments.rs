@@ -44,6 +44,7 @@ impl<'a, const N: usize> From<&'a [u8; N]> for Arguments<'a> {
 }
 
 /// The arguments as nodes, with any wrapping taken off.
+#[inline]
 pub(crate) fn parse(
     arguments: Arguments<'_>,
     options: Options,

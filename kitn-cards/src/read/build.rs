@@ -5,6 +5,7 @@
 
 use std::fmt;
 
+use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{
     self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
@@ -19,9 +20,9 @@ pub(crate) struct Error(Box<(String, Option<usize>)>);
 impl Error {
     /// The innermost value that fails is the one at fault.
     #[cold]
-    fn at(mut self, at: usize) -> Self {
+    #[inline(never)]
+    fn at(&mut self, at: usize) {
         self.0.1.get_or_insert(at);
-        self
     }
 
     /// A type that parses text seldom says what it was given.
@@ -64,14 +65,16 @@ impl<'j> JsonRef<'j> {
         Contents { children: self.children(), left: self.node().len() }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn give<D: DeserializeSeed<'j>>(self, seed: D) -> Result<D::Value, Error> {
-        match seed.deserialize(self) {
-            Err(error) => Err(error.at(self.at)),
-            built => built,
+        let mut built = seed.deserialize(self);
+        if let Err(error) = &mut built {
+            error.at(self.at);
         }
+        built
     }
 
+    #[inline]
     fn visit_number<V: Visitor<'j>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.node() {
             Node::Integer(integer @ 0..) => visitor.visit_u64(integer as u64),
@@ -198,6 +201,17 @@ impl<'j> Deserializer<'j> for JsonRef<'j> {
     }
 
     #[inline]
+    fn deserialize_struct<V: Visitor<'j>>(
+        self,
+        _: Name,
+        _: &'static [Name],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        let Node::Object { .. } = self.node() else { return Err(self.mistyped(&visitor)) };
+        visitor.visit_map(&mut Fields(self.contents()))
+    }
+
+    #[inline]
     fn deserialize_newtype_struct<V: Visitor<'j>>(
         self,
         _: Name,
@@ -230,7 +244,6 @@ impl<'j> Deserializer<'j> for JsonRef<'j> {
         deserialize_any: deserialize_bytes() deserialize_byte_buf();
         deserialize_unit: deserialize_unit_struct(Name) deserialize_ignored_any();
         deserialize_seq: deserialize_tuple(usize) deserialize_tuple_struct(Name, usize);
-        deserialize_map: deserialize_struct(Name, &'static [Name]);
     }
 }
 
@@ -270,7 +283,7 @@ impl<'j> MapAccess<'j> for Contents<'j> {
         self.next_element_seed(seed)
     }
 
-    #[inline(never)]
+    #[inline]
     fn next_value_seed<D: DeserializeSeed<'j>>(&mut self, seed: D) -> Result<D::Value, Error> {
         match self.children.next() {
             Some(value) => value.give(seed),
@@ -281,6 +294,27 @@ impl<'j> MapAccess<'j> for Contents<'j> {
     #[inline]
     fn size_hint(&self) -> Option<usize> {
         Some(self.left)
+    }
+}
+
+/// A struct's members, whose keys are all names.
+struct Fields<'j>(Contents<'j>);
+
+impl<'j> MapAccess<'j> for Fields<'j> {
+    type Error = Error;
+
+    #[inline]
+    fn next_key_seed<D: DeserializeSeed<'j>>(
+        &mut self,
+        seed: D,
+    ) -> Result<Option<D::Value>, Error> {
+        let Some(name) = self.0.children.next_key() else { return Ok(None) };
+        seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some)
+    }
+
+    #[inline]
+    fn next_value_seed<D: DeserializeSeed<'j>>(&mut self, seed: D) -> Result<D::Value, Error> {
+        self.0.next_value_seed(seed)
     }
 }
 
@@ -311,6 +345,13 @@ impl<'j> VariantAccess<'j> for JsonRef<'j> {
 
     forward! {
         deserialize_seq: tuple_variant(usize);
-        deserialize_map: struct_variant(&'static [Name]);
+    }
+
+    fn struct_variant<V: Visitor<'j>>(
+        self,
+        fields: &'static [Name],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.deserialize_struct("", fields, visitor)
     }
 }

@@ -40,6 +40,7 @@ pub(super) struct Score {
 }
 
 impl Log {
+    #[inline]
     pub(super) fn new(room: usize) -> Self {
         let (entries, score) = (Vec::new(), Score::default());
         Self { entries, room: room.max(1), score, trying: false, fatal: None }
@@ -133,7 +134,11 @@ impl Log {
         }
     }
 
+    #[inline]
     pub(super) fn finish(self, issues: &mut Vec<Issue>, repairs: &mut Vec<Repair>) {
+        if self.entries.is_empty() && !self.is_over() {
+            return;
+        }
         for entry in self.entries {
             match entry {
                 Entry::Issue(issue) => issues.push(issue),

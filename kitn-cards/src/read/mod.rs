@@ -52,6 +52,7 @@ impl<T> Outcome<T> {
         Self { issues: vec![issue], ..Self::default() }
     }
 
+    #[inline(always)]
     pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
         Outcome { value: self.value.map(convert), issues: self.issues, repairs: self.repairs }
     }
@@ -92,6 +93,7 @@ fn check_json(plan: &Plan, json: Json, options: Options, limits: &Limits) -> Out
 }
 
 /// All three stages. What was built is what was checked, or there is an issue.
+#[inline]
 pub(crate) fn read<T: CardData + Serialize + DeserializeOwned>(
     plan: &Plan,
     arguments: Arguments<'_>,
@@ -121,6 +123,7 @@ pub(crate) fn open<T: CardData + DeserializeOwned>(
 
 impl Outcome<Json> {
     /// Builds the value and runs its check functions. `variants` collects its untagged enums'.
+    #[inline]
     fn build<T: CardData + DeserializeOwned>(
         &mut self,
         limits: &Limits,
@@ -130,7 +133,9 @@ impl Outcome<Json> {
             Ok(value) => {
                 let mut checks = Checks::new(limits.issues, variants.is_some());
                 value.run_checks(&mut checks);
-                self.add_found(checks, variants, limits);
+                if checks.mark() > 0 {
+                    self.add_found(checks, variants, limits);
+                }
                 Some(value)
             }
             Err(error) => {

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::check::Checker;
 use super::json::{Json, JsonRef, Node};
-use super::plan::Shape;
+use super::plan::{Id, Shape};
 use super::{Options, Plan, UNLIMITED, check_json};
 use crate::base::issue::{Issue, Path, Segment, Tier};
 use crate::schema::data::Built;
@@ -23,7 +23,7 @@ pub(super) fn recheck(
 ) {
     let limits = Limits { depth: limits.depth.max(UNLIMITED.depth), ..*limits };
     let again = check_json(plan, written.clone(), Options::EXACT, &limits);
-    let lost = again.value.iter().flat_map(|again| losses(checked, again, variants));
+    let lost = again.value.iter().flat_map(|again| losses(plan, checked, again, variants));
     let mut add = |found: &mut dyn Iterator<Item = Issue>| {
         // One that is at or under the same place says it better.
         let covers = |known: &Issue, new: &Issue| {
@@ -129,7 +129,7 @@ struct Census<'j> {
 type Loss = (usize, Keyword, &'static str);
 
 impl<'j> Census<'j> {
-    fn add(&mut self, value: JsonRef<'j>, untagged: &HashSet<usize>) {
+    fn add(&mut self, value: JsonRef<'j>, plan: &Plan, untagged: &HashSet<usize>) {
         self.is_untagged |= untagged.contains(&value.at);
         let (outline, entries) = (Outline::of(value.node()), self.entries);
         match self.tallies.iter_mut().find(|tally| tally.outline == outline) {
@@ -137,14 +137,16 @@ impl<'j> Census<'j> {
             None => self.tallies.push(Tally { outline, count: 1, first: value.at }),
         }
         for item in value.items() {
-            self.add_entry(item, untagged);
+            self.add_entry(item, plan, untagged);
         }
         for (key, member) in value.members() {
-            match (value.json.nodes[member.at - 1], outline) {
-                (Node::Field(_), Outline::Object(plan)) => {
-                    self.fields.entry((plan, key)).or_default().add(member, untagged)
+            match outline {
+                Outline::Object(id)
+                    if plan[Id(id)].object().is_some_and(|it| it.find(key).is_some()) =>
+                {
+                    self.fields.entry((id, key)).or_default().add(member, plan, untagged)
                 }
-                _ => self.add_entry(member, untagged),
+                _ => self.add_entry(member, plan, untagged),
             }
         }
         if self.entries > entries {
@@ -153,9 +155,9 @@ impl<'j> Census<'j> {
         }
     }
 
-    fn add_entry(&mut self, value: JsonRef<'j>, untagged: &HashSet<usize>) {
+    fn add_entry(&mut self, value: JsonRef<'j>, plan: &Plan, untagged: &HashSet<usize>) {
         self.entries += 1;
-        self.inside.get_or_insert_default().add(value, untagged);
+        self.inside.get_or_insert_default().add(value, plan, untagged);
     }
 
     /// A value that was built with another outline. Outside an untagged enum only objects are
@@ -196,12 +198,17 @@ impl<'j> Census<'j> {
 }
 
 /// What the built value lacks of the checked one.
-fn losses(checked: &Json, built: &Json, variants: &[Built]) -> impl Iterator<Item = Issue> {
+fn losses(
+    plan: &Plan,
+    checked: &Json,
+    built: &Json,
+    variants: &[Built],
+) -> impl Iterator<Item = Issue> {
     let mut index = Index::default();
     let untagged = variants.iter().filter_map(|it| index.find(built, &it.path)).collect();
     let (mut own, mut theirs, mut found) = (Census::default(), Census::default(), Vec::new());
-    own.add(checked.root(), &HashSet::new());
-    theirs.add(built.root(), &untagged);
+    own.add(checked.root(), plan, &HashSet::new());
+    theirs.add(built.root(), plan, &untagged);
     own.compare(&theirs, false, &mut found);
     found.sort_unstable();
     found.into_iter().map(|(at, keyword, message)| Issue {

@@ -66,7 +66,9 @@ impl Tables {
         print_table("Valid text to a typed card (µs)", &columns(&peers), &self.text);
         print_table("Invalid text to every issue (µs)", &columns(&peers[..3]), &self.invalid);
         print_table("A `&Value` to a typed card (µs)", &columns(&peers[..2]), &self.value);
-        for (name, rows) in [("Valid text", &self.text), ("Invalid text", &self.invalid), ("`&Value`", &self.value)] {
+        for (name, rows) in
+            [("Valid text", &self.text), ("Invalid text", &self.invalid), ("`&Value`", &self.value)]
+        {
             print_mean(name, rows);
         }
     }

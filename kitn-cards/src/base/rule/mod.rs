@@ -9,7 +9,7 @@ mod weight;
 
 pub(crate) use number::{Num, NumberRules, is_exact, widen};
 pub(crate) use pattern::{Pattern, PatternBudget};
-pub(crate) use string::{Content, StringRules, same_text};
+pub(crate) use string::{Content, StringRules, same_bytes};
 pub(crate) use weight::{text_weight, weight};
 
 use std::ops::RangeInclusive;

@@ -29,10 +29,9 @@ impl Default for StringRules {
 }
 
 impl StringRules {
-    /// Whether any text of this many bytes is valid.
-    #[inline]
-    pub(crate) fn allows_any_of(&self, bytes: usize) -> bool {
-        self.content.is_empty() && self.fitting_lengths().contains(&bytes)
+    /// The lengths in bytes at which any text is valid.
+    pub(crate) fn safe_lengths(&self) -> Range<usize> {
+        if self.content.is_empty() { self.fitting_lengths() } else { 0..0 }
     }
 
     /// A code point takes one to four bytes, so most strings need no counting.
@@ -95,13 +94,12 @@ fn fits_96_bits(decimal: &str) -> bool {
 
 /// `==` for names, which are mostly too short to be worth a call to `memcmp`.
 #[inline(always)]
-pub(crate) fn same_text(left: &str, right: &str) -> bool {
+pub(crate) fn same_bytes(left: &[u8], right: &[u8]) -> bool {
     #[inline(always)]
     fn same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
         left.first_chunk::<N>() == right.first_chunk()
             && left.last_chunk::<N>() == right.last_chunk()
     }
-    let (left, right) = (left.as_bytes(), right.as_bytes());
     left.len() == right.len()
         && match left.len() {
             4..8 => same_ends::<4>(left, right),

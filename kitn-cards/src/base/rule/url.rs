@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Report, same_text};
+use super::{Report, same_bytes};
 use crate::Keyword;
 use crate::base::issue::excerpt;
 
@@ -50,7 +50,7 @@ pub(crate) fn check_scheme(
     report: &mut impl Report,
 ) {
     let Some((scheme, rest)) = split_scheme(url) else { return };
-    if !allowed.iter().any(|allowed| same_text(allowed.as_ref(), &scheme)) {
+    if !allowed.iter().any(|allowed| same_bytes(allowed.as_ref().as_bytes(), scheme.as_bytes())) {
         report.report(Keyword::Schemes, &|| {
             let allowed: Vec<_> = allowed.iter().map(AsRef::as_ref).collect();
             format!("the scheme must be one of {}, but is {}", allowed.join(", "), excerpt(&scheme))

@@ -85,6 +85,7 @@ impl Reader {
         read_card(data.into(), Options::EXACT, &self.limits).valid()
     }
 
+    #[inline]
     pub(crate) fn conclude<T: crate::EnvelopeData>(
         &self,
         Outcome { value, mut issues, repairs }: Outcome<T>,

@@ -96,6 +96,7 @@ impl CardEnvelope {
 }
 
 impl<T: EnvelopeData> CardEnvelope<T> {
+    #[inline]
     pub(crate) fn read(card_type: &str, id: String, data: T, repairs: Vec<Repair>) -> Self {
         let card_type =
             if data.own_type().is_some() { String::new() } else { card_type.to_owned() };

@@ -7,6 +7,7 @@ use crate::read::{Options, Outcome, Source, UNLIMITED, open};
 use crate::{Arguments, Card, Keyword, Limits};
 
 /// Reads the data of the set's card of this type.
+#[inline]
 pub(crate) fn read_member<S: CardSet>(
     card_type: &str,
     arguments: Arguments<'_>,
@@ -18,6 +19,7 @@ pub(crate) fn read_member<S: CardSet>(
     impl<S> CardBuilder<S> for Read<'_> {
         type Output = Outcome<S>;
 
+        #[inline]
         fn card<C: Card>(self, wrap: impl FnOnce(C) -> S) -> Outcome<S> {
             read_card(self.0, self.1, self.2).map(wrap)
         }
@@ -33,6 +35,7 @@ pub(crate) fn open_member<S: CardSet>(card_type: &str, data: Arguments<'_>) -> O
     impl<S> CardBuilder<S> for Open<'_> {
         type Output = Outcome<S>;
 
+        #[inline]
         fn card<C: Card>(self, wrap: impl FnOnce(C) -> S) -> Outcome<S> {
             open(self.0, Source::Store, &UNLIMITED).map(wrap)
         }
@@ -41,6 +44,7 @@ pub(crate) fn open_member<S: CardSet>(card_type: &str, data: Arguments<'_>) -> O
     build_member(card_type, Open(data))
 }
 
+#[inline]
 fn build_member<S: CardSet>(
     card_type: &str,
     builder: impl CardBuilder<S, Output = Outcome<S>>,

@@ -8,6 +8,7 @@ use crate::read::json::repeats;
 use crate::read::plan::{ArrayPlan, Id};
 
 impl<'p> Checker<'p> {
+    #[inline(never)]
     pub(super) fn array(&mut self, plan: &'p ArrayPlan, at: usize) {
         let (start, len, expect) = (self.open(), self.input[at].len(), &self.plan[plan.item]);
         let mut item = at + 1;
@@ -33,6 +34,7 @@ impl<'p> Checker<'p> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn tuple(&mut self, items: &[Id], at: usize) {
         let positions = std::iter::successors(Some(at + 1), |item| {
             self.input.get(*item).map(|node| item + node.size())
@@ -57,9 +59,7 @@ impl<'p> Checker<'p> {
     /// Compares the items, or one field of them, as they are after repairs and defaults.
     fn unique(&mut self, array: usize, field: Option<&str>) {
         let array = self.out.at(array);
-        let values = array.items().enumerate().filter_map(|(index, item)| {
-            Some((index, field.map_or(Some(item), |field| item.get(field))?))
-        });
+        let values = array.items().map(|item| field.map_or(Some(item), |field| item.get(field)));
         for (later, first) in repeats(values, array.node().len()) {
             let mark = self.log.mark();
             match field {

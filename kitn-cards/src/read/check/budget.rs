@@ -33,6 +33,7 @@ pub(super) struct Budget {
 }
 
 impl Budget {
+    #[inline]
     pub(super) fn new(input: &Json, source: Source) -> Self {
         // A Rust value exists already.
         let bytes = if source == Source::Rust { usize::MAX } else { input.text.len() };

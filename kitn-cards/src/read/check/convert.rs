@@ -12,6 +12,7 @@ use crate::schema::{Kinds, wire};
 
 impl<'p> Checker<'p> {
     /// Whether the value is a model's `{key: value}` and no more, with a value of these kinds.
+    #[inline]
     pub(super) fn is_wrapper(&self, at: usize, key: &str, kinds: Kinds) -> bool {
         self.options.source == Source::Model
             && matches!(self.input[at], Node::Object { len: 1, .. })
@@ -19,11 +20,13 @@ impl<'p> Checker<'p> {
             && self.input[at + 2].kind().meets(kinds)
     }
 
+    #[inline]
     pub(super) fn unwrapped_root(&self) -> usize {
         if self.is_wrapper(0, wire::VALUE, Kinds::ALL) { 2 } else { 0 }
     }
 
     /// Whether the value is JSON text in a wrapper, and not a map that only looks like one.
+    #[inline]
     pub(super) fn is_encoded(&self, expect: &Expect, at: usize) -> bool {
         /// Nothing is encoded for its depth alone above this level.
         const SHALLOW: usize = 6;
@@ -31,6 +34,7 @@ impl<'p> Checker<'p> {
             && (!expect.is_listed_map || self.depth >= SHALLOW)
     }
 
+    #[inline(never)]
     pub(super) fn decode(&mut self, expect: &'p Expect, at: usize) {
         match (self.expand(at + 2), &expect.shape) {
             // Inside the text, any JSON is itself.
@@ -74,6 +78,7 @@ impl<'p> Checker<'p> {
     }
 
     #[cold]
+    #[inline(never)]
     pub(super) fn convert(&mut self, expect: &'p Expect, at: usize) {
         let decodes = self.options.source == Source::Model;
         match (&expect.shape, self.input[at]) {

@@ -81,12 +81,13 @@ impl<'p> Checker<'p> {
     pub(super) fn distinct_keys(&mut self, object: usize) {
         let object = self.out.at(object);
         let keys = || object.members().map(|(key, _)| key);
-        let repeat = repeats(keys().enumerate(), object.node().len()).first().copied();
+        let repeat = repeats(keys().map(Some), object.node().len()).first().copied();
         if let Some(key) = repeat.and_then(|(later, _)| keys().nth(later)) {
             self.log.refuse(Keyword::Syntax, &|| format!("duplicate key {}", excerpt(key)));
         }
     }
 
+    #[inline]
     pub(super) fn count_entries(&mut self, plan: &ObjectPlan, count: usize) {
         let keywords = [Keyword::MinProperties, Keyword::MaxProperties];
         check_count(count, plan.min..=plan.max, keywords, &mut self.log);

@@ -14,7 +14,7 @@ mod union;
 
 use std::collections::HashMap;
 
-use super::json::{Json, Node};
+use super::json::{Json, Node, Span};
 use super::log::Log;
 use super::plan::{Expect, Id, Plan, Shape};
 use super::{Options, Outcome, SERDE_JSON_PRIVATE, Source};
@@ -50,6 +50,7 @@ struct Memo {
 }
 
 impl<'p> Checker<'p> {
+    #[inline]
     pub(super) fn new(plan: &'p Plan, mut json: Json, options: Options, limits: &Limits) -> Self {
         let room = Vec::with_capacity(json.nodes.len());
         let mut log = Log::new(limits.issues);
@@ -70,6 +71,7 @@ impl<'p> Checker<'p> {
     }
 
     /// Checks the whole input. There are nodes if a type could be built from them, valid or not.
+    #[inline]
     pub(super) fn run(mut self, id: Id, outcome: &mut Outcome<Json>) {
         let root = if id == self.plan.root { self.unwrapped_root() } else { 0 };
         self.value(&self.plan[id], root);
@@ -82,15 +84,17 @@ impl<'p> Checker<'p> {
     }
 
     /// Checks the value at `at`, and appends one value to the output.
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, expect: &'p Expect, at: usize) {
-        if expect.is_plain {
-            return self.shape(expect, at);
+        match &self.input[at] {
+            node if expect.glance.accepts(node) => self.out.nodes.push(*node),
+            _ if expect.is_plain => self.shape(expect, at),
+            _ => self.annotated(expect, at),
         }
-        self.annotated(expect, at);
     }
 
     /// A value with rules that any shape can have.
+    #[inline(never)]
     fn annotated(&mut self, expect: &'p Expect, at: usize) {
         let (start, mark) = (self.out.nodes.len(), self.log.mark());
         let unbuildable = self.log.score.unbuildable;
@@ -108,7 +112,6 @@ impl<'p> Checker<'p> {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
     fn shape(&mut self, expect: &'p Expect, at: usize) {
         match (&expect.shape, self.input[at]) {
             (Shape::String(rules), Node::String(span)) => self.string(rules, span),
@@ -116,12 +119,6 @@ impl<'p> Checker<'p> {
                 self.number(plan, node)
             }
             (Shape::Boolean, node @ Node::Bool(_)) => self.out.nodes.push(node),
-            _ => self.structure(expect, at),
-        }
-    }
-
-    fn structure(&mut self, expect: &'p Expect, at: usize) {
-        match (&expect.shape, self.input[at]) {
             (shape, Node::Null | Node::None) if expect.nullable || matches!(shape, Shape::Null) => {
                 self.out.nodes.push(Node::Null)
             }
@@ -139,8 +136,15 @@ impl<'p> Checker<'p> {
     }
 
     /// Any JSON. It goes into a `Value`, and must come out of one the same.
+    #[inline(never)]
     fn any(&mut self, at: usize) {
+        let nodes = &self.input[at..self.after(at)];
+        let is_verbatim = |node: &Node| match *node {
+            Node::String(span) => !self.is_reserved(span),
+            node => !matches!(node, Node::Digits(_) | Node::None),
+        };
         match self.input[at] {
+            _ if nodes.iter().all(is_verbatim) => self.out.nodes.extend_from_slice(nodes),
             Node::Digits(span) => self.json_number(span),
             Node::None => self.out.nodes.push(Node::Null),
             Node::Array { len, .. } => {
@@ -176,9 +180,15 @@ impl<'p> Checker<'p> {
     /// to parse, which would then have escaped every check.
     #[inline]
     fn free_key(&mut self, key: Node) {
-        if self.out.text.of(key).starts_with(SERDE_JSON_PRIVATE) {
+        if matches!(key, Node::String(span) | Node::Field(span) if self.is_reserved(span)) {
             self.log.refuse(Keyword::PropertyNames, &|| "is a reserved key".to_owned());
         }
+    }
+
+    #[inline]
+    fn is_reserved(&self, key: Span) -> bool {
+        key.len() >= SERDE_JSON_PRIVATE.len()
+            && self.out.text.bytes(key).starts_with(SERDE_JSON_PRIVATE.as_bytes())
     }
 
     /// The position after the value at `at`.
@@ -194,6 +204,7 @@ impl<'p> Checker<'p> {
     }
 
     /// The positions of the keys of the object at `at`. Each value follows its key.
+    #[inline]
     fn keys(&self, at: usize) -> impl Iterator<Item = usize> {
         let keys = std::iter::successors(Some(at + 1), |key| {
             self.input.get(key + 1).map(|value| key + 1 + value.size())

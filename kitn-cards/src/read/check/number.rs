@@ -8,20 +8,8 @@ use crate::read::json::{Node, Span};
 use crate::read::plan::{NumberPlan, Precision};
 
 impl Checker<'_> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn number(&mut self, plan: &NumberPlan, node: Node) {
-        match node {
-            Node::Integer(integer) if plan.is_well_within(integer as f64) => {
-                self.out.nodes.push(node)
-            }
-            Node::Float(float) if !plan.integer && plan.is_well_within(float) => {
-                self.out.nodes.push(node)
-            }
-            _ => self.unusual_number(plan, node),
-        }
-    }
-
-    fn unusual_number(&mut self, plan: &NumberPlan, node: Node) {
         // Only a `Value` with `arbitrary_precision` has numbers that no float holds.
         let number = self.out.text.number(node).unwrap_or(Num::Float(f64::INFINITY));
         let digits = self.out.text.of(node);

@@ -6,16 +6,16 @@ use crate::Keyword;
 use crate::base::issue::RepairKind;
 use crate::base::rule::Report;
 use crate::read::Source;
-use crate::read::json::{Node, Parser, Span};
-use crate::read::plan::{Absent, Field, FieldSet, Id, ObjectPlan, Rest, RulePlan, When};
+use crate::read::json::{Node, Parser};
+use crate::read::plan::{Absent, Field, FieldSet, Id, MapPlan, ObjectPlan, Rest, RulePlan, When};
 use crate::schema::{Kinds, wire};
 
 /// What an object has had so far.
 #[derive(Default)]
 struct Seen {
-    /// Fields whose key came, and those of them that have a value.
-    named: FieldSet,
+    /// Fields that came with a value, and those that came as absent.
     given: FieldSet,
+    nulled: FieldSet,
     /// Members in the output, and those of them that are a map's.
     len: usize,
     entries: usize,
@@ -23,27 +23,35 @@ struct Seen {
 }
 
 impl<'p> Checker<'p> {
+    #[inline(never)]
     pub(super) fn object(&mut self, id: Id, plan: &'p ObjectPlan, at: usize) {
         let (start, mut seen) = (self.open(), Seen::default());
-        let (mut key, mut next) = (at + 1, 0);
-        for _ in 0..self.input[at].len() {
-            let (Node::String(span) | Node::Field(span)) = self.input[key] else { break };
-            match (plan.find(self.out.text.get(span), next), plan.rest) {
-                (Some((field, is_alias)), _) => {
-                    let name = if is_alias { self.out.text.push(&field.name.text) } else { span };
-                    self.field(field, name, key + 1, &mut seen);
-                    next = field.position + 1;
+        let (mut key, end, mut next) = (at + 1, self.after(at), 0);
+        while let Some(member @ [Node::String(span) | Node::Field(span), value]) =
+            self.input.get(key..end).and_then(<[_]>::first_chunk)
+        {
+            let position = plan.names.near(self.out.text.bytes(*span), next);
+            let field = position.and_then(|position| plan.fields.get(position));
+            next = position.map_or(next, |position| position + 1);
+            if field.is_some_and(|field| {
+                field.glance.accepts(value) && seen.given.insert(field.position)
+            }) {
+                self.out.nodes.extend_from_slice(member);
+                (key, seen.len) = (key + 2, seen.len + 1);
+                continue;
+            }
+            let after = key + 1 + value.size();
+            match (field, plan.rest) {
+                (Some(field), _) => self.field(field, member[0], key + 1, &mut seen),
+                (None, Rest::Map(map)) if plan.fields.is_empty() => {
+                    self.map_member(map, key, &mut seen)
                 }
-                (None, Rest::Map(map)) => {
-                    seen.has_changed_keys |= self.entry(map, key, key + 1);
-                    (seen.len, seen.entries) = (seen.len + 1, seen.entries + 1);
-                }
-                (None, _) => seen.len += usize::from(self.unknown(plan, key)),
+                (None, _) => self.member(plan, key, &mut seen),
             }
             if self.log.is_over() {
                 return;
             }
-            key = self.after(key + 1);
+            key = after;
         }
         self.log.score.known += seen.len;
         self.spend(Cost::Fields, plan.fields.len());
@@ -58,15 +66,36 @@ impl<'p> Checker<'p> {
         plan.rules.iter().for_each(|rule| self.rule(plan, rule, &seen.given, start));
     }
 
+    /// A member whose key is not spelled as that of a field nearby.
+    #[inline(never)]
+    fn member(&mut self, plan: &'p ObjectPlan, key: usize, seen: &mut Seen) {
+        match (plan.find(self.text(key)), plan.rest) {
+            (Some((field, _)), _) => {
+                let name = Node::String(self.out.text.push(&field.name.text));
+                self.field(field, name, key + 1, seen);
+            }
+            (None, Rest::Map(map)) => self.map_member(map, key, seen),
+            (None, _) => seen.len += usize::from(self.unknown(plan, key)),
+        }
+    }
+
+    #[inline]
+    fn map_member(&mut self, map: MapPlan, key: usize, seen: &mut Seen) {
+        seen.has_changed_keys |= self.entry(map, key, key + 1);
+        (seen.len, seen.entries) = (seen.len + 1, seen.entries + 1);
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn field(&mut self, field: &'p Field, name: Span, at: usize, seen: &mut Seen) {
+    fn field(&mut self, field: &'p Field, name: Node, at: usize, seen: &mut Seen) {
         let (mark, node) = (self.log.mark(), self.input[at]);
-        if !seen.named.insert(field.position) {
+        if seen.given.has(field.position) || seen.nulled.has(field.position) {
             self.log.refuse(Keyword::Syntax, &|| "is given twice, under two of its names".into());
         }
         let may_be_absent = matches!(node, Node::Null | Node::None | Node::Object { len: 1, .. });
-        if !(may_be_absent && self.is_absent(field, at)) {
-            self.out.nodes.push(Node::Field(name));
+        if may_be_absent && self.is_absent(field, at) {
+            seen.nulled.insert(field.position);
+        } else {
+            self.out.nodes.push(name);
             let start = self.out.nodes.len();
             self.value(&self.plan[field.value], at);
             if field.null_is_some && matches!(self.out.nodes[start..], [Node::Null]) {
@@ -105,6 +134,7 @@ impl<'p> Checker<'p> {
     }
 
     /// A key that is not a field's. Says whether the member stays in the output.
+    #[cold]
     fn unknown(&mut self, plan: &ObjectPlan, key: usize) -> bool {
         let (mark, value) = (self.log.mark(), self.input[key + 1]);
         let is_lost = value.kind() != Kinds::NULL && self.widened == 0 && !plan.is_any_object;
@@ -134,6 +164,7 @@ impl<'p> Checker<'p> {
     }
 
     /// Reports the required fields that did not come, and supplies the values of others.
+    #[inline(never)]
     fn absent_fields(&mut self, plan: &'p ObjectPlan, seen: &mut Seen) {
         for field in plan.fields.iter().filter(|field| !seen.given.has(field.position)) {
             let json = match (&field.absent, self.options.source) {
@@ -153,7 +184,7 @@ impl<'p> Checker<'p> {
                 }
             };
             let (mark, at) = (self.log.mark(), self.input.len());
-            self.out.nodes.push(Node::Field(self.out.text.push(&field.name.text)));
+            self.out.nodes.push(Node::String(self.out.text.push(&field.name.text)));
             match Parser::new(json, &mut self.input, &mut self.out.text, 0, usize::MAX).whole(0) {
                 Ok(()) if field.option => self.out.nodes.push(Node::Null),
                 Ok(()) => self.value(&self.plan[field.value], at),
@@ -164,6 +195,7 @@ impl<'p> Checker<'p> {
         }
     }
 
+    #[inline(never)]
     fn rule(&mut self, plan: &ObjectPlan, rule: &RulePlan, given: &FieldSet, object: usize) {
         let name = |position: &usize| &*plan.fields[*position].name.text;
         let applies = |When { field, values, when_absent }: &When| match given.has(*field) {

@@ -9,15 +9,8 @@ use crate::read::json::{Node, Span};
 use crate::read::plan::{Names, Spelling};
 
 impl Checker<'_> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn string(&mut self, rules: &StringRules, mut span: Span) {
-        if !rules.allows_any_of(span.len()) {
-            span = self.ruled_string(rules, span);
-        }
-        self.out.nodes.push(Node::String(span));
-    }
-
-    fn ruled_string(&mut self, rules: &StringRules, mut span: Span) -> Span {
         let text = self.out.text.get(span);
         if self.options.repairs
             && rules.is_strict_url()
@@ -31,10 +24,11 @@ impl Checker<'_> {
         if self.log.trying {
             self.spend(Cost::Trials, span.len() / 16);
         }
-        span
+        self.out.nodes.push(Node::String(span));
     }
 
     /// serde gets the variant's own name, whatever the spelling that was read.
+    #[inline(never)]
     pub(super) fn literal(&mut self, names: &Names, mut span: Span) {
         let text = self.out.text.get(span);
         match names.find(text, self.options.repairs) {

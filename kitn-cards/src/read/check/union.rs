@@ -22,6 +22,7 @@ pub(super) struct Choice {
 }
 
 impl<'p> Checker<'p> {
+    #[inline(never)]
     pub(super) fn union(&mut self, expect: &'p Expect, union: &'p UnionPlan, at: usize) {
         if self.budget.unions == MAX_OPEN_UNIONS {
             self.log.end_with(Issue::of(Keyword::Limit, "enums are nested too deeply"));
@@ -62,7 +63,7 @@ impl<'p> Checker<'p> {
             _ => return Some(&union.all),
         };
         let tag = match key {
-            Some(key) => self.keys(at).find(|own| key.is(self.text(*own))).map(|own| own + 1),
+            Some(key) => self.keys(at).find(|own| matches!(self.input[*own], Node::String(span) | Node::Field(span) if key.is(self.out.text.bytes(span)))).map(|own| own + 1),
             None => self.keys(at).next(),
         };
         let tag = tag.map(|tag| (self.input[tag].kind(), self.out.text.of(self.input[tag])));
@@ -206,7 +207,7 @@ impl<'p> Checker<'p> {
             (Some(object), Some(crate::Segment::Key(key)))
                 if !matches!(object.rest, Rest::Open) =>
             {
-                object.find(key, 0).is_some()
+                object.find(key).is_some()
             }
             _ => true,
         };

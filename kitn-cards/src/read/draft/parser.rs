@@ -226,7 +226,7 @@ impl<'p> Parser<'p> {
     fn variant(&self, id: Id, kind: Kinds, first: Option<(String, String)>) -> Option<Id> {
         let Shape::Union(union) = &self.plan[id].shape else { return Some(id) };
         let candidates = match (&union.selector, &first) {
-            (Selector::Tag(key, groups), Some((name, tag))) if key.is(name) => {
+            (Selector::Tag(key, groups), Some((name, tag))) if key.is(name.as_bytes()) => {
                 groups.find(tag, true)?
             }
             (Selector::OnlyKey(groups), Some((name, _))) => groups.find(name, false)?,
@@ -311,7 +311,7 @@ impl<'p> Parser<'p> {
             Frame::Entry(_, value) if key == wire::ENTRY_VALUE && self.key.is_some() => {
                 (Purpose::Streamed(value), self.key.take())
             }
-            Frame::Object(object, unique) => match (object.find(&key, 0), object.rest) {
+            Frame::Object(object, unique) => match (object.find(&key), object.rest) {
                 (Some((field, _)), _) => {
                     let name = field.name.text.to_string();
                     let purpose =

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use foldhash::fast::RandomState;
 
 use super::{JsonRef, Node};
-use crate::base::rule::same_text;
+use crate::base::rule::same_bytes;
 use crate::schema::Kinds;
 
 /// Random, so that no input can be made to collide.
@@ -22,10 +22,21 @@ impl JsonRef<'_> {
 }
 
 impl PartialEq for JsonRef<'_> {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (self.node(), other.node()) {
+            (Node::String(own), Node::String(theirs)) => {
+                same_bytes(self.json.text.bytes(own), other.json.text.bytes(theirs))
+            }
+            _ => self.equals_other_than_string(*other),
+        }
+    }
+}
+
+impl JsonRef<'_> {
+    fn equals_other_than_string(self, other: Self) -> bool {
+        match (self.node(), other.node()) {
             (own, theirs) if own.kind() != theirs.kind() => false,
-            (Node::String(_), _) => same_text(self.text(), other.text()),
             (Node::Bool(own), Node::Bool(theirs)) => own == theirs,
             (Node::Array { .. }, _) => self.items().eq(other.items()),
             (Node::Object { .. }, _) => {
@@ -41,9 +52,18 @@ impl PartialEq for JsonRef<'_> {
 impl Eq for JsonRef<'_> {}
 
 impl Hash for JsonRef<'_> {
+    #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
+        match self.node() {
+            Node::String(span) => state.write(self.json.text.bytes(span)),
+            _ => self.hash_other_than_string(state),
+        }
+    }
+}
+
+impl JsonRef<'_> {
+    fn hash_other_than_string(self, state: &mut impl Hasher) {
         match self.node().kind() {
-            Kinds::STRING => self.text().hash(state),
             Kinds::NUMBER => self.number().hash(state),
             Kinds::ARRAY => {
                 state.write_usize(self.node().len());
@@ -59,24 +79,29 @@ impl Hash for JsonRef<'_> {
 }
 
 /// The position of each value that equals an earlier one, and that one's. There are at most
-/// `count` values.
+/// `count` values, and a `None` equals nothing.
+#[inline]
 pub(crate) fn repeats<T: Hash + Eq + Copy>(
-    values: impl Iterator<Item = (usize, T)>,
+    values: impl Iterator<Item = Option<T>>,
     count: usize,
 ) -> Vec<(usize, usize)> {
     const FEW: usize = 8;
     let mut found = Vec::new();
     if count <= FEW {
-        let mut seen = [None; FEW];
-        for (slot, (at, value)) in values.enumerate() {
-            let first = seen[..slot].iter().flatten().find(|(_, earlier)| *earlier == value);
-            found.extend(first.map(|(first, _)| (at, *first)));
-            seen[slot] = Some((at, value));
-        }
+        let (mut seen, mut at) = ([None; FEW], 0);
+        values.for_each(|value| {
+            if let Some(first) =
+                seen[..at].iter().position(|earlier| value.is_some() && *earlier == value)
+            {
+                found.push((at, first));
+            }
+            (seen[at], at) = (value, at + 1);
+        });
         return found;
     }
     let mut seen = HashMap::with_capacity_and_hasher(count, RandomState::default());
-    for (at, value) in values {
+    for (at, value) in values.enumerate() {
+        let Some(value) = value else { continue };
         match seen.entry(value) {
             Entry::Occupied(first) => found.push((at, *first.get())),
             Entry::Vacant(place) => _ = place.insert(at),

@@ -13,7 +13,7 @@ pub(crate) use write::Writer;
 
 use crate::Keyword;
 use crate::base::issue::{Issue, Path, Segment};
-use crate::base::rule::Num;
+use crate::base::rule::{Num, same_bytes};
 use crate::schema::Kinds;
 
 /// One value. Its nodes are in document order: a container, then its items, or its keys and values.
@@ -42,7 +42,7 @@ pub(crate) enum Node {
     /// A number with more digits than the other two are sure to hold, or a map's integer key.
     Digits(Span),
     String(Span),
-    /// A key that names a struct's field.
+    /// A key that was written as a struct's field.
     Field(Span),
     /// `size` counts the nodes of the whole value.
     Array {
@@ -140,6 +140,15 @@ impl Strings {
         }
     }
 
+    /// For comparing, which needs no look at the characters' boundaries.
+    #[inline]
+    pub(crate) fn bytes(&self, span: Span) -> &[u8] {
+        self.0
+            .as_bytes()
+            .get(span.start as usize..span.start as usize + span.len())
+            .unwrap_or_default()
+    }
+
     pub(crate) fn number(&self, node: Node) -> Option<Num> {
         match node {
             Node::Integer(integer) => Some(Num::Integer(integer.into())),
@@ -155,6 +164,13 @@ impl Strings {
 }
 
 impl Json {
+    /// With room for the usual JSON of this many bytes. Allocators serve up to 1 KiB quickest.
+    #[inline]
+    fn with_room(bytes: usize) -> Self {
+        let (nodes, text) = if bytes < 1000 { (64, 1024) } else { (bytes / 12, bytes + bytes / 4) };
+        Self { nodes: Vec::with_capacity(nodes), text: Strings(String::with_capacity(text)) }
+    }
+
     #[inline]
     pub(crate) fn root(&self) -> JsonRef<'_> {
         self.at(0)
@@ -166,6 +182,7 @@ impl Json {
     }
 
     /// Refuses what 32-bit positions cannot hold, whatever the limits allow.
+    #[inline]
     pub(crate) fn check_size(&self) -> Result<(), Issue> {
         match self.text.len().max(self.nodes.len()) {
             ..Strings::MAX => Ok(()),
@@ -239,9 +256,22 @@ impl<'j> JsonRef<'j> {
         Children { end: if self.node().kind() == kind { all.end } else { 0 }, ..all }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(self, key: &str) -> Option<Self> {
-        self.members().find(|(own, _)| *own == key).map(|(_, value)| value)
+        let (Json { nodes, text }, mut at) = (self.json, self.at + 1);
+        let Node::Object { len, .. } = self.node() else { return None };
+        for _ in 0..len {
+            match *nodes.get(at..)?.first_chunk()? {
+                [_, Node::Decoy] => at += 2,
+                [Node::String(own) | Node::Field(own), _]
+                    if same_bytes(text.bytes(own), key.as_bytes()) =>
+                {
+                    return Some(self.json.at(at + 1));
+                }
+                [_, value] => at += 1 + value.size(),
+            }
+        }
+        None
     }
 }
 
@@ -250,6 +280,15 @@ pub(crate) struct Children<'j> {
     json: &'j Json,
     at: usize,
     end: usize,
+}
+
+impl<'j> Children<'j> {
+    #[inline]
+    pub(crate) fn next_key(&mut self) -> Option<&'j str> {
+        let key = self.json.nodes.get(self.at).filter(|_| self.at < self.end)?;
+        self.at += 1;
+        Some(self.json.text.of(*key))
+    }
 }
 
 impl<'j> Iterator for Children<'j> {

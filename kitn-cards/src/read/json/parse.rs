@@ -25,9 +25,9 @@ type Parsed = Option<usize>;
 
 impl Json {
     /// The value that fills the source from `start` on.
+    #[inline]
     pub(crate) fn parse(source: &str, start: usize, max_depth: usize) -> Result<Self, Issue> {
-        let nodes = Vec::with_capacity((source.len() / 8 + 8).min(4096));
-        let mut json = Self { nodes, text: Strings(String::with_capacity(source.len() + 64)) };
+        let mut json = Self::with_room(source.len());
         Parser::new(source, &mut json.nodes, &mut json.text, 0, max_depth).whole(start)?;
         json.check_size().map(|()| json)
     }
@@ -35,6 +35,7 @@ impl Json {
 
 impl<'a> Parser<'a> {
     /// Appends to these nodes a value that is already `depth` levels deep.
+    #[inline]
     pub(crate) fn new(
         source: &'a str,
         nodes: &'a mut Vec<Node>,
@@ -48,7 +49,8 @@ impl<'a> Parser<'a> {
     }
 
     pub(crate) fn whole(mut self, start: usize) -> Result<(), Issue> {
-        if let Some((next, at)) = self.value(start).map(|end| self.token(end))
+        let bytes = self.source.as_bytes();
+        if let Some((next, at)) = self.value(bytes, start).map(|end| Self::token(bytes, end))
             && at < self.source.len()
         {
             self.fail(
@@ -64,9 +66,9 @@ impl<'a> Parser<'a> {
 
     /// The next byte that is not white space, or 0 at the end, and its position.
     #[inline(always)]
-    fn token(&self, mut at: usize) -> (u8, usize) {
+    fn token(bytes: &[u8], mut at: usize) -> (u8, usize) {
         loop {
-            match self.source.as_bytes().get(at) {
+            match bytes.get(at) {
                 Some(&byte) if byte > b' ' => return (byte, at),
                 Some(b' ' | b'\n' | b'\r' | b'\t') => at += 1,
                 _ => return (0, at),
@@ -75,10 +77,13 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(always)]
-    fn value(&mut self, at: usize) -> Parsed {
-        match self.token(at) {
-            (b'"', at) => self.string(at),
-            (b'-' | b'0'..=b'9', at) => self.number(at),
+    fn value(&mut self, bytes: &[u8], at: usize) -> Parsed {
+        let (first, at) = Self::token(bytes, at);
+        if first == b'"' {
+            return self.string(bytes, at);
+        }
+        match (first, at) {
+            (b'-' | b'0'..=b'9', at) => self.number(bytes, at),
             (b'{', at) => self.object(at),
             (b'[', at) => self.array(at),
             (b't', at) => self.word(at, "true", Node::Bool(true)),
@@ -105,8 +110,8 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(always)]
-    fn number(&mut self, at: usize) -> Parsed {
-        let (node, end) = match tokens::number(self.source.as_bytes(), at) {
+    fn number(&mut self, bytes: &[u8], at: usize) -> Parsed {
+        let (node, end) = match tokens::number(bytes, at) {
             Ok((Number::Integer(integer), end)) => (Node::Integer(integer), end),
             Ok((Number::Float(float), end)) => (Node::Float(float), end),
             Ok((Number::Other, end)) if Num::is_finite(&self.source[at..end]) => {
@@ -120,9 +125,9 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(always)]
-    fn string(&mut self, quote: usize) -> Parsed {
-        let end = plain_end(self.source.as_bytes(), quote + 1);
-        if self.source.as_bytes().get(end) != Some(&b'"') {
+    fn string(&mut self, bytes: &[u8], quote: usize) -> Parsed {
+        let end = plain_end(bytes, quote + 1);
+        if bytes.get(end) != Some(&b'"') {
             return self.escaped_string(quote + 1, end);
         }
         self.nodes.push(Node::String(self.span(quote + 1, end)));
@@ -130,6 +135,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `start..end` is the string's first plain run.
+    #[inline(never)]
     fn escaped_string(&mut self, mut start: usize, mut end: usize) -> Parsed {
         let (bytes, first) = (self.source.as_bytes(), self.text.len());
         loop {
@@ -162,67 +168,86 @@ impl<'a> Parser<'a> {
         Some(self.nodes.len() - 1)
     }
 
-    fn array(&mut self, bracket: usize) -> Parsed {
-        let (start, mut len) = (self.open()?, 0);
-        let (mut next, mut at) = self.token(bracket + 1);
-        while next != b']' {
-            if len > 0 && next != b',' {
-                return self.expected(at, "`,` or `]`");
+    /// After an item or a member: whether another follows, and the position after the mark.
+    #[inline(always)]
+    fn separator(&mut self, bytes: &[u8], at: usize, close: u8) -> Option<(bool, usize)> {
+        match Self::token(bytes, at) {
+            (b',', at) => Some((true, at + 1)),
+            (mark, at) if mark == close => Some((false, at + 1)),
+            (_, at) => {
+                self.expected(at, if close == b']' { "`,` or `]`" } else { "`,` or `}`" });
+                None
             }
-            let end = self.value(at + usize::from(len > 0))?;
-            ((next, at), len) = (self.token(end), len + 1);
+        }
+    }
+
+    /// The same, after the opening bracket.
+    #[inline(always)]
+    fn first(bytes: &[u8], bracket: usize, close: u8) -> (bool, usize) {
+        let (mark, at) = Self::token(bytes, bracket + 1);
+        if mark == close { (false, at + 1) } else { (true, at) }
+    }
+
+    fn array(&mut self, bracket: usize) -> Parsed {
+        let (start, mut len, bytes) = (self.open()?, 0, self.source.as_bytes());
+        let (mut more, mut at) = Self::first(bytes, bracket, b']');
+        while more {
+            let end = self.value(bytes, at)?;
+            ((more, at), len) = (self.separator(bytes, end, b']')?, len + 1);
         }
         self.nodes[start] = Node::array(self.nodes, start, len);
         self.depth -= 1;
-        Some(at + 1)
+        Some(at)
     }
 
     fn object(&mut self, brace: usize) -> Parsed {
         let (start, mut len, bytes) = (self.open()?, 0, self.source.as_bytes());
         // A bit for each key, by its length and its ends. Keys with different bits differ.
-        let (mut bits, mut may_repeat) = (0_u64, false);
-        let (mut next, mut at) = self.token(brace + 1);
-        while next != b'}' {
-            if len > 0 && next != b',' {
-                return self.expected(at, "`,` or `}`");
-            }
-            let (quote, key) = self.token(at + usize::from(len > 0));
+        let (mut bits, decoded_keys) = (0_u64, self.decoded_keys.len());
+        let (mut more, mut at) = Self::first(bytes, brace, b'}');
+        while more {
+            let (quote, key) = Self::token(bytes, at);
             if quote != b'"' {
                 return self.expected(key, "a key in double quotes");
             }
-            let decoded = self.text.len();
-            let end = self.string(key)?;
-            let hash =
-                (end - key) * 11 + usize::from(bytes[key + 1]) * 5 + usize::from(bytes[end - 2]);
-            may_repeat |= bits & (1 << (hash % 64)) != 0;
-            if self.text.len() != decoded {
-                self.decoded_keys.push((self.nodes.len() - 1, key));
-                may_repeat = true;
+            let mut end = plain_end(bytes, key + 1);
+            if let Some([last, b'"']) = bytes.get(end - 1..=end) {
+                bits |= 1
+                    << (((end - key) * 11 + usize::from(bytes[key + 1]) * 5 + usize::from(*last))
+                        % 64);
+                self.nodes.push(Node::String(self.span(key + 1, end)));
+                end += 1;
+            } else {
+                self.decoded_keys.push((self.nodes.len(), key));
+                end = self.escaped_string(key + 1, end)?;
             }
-            bits |= 1 << (hash % 64);
-            let end = match self.token(end) {
-                (b':', colon) => self.value(colon + 1)?,
+            let end = match Self::token(bytes, end) {
+                (b':', colon) => self.value(bytes, colon + 1)?,
                 (_, at) => return self.expected(at, "`:`"),
             };
-            ((next, at), len) = (self.token(end), len + 1);
+            ((more, at), len) = (self.separator(bytes, end, b'}')?, len + 1);
         }
         self.nodes[start] = Node::object(self.nodes, start, len, 0);
         self.depth -= 1;
-        if may_repeat {
+        if (bits.count_ones() as usize) < len {
             self.check_keys(start)?;
         }
-        Some(at + 1)
+        self.decoded_keys.truncate(decoded_keys);
+        Some(at)
     }
 
     /// Of the object whose node is at `start`.
+    #[inline(never)]
     fn check_keys(&mut self, start: usize) -> Option<()> {
-        let (len, mut next) = (self.nodes[start].len(), start + 1);
-        let keys = (0..len).map(|_| {
-            let at = next;
-            next += 1 + self.nodes[at + 1].size();
-            (at, self.text.of(self.nodes[at]))
-        });
-        let Some(&(repeat, _)) = repeats(keys, len).first() else { return Some(()) };
+        let positions = || {
+            let next = |key: &usize| self.nodes.get(key + 1).map(|value| key + 1 + value.size());
+            std::iter::successors(Some(start + 1), next).take(self.nodes[start].len())
+        };
+        let keys = positions().map(|at| Some(self.text.of(self.nodes[at])));
+        let Some(&(later, _)) = repeats(keys, self.nodes[start].len()).first() else {
+            return Some(());
+        };
+        let repeat = positions().nth(later)?;
         let key = self.nodes[repeat];
         let at = match (self.decoded_keys.iter().find(|(node, _)| *node == repeat), key) {
             (Some((_, at)), _) => *at,

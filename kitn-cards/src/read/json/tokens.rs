@@ -7,32 +7,36 @@ pub(crate) enum BadToken {
     Malformed(&'static str),
 }
 
-/// The position of the first quote, backslash or control character from `at` on, or of the end.
+/// Whether it is a quote, a backslash or a control character. Flipping bit 1 makes a quote the
+/// byte just above the control characters.
 #[inline(always)]
-pub(crate) fn plain_end(bytes: &[u8], mut at: usize) -> usize {
-    const ONES: u64 = u64::MAX / 255;
-    for _ in 0..6 {
-        let Some(word) = bytes.get(at..).and_then(<[u8]>::first_chunk) else { break };
-        // Subtracting sets the top bit of the first byte that is too small. Flipping bit 1 makes a
-        // quote the byte just above the control characters.
-        let word = u64::from_le_bytes(*word);
-        let quote_or_control = (word ^ (ONES * 2)).wrapping_sub(ONES * 0x21);
-        let backslash = (word ^ (ONES * 0x5C)).wrapping_sub(ONES);
-        match (quote_or_control | backslash) & !word & (ONES * 0x80) {
-            0 => at += 8,
-            found => return at + found.trailing_zeros() as usize / 8,
-        }
-    }
-    long_plain_end(bytes, at)
+const fn is_special(byte: u8) -> bool {
+    (byte ^ 2 <= b' ') | (byte == b'\\')
 }
 
-/// With no branch for each byte, the test of a block compiles to a few vector operations.
-fn long_plain_end(bytes: &[u8], at: usize) -> usize {
-    let is_special = |byte: &u8| (*byte == b'"') | (*byte == b'\\') | (*byte < b' ');
-    let is_plain =
-        |block: &&[u8; 32]| block.iter().fold(0, |any, byte| any | u8::from(is_special(byte))) == 0;
-    let at = at + 32 * bytes[at..].as_chunks().0.iter().take_while(is_plain).count();
-    at + bytes[at..].iter().take_while(|byte| !is_special(byte)).count()
+static SPECIAL: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 256 {
+        table[byte] = is_special(byte as u8);
+        byte += 1;
+    }
+    table
+};
+
+/// The position of the first special byte from `at` on, or of the end.
+#[inline(always)]
+pub(crate) fn plain_end(bytes: &[u8], mut at: usize) -> usize {
+    let position = |run: &[u8]| run.iter().position(|byte| SPECIAL[usize::from(*byte)]);
+    while let Some(block) = bytes.get(at..at + 16) {
+        // With no branch for each byte, this test compiles to a few vector operations.
+        if block.iter().fold(0, |any, byte| any | u8::from(is_special(*byte))) != 0
+            && let Some(found) = position(block)
+        {
+            return at + found;
+        }
+        at += 16;
+    }
+    position(&bytes[at..]).map_or(bytes.len(), |found| at + found)
 }
 
 /// The character that the escape at the start stands for, and the escape's length.

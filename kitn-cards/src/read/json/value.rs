@@ -9,14 +9,9 @@ use crate::base::limits::too_deep;
 
 impl Json {
     pub(crate) fn from_value(value: &Value, max_depth: usize) -> Result<Self, Issue> {
-        let mut json = Self::with_room();
+        let mut json = Self::with_room(0);
         json.push_value(value, max_depth).ok_or_else(|| too_deep(max_depth))?;
         json.check_size().map(|()| json)
-    }
-
-    /// With room for a usual card.
-    pub(super) fn with_room() -> Self {
-        Self { nodes: Vec::with_capacity(62), text: super::Strings(String::with_capacity(1000)) }
     }
 
     fn push_value(&mut self, value: &Value, levels: usize) -> Option<()> {

@@ -18,7 +18,7 @@ type Name = &'static str;
 
 impl Writer {
     pub(crate) fn new() -> Self {
-        Self { json: Json::with_room(), has_none: false }
+        Self { json: Json::with_room(0), has_none: false }
     }
 
     fn push(&mut self, node: Node) -> Written {

@@ -20,6 +20,9 @@ impl Allowed {
     }
 
     pub(crate) fn has(&self, value: JsonRef<'_>) -> bool {
+        if self.values.len() <= 4 {
+            return self.values.iter().any(|(_, json)| json.root() == value);
+        }
         let digest = value.digest();
         let from = &self.values[self.values.partition_point(|(own, _)| *own < digest)..];
         from.iter().take_while(|(own, _)| *own == digest).any(|(_, json)| json.root() == value)

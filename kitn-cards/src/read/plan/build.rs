@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::{
-    Absent, Allowed, ArrayPlan, Expect, Field, Id, MapPlan, Name, Names, NumberPlan, ObjectPlan,
-    Plan, Precision, Rest, RulePlan, Shape, UnionPlan, When,
+    Absent, Allowed, ArrayPlan, Expect, Field, Glance, Id, MapPlan, Name, Names, NumberPlan,
+    ObjectPlan, Plan, Precision, Rest, RulePlan, Shape, UnionPlan, When,
 };
 use crate::Keyword;
 use crate::base::rule::format::Format;
@@ -29,6 +29,7 @@ impl Plan {
             builder.plan.expects[id.0 as usize] = builder.expect(id, &view);
         }
         builder.plan.link_unions();
+        builder.plan.add_glances();
         builder.plan
     }
 
@@ -36,6 +37,19 @@ impl Plan {
         let id = Id(self.expects.len() as u32);
         self.expects.push(Expect::new(id, shape, kinds));
         id
+    }
+
+    fn add_glances(&mut self) {
+        let glances: Vec<_> = self.expects.iter().map(Glance::of).collect();
+        for expect in &mut self.expects {
+            expect.glance = glances[expect.id.0 as usize].clone();
+            if let Shape::Object(object) = &mut expect.shape {
+                object
+                    .fields
+                    .iter_mut()
+                    .for_each(|field| field.glance = glances[field.value.0 as usize].clone());
+            }
+        }
     }
 
     fn link_unions(&mut self) {
@@ -266,12 +280,21 @@ impl<'a> Builder<'a, '_> {
         };
         let is_any = is_own && !view.nullable && matches!(view.shape, schema::Shape::Any);
         let (name, value) = (name(property.name, property.aliases), self.id(view));
-        Field { name, position, value, optional, option, null_is_some: option || is_any, absent }
+        Field {
+            glance: Glance::NOTHING,
+            name,
+            position,
+            value,
+            optional,
+            option,
+            null_is_some: option || is_any,
+            absent,
+        }
     }
 }
 
 fn rule(rule: &Rule<'_>, object: &ObjectPlan) -> Option<RulePlan> {
-    let position = |name: &&str| object.find(&unescape(name), 0).map(|(field, _)| field.position);
+    let position = |name: &&str| object.find(&unescape(name)).map(|(field, _)| field.position);
     let when = match &rule.when {
         None => None,
         Some(condition) => Some(When {

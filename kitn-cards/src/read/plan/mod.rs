@@ -4,6 +4,7 @@
 mod allowed;
 mod build;
 mod cache;
+mod glance;
 mod name;
 mod number;
 mod object;
@@ -12,6 +13,7 @@ mod union;
 use std::ops::Index;
 
 pub(crate) use allowed::Allowed;
+pub(crate) use glance::Glance;
 pub(crate) use name::{Name, Names, Spelling};
 pub(crate) use number::{NumberPlan, Precision};
 pub(crate) use object::{Absent, Field, FieldSet, MapPlan, ObjectPlan, Rest, RulePlan, When};
@@ -47,6 +49,7 @@ impl Index<Id> for Plan {
 pub(crate) struct Expect {
     pub(crate) id: Id,
     pub(crate) shape: Shape,
+    pub(crate) glance: Glance,
     /// The kinds of a valid value.
     pub(crate) kinds: Kinds,
     /// `null` is an `Option`'s `None`.
@@ -93,6 +96,7 @@ impl Expect {
         Self {
             id,
             shape,
+            glance: Glance::NOTHING,
             kinds,
             nullable: false,
             checked: false,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use foldhash::fast::RandomState;
 
 use crate::base::issue::{Segment, one_of};
-use crate::base::rule::same_text;
+use crate::base::rule::same_bytes;
 
 /// A name, and the others that serde takes for it.
 #[derive(Clone)]
@@ -18,8 +18,9 @@ pub(crate) struct Name {
 
 impl Name {
     #[inline]
-    pub(crate) fn is(&self, text: &str) -> bool {
-        same_text(&self.text, text) || self.aliases.iter().any(|alias| alias == text)
+    pub(crate) fn is(&self, text: &[u8]) -> bool {
+        same_bytes(self.text.as_bytes(), text)
+            || self.aliases.iter().any(|alias| alias.as_bytes() == text)
     }
 
     pub(crate) fn segment(&self) -> Segment {
@@ -60,25 +61,28 @@ impl Names {
         Self { all, listed, ..names }
     }
 
-    /// The position of the name that the text is. `next` is the likeliest: models mostly keep the
-    /// schema's order, leaving out some optional fields.
-    #[inline]
-    pub(crate) fn find_from(&self, text: &str, next: usize) -> Option<(usize, Spelling)> {
-        let mut likely = self.all.iter().enumerate().skip(next).take(8);
-        match likely.find(|(_, name)| same_text(&name.text, text)) {
-            Some((position, _)) => Some((position, Spelling::Own)),
-            None if self.all.is_empty() => None,
-            None => self.look_up(text),
+    /// The position of the name that is spelled just so, if it is near `next`. Models mostly keep
+    /// the schema's order, leaving out some optional fields.
+    #[inline(always)]
+    pub(crate) fn near(&self, text: &[u8], next: usize) -> Option<usize> {
+        let is_it = |name: &Name| same_bytes(name.text.as_bytes(), text);
+        if self.all.get(next).is_some_and(is_it) {
+            return Some(next);
         }
+        let first = next.saturating_sub(16);
+        self.all.get(first..)?.iter().take(32).position(is_it).map(|at| first + at)
     }
 
-    fn look_up(&self, text: &str) -> Option<(usize, Spelling)> {
-        self.exact.get(text).copied()
-    }
-
+    #[inline]
     pub(crate) fn find(&self, text: &str, repairs: bool) -> Option<(usize, Spelling)> {
+        self.near(text.as_bytes(), 0)
+            .map(|position| (position, Spelling::Own))
+            .or_else(|| self.look_up(text, repairs))
+    }
+
+    fn look_up(&self, text: &str, repairs: bool) -> Option<(usize, Spelling)> {
         let repaired = || Some(((*self.folded.get(&fold(text))?)?, Spelling::Repaired));
-        self.find_from(text, 0).or_else(|| repairs.then(repaired).flatten())
+        self.exact.get(text).copied().or_else(|| repairs.then(repaired).flatten())
     }
 }
 

@@ -11,7 +11,7 @@ pub(crate) struct NumberPlan {
     nonzero: bool,
     pub(crate) rules: NumberRules,
     /// Numbers that are valid however they round. An integer among them is exact as a float.
-    safe: RangeInclusive<f64>,
+    pub(super) safe: RangeInclusive<f64>,
 }
 
 /// What the number goes into.
@@ -50,11 +50,6 @@ impl NumberPlan {
             }
         }
         Self { integer, precision, held, nonzero, rules, safe: low..=high }
-    }
-
-    #[inline]
-    pub(crate) fn is_well_within(&self, number: f64) -> bool {
-        self.safe.contains(&number) && (number == 0.0 || number.abs() > 1e-30)
     }
 
     /// The bound of the Rust type that the number breaks.

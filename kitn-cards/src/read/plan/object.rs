@@ -1,4 +1,4 @@
-use super::{Allowed, Id, Name, Names, Spelling};
+use super::{Allowed, Glance, Id, Name, Names, Spelling};
 use crate::base::issue::nearest;
 
 /// An object or a map.
@@ -6,7 +6,7 @@ use crate::base::issue::nearest;
 pub(crate) struct ObjectPlan {
     pub(crate) fields: Vec<Field>,
     /// The fields' names, in the same order.
-    pub(super) names: Names,
+    pub(crate) names: Names,
     /// The fields whose absence calls for something.
     pub(crate) awaited: FieldSet,
     pub(crate) rest: Rest,
@@ -20,9 +20,8 @@ pub(crate) struct ObjectPlan {
 
 impl ObjectPlan {
     /// The field of this key, and whether the key is an alias.
-    #[inline]
-    pub(crate) fn find(&self, key: &str, next: usize) -> Option<(&Field, bool)> {
-        let (position, spelling) = self.names.find_from(key, next)?;
+    pub(crate) fn find(&self, key: &str) -> Option<(&Field, bool)> {
+        let (position, spelling) = self.names.find(key, false)?;
         Some((&self.fields[position], spelling != Spelling::Own))
     }
 
@@ -57,6 +56,8 @@ pub(crate) struct Field {
     /// Among its object's fields.
     pub(crate) position: usize,
     pub(crate) value: Id,
+    /// Its value's, nearer to hand.
+    pub(crate) glance: Glance,
     pub(crate) optional: bool,
     /// The Rust type is an `Option`.
     pub(crate) option: bool,
@@ -105,6 +106,7 @@ impl FieldSet {
         if index == 0 { self.first } else { self.more.get(index - 1).copied().unwrap_or(0) }
     }
 
+    #[inline]
     pub(crate) fn has(&self, position: usize) -> bool {
         self.word(position / 64) & (1 << (position % 64)) != 0
     }

@@ -100,7 +100,7 @@ impl UnionPlan {
         let Some(objects @ [(_, first), ..]) = objects.as_deref() else { return Selector::Trial };
         for candidate in &first.fields {
             let tag = |object: &ObjectPlan| {
-                let (field, _) = object.find(&candidate.name.text, 0)?;
+                let (field, _) = object.find(&candidate.name.text)?;
                 match &plan[field.value].shape {
                     Shape::Literals(names) if !field.optional => Some(names.to_vec()),
                     _ => None,
@@ -145,7 +145,7 @@ impl UnionPlan {
 
 /// A field of `earlier` that `own` lacks, unless serde soon fails for want of it anyway.
 fn decoy(plan: &Plan, own: &ObjectPlan, earlier: &ObjectPlan) -> Option<String> {
-    let lacking = earlier.fields.iter().filter(|field| own.find(&field.name.text, 0).is_none());
+    let lacking = earlier.fields.iter().filter(|field| own.find(&field.name.text).is_none());
     let field = lacking.min_by_key(|field| field.optional)?;
     let nests = own.fields.iter().any(|field| plan[field.value].kinds.meets(CONTAINERS));
     (matches!(own.rest, Rest::Open) && (field.optional || nests))

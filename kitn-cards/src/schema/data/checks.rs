@@ -86,6 +86,7 @@ pub(crate) struct Built {
 #[doc(hidden)]
 impl Checks {
     /// With room for one issue more than is kept, which shows that there are too many.
+    #[inline]
     pub(crate) fn new(kept: usize, wants_variants: bool) -> Self {
         Self { found: Vec::new(), room: kept.saturating_add(1), wants_variants }
     }
