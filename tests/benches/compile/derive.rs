@@ -20,7 +20,12 @@ fn projected(provider: &str) -> String {
 }
 
 pub(crate) fn run() {
-    let project = Project::new("derive", &[project::SERDE, project::SCHEMARS, &project::ours()]);
+    let project = |name| Project::new(name, &[project::SERDE, project::SCHEMARS, &project::ours()]);
+    measure("`CARGO_INCREMENTAL=0`", &project("derive"));
+    measure("incremental, from an empty cache", &project("derive-incremental").incremental());
+}
+
+fn measure(mode: &str, project: &Project) {
     let sources = [
         ("serde alone", cards(CARDS, Derive::SerdeOnly)),
         ("+ schemars", cards(CARDS, Derive::Schemars)),
@@ -36,9 +41,15 @@ pub(crate) fn run() {
     }
     let added =
         |time: Duration| (time.as_secs_f64() - best[0].as_secs_f64()) * 1000.0 / CARDS as f64;
-    println!("| `cargo check` of {CARDS} cards | total | added for each card |\n|---|---|---|");
+    println!(
+        "| `cargo check` of {CARDS} cards, {mode} | total | added for each card |\n|---|---|---|"
+    );
     for ((name, _), time) in sources.iter().zip(best) {
         println!("| {name} | {:.2} s | {:.1} ms |", time.as_secs_f64(), added(time));
     }
-    println!("\nOur derive adds {:.2} of what schemars' adds.", added(best[2]) / added(best[1]));
+    let [derive, plain, strict] = [2, 3, 4].map(|row| added(best[row]) / added(best[1]));
+    println!(
+        "\nOur derive adds {derive:.2} of what schemars' adds. With a set and its tools, it adds \
+         {plain:.2} for Anthropic and {strict:.2} for Strict<OpenAi>.\n"
+    );
 }

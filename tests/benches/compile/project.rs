@@ -12,7 +12,10 @@ pub(crate) fn ours() -> String {
 }
 
 /// A scratch package of its own, under the target directory.
-pub(crate) struct Project(PathBuf);
+pub(crate) struct Project {
+    root: PathBuf,
+    incremental: bool,
+}
 
 impl Project {
     pub(crate) fn new(name: &str, dependencies: &[&str]) -> Self {
@@ -25,15 +28,21 @@ impl Project {
             format!("[workspace]\n{package}\n[dependencies]\n{}", dependencies.join("\n")),
         )
         .unwrap();
-        Self(root)
+        Self { root, incremental: false }
+    }
+
+    /// Turns on incremental compilation, which is cargo's default. Each timing still starts with
+    /// an empty cache.
+    pub(crate) fn incremental(self) -> Self {
+        Self { incremental: true, ..self }
     }
 
     pub(crate) fn cargo(&self, arguments: &[&str]) -> String {
         let mut command = Command::new(env!("CARGO"));
         command
             .args(arguments)
-            .current_dir(&self.0)
-            .env("CARGO_INCREMENTAL", "0")
+            .current_dir(&self.root)
+            .env("CARGO_INCREMENTAL", if self.incremental { "1" } else { "0" })
             .env_remove("CARGO_TARGET_DIR");
         let output = command.output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -41,12 +50,16 @@ impl Project {
     }
 
     pub(crate) fn write(&self, file: &str, source: &str) {
-        fs::write(self.0.join("src").join(file), source).unwrap();
+        fs::write(self.root.join("src").join(file), source).unwrap();
     }
 
     /// Writes the source afresh, so that cargo compiles it again.
     pub(crate) fn time(&self, command: &[&str], file: &str, source: &str) -> Duration {
         self.write(file, source);
+        let cache = self.root.join("target/debug/incremental");
+        if cache.exists() {
+            fs::remove_dir_all(cache).unwrap();
+        }
         let start = Instant::now();
         self.cargo(&[command, &["--quiet"]].concat());
         start.elapsed()
