@@ -13,7 +13,7 @@ use super::tools::{ToolIter, Tools};
 use super::walker::Pass;
 use crate::base::issue::printable;
 use crate::base::text::Text;
-use crate::provider::{Budget, Target};
+use crate::provider::{Budget, JsonSchema, Provider, Subset, Target};
 use crate::schema::{CardSpec, Node};
 
 /// [`Tools`] that were made at run time.
@@ -105,8 +105,18 @@ impl fmt::Display for StrictError {
 
 impl std::error::Error for StrictError {}
 
-pub(crate) fn schema_text(node: &Node<'_>) -> String {
-    Text::collect(|out| write_schema(node, out)).0
+/// The node's JSON Schema, or why it has none.
+pub(crate) fn schema_text(node: &Node<'_>) -> Result<String, String> {
+    let (json, layout) = Text::collect(|out| write_schema(node, out));
+    if layout.violations == 0 {
+        return Ok(json);
+    }
+    let (found, _) = Found::by("", JsonSchema::TARGET, |walker| {
+        (walker.pass, walker.subset) = (Pass::Schema, &Subset::EVERYTHING);
+        walker.schema(node)
+    });
+    let reasons = found.violations.iter().map(|it| format!("{}: {}", it.path, it.reason));
+    Err(Vec::from_iter(reasons).join("; "))
 }
 
 pub(crate) struct Request {

@@ -166,9 +166,15 @@ impl Registry {
     }
 
     /// The JSON Schema that a card's data is held to, with any narrowing.
-    pub fn schema(&self, card_type: &str) -> Option<String> {
-        let entry = self.find(card_type)?;
-        Some(schema_text(entry.spec(&Bump::new()).node))
+    ///
+    /// # Errors
+    ///
+    /// [`RegistryError::UnknownCard`] if there is no such card, and [`RegistryError::BadSchema`] if
+    /// its schema cannot be written in full, as when it is over 64 levels deep.
+    pub fn schema(&self, card_type: &str) -> Result<String, RegistryError> {
+        let entry =
+            self.find(card_type).ok_or_else(|| RegistryError::UnknownCard(card_type.to_owned()))?;
+        schema_text(entry.spec(&Bump::new()).node).map_err(RegistryError::schema)
     }
 
     /// The tool definitions. They are made anew on each call, so keep the result.

@@ -31,7 +31,10 @@ fn check(_: usize, text: &[u8]) {
     // A registry reads every draft as 2020-12.
     let (validator, is_as_written) = match validator {
         Ok(validator) if !any_part(schema, &is_of_an_older_draft) => (validator, true),
-        _ => (compiled(&parse(&registry.schema("a").unwrap())), false),
+        _ => {
+            let Ok(written) = registry.schema("a") else { return };
+            (compiled(&parse(&written)), false)
+        }
     };
 
     check_strict::<OpenAi>(&registry);

@@ -16,9 +16,7 @@ pub(crate) struct Schema {
 
 impl Schema {
     pub(super) fn run(self) -> Result<Report> {
-        let schema = Registry::builtin().schema(&self.card);
-        let schema =
-            schema.ok_or_else(|| Error::new(format_args!("there is no card `{}`", self.card)))?;
+        let schema = Registry::builtin().schema(&self.card).map_err(Error::new)?;
         Ok(Report::default().json_text(&schema))
     }
 }
