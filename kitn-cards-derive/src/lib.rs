@@ -22,14 +22,14 @@ use model::Role;
 #[doc = include_str!("../attributes.md")]
 #[proc_macro_derive(Card, attributes(card, serde))]
 pub fn derive_card(input: TokenStream) -> TokenStream {
-    derive_type(&parse_macro_input!(input), Role::Card)
+    derive_type(input, Role::Card)
 }
 
 /// Lets a type be a field of a card. It takes the attributes of [`macro@Card`], apart from those
 /// that are about a card as a whole.
 #[proc_macro_derive(CardData, attributes(card, serde))]
 pub fn derive_card_data(input: TokenStream) -> TokenStream {
-    derive_type(&parse_macro_input!(input), Role::Data)
+    derive_type(input, Role::Data)
 }
 
 /// Makes an enum, with one card in each variant, the set of cards that an app offers.
@@ -48,9 +48,10 @@ pub fn derive_card_set(input: TokenStream) -> TokenStream {
     errors.beside(expand::set(&set)).into()
 }
 
-fn derive_type(input: &DeriveInput, role: Role) -> TokenStream {
-    let mut errors = Errors::default();
-    let item = parse::item(input, role, &mut errors);
+fn derive_type(input: TokenStream, role: Role) -> TokenStream {
+    let source = input.to_string();
+    let (input, mut errors) = (parse_macro_input!(input as DeriveInput), Errors::default());
+    let item = parse::item(&input, role, &mut errors);
     check::item(&item, &mut errors);
-    errors.beside(expand::item(&item)).into()
+    errors.beside(expand::item(&item, &source)).into()
 }

@@ -15,5 +15,5 @@ pub use crate::schema::data::{
 pub use crate::schema::{
     CardSpec, Condition, Declared, Exclusion, Facet, Literal, Literals, More, NO_ALIASES, Node,
     Number, Object, Presence, Rule, Shape, UNDESCRIBED, USUAL, instance, integer_bound, lint,
-    mix_text, named, properties,
+    named, origin, properties,
 };

@@ -10,9 +10,7 @@ mod node;
 mod scope;
 mod set;
 
-use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Mutex;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -26,13 +24,13 @@ use crate::model::{Body, Item};
 use instance::Instance;
 use scope::Scope;
 
-pub(crate) fn item(item: &Item) -> TokenStream {
+/// `source` is the text of the item's tokens.
+pub(crate) fn item(item: &Item, source: &str) -> TokenStream {
     let scope = Scope::new(item);
     let (ident, node) = (&item.ident, node::item(item, &scope));
     let name = escape(&ident.unraw().to_string());
     let transparent = matches!(item.body, Body::Transparent(_) | Body::StandIn(..));
-    let origin = origin(item);
-    let origin = quote!(__p::mix_text(#origin, ::core::module_path!()));
+    let origin = origin(item, source);
     let instance = Instance::new(item, &scope);
     // A generic type cannot have a static, and refers to itself through `Recursion` instead.
     let (definition, own_id, id, target) = if scope.is_generic() {
@@ -86,14 +84,15 @@ fn wrap(library: &Path, items: TokenStream) -> TokenStream {
     }
 }
 
-/// Tells this definition from every other, given the module's path too.
-fn origin(item: &Item) -> u64 {
-    // A macro makes many types of one name at one place, which only their order tells apart.
-    static TAKEN: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
+/// An expression that tells this definition from every other.
+///
+/// A macro can make many types of one name at one place. They differ in their tokens, their module,
+/// or the place of the outermost macro call, which is what `line!` and `column!` give.
+fn origin(item: &Item, source: &str) -> TokenStream {
     let (mut hasher, span) = (DefaultHasher::new(), item.ident.span().unwrap());
-    (item.ident.to_string(), span.file(), span.line(), span.column()).hash(&mut hasher);
-    let mut taken = TAKEN.lock().expect("nothing panics under the lock");
-    (hasher.finish()..).find(|origin| taken.insert(*origin)).expect("some number is free")
+    (source, span.file(), span.line(), span.column()).hash(&mut hasher);
+    let hash = hasher.finish();
+    quote!(__p::origin(#hash, ::core::module_path!(), ::core::line!(), ::core::column!()))
 }
 
 /// Lets `tools` and `output_format` fail the build at the type's name.

@@ -39,15 +39,18 @@ pub(crate) fn set(set: &Set) -> TokenStream {
     // A generic set can be checked only where it is used.
     let (eager, deferred) =
         if set.generics.params.is_empty() { (lints, Vec::new()) } else { (Vec::new(), lints) };
-    let shared = set
-        .generics
-        .params
-        .is_empty()
-        .then(|| quote!(const __CARDS: &[&__p::CardSpec<'static>] = &[#(#specs),*];));
-    let cards = if shared.is_some() {
-        quote!(__CARDS)
+    let count = specs.len();
+    let tables = |binding: TokenStream| {
+        quote! {
+            #binding __CARDS: &[&__p::CardSpec<'static>] = &[#(#specs),*];
+            #binding __REPEATS: &[::core::primitive::bool] = &__p::lint::repeats::<#count>(__CARDS);
+        }
+    };
+    let (shared, cards) = if set.generics.params.is_empty() {
+        (Some(tables(quote!(const))), quote!(__CARDS))
     } else {
-        quote!({ let __CARDS: &[&__p::CardSpec<'static>] = &[#(#specs),*]; #(#deferred;)* __CARDS })
+        let tables = tables(quote!(let));
+        (None, quote!({ #tables #(#deferred;)* __CARDS }))
     };
     let (answer, (answers, answer_traits)) = (&set.answer, super::answers::of_set(set, &generics));
     let blamed = blamed(ident, &set.generics);
@@ -135,7 +138,7 @@ fn lints(set: &Set, specs: &[TokenStream], allowance: &TokenStream) -> Vec<Token
     let members = || set.members.iter().enumerate();
     let mut lints: Vec<_> = (members().skip(1))
         .map(|(index, member)| {
-            fail_at(member.ty.span(), &quote!(__p::lint::distinct(__CARDS, #index)))
+            fail_at(member.ty.span(), &quote!(__p::lint::distinct(__CARDS, __REPEATS, #index)))
         })
         .collect();
     for strict in &set.strict {

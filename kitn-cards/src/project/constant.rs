@@ -47,7 +47,7 @@ impl Job {
                 let mut lead = "";
                 out.push("[");
                 each!(for item in items {
-                    out.push_all(&[lead, item]);
+                    out.push_after(lead, item);
                     lead = ",";
                 });
                 out.push("]");
@@ -67,7 +67,7 @@ pub(crate) struct Constant<R>(PhantomData<R>);
 macro_rules! smallest {
     ($len:expr, $($size:expr),*) => {
         // A call, because the constants of a branch not taken would be evaluated too.
-        $(if $len <= $size { sized::<R, { $size }>() } else)* {
+        $(if $len < $size { sized::<R, { $size }>($len) } else)* {
             panic!("a card's JSON is over 16 MiB")
         }
     };
@@ -86,7 +86,7 @@ impl<R: Render> Constant<R> {
         let len = Self::LAYOUT.len;
         smallest!(
             len,
-            0,
+            1,
             512,
             1024,
             1536,
@@ -117,7 +117,7 @@ impl<R: Render, const N: usize> Fitted<R, N> {
     const BYTES: &'static Filled<N> = &{
         let mut bytes = Filled::EMPTY;
         if N <= DRAFT {
-            bytes.text().push(Constant::<R>::DRAFT.0.as_str());
+            bytes.text().push(Constant::<R>::DRAFT.0.prefix(Constant::<R>::LAYOUT.len));
         } else {
             R::JOB.run(&mut bytes.text());
         }
@@ -125,8 +125,8 @@ impl<R: Render, const N: usize> Fitted<R, N> {
     };
 }
 
-const fn sized<R: Render, const N: usize>() -> &'static str {
-    Fitted::<R, N>::BYTES.as_str()
+const fn sized<R: Render, const N: usize>(len: usize) -> &'static str {
+    Fitted::<R, N>::BYTES.prefix(len)
 }
 
 struct SchemaOf<T: ?Sized>(PhantomData<T>);

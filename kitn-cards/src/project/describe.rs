@@ -12,28 +12,33 @@ use crate::schema::{
 };
 
 impl<'a> Walker<'a, '_> {
-    pub(super) const fn describe(
-        &mut self,
-        view: &View<'a>,
-        form: Form,
-        site: Site<'a>,
-        moved: Moved,
-    ) {
+    /// The author's words, and what the value's place and shape add.
+    pub(super) const fn describe(&mut self, view: &View<'a>, form: Form, site: &Site<'a>) {
         each_facet!(for facet in view.facets {
             if let Facet::Description(text) = facet
-                && !text.is_empty()
+                && let [_, ..] = text.as_bytes()
             {
                 self.out.say(text);
             }
         });
-        if let [_, ..] = site.name.as_bytes() {
+        if let Some(name) = site.name {
             self.out.say("This is a `");
-            self.out.text.push_all(&[site.name, "`."]);
+            self.out.text.push_after(name, "`.");
         }
         if site.loosened {
             self.out.say("Required.");
         }
         self.describe_shape(view, form, site);
+    }
+
+    /// What the facets say that the schema does not.
+    pub(super) const fn describe_facets(
+        &mut self,
+        view: &View<'a>,
+        form: Form,
+        site: &Site<'a>,
+        moved: Moved,
+    ) {
         let mut index = 0;
         each_facet!(for facet in view.facets {
             match facet {
@@ -60,27 +65,29 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    const fn describe_shape(&mut self, view: &View<'a>, form: Form, site: Site<'a>) {
-        match (form, view.shape) {
-            (Form::Enclosing, Shape::Named(link)) => {
+    const fn describe_shape(&mut self, view: &View<'a>, form: Form, site: &Site<'a>) {
+        match form {
+            Form::Own => match view.shape {
+                Shape::Map { key, .. } if !self.subset.keywords.has(Keyword::PropertyNames) => {
+                    self.describe_keys(key)
+                }
+                Shape::Literals(literals) => self.describe_literals(literals),
+                Shape::Integer(range) => self.describe_range(view, range),
+                Shape::Object(object) if object.flattens || !object.rules.is_empty() => {
+                    self.describe_rules(&Members::of(view.shape, 0), site.root);
+                }
+                _ => {}
+            },
+            Form::Enclosing if let Shape::Named(link) = view.shape => {
                 self.out.say("Another `");
-                self.out.text.push_all(&[link.name, "`, like the one that it is in."]);
+                self.out.text.push_after(link.name, "`, like the one that it is in.");
             }
-            (Form::Entries, _) => {
+            Form::Entries => {
                 self.out.say("A list of entries, in order, each with a different key.")
             }
-            (Form::Own, Shape::Map { key, .. })
-                if !self.subset.keywords.has(Keyword::PropertyNames) =>
-            {
-                self.describe_keys(key)
-            }
-            (Form::Own, Shape::Literals(literals)) => self.describe_literals(literals),
-            (Form::Own, Shape::Integer(range)) => self.describe_range(view, range),
-            (Form::Own, Shape::Object(object)) if object.flattens || !object.rules.is_empty() => {
-                self.describe_rules(&Members::of(view.shape, 0), site.root);
-            }
-            (Form::Choice, Shape::Union(_, Exclusion::OneOf))
-                if !self.subset.keywords.has(Keyword::OneOf) =>
+            Form::Choice
+                if let Shape::Union(_, Exclusion::OneOf) = view.shape
+                    && !self.subset.keywords.has(Keyword::OneOf) =>
             {
                 self.out.say("Must fit exactly one of the alternatives.");
             }

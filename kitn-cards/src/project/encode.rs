@@ -27,7 +27,7 @@ pub(super) enum Form {
 }
 
 impl<'a> Walker<'a, '_> {
-    pub(super) const fn form(&mut self, view: &View<'a>, site: Site<'a>, path: &Path<'_>) -> Form {
+    pub(super) const fn form(&mut self, view: &View<'a>, site: &Site<'a>, path: &Path<'_>) -> Form {
         if view.facets.overflowed {
             self.give_up(path);
         }
@@ -62,10 +62,10 @@ impl<'a> Walker<'a, '_> {
         &self,
         view: &View<'a>,
         own: Form,
-        site: Site<'a>,
+        site: &Site<'a>,
     ) -> Option<(Form, &'static str, &'a str)> {
-        const MAP: &str = "a map cannot be expressed, because every object is closed";
-        const TUPLE: &str = "a tuple is not in the grammar";
+        let map = "a map cannot be expressed, because every object is closed";
+        let tuple = "a tuple is not in the grammar";
         Some(match view.shape {
             _ if matches!(own, Form::Enclosing) => {
                 (Form::Json, "$ref", "a recursive type is not in the grammar")
@@ -80,7 +80,7 @@ impl<'a> Walker<'a, '_> {
                 "type",
                 "`null` has to stand for absence, so it cannot also be a value",
             ),
-            _ if widens(&view.facets) => (
+            _ if view.facets.beyond_description && widens(&view.facets) => (
                 Form::Json,
                 "additionalProperties",
                 "other keywords admit members that closing the schema would shut out",
@@ -89,13 +89,13 @@ impl<'a> Walker<'a, '_> {
             Shape::Map { value, .. }
                 if site.untagged || matches!(self.view(value).shape, Shape::Any) =>
             {
-                (Form::Json, "additionalProperties", MAP)
+                (Form::Json, "additionalProperties", map)
             }
-            Shape::Map { .. } => (Form::Entries, "additionalProperties", MAP),
-            Shape::Tuple(_) if site.untagged => (Form::Json, "prefixItems", TUPLE),
-            Shape::Tuple(_) => (Form::Positions, "prefixItems", TUPLE),
+            Shape::Map { .. } => (Form::Entries, "additionalProperties", map),
+            Shape::Tuple(_) if site.untagged => (Form::Json, "prefixItems", tuple),
+            Shape::Tuple(_) => (Form::Positions, "prefixItems", tuple),
             Shape::Object(object) if object.flattens && flattens_a_map(view.shape) => {
-                (Form::Json, "additionalProperties", MAP)
+                (Form::Json, "additionalProperties", map)
             }
             _ => return None,
         })
@@ -116,20 +116,22 @@ impl<'a> Walker<'a, '_> {
     /// Past the provider's nesting limit, the rest travels as JSON text.
     const fn within_depth(&mut self, view: &View<'a>, form: Form, path: &Path<'_>) -> Form {
         let Some(size) = &self.subset.size else { return form };
-        let opens_object = matches!(
-            (form, view.shape),
-            (Form::Entries | Form::Positions, _) | (Form::Own | Form::Choice, Shape::Object(_))
-        );
+        let opens_object = match form {
+            Form::Entries | Form::Positions => true,
+            Form::Own | Form::Choice => matches!(view.shape, Shape::Object(_)),
+            _ => false,
+        };
         // The encoding is an object too, so it has to start one level early.
-        let last = size.depth - matches!(self.pass, Pass::Relaxed) as usize;
-        if opens_object && self.tally.depth >= last {
+        if opens_object
+            && self.tally.depth + matches!(self.pass, Pass::Relaxed) as usize >= size.depth
+        {
             self.concede(path, "properties", "objects may nest 10 levels deep");
             return Form::Json;
         }
         form
     }
 
-    pub(super) const fn json_text(&mut self, view: &View<'a>, site: Site<'a>, path: &Path<'_>) {
+    pub(super) const fn json_text(&mut self, view: &View<'a>, site: &Site<'a>, path: &Path<'_>) {
         self.open_properties();
         self.property_key(wire::JSON);
         self.out.text.push(if site.shadowed_null {
@@ -161,9 +163,9 @@ impl<'a> Walker<'a, '_> {
         (self.pass, self.subset, self.muted) = (Pass::Quoted, &Subset::EVERYTHING, true);
         let mut bare = *view;
         bare.facets = view.facets.without_description();
-        self.out.text.quoted = true;
+        self.out.text.set_quoted(true);
         self.value(&bare, Site::PLAIN, path);
-        self.out.text.quoted = false;
+        self.out.text.set_quoted(false);
         (self.pass, self.subset, self.tally, self.muted) = outer;
     }
 

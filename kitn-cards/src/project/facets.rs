@@ -13,8 +13,6 @@ use crate::schema::{Facet, Raw, Shape, View, Written, each_facet};
 pub(super) struct Moved(u32);
 
 impl Moved {
-    pub(super) const NONE: Self = Self(0);
-
     pub(super) const fn has(self, index: usize) -> bool {
         self.0 & (1 << index) != 0
     }
@@ -25,7 +23,7 @@ impl<'a> Walker<'a, '_> {
         &mut self,
         view: &View<'a>,
         form: Form,
-        site: Site<'a>,
+        site: &Site<'a>,
         path: &Path<'_>,
     ) -> Moved {
         let (mut moved, mut index, mut seen) = (0, 0, 0_u64);
@@ -49,7 +47,7 @@ impl<'a> Walker<'a, '_> {
         facet: &Facet<'_>,
         keyword: Keyword,
         form: Form,
-        site: Site<'a>,
+        site: &Site<'a>,
         repeated: bool,
         path: &Path<'_>,
     ) -> bool {
@@ -78,7 +76,7 @@ impl<'a> Walker<'a, '_> {
         true
     }
 
-    const fn judge_written(&mut self, written: &'a Written<'a>, site: Site<'a>, path: &Path<'_>) {
+    const fn judge_written(&mut self, written: &'a Written<'a>, site: &Site<'a>, path: &Path<'_>) {
         each!(for quirk in written.quirks {
             if !self.subset.takes_quirk(*quirk) {
                 let (keyword, reason) = quirk.explain();
@@ -99,12 +97,12 @@ impl<'a> Walker<'a, '_> {
         });
     }
 
-    pub(super) const fn keeps_raw(&self, raw: &Raw<'_>, site: Site<'_>) -> bool {
+    pub(super) const fn keeps_raw(&self, raw: &Raw<'_>, site: &Site<'_>) -> bool {
         self.subset.unknown_keywords && !(site.root && raw.combinator)
     }
 
     /// Writes the keywords that only annotate, which go outside any `anyOf` wrapper.
-    pub(super) const fn annotations(&mut self, view: &View<'a>, site: Site<'a>, moved: Moved) {
+    pub(super) const fn annotations(&mut self, view: &View<'a>, site: &Site<'a>, moved: Moved) {
         let mut index = 0;
         each_facet!(for facet in view.facets {
             match facet {
@@ -129,7 +127,11 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// The type's default, where the model has a use for it.
-    pub(super) const fn notable_default(&self, view: &View<'a>, site: Site<'a>) -> Option<&'a str> {
+    pub(super) const fn notable_default(
+        &self,
+        view: &View<'a>,
+        site: &Site<'a>,
+    ) -> Option<&'a str> {
         let notable = match view.shape {
             Shape::Literals(_) => true,
             Shape::Boolean => site.forced || self.is_schema(),
@@ -145,7 +147,7 @@ impl<'a> Walker<'a, '_> {
     pub(super) const fn constraints(
         &mut self,
         view: &View<'a>,
-        site: Site<'a>,
+        site: &Site<'a>,
         moved: Moved,
         path: &Path<'_>,
     ) {
@@ -212,7 +214,7 @@ impl<'a> Walker<'a, '_> {
         self.count_enum(values.len(), characters, path);
     }
 
-    const fn raw(&mut self, written: &'a Written<'a>, site: Site<'a>, path: &Path<'_>) {
+    const fn raw(&mut self, written: &'a Written<'a>, site: &Site<'a>, path: &Path<'_>) {
         each!(for raw in written.raw {
             if self.keeps_raw(raw, site) {
                 self.out.key(raw.name);

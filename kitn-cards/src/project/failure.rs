@@ -60,12 +60,11 @@ const fn write_violations(
 ) -> bool {
     let start = out.len();
     let findings =
-        Findings::Report { out: out.lend(), start, only, card_type: card.card_type, target };
+        Findings::Report { out: out.take(), start, only, card_type: card.card_type, target };
     let mut walker = Walker::for_target(Json::discarding(), findings, target);
     walker.tool(card, target);
-    let len = walker.findings.len();
-    out.catch_up(len);
-    len > start
+    *out = walker.findings.into_text();
+    out.len() > start
 }
 
 /// Whether the card has any violation, which spares a clean card one walk for each field.

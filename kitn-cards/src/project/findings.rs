@@ -13,14 +13,14 @@ pub enum Only<'a> {
     Except(&'a [&'a str]),
 }
 
-pub(super) enum Findings<'b> {
+pub(super) enum Findings<'a, 'b> {
     /// Only counted.
     Ignored,
     Report {
         out: Text<'b>,
         start: usize,
-        only: Only<'b>,
-        card_type: &'b str,
+        only: Only<'a>,
+        card_type: &'a str,
         target: Target,
     },
     /// Fields end in [`FIELD`] and records in [`RECORD`], which escaped text cannot hold.
@@ -42,19 +42,20 @@ pub(super) struct Finding<'f> {
     pub(super) violation: bool,
 }
 
-impl<'b> Findings<'b> {
+impl<'a, 'b> Findings<'a, 'b> {
     /// The one field of the card whose findings are wanted, so that the others need no walk.
-    pub(super) const fn only_field(&self) -> Option<&'b str> {
+    pub(super) const fn only_field(&self) -> Option<&'a str> {
         match self {
             Self::Report { only: Only::Field(name), .. } => Some(name),
             _ => None,
         }
     }
 
-    pub(super) const fn len(&self) -> usize {
+    /// Gives back the buffer that the findings went into.
+    pub(super) const fn into_text(self) -> Text<'b> {
         match self {
-            Self::Ignored => 0,
-            Self::Report { out, .. } | Self::Records(out) => out.len(),
+            Self::Ignored => Text::discarding(),
+            Self::Report { out, .. } | Self::Records(out) => out,
         }
     }
 

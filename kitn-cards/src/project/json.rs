@@ -29,18 +29,16 @@ impl<'b> Json<'b> {
     pub(super) const fn next(&mut self, text: &str) {
         if self.empty {
             self.empty = false;
+            self.text.push(text);
         } else {
-            self.text.push_ascii(b',');
+            self.text.push_after(",", text);
         }
-        self.text.push(text);
     }
 
     /// Starts a member of this name.
     pub(super) const fn key(&mut self, name: &str) {
-        self.text.push(if self.empty { "\"" } else { ",\"" });
+        self.text.push_between(if self.empty { "\"" } else { ",\"" }, name, "\":");
         self.empty = false;
-        self.text.push(name);
-        self.text.push("\":");
     }
 
     /// Text that ends in `{` or `[`.
@@ -49,14 +47,13 @@ impl<'b> Json<'b> {
         self.empty = true;
     }
 
-    /// Opens an object with a lone brace, which costs less than text does.
     pub(super) const fn open_object(&mut self) {
-        self.text.push_ascii(b'{');
+        self.text.push("{");
         self.empty = true;
     }
 
     pub(super) const fn close_object(&mut self) {
-        self.text.push_ascii(b'}');
+        self.text.push("}");
         self.empty = false;
     }
 
@@ -72,16 +69,12 @@ impl<'b> Json<'b> {
     }
 
     pub(super) const fn string(&mut self, escaped: &str) {
-        self.text.push_ascii(b'"');
-        self.text.push(escaped);
-        self.text.push_ascii(b'"');
+        self.text.push_between("\"", escaped, "\"");
     }
 
     pub(super) const fn next_string(&mut self, escaped: &str) {
-        self.text.push(if self.empty { "\"" } else { ",\"" });
+        self.text.push_between(if self.empty { "\"" } else { ",\"" }, escaped, "\"");
         self.empty = false;
-        self.text.push(escaped);
-        self.text.push_ascii(b'"');
     }
 
     pub(super) const fn strings(&mut self, list: &[&str]) {
@@ -94,20 +87,21 @@ impl<'b> Json<'b> {
 
     /// Opens the `description` member, even if nothing comes to be said.
     pub(super) const fn begin_description(&mut self) {
-        self.text.push(if self.empty { "\"description\":\"" } else { ",\"description\":\"" });
-        self.empty = false;
+        self.say("");
         self.prose = Prose::Blank;
     }
 
     /// Starts a sentence of the description, opening it if need be.
     pub(super) const fn say(&mut self, escaped: &str) {
-        match self.prose {
-            Prose::Closed => self.begin_description(),
-            Prose::Blank => {}
-            Prose::Begun => self.text.push_ascii(b' '),
-        }
+        let lead = match self.prose {
+            Prose::Closed if self.empty => "\"description\":\"",
+            Prose::Closed => ",\"description\":\"",
+            Prose::Blank => "",
+            Prose::Begun => " ",
+        };
+        self.text.push_after(lead, escaped);
+        self.empty = false;
         self.prose = Prose::Begun;
-        self.text.push(escaped);
     }
 
     /// Sets the open description aside, so that a schema can be quoted in it.
@@ -120,8 +114,8 @@ impl<'b> Json<'b> {
     }
 
     pub(super) const fn end_description(&mut self) {
-        if !matches!(self.prose, Prose::Closed) {
-            self.text.push_ascii(b'"');
+        if let Prose::Blank | Prose::Begun = self.prose {
+            self.text.push("\"");
             self.prose = Prose::Closed;
         }
     }

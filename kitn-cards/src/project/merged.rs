@@ -140,7 +140,7 @@ impl<'a> Walker<'a, '_> {
     ) {
         if first.next.is_none() {
             let slot = self.slot(members, first.property);
-            return self.value(&slot.view, slot.site, path);
+            return self.value(&slot.view, &slot.site, path);
         }
         let (mut next, mut all_tags) = (Some(first), true);
         while let Some(known) = next {
@@ -155,7 +155,7 @@ impl<'a> Walker<'a, '_> {
                 Some(tag) if all_tags => self.out.next_string(tag),
                 _ => {
                     self.out.next("");
-                    self.value(&slot.view, slot.site, path);
+                    self.value(&slot.view, &slot.site, path);
                 }
             }
             next = uses.after(&known);

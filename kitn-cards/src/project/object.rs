@@ -14,31 +14,38 @@ pub(super) struct Slot<'a> {
     pub(super) required: bool,
 }
 
+impl Slot<'_> {
+    const BLANK: Self = Self { view: View::BLANK, site: *Site::PLAIN, required: false };
+}
+
 impl<'a> Walker<'a, '_> {
     pub(super) const fn slot(&self, members: &Members<'a>, property: &'a Property<'a>) -> Slot<'a> {
-        let mut view = View::property(property, Some(&self.survey));
+        let mut slot = Slot::BLANK;
+        let view = &mut slot.view;
+        view.fill(property, Some(&self.survey));
         if !view.is_optional(property) {
-            let loosened = !self.subset.required_cycles && self.leads_to_cycle(&view, 0);
-            return Slot { view, site: Site { loosened, ..Site::PLAIN }, required: !loosened };
+            slot.site.loosened = !self.subset.required_cycles && self.leads_to_cycle(view, 0);
+            slot.required = !slot.site.loosened;
+            return slot;
         }
-        let mut site = Site { type_default: view.type_default(property), ..Site::PLAIN };
-        let mut required = false;
+        let site = &mut slot.site;
+        site.type_default = view.type_default(property);
         if let Pass::Strict | Pass::Relaxed = self.pass {
             if !self.subset.optional_properties {
                 // Where there is no `Option`, a nullable value loses nothing by being sent as `null`.
                 site.shadowed_null = match view.shape {
-                    Shape::Any => !self.lists_values(&view),
-                    _ => view.option && (view.nullable || self.admits_null(&view)),
+                    Shape::Any => !self.lists_values(view),
+                    _ => view.option && (view.nullable || self.admits_null(view)),
                 };
                 view.nullable |= !site.shadowed_null;
-                required = true;
+                slot.required = true;
             } else if !view.option && members.rule(0).is_none() {
                 // The model can send the default itself, which costs none of the budget.
                 site.forced = site.type_default.is_some() || view.stated_default().is_some();
-                required = site.forced;
+                slot.required = site.forced;
             }
         }
-        Slot { view, site, required }
+        slot
     }
 
     /// Whether the value, or its items or variants, are of a recursive type.
@@ -73,11 +80,13 @@ impl<'a> Walker<'a, '_> {
             return self.close_properties();
         }
         // Remembered for the first properties, because working it out again doubles their cost.
-        let (mut index, mut required) = (0, 0_u128);
-        while index < members.len() {
-            if !members.is_forbidden(index) {
-                let is_required = self.property(members, members.property(index), at_root, path);
-                required |= ((is_required && index < 128) as u128) << (index % 128);
+        let (mut index, mut required, len) = (0, 0_u128, members.len());
+        while index < len {
+            if !members.is_forbidden(index)
+                && self.property(members, members.property(index), at_root, path)
+                && index < 128
+            {
+                required |= 1 << index;
             }
             index += 1;
         }
@@ -103,14 +112,15 @@ impl<'a> Walker<'a, '_> {
         at_root: bool,
         path: &Path<'_>,
     ) -> bool {
-        let (slot, path) = (self.slot(members, property), path.then(Step::Property(property)));
+        let slot = self.slot(members, property);
+        let path = path.then(Step::Property(property));
         self.begin_property(property, at_root, &path);
         if slot.site.loosened {
             self.relaxation(&path, "required", "a cycle may pass only through optional properties");
         } else if !slot.required {
             self.count_optional(&path);
         }
-        self.value(&slot.view, slot.site, &path);
+        self.value(&slot.view, &slot.site, &path);
         slot.required
     }
 
@@ -143,7 +153,8 @@ impl<'a> Walker<'a, '_> {
         if all {
             self.out.next_open("\"required\":[");
         }
-        while index < members.len() {
+        let len = members.len();
+        while index < len {
             let required = match index {
                 ..128 => known & (1 << index) != 0,
                 _ => {

@@ -49,22 +49,22 @@ pub(super) const fn write_output(
     let (name, card_type) =
         if let [only] = cards { (only.tool_name, only.card_type) } else { ("kai_cards", "(set)") };
     let findings =
-        Findings::Report { out: out.lend(), start: 0, only: Only::Except(&[]), card_type, target };
+        Findings::Report { out: out.take(), start: 0, only: Only::Except(&[]), card_type, target };
     let mut checker = Walker::for_target(Json::discarding(), findings, target);
-    let (share, len) = (checker.output(cards, name, target).budget, checker.findings.len());
-    out.catch_up(len);
+    let share = checker.output(cards, name, target).budget;
+    *out = checker.findings.into_text();
     let mut ledger = Ledger::new(target, allowance);
     ledger.add(share);
-    if len > 0 {
+    if out.len() > 0 {
         findings::write_ways_out(out, target);
     } else if ledger.is_exceeded() {
         ledger.write_heading(out, target);
         budget::write_share(out, name, share);
         budget::write_ways_out(out, target, allowance);
     } else {
-        let layout = Walker::for_target(Json::new(out.lend()), Findings::Ignored, target)
-            .output(cards, name, target);
-        out.catch_up(layout.len);
+        let mut walker = Walker::for_target(Json::new(out.take()), Findings::Ignored, target);
+        let layout = walker.output(cards, name, target);
+        *out = walker.out.text;
         return layout;
     }
     Layout { len: out.len(), violations: 1, ..Layout::EMPTY }

@@ -22,7 +22,7 @@ enum RootKind {
     Wrapped,
 }
 
-const ROOT: Site<'_> = Site { root: true, ..Site::PLAIN };
+const ROOT: &Site<'_> = &Site { root: true, ..*Site::PLAIN };
 
 impl<'a> Walker<'a, '_> {
     pub(super) const fn root(&mut self, node: &'a Node<'a>) -> Root<'a> {
@@ -72,8 +72,8 @@ impl<'a> Walker<'a, '_> {
 
     const fn root_site(&self, root: &Root<'a>) -> Site<'a> {
         match root.recursive {
-            Some((_, name)) if !self.subset.recursion => Site { name, ..ROOT },
-            _ => ROOT,
+            Some((_, name)) if !self.subset.recursion => Site { name: Some(name), ..*ROOT },
+            _ => *ROOT,
         }
     }
 
@@ -86,7 +86,8 @@ impl<'a> Walker<'a, '_> {
         view.facets = view.facets.without_description();
         let form = if let RootKind::Merged = root.kind { Form::Choice } else { Form::Own };
         let moved = self.judge(&view, form, ROOT, &Path::ROOT);
-        self.describe(&view, form, self.root_site(root), moved);
+        self.describe(&view, form, &self.root_site(root));
+        self.describe_facets(&view, form, ROOT, moved);
         if let RootKind::Merged = root.kind {
             self.describe_forms(view.shape);
         }
@@ -109,7 +110,7 @@ impl<'a> Walker<'a, '_> {
         if let RootKind::Wrapped = root.kind {
             self.open_properties();
             self.property_key(wire::VALUE);
-            self.value(&view, Site { root: false, ..self.root_site(root) }, &path);
+            self.value(&view, &Site { root: false, ..self.root_site(root) }, &path);
             self.close_properties();
             return self.require_all(&[wire::VALUE]);
         }

@@ -52,9 +52,9 @@ impl Found {
     ) -> (Self, R) {
         let (records, result) = Text::collect(|out| {
             let mut walker =
-                Walker::for_target(Json::discarding(), Findings::Records(out.lend()), target);
-            let (result, len) = (walk(&mut walker), walker.findings.len());
-            out.catch_up(len);
+                Walker::for_target(Json::discarding(), Findings::Records(out.take()), target);
+            let result = walk(&mut walker);
+            *out = walker.findings.into_text();
             result
         });
         // The forms of an object share properties, and so repeat findings.

@@ -67,8 +67,12 @@ impl<'a> Walker<'a, '_> {
     /// A range is not the author's keyword, so it never fails a build.
     pub(super) const fn range(&mut self, view: &View<'a>, range: &Range, path: &Path<'_>) {
         let Implied { min, max, skips_zero } = self.implied(view, range);
-        self.implied_bound(Keyword::Minimum, min, path);
-        self.implied_bound(Keyword::Maximum, max, path);
+        if let Some(min) = min {
+            self.implied_bound(Keyword::Minimum, min, path);
+        }
+        if let Some(max) = max {
+            self.implied_bound(Keyword::Maximum, max, path);
+        }
         if skips_zero && self.subset.keywords.has(Keyword::Not) {
             self.out.next("\"not\":{\"const\":0}");
         } else if skips_zero {
@@ -76,14 +80,12 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    const fn implied_bound(&mut self, keyword: Keyword, bound: Option<i128>, path: &Path<'_>) {
-        match bound {
-            Some(bound) if self.subset.keywords.has(keyword) => {
-                self.out.key(keyword.as_str());
-                self.out.text.push_integer(bound);
-            }
-            Some(_) => self.relaxation(path, keyword.as_str(), IMPLIED),
-            None => {}
+    const fn implied_bound(&mut self, keyword: Keyword, bound: i128, path: &Path<'_>) {
+        if self.subset.keywords.has(keyword) {
+            self.out.key(keyword.as_str());
+            self.out.text.push_integer(bound);
+        } else {
+            self.relaxation(path, keyword.as_str(), IMPLIED);
         }
     }
 }

@@ -23,20 +23,25 @@ impl Tally {
 impl Walker<'_, '_> {
     /// Counts a name or a literal, and gives its length in characters.
     pub(super) const fn count_text(&mut self, escaped: &str) -> usize {
-        if self.subset.size.is_none() {
-            return 0;
-        }
-        let (mut rest, mut characters) = (escaped.as_bytes(), 0);
-        loop {
-            let counts;
-            (rest, counts) = match rest {
-                [] => break,
-                [b'"' | 0x80..=0xBF, tail @ ..] => (tail, 0),
-                [b'\\', b'u', _, _, _, _, tail @ ..] | [b'\\', _, tail @ ..] | [_, tail @ ..] => {
-                    (tail, 1)
+        let Some(_) = self.subset.size else { return 0 };
+        let mut rest = escaped.as_bytes();
+        // Most bytes are a character each, so only the others take a step to count.
+        let mut characters = rest.len();
+        while let &[byte, ref tail @ ..] = rest {
+            rest = tail;
+            let surplus = match byte {
+                b'"' | 0x80..=0xBF => 1,
+                b'\\' if let [b'u', _, _, _, _, tail @ ..] = rest => {
+                    rest = tail;
+                    5
                 }
+                b'\\' if let [_, tail @ ..] = rest => {
+                    rest = tail;
+                    1
+                }
+                _ => continue,
             };
-            characters += counts;
+            characters -= surplus;
         }
         self.tally.characters += characters;
         characters

@@ -96,15 +96,15 @@ impl<'a> Walker<'a, '_> {
 
 pub(super) const fn write_schema(node: &Node<'_>, out: &mut Text<'_>) -> Layout {
     let mut walker =
-        Walker::new(Json::new(out.lend()), Findings::Ignored, Pass::Schema, &Subset::EVERYTHING);
+        Walker::new(Json::new(out.take()), Findings::Ignored, Pass::Schema, &Subset::EVERYTHING);
     let layout = walker.schema(node);
-    out.catch_up(layout.len);
+    *out = walker.out.text;
     layout
 }
 
 pub(super) const fn write_tool(card: &CardSpec<'_>, target: Target, out: &mut Text<'_>) -> Layout {
-    let layout =
-        Walker::for_target(Json::new(out.lend()), Findings::Ignored, target).tool(card, target);
-    out.catch_up(layout.len);
+    let mut walker = Walker::for_target(Json::new(out.take()), Findings::Ignored, target);
+    let layout = walker.tool(card, target);
+    *out = walker.out.text;
     layout
 }

@@ -1,12 +1,15 @@
 //! The schema of one value.
 
 use super::encode::Form;
-use super::facets::Moved;
 use super::path::{Path, Step};
 use super::walker::{Pass, Walker};
 use crate::Keyword;
 use crate::base::text::each;
-use crate::schema::{Exclusion, Facet, Kinds, Members, Node, Shape, View};
+use crate::schema::{Exclusion, Kinds, Link, Members, Node, Shape, View};
+
+const MAX_NESTING: usize = 64;
+/// Writing a definition in place at each use can square a document's size.
+const MAX_TOOL_BYTES: usize = 4 << 20;
 
 /// What a value's place adds to its own schema.
 #[derive(Clone, Copy)]
@@ -23,18 +26,18 @@ pub(super) struct Site<'a> {
     pub(super) shadowed_null: bool,
     pub(super) root: bool,
     /// It is a recursive type written in place, and goes by this name.
-    pub(super) name: &'a str,
+    pub(super) name: Option<&'a str>,
 }
 
 impl Site<'_> {
-    pub(super) const PLAIN: Self = Self {
+    pub(super) const PLAIN: &'static Site<'static> = &Site {
         type_default: None,
         forced: false,
         loosened: false,
         untagged: false,
         shadowed_null: false,
         root: false,
-        name: "",
+        name: None,
     };
 }
 
@@ -43,77 +46,81 @@ impl<'a> Walker<'a, '_> {
         View::of(node, Some(&self.survey))
     }
 
-    pub(super) const fn value(&mut self, view: &View<'a>, site: Site<'a>, path: &Path<'_>) {
-        if !self.enter(path) {
+    pub(super) const fn value(&mut self, view: &View<'a>, site: &Site<'a>, path: &Path<'_>) {
+        // The limits are patterns, because each call would look up a constant in an expression.
+        let fits = matches!(self.out.text.len(), ..MAX_TOOL_BYTES) || self.is_schema();
+        if !fits || self.fuel <= 1 || matches!(self.nesting, MAX_NESTING..) {
+            self.give_up(path);
             return self.out.close("{}");
         }
-        match view.shape {
-            Shape::Named(link) if self.writes_in_place(link, path) => {
-                let mut inner = *view;
-                inner.enter(link, Some(&self.survey));
-                let site = if self.survey.is_recursive(link) {
-                    Site { name: link.name, ..site }
-                } else {
-                    site
-                };
-                self.value(&inner, site, &path.then(Step::Type(link.id)));
-            }
-            _ => {
-                self.out.open_object();
-                self.value_members(view, site, path);
-                self.out.close_object();
-            }
+        self.fuel -= 1;
+        self.nesting += 1;
+        if let Shape::Named(link) = view.shape
+            && self.writes_in_place(link, path)
+        {
+            self.in_place(view, link, site, path);
+        } else {
+            self.out.open_object();
+            self.value_members(view, site, path);
+            self.out.close_object();
         }
-        self.leave();
+        self.nesting -= 1;
     }
 
-    pub(super) const fn value_members(&mut self, view: &View<'a>, site: Site<'a>, path: &Path<'_>) {
+    const fn in_place(
+        &mut self,
+        view: &View<'a>,
+        link: &'a Link<'a>,
+        site: &Site<'a>,
+        path: &Path<'_>,
+    ) {
+        let mut inner = *view;
+        inner.enter(link, Some(&self.survey));
+        let name = if self.survey.is_recursive(link) { Some(link.name) } else { site.name };
+        self.value(&inner, &Site { name, ..*site }, &path.then(Step::Type(link.id)));
+    }
+
+    pub(super) const fn value_members(
+        &mut self,
+        view: &View<'a>,
+        site: &Site<'a>,
+        path: &Path<'_>,
+    ) {
         let form = self.form(view, site, path);
-        // Most values have only a description, which spares them three passes over their facets.
-        let bare = matches!(site, Site { type_default: None, .. })
-            && matches!(
-                (view.facets.len, view.facets.list[0]),
-                (0, _) | (1, Facet::Description(_))
-            );
-        let moved = if bare { Moved::NONE } else { self.judge(view, form, site, path) };
+        // Most values have only a description, which spares them four passes over their facets.
+        let moved = match site.type_default {
+            None if !view.facets.beyond_description => None,
+            _ => Some(self.judge(view, form, site, path)),
+        };
         // JSON text can say `null` itself.
         let nullable = view.nullable && !site.shadowed_null;
-        let wrapped = !site.shadowed_null && self.needs_wrapper(view, form);
-        let listed = !wrapped && self.type_keyword(view, form, nullable) && nullable;
-        self.tally.budget.unions += (wrapped || listed) as usize;
-        self.describe(view, form, site, moved);
+        let wrapped = match form {
+            _ if site.shadowed_null => false,
+            // Some providers want a `$ref` to stand alone.
+            Form::Reference => nullable || (!self.subset.ref_siblings && view.facets.len > 0),
+            _ => nullable && wraps_null(view, form),
+        };
+        if wrapped || (self.type_keyword(view, form, nullable) && nullable) {
+            self.tally.budget.unions += 1;
+        }
+        self.describe(view, form, site);
+        if let Some(moved) = moved {
+            self.describe_facets(view, form, site, moved);
+        }
         self.out.end_description();
-        if !bare {
+        if let Some(moved) = moved {
             self.annotations(view, site, moved);
         }
         if wrapped {
             self.out.next_open("\"anyOf\":[{");
             self.type_keyword(view, form, false);
         }
-        if !bare {
+        if let Some(moved) = moved {
             self.constraints(view, site, moved, path);
         }
         self.structure(view, form, site, path);
         if wrapped {
             self.out.close(if nullable { "},{\"type\":\"null\"}]" } else { "}]" });
-        }
-    }
-
-    /// Whether the schema goes inside an `anyOf`, to admit `null` or to keep a `$ref` alone.
-    const fn needs_wrapper(&self, view: &View<'a>, form: Form) -> bool {
-        match (form, view.shape) {
-            (Form::Reference, _) => {
-                view.nullable || (!self.subset.ref_siblings && view.facets.len > 0)
-            }
-            _ if !view.nullable => false,
-            (Form::Choice, _) | (Form::Own, Shape::Null) => false,
-            // Some providers refuse `enum` beside a list of types.
-            _ if view.facets.has(Keyword::Enum) || view.facets.has(Keyword::Const) => true,
-            (
-                Form::Own,
-                Shape::Any | Shape::Boolean | Shape::Integer(_) | Shape::Number(_) | Shape::String,
-            ) => false,
-            _ => true,
         }
     }
 
@@ -132,19 +139,23 @@ impl<'a> Walker<'a, '_> {
                 }
             };
         }
-        self.out.next(match (form, view.shape) {
-            (Form::Json | Form::Positions, _)
-            | (Form::Own, Shape::Object(_) | Shape::Map { .. }) => member!("object"),
-            (Form::Entries, _) | (Form::Own, Shape::Array(_) | Shape::Tuple(_)) => member!("array"),
-            (Form::Own, Shape::String | Shape::Literals(_)) => member!("string"),
-            (Form::Own, Shape::Boolean) => member!("boolean"),
-            (Form::Own, Shape::Integer(_)) => member!("integer"),
-            (Form::Own, Shape::Number(_)) => member!("number"),
-            (Form::Own, Shape::Null) => {
-                self.out.next("\"type\":\"null\"");
-                return false;
-            }
-            _ => return false,
+        self.out.next(match form {
+            Form::Json | Form::Positions => member!("object"),
+            Form::Entries => member!("array"),
+            Form::Choice | Form::Reference | Form::Enclosing => return false,
+            Form::Own => match view.shape {
+                Shape::Object(_) | Shape::Map { .. } => member!("object"),
+                Shape::Array(_) | Shape::Tuple(_) => member!("array"),
+                Shape::String | Shape::Literals(_) => member!("string"),
+                Shape::Boolean => member!("boolean"),
+                Shape::Integer(_) => member!("integer"),
+                Shape::Number(_) => member!("number"),
+                Shape::Null => {
+                    self.out.next("\"type\":\"null\"");
+                    return false;
+                }
+                _ => return false,
+            },
         });
         true
     }
@@ -154,33 +165,35 @@ impl<'a> Walker<'a, '_> {
         &mut self,
         view: &View<'a>,
         form: Form,
-        site: Site<'a>,
+        site: &Site<'a>,
         path: &Path<'_>,
     ) {
-        match (form, view.shape) {
-            (Form::Json, _) => self.json_text(view, site, path),
-            (Form::Reference, Shape::Named(link)) => self.reference(link, path),
-            (Form::Entries, Shape::Map { key, value }) => self.entries(view, key, value, path),
-            (Form::Positions, Shape::Tuple(items)) => self.positions(items, path),
-            (Form::Choice, _) => self.choice(view, site, path),
-            (_, Shape::Object(_)) => self.object(&Members::of(view.shape, 0), site.root, path),
-            (_, Shape::Array(item)) => {
-                self.out.next("\"items\":");
-                self.value(
-                    &view.item(item, Some(&self.survey)),
-                    Site::PLAIN,
-                    &path.then(Step::Items),
-                );
-            }
-            (_, Shape::Map { key, value }) => {
-                self.map(key, &view.item(value, Some(&self.survey)), None, path)
-            }
-            (_, Shape::Tuple(items)) => self.tuple(items, path),
-            (_, Shape::Literals(literals)) => self.literals(literals, path),
-            (_, Shape::Integer(range)) => self.range(view, range, path),
-            (_, Shape::Never) => self.out.next("\"not\":{}"),
-            _ => {}
+        match form {
+            Form::Json => self.json_text(view, site, path),
+            Form::Choice => self.choice(view, site, path),
+            _ => match view.shape {
+                Shape::Named(link) if let Form::Reference = form => self.reference(link, path),
+                Shape::Object(_) => self.object(&Members::of(view.shape, 0), site.root, path),
+                Shape::Array(item) => self.items(view, item, path),
+                Shape::Map { key, value } if let Form::Entries = form => {
+                    self.entries(view, key, value, path)
+                }
+                Shape::Map { key, value } => {
+                    self.map(key, &view.item(value, Some(&self.survey)), None, path)
+                }
+                Shape::Tuple(items) if let Form::Positions = form => self.positions(items, path),
+                Shape::Tuple(items) => self.tuple(items, path),
+                Shape::Literals(literals) => self.literals(literals, path),
+                Shape::Integer(range) => self.range(view, range, path),
+                Shape::Never => self.out.next("\"not\":{}"),
+                _ => {}
+            },
         }
+    }
+
+    const fn items(&mut self, array: &View<'a>, item: &'a Node<'a>, path: &Path<'_>) {
+        self.out.next("\"items\":");
+        self.value(&array.item(item, Some(&self.survey)), Site::PLAIN, &path.then(Step::Items));
     }
 
     const fn tuple(&mut self, items: &'a [Node<'a>], path: &Path<'_>) {
@@ -199,7 +212,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// A union, or an object of several forms.
-    const fn choice(&mut self, view: &View<'a>, site: Site<'a>, path: &Path<'_>) {
+    const fn choice(&mut self, view: &View<'a>, site: &Site<'a>, path: &Path<'_>) {
         self.tally.budget.unions += 1;
         let one_of = self.is_one_of(view, path);
         self.out.next_open(if one_of { "\"oneOf\":[" } else { "\"anyOf\":[" });
@@ -209,7 +222,7 @@ impl<'a> Walker<'a, '_> {
                 || !self.are_objects(variants);
             each!(for variant in variants {
                 self.out.next("");
-                self.value(&self.view(variant), Site { untagged, ..Site::PLAIN }, path);
+                self.value(&self.view(variant), &Site { untagged, ..*Site::PLAIN }, path);
             });
         } else {
             self.forms(view.shape, path);
@@ -260,5 +273,19 @@ impl<'a> Walker<'a, '_> {
 
     pub(super) const fn is_schema(&self) -> bool {
         matches!(self.pass, Pass::Schema)
+    }
+}
+
+/// Whether admitting `null` takes an `anyOf` around the schema.
+const fn wraps_null(view: &View<'_>, form: Form) -> bool {
+    match (form, view.shape) {
+        (Form::Choice, _) | (Form::Own, Shape::Null) => false,
+        // Some providers refuse `enum` beside a list of types.
+        _ if view.facets.has(Keyword::Enum) || view.facets.has(Keyword::Const) => true,
+        (
+            Form::Own,
+            Shape::Any | Shape::Boolean | Shape::Integer(_) | Shape::Number(_) | Shape::String,
+        ) => false,
+        _ => true,
     }
 }

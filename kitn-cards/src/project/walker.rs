@@ -23,7 +23,7 @@ pub(super) enum Pass {
 
 pub(super) struct Walker<'a, 'b> {
     pub(super) out: Json<'b>,
-    pub(super) findings: Findings<'b>,
+    pub(super) findings: Findings<'a, 'b>,
     pub(super) pass: Pass,
     pub(super) subset: &'static Subset,
     pub(super) survey: Survey<'a>,
@@ -33,19 +33,16 @@ pub(super) struct Walker<'a, 'b> {
     /// Set while walking what has been, or will be, judged elsewhere.
     pub(super) muted: bool,
     /// Values that the walker is inside of, and those that it may yet visit.
-    nesting: usize,
-    fuel: usize,
+    pub(super) nesting: usize,
+    pub(super) fuel: usize,
 }
 
-impl<'a, 'b> Walker<'a, 'b> {
-    const MAX_NESTING: usize = 64;
-    const FUEL: usize = 200_000;
-    /// Writing a definition in place at each use can square a document's size.
-    const MAX_TOOL_BYTES: usize = 4 << 20;
+const FUEL: usize = 200_000;
 
+impl<'a, 'b> Walker<'a, 'b> {
     pub(super) const fn new(
         out: Json<'b>,
-        findings: Findings<'b>,
+        findings: Findings<'a, 'b>,
         pass: Pass,
         subset: &'static Subset,
     ) -> Self {
@@ -60,11 +57,15 @@ impl<'a, 'b> Walker<'a, 'b> {
             violations: 0,
             muted: false,
             nesting: 0,
-            fuel: Self::FUEL,
+            fuel: FUEL,
         }
     }
 
-    pub(super) const fn for_target(out: Json<'b>, findings: Findings<'b>, target: Target) -> Self {
+    pub(super) const fn for_target(
+        out: Json<'b>,
+        findings: Findings<'a, 'b>,
+        target: Target,
+    ) -> Self {
         let pass = match target.mode {
             Mode::Plain => Pass::Plain,
             Mode::Strict => Pass::Strict,
@@ -83,22 +84,6 @@ impl<'a, 'b> Walker<'a, 'b> {
 
     pub(super) const fn is_strict(&self) -> bool {
         matches!(self.pass, Pass::Strict | Pass::Relaxed | Pass::AsWritten)
-    }
-
-    /// Steps into a value, unless the schema has proved too large. Pair with [`Self::leave`].
-    pub(super) const fn enter(&mut self, path: &Path<'_>) -> bool {
-        let fits = matches!(self.pass, Pass::Schema) || self.out.text.len() < Self::MAX_TOOL_BYTES;
-        if fits && self.fuel > 1 && self.nesting < Self::MAX_NESTING {
-            self.fuel -= 1;
-            self.nesting += 1;
-            return true;
-        }
-        self.give_up(path);
-        false
-    }
-
-    pub(super) const fn leave(&mut self) {
-        self.nesting -= 1;
     }
 
     /// Reports, once, that the schema is past what the walker takes, and ends the walk.

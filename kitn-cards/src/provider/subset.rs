@@ -177,16 +177,17 @@ impl Subset {
     }
 
     pub(crate) const fn takes_key(&self, key: &str, at_root: bool) -> bool {
-        if let (KeyRule::Nowhere, _) | (KeyRule::AtTheRoot, false) = (self.keys, at_root) {
-            return true;
+        match self.keys {
+            KeyRule::Nowhere => return true,
+            KeyRule::AtTheRoot if !at_root => return true,
+            _ => {}
         }
         let bytes = key.as_bytes();
-        each!(for byte in bytes {
-            if !matches!(*byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | b'-') {
-                return false;
-            }
-        });
-        matches!(bytes.len(), 1..=64)
+        let mut rest = bytes;
+        while let [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | b'-', tail @ ..] = rest {
+            rest = tail;
+        }
+        matches!(rest, []) && matches!(bytes.len(), 1..=64)
     }
 
     pub(crate) const fn takes_quirk(&self, quirk: Quirk) -> bool {

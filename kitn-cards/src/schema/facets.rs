@@ -22,19 +22,21 @@ pub(crate) struct Facets<'a> {
     pub(crate) len: usize,
     /// A bit for each keyword in the list.
     keywords: u64,
+    /// Whether the list may hold anything but descriptions.
+    pub(crate) beyond_description: bool,
     /// Whether there were more than fit. Walkers refuse such a node.
     pub(crate) overflowed: bool,
 }
 
 impl<'a> Facets<'a> {
     pub(crate) const CAPACITY: usize = 32;
-    pub(crate) const NONE: Self =
-        Self { list: [&Facet::Checked; Facets::CAPACITY], len: 0, keywords: 0, overflowed: false };
-
-    /// With only a description.
-    pub(crate) const fn of(facet: &'a Facet<'a>) -> Self {
-        Self { list: [facet; Facets::CAPACITY], len: 1, keywords: 0, overflowed: false }
-    }
+    pub(crate) const NONE: Self = Self {
+        list: [&Facet::Checked; Facets::CAPACITY],
+        len: 0,
+        keywords: 0,
+        beyond_description: false,
+        overflowed: false,
+    };
 
     pub(crate) const fn as_slice(&self) -> &[&'a Facet<'a>] {
         self.list.split_at(self.len).0
@@ -44,6 +46,7 @@ impl<'a> Facets<'a> {
     pub(crate) const fn extend(&mut self, facets: &'a [Facet<'a>]) {
         let outer = self.len;
         each!(for facet in facets {
+            self.beyond_description |= !matches!(facet, Facet::Description(_));
             if let Some(keyword) = facet.keyword() {
                 self.keywords |= 1 << keyword as u8;
             }
@@ -55,7 +58,7 @@ impl<'a> Facets<'a> {
                 if !self.list[at].covers(facet) {
                     self.list[at] = facet;
                 }
-            } else if self.len < Facets::CAPACITY {
+            } else if let ..Facets::CAPACITY = self.len {
                 self.list[self.len] = facet;
                 self.len += 1;
             } else {
@@ -99,14 +102,12 @@ impl<'a> Facets<'a> {
         kept
     }
 
-    /// What these facets say of a collection's items.
-    pub(crate) const fn of_items(&self) -> Self {
-        let mut items = Self::NONE;
-        each_facet!(for facet in self {
+    /// Adds what a collection's facets say of its items.
+    pub(super) const fn extend_for_items(&mut self, collection: &Self) {
+        each_facet!(for facet in collection {
             if let Facet::Items(facets) = facet {
-                items.extend(facets);
+                self.extend(facets);
             }
         });
-        items
     }
 }

@@ -4,10 +4,12 @@ use super::{Facet, Node, Property, Shape};
 use crate::base::text::each;
 
 const fn mix(hash: u64, word: u64) -> u64 {
-    (hash ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29).wrapping_add(1)
+    // Operators, because `wrapping_mul` and `rotate_left` are a dozen calls to const evaluation.
+    let product = (hash ^ word) as u128 * 0x9E37_79B9_7F4A_7C15 + 1;
+    (product ^ (product >> 64)) as u64
 }
 
-pub const fn mix_text(mut hash: u64, text: &str) -> u64 {
+pub(crate) const fn mix_text(mut hash: u64, text: &str) -> u64 {
     let bytes = text.as_bytes();
     each!(for byte in bytes {
         hash = mix(hash, *byte as u64);
@@ -20,6 +22,11 @@ const fn mix_texts(mut hash: u64, texts: &[&str]) -> u64 {
         hash = mix_text(hash, text);
     });
     hash
+}
+
+/// The id of a type's definition, from the derive's hash of it and from where it was expanded.
+pub const fn origin(hash: u64, module: &str, line: u32, column: u32) -> u64 {
+    mix(mix_text(hash, module), (line as u64) << 32 | column as u64)
 }
 
 /// The id of a generic type's instance, from all that its parameters decide.

@@ -97,12 +97,12 @@ impl<'a> Members<'a> {
     pub(crate) const fn property(&self, index: usize) -> &'a Property<'a> {
         match self.direct {
             [] => self.gathered[index].expect("the index is below the length"),
-            direct => &direct[index],
+            _ => &self.direct[index],
         }
     }
 
     pub(crate) const fn is_forbidden(&self, index: usize) -> bool {
-        index < Members::CAPACITY && self.forbidden[index]
+        if let ..Members::CAPACITY = index { self.forbidden[index] } else { false }
     }
 
     pub(crate) const fn rule(&self, index: usize) -> Option<&'a Rule<'a>> {

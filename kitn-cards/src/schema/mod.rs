@@ -24,8 +24,8 @@ pub use declared::{Declared, More, NO_ALIASES, UNDESCRIBED, USUAL, named, proper
 use facet::Side;
 pub use facet::{Facet, Number, integer_bound};
 pub(crate) use facets::{Facets, each_facet};
-pub(crate) use fingerprint::fingerprint_property;
-pub use fingerprint::{instance, mix_text};
+pub(crate) use fingerprint::{fingerprint_property, mix_text};
+pub use fingerprint::{instance, origin};
 pub(crate) use kinds::Kinds;
 pub(crate) use link::Link;
 pub(crate) use members::{Forms, Members};

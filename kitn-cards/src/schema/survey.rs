@@ -20,7 +20,7 @@ pub(crate) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     pub(crate) const MAX_TYPES: usize = 768;
-    const MAX_DEPTH: usize = 512;
+    const TOO_DEEP: usize = 513;
 
     pub(crate) const NEW: Self = Self {
         slots: [None; SLOTS],
@@ -66,8 +66,8 @@ impl<'a> Survey<'a> {
     const fn visit(&mut self, mut node: &'a Node<'a>, mut flattened: bool, mut depth: usize) {
         loop {
             depth += 1;
-            self.too_large |= depth > Self::MAX_DEPTH;
-            if self.too_large {
+            if matches!(depth, Self::TOO_DEEP..) || self.too_large {
+                self.too_large = true;
                 return;
             }
             if let [_, ..] = node.facets {
@@ -92,7 +92,8 @@ impl<'a> Survey<'a> {
                         if let [_, ..] = property.facets {
                             self.visit_facets(property.facets, depth);
                         }
-                        self.visit(property.node, property.is_flattened(), depth);
+                        let flattened = object.flattens && property.is_flattened();
+                        self.visit(property.node, flattened, depth);
                     });
                     return;
                 }

@@ -20,36 +20,45 @@ impl<'a> View<'a> {
     /// Past this, a type only ever wraps itself and so has no value.
     const MAX_LINKS: u8 = 64;
 
+    pub(crate) const BLANK: Self = Self {
+        shape: &Shape::Any,
+        facets: Facets::NONE,
+        nullable: false,
+        option: false,
+        at_property: false,
+        links: 0,
+    };
+
     /// Without a survey, every link is followed.
     pub(crate) const fn of(node: &'a Node<'a>, survey: Option<&Survey<'a>>) -> Self {
-        Self::new(node, Facets::NONE, false, survey)
+        let mut view = Self::BLANK;
+        view.peel(node, survey);
+        view
     }
 
     pub(crate) const fn property(property: &'a Property<'a>, survey: Option<&Survey<'a>>) -> Self {
-        let mut facets = Facets::NONE;
+        let mut view = Self::BLANK;
+        view.fill(property, survey);
+        view
+    }
+
+    /// Makes a blank view that of a property, in place: const evaluation is slow to move one.
+    pub(crate) const fn fill(&mut self, property: &'a Property<'a>, survey: Option<&Survey<'a>>) {
         if let Some(description) = &property.description {
-            facets = Facets::of(description);
+            self.facets.list[0] = description;
+            self.facets.len = 1;
         }
         if let [_, ..] = property.facets {
-            facets.extend(property.facets);
+            self.facets.extend(property.facets);
         }
-        Self::new(property.node, facets, !matches!(property.presence, Presence::Always), survey)
+        self.at_property = !matches!(property.presence, Presence::Always);
+        self.peel(property.node, survey);
     }
 
     /// The view of this collection's items.
     pub(crate) const fn item(&self, node: &'a Node<'a>, survey: Option<&Survey<'a>>) -> Self {
-        Self::new(node, self.facets.of_items(), false, survey)
-    }
-
-    const fn new(
-        node: &'a Node<'a>,
-        facets: Facets<'a>,
-        at_property: bool,
-        survey: Option<&Survey<'a>>,
-    ) -> Self {
-        let shape = &node.shape;
-        let mut view =
-            Self { shape, facets, nullable: false, option: false, at_property, links: 0 };
+        let mut view = Self::BLANK;
+        view.facets.extend_for_items(&self.facets);
         view.peel(node, survey);
         view
     }
@@ -71,19 +80,25 @@ impl<'a> View<'a> {
             if let [_, ..] = node.facets {
                 self.facets.extend(node.facets);
             }
-            node = match (&node.shape, survey) {
-                (Shape::Same(inner), _) => inner,
-                (Shape::Optional(inner), _) if self.at_property => {
-                    (self.option, self.at_property) = (true, false);
+            node = match &node.shape {
+                Shape::Same(inner) => inner,
+                Shape::Optional(inner) if self.at_property => {
+                    self.option = true;
+                    self.at_property = false;
                     inner
                 }
-                (Shape::Optional(inner) | Shape::Nullable(inner), _) => {
+                Shape::Optional(inner) | Shape::Nullable(inner) => {
                     self.nullable = true;
                     inner
                 }
-                (Shape::Back(id), Some(survey)) => survey.named(*id),
-                (Shape::Named(link), Some(survey)) if survey.is_shared(link) => break,
-                (Shape::Named(link), _) => self.follow(link),
+                Shape::Back(id) if let Some(survey) = survey => survey.named(*id),
+                Shape::Named(link)
+                    if let Some(survey) = survey
+                        && survey.is_shared(link) =>
+                {
+                    break;
+                }
+                Shape::Named(link) => self.follow(link),
                 _ => break,
             };
         }
@@ -95,7 +110,7 @@ impl<'a> View<'a> {
         match property.presence {
             Presence::Always => false,
             Presence::Defaulted | Presence::TypeDefault => true,
-            _ => self.option || self.stated_default().is_some(),
+            _ => self.option || self.facets.has(Keyword::Default),
         }
     }
 

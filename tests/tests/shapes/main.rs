@@ -4,6 +4,7 @@ mod differences;
 mod differential;
 mod edges;
 mod generics;
+mod identity;
 mod instances;
 mod large;
 mod round_trip;

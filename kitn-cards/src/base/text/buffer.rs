@@ -1,32 +1,79 @@
-//! The one text buffer. Const evaluation pays per step, so it copies whole slices and never
-//! re-validates UTF-8; the safe spellings of both cost four times the compile time.
+//! The one text buffer. Const evaluation pays per step and most for a call, so it copies whole
+//! slices without calling anything, and never re-validates UTF-8.
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
+use std::mem::transmute;
 
 /// Appends to borrowed bytes. Past their end it only counts, so one pass also measures.
+///
+/// It stores whole strings end to end from the start, and never writes the last byte. Nothing
+/// else moves `len`, and nothing copies a `Text`: a writer that wants to own one [takes](Self::take) it.
 pub(crate) struct Text<'b> {
-    start: *mut [u8],
-    capacity: usize,
-    /// The owner's count of the bytes stored.
-    stored: Option<&'b mut usize>,
+    bytes: *mut [u8],
+    /// The length of the bytes, or 0 while quoting, so that a push makes only one test.
+    room: usize,
     /// Bytes pushed, stored or not.
     len: usize,
-    /// Whether text is going inside a JSON string, and so needs its quotes escaped.
-    pub(crate) quoted: bool,
-    bytes: PhantomData<&'b mut [u8]>,
+    quoted: bool,
+    borrow: PhantomData<&'b mut [u8]>,
+}
+
+/// A `&str` taken apart, since `as_ptr` and `len` are three calls.
+#[repr(C)]
+struct Parts {
+    start: *const u8,
+    len: usize,
+}
+
+// Rust does not promise the order of the parts, so a compiler that changes it must fail here.
+const _: () = {
+    // SAFETY: const evaluation refuses to read a pointer as a number, or through a number.
+    unsafe {
+        let parts = transmute::<&str, Parts>("abc");
+        assert!(parts.len == 3 && *parts.start == b'a');
+    }
+};
+
+/// The body of a push, for each of these strings.
+macro_rules! append {
+    ($out:ident, $($text:ident),+) => {$(
+        // SAFETY: the layout is asserted above.
+        let parts = unsafe { transmute::<&str, Parts>($text) };
+        let end = $out.len + parts.len;
+        if end < $out.room {
+            // SAFETY: `len..end` lies within the bytes, which are borrowed exclusively.
+            unsafe {
+                // This stable alias is the intrinsic itself, where `ptr`'s is three calls.
+                #[allow(deprecated)]
+                std::intrinsics::copy_nonoverlapping(
+                    parts.start,
+                    &raw mut (*$out.bytes)[$out.len],
+                    parts.len,
+                );
+            }
+            $out.len = end;
+        } else if $out.quoted {
+            $out.push_quoted($text);
+        } else {
+            $out.len = end;
+        }
+    )+};
 }
 
 impl<'b> Text<'b> {
-    pub(crate) const fn new(bytes: &'b mut [u8]) -> Self {
-        let capacity = bytes.len();
-        let start = bytes as *mut [u8];
-        Self { start, capacity, stored: None, len: 0, quoted: false, bytes: PhantomData }
+    const fn new(bytes: &'b mut [u8]) -> Self {
+        Self { room: bytes.len(), bytes, len: 0, quoted: false, borrow: PhantomData }
     }
 
     /// A buffer for output that nobody wants.
     pub(crate) const fn discarding() -> Self {
         Self::new(&mut [])
+    }
+
+    /// The buffer, for a writer that wants to own it. Assign it back afterwards.
+    pub(crate) const fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::discarding())
     }
 
     /// Runs `write` on a heap buffer that fits.
@@ -36,11 +83,11 @@ impl<'b> Text<'b> {
             let mut text = Text::new(&mut bytes);
             let result = write(&mut text);
             let len = text.len;
-            let fits = len <= bytes.len();
-            bytes.resize(len, 0);
-            if fits {
+            if len < bytes.len() {
+                bytes.truncate(len);
                 return (String::from_utf8(bytes).expect("only strings were pushed"), result);
             }
+            bytes.resize(len + 1, 0);
         }
     }
 
@@ -48,50 +95,29 @@ impl<'b> Text<'b> {
         self.len
     }
 
+    /// Says whether text is going inside a JSON string, and so needs its quotes escaped.
+    pub(crate) const fn set_quoted(&mut self, quoted: bool) {
+        self.quoted = quoted;
+        self.room = if quoted { 0 } else { self.bytes.len() };
+    }
+
     pub(crate) const fn push(&mut self, text: &str) {
-        if self.quoted {
-            return self.push_quoted(text);
-        }
-        // Casts and indexing in place of `as_bytes`, `as_ptr` and `add`: each call is a frame to interpret.
-        let source = text as *const str as *const [u8];
-        let end = self.len + source.len();
-        if end <= self.capacity && end > self.len {
-            // SAFETY: `len..end` lies within the bytes, which are borrowed exclusively.
-            unsafe {
-                std::ptr::copy_nonoverlapping(
-                    source as *const u8,
-                    &raw mut (*self.start)[self.len],
-                    end - self.len,
-                )
-            };
-            if let Some(stored) = &mut self.stored {
-                **stored = end;
-            }
-        }
-        self.len = end;
+        append!(self, text);
     }
 
-    /// Half of JSON's pieces are one byte, and storing one takes no further call.
-    pub(crate) const fn push_ascii(&mut self, byte: u8) {
-        assert!(byte < 0x80);
-        if let (true, b'"' | b'\\') = (self.quoted, byte) {
-            return self.push_quoted(if byte == b'"' { "\"" } else { "\\" });
-        }
-        let end = self.len + 1;
-        if end <= self.capacity {
-            // SAFETY: the bytes are borrowed exclusively.
-            unsafe { (*self.start)[self.len] = byte };
-            if let Some(stored) = &mut self.stored {
-                **stored = end;
-            }
-        }
-        self.len = end;
+    pub(crate) const fn push_after(&mut self, before: &str, text: &str) {
+        append!(self, before, text);
     }
 
-    pub(crate) const fn push_all(&mut self, pieces: &[&str]) {
-        super::each!(for piece in pieces {
-            self.push(piece);
-        });
+    pub(crate) const fn push_between(&mut self, before: &str, text: &str, after: &str) {
+        append!(self, before, text, after);
+    }
+
+    pub(crate) const fn push_all(&mut self, mut pieces: &[&str]) {
+        while let &[piece, ref rest @ ..] = pieces {
+            append!(self, piece);
+            pieces = rest;
+        }
     }
 
     /// Pushes JSON text as the inside of a JSON string.
@@ -102,8 +128,7 @@ impl<'b> Text<'b> {
             rest = tail;
             if let b'"' | b'\\' = *byte {
                 let (plain, special) = json.split_at(at);
-                self.push(plain);
-                self.push("\\");
+                self.push_after(plain, "\\");
                 (json, at) = (special, 0);
             }
             at += 1;
@@ -112,24 +137,9 @@ impl<'b> Text<'b> {
     }
 
     const fn push_quoted(&mut self, json: &str) {
-        self.quoted = false;
+        self.set_quoted(false);
         self.push_escaping(json);
-        self.quoted = true;
-    }
-
-    /// The same buffer, for a writer that wants to own it. Follow with [`Self::catch_up`].
-    pub(crate) const fn lend(&mut self) -> Text<'_> {
-        let stored = match &mut self.stored {
-            Some(stored) => Some(&mut **stored),
-            None => None,
-        };
-        Text { stored, bytes: PhantomData, ..*self }
-    }
-
-    /// Moves on to where the borrower stopped.
-    pub(crate) const fn catch_up(&mut self, len: usize) {
-        assert!(len >= self.len);
-        self.len = len;
+        self.set_quoted(true);
     }
 
     pub(crate) const fn push_count(&mut self, count: usize) {
@@ -139,45 +149,111 @@ impl<'b> Text<'b> {
     pub(crate) const fn push_integer(&mut self, integer: i128) {
         if integer < 0 {
             self.push("-");
+            self.push_unsigned(integer.unsigned_abs());
+        } else {
+            self.push_unsigned(integer as u128);
         }
-        self.push_unsigned(integer.unsigned_abs());
     }
 
-    const fn push_unsigned(&mut self, number: u128) {
-        let mut unit = 1;
-        while number / unit >= 10 {
-            unit *= 10;
+    const fn push_unsigned(&mut self, mut number: u128) {
+        let (mut digits, mut at) = ([0; 39], 39);
+        loop {
+            at -= 1;
+            digits[at] = b'0' + (number % 10) as u8;
+            number /= 10;
+            if number == 0 {
+                break;
+            }
         }
-        while unit > 0 {
-            self.push_ascii(b'0' + (number / unit % 10) as u8);
-            unit /= 10;
-        }
+        let parts = Parts { start: &raw const digits[at], len: 39 - at };
+        // SAFETY: the layout is asserted above, and the bytes from `at` on are ASCII digits.
+        self.push(unsafe { transmute::<Parts, &str>(parts) });
     }
 }
 
-/// `N` bytes that own what a [`Text`] wrote.
-pub(crate) struct Filled<const N: usize> {
-    bytes: [u8; N],
-    stored: usize,
-}
+/// `N` bytes that own what a [`Text`] wrote. NULs follow it, so they are always UTF-8.
+pub(crate) struct Filled<const N: usize>([u8; N]);
 
 impl<const N: usize> Filled<N> {
-    pub(crate) const EMPTY: Self = Self { bytes: [0; N], stored: 0 };
+    pub(crate) const EMPTY: Self = Self([0; N]);
 
+    /// Starts afresh, since new text could end inside a character of the old.
     pub(crate) const fn text(&mut self) -> Text<'_> {
-        self.stored = 0;
-        let mut text = Text::new(&mut self.bytes);
-        text.stored = Some(&mut self.stored);
-        text
+        self.0 = [0; N];
+        Text::new(&mut self.0)
     }
 
     pub(crate) const fn is_empty(&self) -> bool {
-        self.stored == 0
+        self.0[0] == 0
     }
 
-    /// What was written, up to the first string that did not fit.
+    /// The first `len` bytes, which must end between characters.
+    pub(crate) const fn prefix(&self, len: usize) -> &str {
+        // SAFETY: the bytes are whole strings laid end to end, and then NULs.
+        unsafe { std::str::from_utf8_unchecked(&self.0) }.split_at(len).0
+    }
+
+    /// What was written, up to the first string that did not fit. It takes a step for each byte.
     pub(crate) const fn as_str(&self) -> &str {
-        // SAFETY: the first `stored` bytes are whole strings, laid end to end.
-        unsafe { std::str::from_utf8_unchecked(self.bytes.split_at(self.stored).0) }
+        let mut len = 0;
+        while self.0[len] != 0 {
+            len += 1;
+        }
+        self.prefix(len)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Filled, Text};
+
+    #[test]
+    fn a_taken_buffer_has_one_writer() {
+        let mut filled = Filled::<8>::EMPTY;
+        let mut text = filled.text();
+        let mut taken = text.take();
+        taken.push("é");
+        text.push("a");
+        text = taken;
+        text.push("b");
+        assert_eq!(filled.as_str(), "éb");
+    }
+
+    #[test]
+    fn new_text_leaves_none_of_the_old() {
+        let mut filled = Filled::<8>::EMPTY;
+        filled.text().push("éé");
+        filled.text().push("a");
+        assert_eq!(filled.prefix(4), "a\0\0\0");
+    }
+
+    #[test]
+    fn nothing_is_stored_after_a_string_that_does_not_fit() {
+        let mut filled = Filled::<4>::EMPTY;
+        let mut text = filled.text();
+        text.push_all(&["a", "€", "b"]);
+        assert_eq!((text.len(), filled.as_str()), (5, "a"));
+    }
+
+    #[test]
+    #[should_panic]
+    fn a_prefix_cannot_split_a_character() {
+        let mut filled = Filled::<4>::EMPTY;
+        filled.text().push("é");
+        filled.prefix(1);
+    }
+
+    #[test]
+    fn text_is_collected_whole_around_the_first_capacity() {
+        for len in 8190..8195 {
+            assert_eq!(Text::collect(|out| out.push(&"a".repeat(len))).0, "a".repeat(len));
+        }
+    }
+
+    #[test]
+    fn integers_are_written_in_full() {
+        for integer in [0, 9, 10, -1, i128::MIN, i128::MAX] {
+            assert_eq!(Text::collect(|out| out.push_integer(integer)).0, integer.to_string());
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Whether fields, types and cards fit together as serde and a tool need them to.
 
 use crate::base::text::{Message, contains, each, same};
-use crate::schema::{CardSpec, Kinds, Members, Node, Property, Shape, Survey, View};
+use crate::schema::{CardSpec, Kinds, Members, Node, Property, Shape, Survey, View, mix_text};
 
 /// A field that serde may leave out of the JSON must be one that may be absent.
 pub const fn may_be_skipped(property: &Property<'_>) -> Message {
@@ -126,17 +126,33 @@ pub const fn root(node: &Node<'_>) -> Message {
     Message::of(&["a card must be a JSON object, as a tool's arguments are, and ", fix])
 }
 
-/// Whether the card at `index` has the type of an earlier one.
-pub const fn distinct(cards: &[&CardSpec<'_>], index: usize) -> Message {
-    let (card_type, earlier) = (cards[index].card_type, cards.split_at(index).0);
-    each!(for card in earlier {
-        if same(card.card_type, card_type) {
-            return Message::of(&[
-                "the set already has a card of type \"",
-                card_type,
-                "\": remove one, or rename one with `#[card(name = \"...\")]`. To use a generic card twice, derive `Card` on a newtype of each: `struct Orders(Table<Order>);`",
-            ]);
+/// Whether each card has the type of an earlier one. Comparing every pair would cost a large set
+/// more than all of its other checks.
+pub const fn repeats<const N: usize>(cards: &[&CardSpec<'_>]) -> [bool; N] {
+    let (mut table, mut repeats, mut index) = ([None; N], [false; N], 0);
+    while index < N {
+        let card_type = cards[index].card_type;
+        let mut slot = (mix_text(0, card_type) % N as u64) as usize;
+        while let Some(known) = table[slot]
+            && !same(known, card_type)
+        {
+            slot = (slot + 1) % N;
         }
-    });
-    Message::NONE
+        repeats[index] = table[slot].is_some();
+        table[slot] = Some(card_type);
+        index += 1;
+    }
+    repeats
+}
+
+/// The error for the card at `index`, if it is one of the [`repeats`].
+pub const fn distinct(cards: &[&CardSpec<'_>], repeats: &[bool], index: usize) -> Message {
+    if !repeats[index] {
+        return Message::NONE;
+    }
+    Message::of(&[
+        "the set already has a card of type \"",
+        cards[index].card_type,
+        "\": remove one, or rename one with `#[card(name = \"...\")]`. To use a generic card twice, derive `Card` on a newtype of each: `struct Orders(Table<Order>);`",
+    ])
 }
