@@ -5,6 +5,7 @@ mod differential;
 mod edges;
 mod generics;
 mod guarantees;
+mod identity;
 mod instances;
 mod large;
 mod round_trip;
