@@ -14,6 +14,9 @@ pub(crate) fn item(item: &Item, errors: &mut Errors) {
     if let Some(card) = &item.card {
         card_name(card, errors);
         answer(&card.answer, errors);
+        if let (Some(earlier), None) = (&card.upgrade_from, &card.version) {
+            errors.over(earlier, "say which version this card is too: `#[card(version = 2)]`");
+        }
     }
     if let Body::Enum(tagging, variants) = &item.body
         && !matches!(tagging, Tagging::Untagged)
@@ -27,7 +30,11 @@ pub(crate) fn item(item: &Item, errors: &mut Errors) {
     if let Body::Struct { fields, tag: Some((tag, _)) } = &item.body {
         struct_tag(tag, fields, errors);
     }
+    if let Body::Transparent(field) = &item.body {
+        field.server_at.inspect(|span| errors.at(*span, UNNAMED_SERVER_FIELD));
+    }
     for fields in item.body.field_groups() {
+        server_fields(fields, errors);
         field_names(fields, errors);
         rule_fields(fields, errors);
         flattened_fields(fields, errors);
@@ -49,7 +56,7 @@ fn card_name(card: &CardOptions, errors: &mut Errors) {
 }
 
 fn answer(answer: &AnswerOptions, errors: &mut Errors) {
-    match (&answer.ty, &answer.check, &answer.with) {
+    match (&answer.ty, answer.checks.first().map(|check| &check.path), answer.with.as_ref()) {
         (None, Some(path), _) | (None, _, Some(path)) => {
             errors.over(path, "say what the answer is too: `#[card(answer = MyAnswer)]`")
         }
@@ -114,6 +121,9 @@ fn rule_fields(fields: &Fields, errors: &mut Errors) {
                 Some(field) if field.presence == Presence::Flattened => {
                     errors.over(ident, "a rule cannot name a flattened field: put it on the type that is flattened");
                 }
+                Some(field) if field.server_at.is_some() => {
+                    errors.over(ident, "a rule is for the model, which never sends a server field: use a `check` function");
+                }
                 Some(_) => {}
             }
         }
@@ -145,6 +155,18 @@ fn flattened_fields(fields: &Fields, errors: &mut Errors) {
     let flattened = fields.list.iter().filter(|field| field.presence == Presence::Flattened);
     for facet in flattened.flat_map(|field| &field.notes.facets) {
         errors.at(facet.span, format!("`{}` has nothing to apply to, because the field is flattened: put it on the fields inside", facet.key));
+    }
+}
+
+const UNNAMED_SERVER_FIELD: &str = "only a field with a name of its own in JSON can be left to the server: put `server` on the field that holds this, or on the fields inside";
+
+fn server_fields(fields: &Fields, errors: &mut Errors) {
+    for field in fields
+        .list
+        .iter()
+        .filter(|it| fields.style != Style::Named || it.presence == Presence::Flattened)
+    {
+        field.server_at.inspect(|span| errors.at(*span, UNNAMED_SERVER_FIELD));
     }
 }
 

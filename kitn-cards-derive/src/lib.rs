@@ -41,6 +41,7 @@ pub fn derive_card_data(input: TokenStream) -> TokenStream {
 /// | `limits(tools = 256, optional = 99, unions = 99)` | the enum | replaces Anthropic's limits, for a model that allows more |
 /// | `answer = AppAnswer` | the enum | names the enum of answers that the derive makes, in place of the set's name and `Answer` |
 /// | `non_strict` | a variant | sends this card without `strict`, whatever the mode |
+/// | `retired` | a variant | stored cards of this type still open and take answers, but no model is offered it |
 #[proc_macro_derive(CardSet, attributes(card))]
 pub fn derive_card_set(input: TokenStream) -> TokenStream {
     let (input, mut errors) = (parse_macro_input!(input as DeriveInput), Errors::default());

@@ -84,6 +84,8 @@ pub(crate) struct Field {
     pub(crate) ty: Type,
     /// Whether `ty` is from `as`, and so not the field's own.
     pub(crate) stands_in: bool,
+    /// Where it is marked as one that the app fills in.
+    pub(crate) server_at: Option<Span>,
     pub(crate) notes: Notes,
     pub(crate) presence: Presence,
     /// Where serde is told that it may leave the field out.
@@ -118,11 +120,18 @@ pub(crate) struct Notes {
     /// An empty one silences the type's own.
     pub(crate) description: Option<String>,
     pub(crate) facets: Vec<Facet>,
-    pub(crate) checks: Vec<Path>,
+    pub(crate) checks: Vec<Check>,
     /// Another type stands for the value on the wire.
     pub(crate) converted: bool,
     /// serde may leave the field out although it holds a value.
     pub(crate) skippable: bool,
+}
+
+/// A function of the user's.
+pub(crate) struct Check {
+    pub(crate) path: Path,
+    /// Whether its last argument is the app's context.
+    pub(crate) takes_context: bool,
 }
 
 pub(crate) struct Facet {
@@ -174,13 +183,16 @@ pub(crate) struct CardOptions {
     pub(crate) strict: Vec<Strict>,
     pub(crate) resource_uri: String,
     pub(crate) answer: AnswerOptions,
+    pub(crate) version: Option<LitInt>,
+    pub(crate) upgrade_from: Option<Type>,
+    pub(crate) dismissible: Option<Path>,
 }
 
 #[derive(Default)]
 pub(crate) struct AnswerOptions {
     pub(crate) ty: Option<Type>,
     /// Checks a submitted answer against the card.
-    pub(crate) check: Option<Path>,
+    pub(crate) checks: Vec<Check>,
     /// Makes the answer from the event itself.
     pub(crate) with: Option<Path>,
 }
@@ -211,6 +223,8 @@ pub(crate) struct SetMember {
     pub(crate) ident: Ident,
     pub(crate) ty: Type,
     pub(crate) strict: bool,
+    /// It stays readable, but is not offered.
+    pub(crate) retired: bool,
 }
 
 /// Fields of the library's `Budget`, and their values.

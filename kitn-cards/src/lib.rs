@@ -73,12 +73,14 @@ pub use base::names::{
 };
 pub use card::Card;
 pub use card::answer::{Accepted, AnswerError, NoAnswer};
-pub use card::call::{InvalidCard, Reader, card_from_tool_call};
+pub use card::call::{InvalidCard, Reader, ReaderContext, card_from_tool_call};
 pub use card::envelope::{CardEnvelope, CardResolution, EnvelopeData, Timestamp};
 pub use card::event::{CardEvent, EventKind, OpenTarget, PromptMode};
 pub use card::partial::{Changes, PartialCard, Snapshot};
 pub use card::set::{CardSet, output_format, relaxations, tools};
-pub use conversation::thread::{Applied, CardClosed, CardThread};
+pub use conversation::thread::{
+    Applied, CardThread, OutdatedCard, ThreadCard, UpsertError, UpsertErrorKind,
+};
 #[cfg(any(feature = "async-openai", feature = "genai", feature = "rig", feature = "rmcp"))]
 pub use interop::adapter;
 pub use interop::{ag_ui, export};
@@ -90,7 +92,7 @@ pub use read::Arguments;
 pub use read::draft::Change;
 #[cfg(feature = "registry")]
 pub use registry::{Registry, RegistryError, Require, Validator, check_subset};
-pub use schema::data::{CardData, CheckFailure};
+pub use schema::data::{CardData, CheckFailure, ServerOnly};
 
 #[doc(hidden)]
 #[path = "private.rs"]

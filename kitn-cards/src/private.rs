@@ -6,11 +6,14 @@ pub use serde::{Serialize, Serializer};
 pub use crate::base::text::{raise, refuse};
 pub use crate::card::answer::{Acceptance, accept_member, serialize_answer, submitted};
 pub use crate::card::set::{CardBuilder, CardVisitor, layout, tool_json};
+pub use crate::card::version::upgrade;
 pub use crate::project::{
     Allowance, Blamed, Layout, Only, Projects, Verdict, strict_budget, strict_fails, strict_report,
 };
+pub use crate::read::json::Json;
 pub use crate::schema::data::{
-    CheckResult, Checks, Converted, Recursion, WithChecks, WithoutChecks,
+    CheckResult, Checks, Context, Converted, Recursion, Server, ServerField, WithChecks,
+    WithoutChecks,
 };
 pub use crate::schema::{
     CardSpec, Condition, Declared, Exclusion, Facet, Literal, Literals, More, NO_ALIASES, Node,

@@ -5,6 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Generics, parse_quote};
 
+use super::checks::result;
 use crate::model::{AnswerOptions, Set};
 
 /// The items of `impl Card` that are about answers.
@@ -14,26 +15,25 @@ pub(super) fn of_card(options: &AnswerOptions) -> TokenStream {
             type Answer = __kitn::NoAnswer;
         );
     };
-    let (private, arguments, event) = (quote!(__p), quote!(self, __answer), quote!(__event));
-    let body = match (&options.with, &options.check) {
-        (Some(with), _) => {
-            let arguments = quote!(self, __event);
+    let (private, event, context) = (quote!(__p), quote!(__event), quote!(__given));
+    let body = match &options.with {
+        Some(with) => {
+            let arguments = quote!(__card, __event);
             quote_spanned!(with.span()=> #with(#arguments))
         }
-        (None, Some(check)) => {
-            let check =
-                quote_spanned!(check.span()=> __p::CheckResult::into_result(#check(#arguments)));
-            let closure = quote!(|__answer| #check);
-            quote_spanned!(ty.span()=> #private::submitted::<#ty, _>(#event, #closure))
+        None => {
+            let checks = options
+                .checks
+                .iter()
+                .map(|check| result(check, &quote!(__card, __answer), &context));
+            let closure = quote!(|__answer| { #(#checks?;)* ::core::result::Result::Ok(()) });
+            quote_spanned!(ty.span()=> #private::submitted::<#ty>(#event, #context, #closure))
         }
-        (None, None) => quote_spanned! {ty.span()=>
-            #private::submitted::<#ty, &::core::primitive::str>(#event, |_| ::core::result::Result::Ok(()))
-        },
     };
     quote! {
         type Answer = #ty;
 
-        fn accept_event(&self, __event: &__kitn::EventKind) -> __p::Acceptance<#ty> {
+        fn accept_event(__card: &Self, __event: &__kitn::EventKind, __given: __p::Context<'_>) -> __p::Acceptance<#ty> {
             #body
         }
     }

@@ -1,8 +1,9 @@
 //! `impl Card`, and the strict checks.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 use syn::Generics;
+use syn::spanned::Spanned;
 
 use super::scope::Scope;
 use super::{blamed, fail_at};
@@ -33,6 +34,7 @@ pub(super) fn card(
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
 
     let (subject, answer) = (&scope.subject, super::answers::of_card(&card.answer));
+    let lifecycle = lifecycle(card);
     let spec = quote! {
         &__p::CardSpec {
             card_type: #escaped_type,
@@ -60,11 +62,32 @@ pub(super) fn card(
 
             type Blame<__V: __p::Verdict> = Self;
             #answer
+            #lifecycle
         }
 
         #blamed
         #strict
     }
+}
+
+/// The items about versions and dismissal, where they are not the usual ones.
+fn lifecycle(card: &CardOptions) -> TokenStream {
+    let version = card.version.iter();
+    let upgrade = card.upgrade_from.iter().map(|earlier| {
+        let arguments = quote!(__version, __data);
+        let upgrade = quote_spanned!(earlier.span()=> __p::upgrade::<#earlier, Self>(#arguments));
+        quote! {
+            fn open_earlier(__version: ::core::primitive::u32, __data: __p::Json) -> ::core::result::Result<Self, __kitn::Issues> {
+                #upgrade
+            }
+        }
+    });
+    let dismissible = card.dismissible.iter().map(|test| {
+        let card = quote!(__card);
+        let test = quote_spanned!(test.span()=> #test(#card));
+        quote!(fn may_be_dismissed(#card: &Self) -> ::core::primitive::bool { #test })
+    });
+    quote!(#(const VERSION: ::core::primitive::u32 = #version;)* #(#upgrade)* #(#dismissible)*)
 }
 
 pub(super) fn provider(strict: &Strict) -> TokenStream {
@@ -91,9 +114,11 @@ fn strict_checks(item: &Item, strict: &Strict) -> [TokenStream; 2] {
 fn eager_checks(item: &Item, strict: &Strict, subject: &TokenStream) -> TokenStream {
     let provider = provider(strict);
     let fields: Vec<_> = match &item.body {
-        Body::Struct { fields, .. } if fields.style == Style::Named => {
-            fields.list.iter().filter(|field| field.presence != Presence::Flattened).collect()
-        }
+        Body::Struct { fields, .. } if fields.style == Style::Named => fields
+            .list
+            .iter()
+            .filter(|field| field.presence != Presence::Flattened && field.server_at.is_none())
+            .collect(),
         Body::Unknown => return TokenStream::new(),
         _ => Vec::new(),
     };

@@ -4,10 +4,10 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Ident, Member, Path};
+use syn::{Ident, Member};
 
 use super::node::{alternatives, untagged};
-use crate::model::{Body, Field, Fields, Held, Item, Presence, Style, Tagging, Variant};
+use crate::model::{Body, Check, Field, Fields, Held, Item, Presence, Style, Tagging, Variant};
 
 pub(super) fn body(item: &Item) -> TokenStream {
     let of_self = |field: &Field| {
@@ -82,6 +82,10 @@ fn fields(fields: &Fields, reference: impl Fn(&Field) -> TokenStream) -> TokenSt
         let (name, reference) = (&field.name.text, reference(field));
         match fields.style {
             _ if field.presence == Presence::Flattened => merged(&value(field, &reference)),
+            Style::Named if field.server_at.is_some() => {
+                let inner = under(name, &value(field, &reference));
+                quote!(if __checks.is_filled { #inner })
+            }
             Style::Named if field.notes.checks.is_empty() && !field.stands_in => {
                 let method = method(field, "run_field_checks");
                 quote!(#method(#reference, #name, __checks);)
@@ -108,6 +112,8 @@ fn under(key: &str, inner: &TokenStream) -> TokenStream {
 fn value(field: &Field, reference: &TokenStream) -> TokenStream {
     let nested = if field.stands_in {
         converted(reference)
+    } else if field.server_at.is_some() {
+        quote!(__p::ServerField::run_server_checks(#reference, __checks);)
     } else {
         let method = method(field, "run_checks");
         quote!(#method(#reference, __checks);)
@@ -124,11 +130,27 @@ fn method(field: &Field, name: &str) -> TokenStream {
     quote_spanned!(span=> <#ty as #library::CardData>::#name)
 }
 
-fn call(check: &Path, reference: &TokenStream) -> TokenStream {
-    let checks = quote!(__checks);
+fn call(check: &Check, reference: &TokenStream) -> TokenStream {
+    let (checks, value) = (quote!(__checks), Ident::new("__value", check.path.span()));
+    let result = result(check, &quote!(#value), &quote!(#checks.context));
     // The binding puts a mismatch of the argument at the function's name, and not at the derive.
-    quote_spanned! {check.span()=> {
-        let __value = #reference;
-        __p::Checks::report(#checks, __p::CheckResult::into_result(#check(__value)));
+    quote_spanned! {check.path.span()=> {
+        let #value = #reference;
+        let __result = #result;
+        __p::Checks::report(#checks, __result);
     }}
+}
+
+/// What a check function makes of these arguments, as issues.
+pub(super) fn result(
+    Check { path, takes_context }: &Check,
+    arguments: &TokenStream,
+    context: &TokenStream,
+) -> TokenStream {
+    match takes_context {
+        true => {
+            quote_spanned!(path.span()=> __p::Context::run(#context, |__context| #path(#arguments, __context)))
+        }
+        false => quote_spanned!(path.span()=> __p::CheckResult::into_result(#path(#arguments))),
+    }
 }

@@ -1,13 +1,15 @@
 //! Calls to the library's lints, one for each of the user's tokens that could be wrong.
 
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use super::node::{self, Enum};
 use super::scope::Scope;
 use super::{facets, fail_at};
-use crate::model::{Body, Facet, FacetKind, Field, Fields, Item, Presence, Style, Tagging};
+use crate::model::{
+    Body, CardOptions, Facet, FacetKind, Field, Fields, Item, Presence, Style, Tagging,
+};
 
 #[derive(Default)]
 pub(super) struct Lints {
@@ -64,6 +66,12 @@ pub(super) fn item(item: &Item, scope: &Scope) -> Lints {
     if item.card.is_some() && !is_plain_object {
         linter.add(item.ident.span(), quote!(root(#own)));
     }
+    if let Some(CardOptions { upgrade_from: Some(earlier), version: Some(version), .. }) =
+        &item.card
+    {
+        let from = quote_spanned!(earlier.span()=> <#earlier as __kitn::Card>::VERSION);
+        linter.add(earlier.span(), quote!(upgrade(#from, #version)));
+    }
     linter.lints
 }
 
@@ -81,7 +89,10 @@ impl Linter<'_> {
         if field.presence != Presence::Flattened && !field.notes.facets.is_empty() {
             self.facets(&self.scope.node(&field.ty), &field.notes.facets, 0);
         }
-        if let (Presence::TypeDefault, None, [_, ..]) =
+        if let Some(span) = field.server_at {
+            let property = node::field_property(field, self.scope);
+            self.add(span, quote!(server_field(&__p::properties([#property])[0])));
+        } else if let (Presence::TypeDefault, None, [_, ..]) =
             (field.presence, field.skipped_at, &*field.notes.facets)
         {
             let property = node::field_property(field, self.scope);
@@ -152,7 +163,7 @@ impl Linter<'_> {
     /// `skip` is the number of properties before the fields' own.
     fn flattened(&mut self, fields: &Fields, skip: usize, shape: impl Fn() -> TokenStream) {
         let parts = || {
-            let all = fields.list.iter().enumerate();
+            let all = fields.list.iter().filter(|field| field.server_at.is_none()).enumerate();
             all.filter(|(_, field)| field.presence == Presence::Flattened)
         };
         // Such a constraint has been reported, and would fail every merge here.

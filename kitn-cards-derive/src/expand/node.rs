@@ -35,7 +35,7 @@ pub(super) fn struct_shape(
     match (fields.style, tag) {
         (Style::Named, _) => {
             let tag = tag.map(|(key, name)| tag_property(key, name, false));
-            object(tag.into_iter().chain(properties(fields, scope)), fields, fields.closed)
+            object(tag, fields, scope)
         }
         (Style::Tuple, _) => {
             let items = fields.list.iter().map(|field| positional(field, scope));
@@ -54,10 +54,6 @@ fn positional(field: &Field, scope: &Scope) -> TokenStream {
 fn same(field: &Field, scope: &Scope) -> TokenStream {
     let node = positional(field, scope);
     quote!(__p::Shape::Same(&#node))
-}
-
-fn properties(fields: &Fields, scope: &Scope) -> impl Iterator<Item = TokenStream> {
-    fields.list.iter().map(|field| field_property(field, scope))
 }
 
 /// Only what differs from the usual is written: each token costs the user's build.
@@ -132,17 +128,19 @@ fn option(value: Option<TokenStream>) -> TokenStream {
     )
 }
 
-fn object(
-    properties: impl Iterator<Item = TokenStream>,
-    fields: &Fields,
-    closed: bool,
-) -> TokenStream {
+fn object(tag: Option<TokenStream>, fields: &Fields, scope: &Scope) -> TokenStream {
+    let properties = |for_server| {
+        let list = fields.list.iter().filter(move |field| field.server_at.is_some() == for_server);
+        list.map(|field| field_property(field, scope))
+    };
     let flattens = fields.list.iter().any(|field| field.presence == Presence::Flattened);
+    let rules = fields.rules.iter().filter_map(|own| rule(own, fields));
     object_with(
-        properties,
-        closed,
+        tag.into_iter().chain(properties(false)),
+        fields.closed,
         flattens,
-        fields.rules.iter().filter_map(|own| rule(own, fields)),
+        rules,
+        properties(true).collect(),
     )
 }
 
@@ -151,10 +149,13 @@ fn object_with(
     closed: bool,
     flattens: bool,
     rules: impl IntoIterator<Item = TokenStream>,
+    server: Vec<TokenStream>,
 ) -> TokenStream {
     let (properties, rules) = (properties.into_iter(), rules.into_iter());
+    let server =
+        if server.is_empty() { quote!(&[]) } else { quote!(&__p::properties([#(#server),*])) };
     quote! {
-        __p::Shape::Object(__p::Object { properties: &__p::properties([#(#properties),*]), closed: #closed, flattens: #flattens, rules: &[#(#rules),*] })
+        __p::Shape::Object(__p::Object { properties: &__p::properties([#(#properties),*]), closed: #closed, flattens: #flattens, rules: &[#(#rules),*], server: #server })
     }
 }
 
@@ -246,28 +247,30 @@ impl Enum<'_> {
         let tag = |key: &str| tag_property(key, &variant.name, self.has_case_clash());
         match (if variant.untagged { &Tagging::Untagged } else { self.tagging }, fields.style) {
             (Tagging::Untagged, _) => content(),
-            (Tagging::External, _) => {
-                object_with([holder(&variant.name, &content(), Presence::Always)], true, false, [])
-            }
+            (Tagging::External, _) => object_with(
+                [holder(&variant.name, &content(), Presence::Always)],
+                true,
+                false,
+                [],
+                Vec::new(),
+            ),
             (Tagging::Internal { tag: name }, Style::Newtype) => object_with(
                 [tag(name), holder(&key(""), &content(), Presence::Content)],
                 false,
                 true,
                 [],
+                Vec::new(),
             ),
-            (Tagging::Internal { tag: name }, _) => object(
-                std::iter::once(tag(name)).chain(properties(fields, self.scope)),
-                fields,
-                fields.closed,
-            ),
+            (Tagging::Internal { tag: name }, _) => object(Some(tag(name)), fields, self.scope),
             (Tagging::Adjacent { tag: name, .. }, Style::Unit) => {
-                object_with([tag(name)], fields.closed, false, [])
+                object_with([tag(name)], fields.closed, false, [], Vec::new())
             }
             (Tagging::Adjacent { tag: name, content: content_name }, _) => object_with(
                 [tag(name), holder(&key(content_name), &content(), Presence::ByType)],
                 fields.closed,
                 false,
                 [],
+                Vec::new(),
             ),
         }
     }

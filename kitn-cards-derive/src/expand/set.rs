@@ -13,9 +13,11 @@ pub(crate) fn set(set: &Set) -> TokenStream {
     let ident = &set.ident;
     let variants: Vec<_> = set.members.iter().map(|member| &member.ident).collect();
     let types: Vec<_> = set.members.iter().map(|member| &member.ty).collect();
-    let flags: Vec<_> = set.members.iter().map(|member| member.strict).collect();
+    let offered = set.members.iter().filter(|member| !member.retired).count();
+    let flags: Vec<_> = set.members.iter().take(offered).map(|member| member.strict).collect();
     let specs: Vec<_> = set.members.iter().map(|member| constant(member, "SPEC")).collect();
-    let card_types = set.members.iter().map(|member| constant(member, "TYPE"));
+    let card_types: Vec<_> = set.members.iter().map(|member| constant(member, "TYPE")).collect();
+    let (card_types, retired) = card_types.split_at(offered);
     let non_strict = (0..flags.len()).filter(|index| !flags[*index]);
     let indices = 0..variants.len();
     let rest = (!set.whole).then(|| quote!(_ => ::core::unreachable!()));
@@ -63,7 +65,8 @@ pub(crate) fn set(set: &Set) -> TokenStream {
             #[allow(non_snake_case)]
             impl #impl_generics __kitn::CardSet for #ident #type_generics #where_clause {
                 const TYPES: &'static [&'static ::core::primitive::str] = &[#(#card_types),*];
-                const CARDS: &'static [&'static __p::CardSpec<'static>] = #cards;
+                const CARDS: &'static [&'static __p::CardSpec<'static>] = #cards.split_at(#offered).0;
+                const RETIRED: &'static [&'static ::core::primitive::str] = &[#(#retired),*];
                 const ALLOWANCE: __p::Allowance = #allowance;
                 const NON_STRICT: &'static [::core::primitive::usize] = &[#(#non_strict),*];
 
@@ -71,9 +74,9 @@ pub(crate) fn set(set: &Set) -> TokenStream {
                 type Blame<__V: __p::Verdict> = Self;
                 type Answer = #answer #type_generics;
 
-                fn accept(&self, __event: &__kitn::EventKind) -> __p::Acceptance<Self::Answer> {
-                    match self {
-                        #(Self::#variants(__card) => __p::accept_member(__card, __event, #answer::#variants),)*
+                fn accept_in_set(__set: &Self, __event: &__kitn::EventKind, __given: __p::Context<'_>) -> __p::Acceptance<Self::Answer> {
+                    match __set {
+                        #(Self::#variants(__card) => __p::accept_member(__card, __event, __given, #answer::#variants),)*
                         #rest
                     }
                 }
@@ -144,7 +147,7 @@ fn lints(set: &Set, specs: &[TokenStream], allowance: &TokenStream) -> Vec<Token
     for strict in &set.strict {
         let provider = provider(strict);
         let held: Vec<_> = members()
-            .filter(|(_, member)| member.strict)
+            .filter(|(_, member)| member.strict && !member.retired)
             .map(|(index, member)| (&specs[index], member))
             .collect();
         lints.extend(held.iter().map(|(spec, member)| {

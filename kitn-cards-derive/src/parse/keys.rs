@@ -47,21 +47,31 @@ const GROUPS: &[(&[&str], &[Place], &str)] = &[
     ),
     (&["title"], &[Card, Data, Variant, Field, Items], "a field or a type"),
     (&["description"], &[Card, Data, Variant, Field], "a field, a variant or a type"),
-    (&["check", "as"], &[Card, Data, Field], "a field or a type"),
+    (&["check", "check_in_context", "as"], &[Card, Data, Field], "a field or a type"),
     (
         &["at_least_one_of", "when"],
         &[Card, Data, Variant],
         "the struct or the variant that has the fields",
     ),
     (
-        &["name", "resource_uri", "check_answer", "answer_with"],
+        &[
+            "name",
+            "resource_uri",
+            "check_answer",
+            "check_answer_in_context",
+            "answer_with",
+            "version",
+            "upgrade_from",
+            "dismissible",
+        ],
         &[Card],
         "a type that derives `Card`",
     ),
     (&["strict", "answer"], &[Card, Set], "a type that derives `Card` or `CardSet`"),
     (&["crate"], &[Card, Data, Set], "the type"),
     (&["reserve", "limits"], &[Set], "an enum that derives `CardSet`"),
-    (&["non_strict"], &[SetVariant], "a variant of an enum that derives `CardSet`"),
+    (&["server"], &[Field], "a field"),
+    (&["non_strict", "retired"], &[SetVariant], "a variant of an enum that derives `CardSet`"),
 ];
 
 const SERDE: &[&str] = &[

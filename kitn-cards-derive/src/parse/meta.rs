@@ -65,7 +65,9 @@ fn split(tokens: TokenStream, errors: &mut Errors) -> Vec<Meta> {
 /// Whether a `<` after these tokens opens generic arguments, whose commas do not end a key.
 fn takes_arguments(piece: &[TokenTree]) -> bool {
     match piece {
-        [TokenTree::Ident(key), ..] if key == "as" || key == "answer" => true,
+        [TokenTree::Ident(key), ..] if key == "as" || key == "answer" || key == "upgrade_from" => {
+            true
+        }
         [.., TokenTree::Punct(last)] => matches!(last.as_char(), ':' | '='),
         _ => false,
     }

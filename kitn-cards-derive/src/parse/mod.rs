@@ -17,7 +17,8 @@ use syn::ext::IdentExt;
 pub(crate) use set::set;
 
 use crate::errors::Errors;
-use crate::model::{Body, CardOptions, Item, Role};
+use crate::json::Json;
+use crate::model::{Body, CardOptions, Facet, FacetKind, Item, Role};
 use keys::Place;
 use options::Options;
 
@@ -37,6 +38,15 @@ pub(crate) fn item(input: &DeriveInput, role: Role, errors: &mut Errors) -> Item
         (Some(()), Some(container)) => shape::body(&container, &mut options, errors),
         _ => Body::Unknown,
     };
+    if let Some(version) = &options.version {
+        let json =
+            Json { text: version.base10_digits().to_owned(), span: version.span(), items: None };
+        options.notes.facets.push(Facet {
+            key: "x-kai-version".into(),
+            span: version.span(),
+            kind: FacetKind::Hint(json),
+        });
+    }
     let card = (role == Role::Card).then(|| CardOptions {
         name: options
             .name
@@ -45,6 +55,9 @@ pub(crate) fn item(input: &DeriveInput, role: Role, errors: &mut Errors) -> Item
         name_span: options.name.as_ref().map_or(input.ident.span(), syn::LitStr::span),
         strict: options.strict,
         answer: options.answer,
+        version: options.version,
+        upgrade_from: options.upgrade_from,
+        dismissible: options.dismissible,
         resource_uri: options
             .resource_uri
             .map(|uri| checked_resource_uri(&uri, errors))

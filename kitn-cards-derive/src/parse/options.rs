@@ -1,13 +1,14 @@
 //! All that doc comments and `#[card(..)]` say in one place.
 
-use syn::{Attribute, Ident, LitStr, Path, Type};
+use proc_macro2::Span;
+use syn::{Attribute, Ident, LitInt, LitStr, Path, Type};
 
 use super::keys::{self, Place};
 use super::meta::{Meta, metas};
 use super::{docs, facet};
 use crate::errors::Errors;
 use crate::json::Json;
-use crate::model::{Amounts, AnswerOptions, Notes, Rule, Strict};
+use crate::model::{Amounts, AnswerOptions, Check, Notes, Rule, Strict};
 
 #[derive(Default)]
 pub(super) struct Options {
@@ -23,6 +24,11 @@ pub(super) struct Options {
     pub(super) reserve: Option<Amounts>,
     pub(super) limits: Option<Amounts>,
     pub(super) non_strict: bool,
+    pub(super) retired: bool,
+    pub(super) server_at: Option<Span>,
+    pub(super) version: Option<LitInt>,
+    pub(super) upgrade_from: Option<Type>,
+    pub(super) dismissible: Option<Path>,
 }
 
 impl Options {
@@ -47,7 +53,14 @@ impl Options {
             ("description", Card | Data | Variant | Field) => {
                 once(&mut self.notes.description, meta.string(r#""...""#)?.value(), meta)?
             }
-            ("check", Card | Data | Field) => self.notes.checks.push(meta.code("my_function")?),
+            ("check" | "check_in_context", Card | Data | Field) => {
+                self.notes.checks.push(check(meta)?)
+            }
+            ("server", Field) => self.server_at = meta.flag().map(|()| Some(meta.span))?,
+            ("version", Card) => once(&mut self.version, version(meta)?, meta)?,
+            ("upgrade_from", Card) => once(&mut self.upgrade_from, meta.code("MyCardV1")?, meta)?,
+            ("dismissible", Card) => once(&mut self.dismissible, meta.code("my_function")?, meta)?,
+            ("retired", SetVariant) => self.retired = meta.flag().map(|()| true)?,
             ("as", Card | Data | Field) => once(&mut self.stand_in, meta.code("String")?, meta)?,
             ("at_least_one_of", Card | Data | Variant) => self.rules.push(demand(meta)?),
             ("when", Card | Data | Variant) => self.rules.extend(conditional(meta, errors)?),
@@ -57,8 +70,8 @@ impl Options {
             ("name", Card) => once(&mut self.name, meta.string(r#""my-card""#)?, meta)?,
             ("answer", Card) => once(&mut self.answer.ty, meta.code("MyAnswer")?, meta)?,
             ("answer", Set) => once(&mut self.answer_name, meta.code("AppAnswer")?, meta)?,
-            ("check_answer", Card) => {
-                once(&mut self.answer.check, meta.code("my_function")?, meta)?
+            ("check_answer" | "check_answer_in_context", Card) => {
+                self.answer.checks.push(check(meta)?)
             }
             ("answer_with", Card) => once(&mut self.answer.with, meta.code("my_function")?, meta)?,
             ("resource_uri", Card) => {
@@ -88,6 +101,16 @@ fn once<T>(slot: &mut Option<T>, value: T, meta: &Meta) -> syn::Result<()> {
         Some(_) => Err(meta.error(format!("`{}` is given twice: remove one", meta.key))),
         None => Ok(()),
     }
+}
+
+fn check(meta: &Meta) -> syn::Result<Check> {
+    Ok(Check { path: meta.code("my_function")?, takes_context: meta.key.ends_with("_in_context") })
+}
+
+fn version(meta: &Meta) -> syn::Result<LitInt> {
+    let version =
+        meta.value::<LitInt>("2").ok().filter(|it| matches!(it.base10_parse::<u32>(), Ok(1..)));
+    version.ok_or_else(|| meta.error("write a whole number from 1 up, as in `version = 2`"))
 }
 
 fn demand(meta: &Meta) -> syn::Result<Rule> {

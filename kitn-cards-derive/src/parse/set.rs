@@ -20,13 +20,15 @@ pub(crate) fn set(input: &DeriveInput, errors: &mut Errors) -> Set {
     };
     let mut members = Vec::new();
     for variant in &variants {
-        let strict = !Options::parse(&variant.attrs, Place::SetVariant, errors).non_strict;
+        let Options { non_strict, retired, .. } =
+            Options::parse(&variant.attrs, Place::SetVariant, errors);
         match &variant.fields {
             Fields::Unnamed(fields) if fields.unnamed.len() == 1 => {
                 members.push(SetMember {
                     ident: variant.ident.clone(),
                     ty: fields.unnamed[0].ty.clone(),
-                    strict,
+                    strict: !non_strict,
+                    retired,
                 });
             }
             _ => errors.over(
@@ -38,6 +40,7 @@ pub(crate) fn set(input: &DeriveInput, errors: &mut Errors) -> Set {
             ),
         }
     }
+    members.sort_by_key(|member| member.retired);
     Set {
         ident: input.ident.clone(),
         visibility: input.vis.clone(),

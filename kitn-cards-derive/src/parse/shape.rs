@@ -124,12 +124,16 @@ fn fields(
     for inner in all {
         if !inner.attrs.skip_deserializing() {
             list.push(field(inner, container, errors));
-        } else if !inner.attrs.skip_serializing()
-            && (closed || !matches!(style, ast::Style::Struct))
-        {
+        } else if !inner.attrs.skip_serializing() {
+            let fix = match style {
+                ast::Style::Struct => {
+                    "for a field that the app fills in, write `#[card(server)]` and `#[serde(default)]` in its place, or else use `skip`"
+                }
+                _ => "use `skip`",
+            };
             errors.at(
                 serde_key(&inner.original.attrs, "skip_deserializing").unwrap_or(inner.ty.span()),
-                "this field would be written where the schema has no room for it: use `skip`",
+                format!("this field would be written to an envelope, and lost when that is opened: {fix}"),
             );
         }
     }
@@ -163,11 +167,17 @@ fn field(field: &ast::Field<'_>, container: &attr::Container, errors: &mut Error
     });
     options.notes.converted = stands_in;
     options.notes.skippable = attrs.skip_serializing() || skips_values;
+    let ty = options.stand_in.clone().unwrap_or_else(|| field.ty.clone());
+    let ty = match options.server_at {
+        Some(_) => syn::parse_quote_spanned!(ty.span()=> __p::Server<#ty>),
+        None => ty,
+    };
     Field {
+        server_at: options.server_at,
         member: field.member.clone(),
         name: name(attrs.name(), attrs.aliases().iter(), errors),
         stands_in: options.stand_in.is_some(),
-        ty: options.stand_in.unwrap_or_else(|| field.ty.clone()),
+        ty,
         notes: options.notes,
         presence,
         skipped_at: serde_key(attributes, "skip_serializing")

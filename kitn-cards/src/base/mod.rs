@@ -1,5 +1,6 @@
 //! What every other layer shares. It imports none of them.
 
+pub(crate) mod digest;
 pub(crate) mod issue;
 pub(crate) mod keyword;
 pub(crate) mod limits;

@@ -11,7 +11,7 @@ const OTHER: &str = "__other__";
 /// Ask the user to pick exactly one option from a list.
 #[derive(Debug, Clone, PartialEq, Card, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-#[card(answer = ChoiceAnswer, answer_with = Choice::answer)]
+#[card(answer = ChoiceAnswer, answer_with = Choice::answer, dismissible = Choice::is_dismissible)]
 pub struct Choice {
     /// The question.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -137,7 +137,15 @@ pub enum ChoiceAnswer {
 }
 
 impl Choice {
+    fn is_dismissible(&self) -> bool {
+        self.dismissible
+    }
+
     fn answer(&self, event: &EventKind) -> Result<Accepted<ChoiceAnswer>, AnswerError> {
+        self.read_answer(event).map(Accepted::replayable)
+    }
+
+    fn read_answer(&self, event: &EventKind) -> Result<Accepted<ChoiceAnswer>, AnswerError> {
         let EventKind::Action { action, payload } = event else {
             return Err(AnswerError::NotAnAnswer);
         };

@@ -7,7 +7,7 @@ use crate::{Accepted, AnswerError, Card, CardData, EventKind};
 
 /// Ask the user to approve or decide something with a button.
 #[derive(Debug, Clone, PartialEq, Card, Serialize, Deserialize)]
-#[card(answer = ConfirmAnswer, answer_with = Confirm::answer)]
+#[card(answer = ConfirmAnswer, answer_with = Confirm::answer, dismissible = Confirm::is_dismissible)]
 pub struct Confirm {
     /// The question.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -85,7 +85,15 @@ pub struct ConfirmAnswer {
 }
 
 impl Confirm {
+    fn is_dismissible(&self) -> bool {
+        self.dismissible
+    }
+
     fn answer(&self, event: &EventKind) -> Result<Accepted<ConfirmAnswer>, AnswerError> {
+        self.read_answer(event).map(Accepted::replayable)
+    }
+
+    fn read_answer(&self, event: &EventKind) -> Result<Accepted<ConfirmAnswer>, AnswerError> {
         let EventKind::Action { action, .. } = event else { return Err(AnswerError::NotAnAnswer) };
         let Action { id, payload, .. } =
             self.actions.iter().find(|own| own.id == *action).ok_or_else(|| not_offered(action))?;

@@ -4,12 +4,13 @@ use serde::{Deserialize, Serialize};
 use super::is_default;
 use crate::base::issue::excerpt;
 use crate::card::answer::read_data;
+use crate::schema::data::Context;
 use crate::{Accepted, AnswerError, Card, CardData, EventKind, Issue, Issues};
 
 /// Show a checklist for the user to tick and confirm.
 #[derive(Debug, Clone, PartialEq, Eq, Card, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-#[card(check = Tasks::can_be_met, answer = TasksAnswer, answer_with = Tasks::answer)]
+#[card(check = Tasks::can_be_met, answer = TasksAnswer, answer_with = Tasks::answer, dismissible = Tasks::is_dismissible)]
 pub struct Tasks {
     /// progress takes no answer.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -117,12 +118,20 @@ impl Tasks {
         (self.min.unwrap_or(usize::from(!self.allow_empty)), self.max.unwrap_or(usize::MAX))
     }
 
+    fn is_dismissible(&self) -> bool {
+        self.dismissible && self.mode != TasksMode::Progress
+    }
+
     fn answer(&self, event: &EventKind) -> Result<Accepted<TasksAnswer>, AnswerError> {
+        self.read_answer(event).map(Accepted::replayable)
+    }
+
+    fn read_answer(&self, event: &EventKind) -> Result<Accepted<TasksAnswer>, AnswerError> {
         let (EventKind::Submit { data }, TasksMode::Select) = (event, self.mode) else {
             return Err(AnswerError::NotAnAnswer);
         };
         let mut unmatched: IndexSet<_, foldhash::fast::RandomState> =
-            read_data::<TasksAnswer>(data)?.selected.into_iter().collect();
+            read_data::<TasksAnswer>(data, Context::Missing)?.selected.into_iter().collect();
         let (mut selected, mut faults) = (Vec::new(), Vec::new());
         for task in &self.tasks {
             let ticked = unmatched.swap_take(&task.id);

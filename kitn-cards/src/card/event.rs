@@ -14,6 +14,9 @@ pub struct CardEvent {
     pub kind: EventKind,
     /// The id of the card's envelope.
     pub card_id: String,
+    /// The envelope's `revision`, as it was shown. Without it, the event is for the first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub revision: Option<u32>,
 }
 
 /// The ten kinds of [`CardEvent`].

@@ -7,15 +7,17 @@ pub(crate) mod envelope;
 pub(crate) mod event;
 pub(crate) mod partial;
 pub(crate) mod set;
+pub(crate) mod version;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::card::answer::Acceptance;
 use crate::project::{Blamed, Verdict};
-use crate::read::{self, Options, Outcome, Plan};
+use crate::read::json::Json;
 use crate::schema::CardSpec;
-use crate::{AnswerError, Arguments, CardData, EventKind, Issues, Limits, Reader};
+use crate::schema::data::Context;
+use crate::{AnswerError, Arguments, CardData, EventKind, Issues, Reader};
 
 /// A card that a model can show. Derive it.
 ///
@@ -37,12 +39,30 @@ pub trait Card: CardData + Serialize + DeserializeOwned {
     /// The JSON Schema (draft 2020-12) of the envelope's `data`.
     const SCHEMA: &'static str = crate::schema::<Self>();
 
+    /// The version of the card's contract: 1, or `#[card(version = ..)]`.
+    const VERSION: u32 = 1;
+
     /// What the user answers with: the type in `#[card(answer = ..)]`, or [`NoAnswer`](crate::NoAnswer).
     type Answer: CardData + Serialize;
 
     #[doc(hidden)]
-    fn accept_event(&self, _event: &EventKind) -> Acceptance<Self::Answer> {
+    fn accept_event(
+        _card: &Self,
+        _event: &EventKind,
+        _context: Context<'_>,
+    ) -> Acceptance<Self::Answer> {
         Err(AnswerError::NotAnAnswer)
+    }
+
+    #[doc(hidden)]
+    fn may_be_dismissed(_card: &Self) -> bool {
+        true
+    }
+
+    /// Opens stored data of an earlier version.
+    #[doc(hidden)]
+    fn open_earlier(version: u32, _data: Json) -> Result<Self, Issues> {
+        Err(version::unreadable(version, Self::VERSION))
     }
 
     #[doc(hidden)]
@@ -61,21 +81,21 @@ pub trait Card: CardData + Serialize + DeserializeOwned {
 #[diagnostic::do_not_recommend]
 impl<C: Card> Card for Box<C> {
     const DESCRIPTION: &'static str = C::DESCRIPTION;
+    const VERSION: u32 = C::VERSION;
     const SPEC: &'static CardSpec<'static> = C::SPEC;
 
     type Answer = C::Answer;
     type Blame<V: Verdict> = C::Blame<V>;
 
-    fn accept_event(&self, event: &EventKind) -> Acceptance<C::Answer> {
-        C::accept_event(self, event)
+    fn accept_event(card: &Self, event: &EventKind, context: Context<'_>) -> Acceptance<C::Answer> {
+        C::accept_event(card, event, context)
     }
-}
 
-#[inline]
-pub(crate) fn read_card<C: Card>(
-    arguments: Arguments<'_>,
-    options: Options,
-    limits: &Limits,
-) -> Outcome<C> {
-    read::read(Plan::of(C::SPEC.node), arguments, options, limits)
+    fn may_be_dismissed(card: &Self) -> bool {
+        C::may_be_dismissed(card)
+    }
+
+    fn open_earlier(version: u32, data: Json) -> Result<Self, Issues> {
+        C::open_earlier(version, data).map(Self::new)
+    }
 }

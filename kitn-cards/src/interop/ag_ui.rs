@@ -21,7 +21,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::issue::abridged;
 use crate::base::limits::too_large;
-use crate::card::envelope::Data;
 use crate::{
     AnswerError, CardEnvelope, CardEvent, EnvelopeData, EventKind, Issue, Keyword, Limits,
     tool_name_for_card_type,
@@ -48,22 +47,41 @@ pub enum Event {
 }
 
 /// A card as the three events of a tool call. They have no place for its title or resolution.
+///
+/// Each revision is a call of its own, whose id is the card's with `-rev` and the number.
 pub fn events<T: EnvelopeData>(
     card: &CardEnvelope<T>,
     parent_message_id: Option<&str>,
 ) -> Result<[Event; 3], serde_json::Error> {
+    let id = tool_call_id(&card.id, card.revision());
     Ok([
         Event::ToolCallStart {
-            tool_call_id: card.id.clone(),
+            tool_call_id: id.clone(),
             tool_call_name: tool_name_for_card_type(card.card_type()),
             parent_message_id: parent_message_id.map(str::to_owned),
         },
         Event::ToolCallArgs {
-            tool_call_id: card.id.clone(),
-            delta: serde_json::to_string(&Data(&card.data))?,
+            tool_call_id: id.clone(),
+            delta: serde_json::to_string(&card.data_json()?.root())?,
         },
-        Event::ToolCallEnd { tool_call_id: card.id.clone() },
+        Event::ToolCallEnd { tool_call_id: id },
     ])
+}
+
+const REVISION: &str = "-rev";
+
+fn tool_call_id(card_id: &str, revision: u32) -> String {
+    match (revision, card_and_revision(card_id)) {
+        (1, (_, None)) => card_id.to_owned(),
+        _ => format!("{card_id}{REVISION}{revision}"),
+    }
+}
+
+fn card_and_revision(tool_call_id: &str) -> (&str, Option<u32>) {
+    let parts = tool_call_id.rsplit_once(REVISION);
+    parts
+        .and_then(|(id, number)| Some((id, Some(number.parse().ok()?))))
+        .unwrap_or((tool_call_id, None))
 }
 
 /// AG-UI's message of role `tool`.
@@ -72,7 +90,7 @@ pub fn events<T: EnvelopeData>(
 pub struct ToolMessage {
     /// The message's own id.
     pub id: String,
-    /// The card's id.
+    /// The id of the card's call.
     pub tool_call_id: String,
     /// The card's event as JSON text, with or without its `cardId`.
     pub content: String,
@@ -97,6 +115,7 @@ impl ToolMessage {
                 )
             })?,
         };
-        Ok(CardEvent { card_id: self.tool_call_id.clone(), kind })
+        let (card_id, revision) = card_and_revision(&self.tool_call_id);
+        Ok(CardEvent { card_id: card_id.to_owned(), kind, revision })
     }
 }

@@ -198,6 +198,7 @@ impl<'a> Walker<'a, '_> {
     /// Each form of an object, as the items of a choice.
     pub(super) const fn forms(&mut self, shape: &'a Shape<'a>, path: &Path<'_>) {
         let Some(mut forms) = Forms::of(shape) else { return self.give_up(path) };
+        forms.audience = self.pass.audience();
         while let Some(members) = forms.next() {
             self.out.next_open("{");
             self.out.next("\"type\":\"object\"");

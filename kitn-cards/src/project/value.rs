@@ -173,7 +173,11 @@ impl<'a> Walker<'a, '_> {
             Form::Choice => self.choice(view, site, path),
             _ => match view.shape {
                 Shape::Named(link) if let Form::Reference = form => self.reference(link, path),
-                Shape::Object(_) => self.object(&Members::of(view.shape, 0), site.root, path),
+                Shape::Object(_) => self.object(
+                    &Members::seen_by(view.shape, 0, self.pass.audience()),
+                    site.root,
+                    path,
+                ),
                 Shape::Array(item) => self.items(view, item, path),
                 Shape::Map { key, value } if let Form::Entries = form => {
                     self.entries(view, key, value, path)

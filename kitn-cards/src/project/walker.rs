@@ -4,7 +4,7 @@ use super::path::Path;
 use super::reference::Definitions;
 use super::tally::Tally;
 use crate::provider::{Mode, Subset, Target};
-use crate::schema::{Node, Survey};
+use crate::schema::{Audience, Node, Survey};
 
 /// What the walker is making.
 #[derive(Clone, Copy)]
@@ -19,6 +19,13 @@ pub(super) enum Pass {
     AsWritten,
     /// A schema inside a description, for a value that travels as JSON text.
     Quoted,
+}
+
+impl Pass {
+    /// Only the whole schema has the fields that the app fills in.
+    pub(super) const fn audience(self) -> Audience {
+        if let Self::Schema = self { Audience::Browser } else { Audience::Model }
+    }
 }
 
 pub(super) struct Walker<'a, 'b> {

@@ -37,6 +37,8 @@ pub(super) struct Score {
     /// Members that are fields, and members with a value that are not.
     pub(super) known: usize,
     pub(super) unknown: usize,
+    /// Keys of server fields that the source may not set.
+    pub(super) server_keys: usize,
 }
 
 impl Log {
@@ -128,7 +130,8 @@ impl Log {
     pub(super) fn repair(&mut self, kind: RepairKind) {
         use RepairKind::*;
         self.score.repairs += 1;
-        self.score.changes += usize::from(!matches!(kind, NullAsAbsent | FloatAsInteger));
+        self.score.changes +=
+            usize::from(!matches!(kind, NullAsAbsent | FloatAsInteger | UnknownKey));
         if self.score.repairs <= self.room {
             self.entries.push(Entry::Repair(Repair { path: Path::default(), kind }));
         }

@@ -10,6 +10,7 @@ mod log;
 mod options;
 pub(crate) mod plan;
 mod recheck;
+mod write;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -18,13 +19,14 @@ pub use arguments::Arguments;
 pub(crate) use arguments::{parse, unwrap};
 pub(crate) use options::{Options, Source};
 pub(crate) use plan::Plan;
+pub(crate) use write::{Written, write};
 
-use crate::base::issue::{Issue, Issues, Repair, Tier};
-use crate::schema::data::{Built, Checks, Found};
-use crate::schema::may_alter;
+use crate::base::issue::{Issue, Issues, Repair};
+use crate::schema::data::{Built, Checks, Context, Found};
+use crate::schema::{Audience, may_alter};
 use crate::{CardData, Limits};
 use check::Checker;
-use json::{Json, Writer};
+use json::Json;
 
 /// How serde_json's names for raw text and for long numbers start. Tests pin what it does with them.
 const SERDE_JSON_PRIVATE: &str = "$serde_json::private::";
@@ -86,63 +88,95 @@ pub(crate) fn check(
     outcome
 }
 
-fn check_json(plan: &Plan, json: Json, options: Options, limits: &Limits) -> Outcome<Json> {
+pub(crate) fn check_json(
+    plan: &Plan,
+    json: Json,
+    options: Options,
+    limits: &Limits,
+) -> Outcome<Json> {
     let mut outcome = Outcome::default();
     Checker::new(plan, json, options, limits).run(plan.root, &mut outcome);
     outcome
 }
 
-/// All three stages. What was built is what was checked, or there is an issue.
-#[inline]
+/// All three stages, with no context for check functions.
 pub(crate) fn read<T: CardData + Serialize + DeserializeOwned>(
     plan: &Plan,
     arguments: Arguments<'_>,
     options: Options,
     limits: &Limits,
 ) -> Outcome<T> {
-    let mut checked = check(plan, arguments, options, limits);
-    // As a constant, this spares most types the code of the second look too.
-    let value = if const { may_alter(T::NODE) } {
-        build_and_recheck(plan, &mut checked, limits)
-    } else {
-        checked.build(limits, None)
-    };
-    Outcome { value, issues: checked.issues, repairs: checked.repairs }
+    check(plan, arguments, options, limits).typed(plan, options, limits, Context::Missing)
 }
 
-/// [`read`] with no second look, for a value that was stored or that cannot be written.
-pub(crate) fn open<T: CardData + DeserializeOwned>(
-    arguments: Arguments<'_>,
-    source: Source,
-    limits: &Limits,
-) -> Outcome<T> {
-    let mut checked = check(Plan::of(T::NODE), arguments, Options::of(source), limits);
-    let value = checked.build(limits, None);
-    Outcome { value, issues: checked.issues, repairs: checked.repairs }
+/// [`read`] with no second look, for a type that cannot be written.
+pub(crate) fn read_only<T: CardData + DeserializeOwned>(value: &serde_json::Value) -> Outcome<T> {
+    let (options, limits) = (Options::of(Source::Browser), &Limits::DEFAULT);
+    let mut checked = check(Plan::of(T::NODE), value.into(), options, limits);
+    let value =
+        checked.build(Checks::new(limits.issues, false, Context::Missing, false), limits, None);
+    checked.with(value)
+}
+
+/// Whatever the type can hold of a stored value, valid or not. Each member that the type has no
+/// field for is listed as a repair.
+pub(crate) fn open<T: CardData + DeserializeOwned>(stored: Json) -> Outcome<T> {
+    let mut checked = check_json(Plan::of(T::NODE), stored, Options::of(Source::Store), &UNLIMITED);
+    let value = checked.deserialize();
+    checked.with(value)
 }
 
 impl Outcome<Json> {
+    /// The third stage. What was built is what was checked, or there is an issue.
+    #[inline]
+    pub(crate) fn typed<T: CardData + Serialize + DeserializeOwned>(
+        mut self,
+        plan: &Plan,
+        options: Options,
+        limits: &Limits,
+        context: Context<'_>,
+    ) -> Outcome<T> {
+        let is_filled = options.audience > Audience::Model;
+        let checks =
+            |wants_variants| Checks::new(limits.issues, wants_variants, context, is_filled);
+        // As a constant, this spares most types the code of the second look too.
+        if const { !may_alter(T::NODE) } {
+            let value = self.build(checks(false), limits, None);
+            return self.with(value);
+        }
+        let mut variants = Vec::new();
+        let value = self.build(checks(true), limits, Some(&mut variants));
+        if let (Some(value), Some(checked)) = (&value, &self.value) {
+            recheck::Recheck { plan, checked, variants: &variants, options, limits }
+                .run(value, &mut self.issues);
+        }
+        self.with(value)
+    }
+
+    #[inline]
+    fn with<T>(self, value: Option<T>) -> Outcome<T> {
+        Outcome { value, issues: self.issues, repairs: self.repairs }
+    }
+
+    #[inline]
+    fn deserialize<T: DeserializeOwned>(&mut self) -> Option<T> {
+        T::deserialize(self.value.as_ref()?.root()).map_err(|error| self.add_refusal(error)).ok()
+    }
+
     /// Builds the value and runs its check functions. `variants` collects its untagged enums'.
     #[inline]
     fn build<T: CardData + DeserializeOwned>(
         &mut self,
+        mut checks: Checks<'_>,
         limits: &Limits,
         variants: Option<&mut Vec<Built>>,
     ) -> Option<T> {
-        match T::deserialize(self.value.as_ref()?.root()) {
-            Ok(value) => {
-                let mut checks = Checks::new(limits.issues, variants.is_some());
-                value.run_checks(&mut checks);
-                if checks.mark() > 0 {
-                    self.add_found(checks, variants, limits);
-                }
-                Some(value)
-            }
-            Err(error) => {
-                self.add_refusal(error);
-                None
-            }
+        let value: Option<T> = self.deserialize();
+        value.as_ref().inspect(|value| value.run_checks(&mut checks));
+        if checks.mark() > 0 {
+            self.add_found(checks, variants, limits);
         }
+        value
     }
 
     fn add_found(
@@ -167,57 +201,4 @@ impl Outcome<Json> {
             self.issues.push(issue);
         }
     }
-}
-
-fn build_and_recheck<T: CardData + Serialize + DeserializeOwned>(
-    plan: &Plan,
-    checked: &mut Outcome<Json>,
-    limits: &Limits,
-) -> Option<T> {
-    let mut variants = Vec::new();
-    let value: T = checked.build(limits, Some(&mut variants))?;
-    let Outcome { value: Some(json), issues, .. } = checked else { return None };
-    let size_once_reopened = |written: Json| {
-        let stored = check_json(Plan::of(T::NODE), written, Options::of(Source::Store), &UNLIMITED);
-        Some(write(&T::deserialize(stored.value?.root()).ok()?).ok()?.nodes.len())
-    };
-    match write(&value) {
-        Ok(written) => {
-            recheck::recheck(plan, json, &written, &variants, limits, issues);
-            let is_deep = limits.depth > UNLIMITED.depth;
-            // A card with only soft issues can still be drawn and stored.
-            if issues.iter().all(|issue| issue.tier == Tier::Soft)
-                && !is_deep
-                && Some(written.nodes.len()) != size_once_reopened(written)
-            {
-                issues.push(Issue::hard("the card's type would not read this value back as it is"));
-            }
-        }
-        Err(error) => issues.push(Issue::hard(error.to_string())),
-    }
-    Issues::cap(issues, limits.issues);
-    Some(value)
-}
-
-/// A value's JSON, as an envelope has it: a field that is `None` is left out, whatever its serde
-/// attributes, because the front end breaks on `null`.
-pub(crate) fn write<T: CardData + Serialize + ?Sized>(
-    value: &T,
-) -> Result<Json, serde_json::Error> {
-    let mut writer = Writer::new();
-    value.serialize(&mut writer)?;
-    place_nones(writer, T::NODE)
-}
-
-/// Only the plan knows whether a `None` is an absent field or a `null`.
-fn place_nones(
-    writer: Writer,
-    node: &'static crate::schema::Node<'static>,
-) -> Result<Json, serde_json::Error> {
-    let outcome = match writer.json.check_size() {
-        Ok(()) if !writer.has_none => return Ok(writer.json),
-        Ok(()) => check_json(Plan::of(node), writer.json, Options::of(Source::Rust), &UNLIMITED),
-        Err(issue) => Outcome::refused(issue),
-    };
-    outcome.value.ok_or_else(|| serde::ser::Error::custom(Issues(outcome.issues)))
 }

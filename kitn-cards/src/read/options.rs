@@ -1,7 +1,11 @@
+use crate::schema::Audience;
+
 /// What checking lets through besides valid JSON.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Options {
     pub(crate) source: Source,
+    /// The server fields that this audience does not see are unknown keys.
+    pub(crate) audience: Audience,
     pub(crate) repairs: bool,
     /// A model's unknown keys are dropped and listed, rather than refused.
     pub(crate) drops_unknown_keys: bool,
@@ -26,6 +30,12 @@ impl Options {
     pub(crate) const EXACT: Self = Self::of(Source::Exact);
 
     pub(crate) const fn of(source: Source) -> Self {
-        Self { source, repairs: false, drops_unknown_keys: false }
+        let audience = match source {
+            // A browser sees server fields, but can no more set one than a model can.
+            Source::Model | Source::Browser => Audience::Model,
+            Source::Exact => Audience::Browser,
+            Source::Store | Source::Rust => Audience::Server,
+        };
+        Self { source, audience, repairs: false, drops_unknown_keys: false }
     }
 }

@@ -4,47 +4,84 @@
 
 use std::collections::{HashMap, HashSet};
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use super::check::Checker;
 use super::json::{Json, JsonRef, Node};
 use super::plan::{Id, Shape};
-use super::{Options, Plan, UNLIMITED, check_json};
+use super::{Options, Plan, UNLIMITED, Written, check_json, open};
 use crate::base::issue::{Issue, Path, Segment, Tier};
+use crate::schema::Audience;
 use crate::schema::data::Built;
-use crate::{Keyword, Limits};
+use crate::{CardData, Issues, Keyword, Limits};
 
-/// Adds the issues that only the `written` value shows.
-pub(super) fn recheck(
-    plan: &Plan,
-    checked: &Json,
-    written: &Json,
-    variants: &[Built],
-    limits: &Limits,
-    issues: &mut Vec<Issue>,
-) {
-    let limits = Limits { depth: limits.depth.max(UNLIMITED.depth), ..*limits };
-    let again = check_json(plan, written.clone(), Options::EXACT, &limits);
-    let lost = again.value.iter().flat_map(|again| losses(plan, checked, again, variants));
-    let mut add = |found: &mut dyn Iterator<Item = Issue>| {
-        // One that is at or under the same place says it better.
-        let covers = |known: &Issue, new: &Issue| {
-            known.path.starts_with(&new.path)
-                && (known.keyword == new.keyword || known.tier == Tier::Hard)
+pub(super) struct Recheck<'a> {
+    pub(super) plan: &'a Plan,
+    pub(super) checked: &'a Json,
+    /// The built value's untagged enums.
+    pub(super) variants: &'a [Built],
+    pub(super) options: Options,
+    pub(super) limits: &'a Limits,
+}
+
+impl Recheck<'_> {
+    /// Adds the issues that only the built value shows.
+    pub(super) fn run<T: CardData + Serialize + DeserializeOwned>(
+        &self,
+        value: &T,
+        issues: &mut Vec<Issue>,
+    ) {
+        let write = |value: &T| Written::of(value, Audience::Server).map(|written| written.json);
+        match write(value) {
+            Ok(written) => {
+                self.compare(&written, issues);
+                // A card with only soft issues can still be drawn and stored.
+                let may_be_stored = issues.iter().all(|issue| issue.tier == Tier::Soft)
+                    && self.limits.depth <= UNLIMITED.depth;
+                let size = written.nodes.len();
+                let reopened = || Some(write(&open(written).value?).ok()?.nodes.len());
+                if may_be_stored && reopened() != Some(size) {
+                    issues.push(Issue::hard(
+                        "the card's type would not read this value back as it is",
+                    ));
+                }
+            }
+            Err(error) => issues.push(Issue::hard(error.to_string())),
+        }
+        Issues::cap(issues, self.limits.issues);
+    }
+
+    fn compare(&self, written: &Json, issues: &mut Vec<Issue>) {
+        let Self { plan, checked, variants, options, limits } = *self;
+        let limits = Limits { depth: limits.depth.max(UNLIMITED.depth), ..*limits };
+        // Server fields that are still to be filled in are not judged.
+        let options =
+            Options { audience: options.audience, drops_unknown_keys: true, ..Options::EXACT };
+        let again = check_json(plan, written.clone(), options, &limits);
+        let lost = again.value.iter().flat_map(|again| losses(plan, checked, again, variants));
+        let mut add = |found: &mut dyn Iterator<Item = Issue>| {
+            // One that is at or under the same place says it better.
+            let covers = |known: &Issue, new: &Issue| {
+                known.path.starts_with(&new.path)
+                    && (known.keyword == new.keyword || known.tier == Tier::Hard)
+            };
+            let is_new = |new: &Issue| !issues.iter().any(|known| covers(known, new));
+            let new: Vec<_> = found.take(Limits::DEFAULT.issues + 1).filter(is_new).collect();
+            issues.extend(new);
         };
-        let is_new = |new: &Issue| !issues.iter().any(|known| covers(known, new));
-        let new: Vec<_> = found.take(Limits::DEFAULT.issues + 1).filter(is_new).collect();
-        issues.extend(new);
-    };
-    add(&mut variant_issues(plan, written, variants).into_iter());
-    add(&mut again.issues.iter().cloned());
-    add(&mut { lost });
+        add(&mut variant_issues(plan, written, variants, options).into_iter());
+        add(&mut again.issues.iter().cloned());
+        add(&mut { lost });
+    }
 }
 
 /// An untagged enum's value must keep the rules of the variant that it turned out to be.
-fn variant_issues(plan: &Plan, written: &Json, variants: &[Built]) -> Vec<Issue> {
+fn variant_issues(plan: &Plan, written: &Json, variants: &[Built], options: Options) -> Vec<Issue> {
     if variants.is_empty() {
         return Vec::new();
     }
-    let mut checker = Checker::new(plan, written.clone(), Options::EXACT, &UNLIMITED);
+    let mut checker = Checker::new(plan, written.clone(), options, &UNLIMITED);
     let (mut index, mut issues) = (Index::default(), Vec::new());
     for Built { path, union, position, is_merged } in variants {
         let plan = Plan::of(union);

@@ -6,29 +6,29 @@ use bumpalo::Bump;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::stored::Behaviour;
 use super::{RegistryError, Require, Validator};
-use crate::card::answer::Acceptance;
 use crate::read::{Options, Outcome, Plan, check, read, write};
 use crate::schema::document::{self, escaped};
-use crate::schema::{CardSpec, Facet, Kinds, Node, Shape, View};
-use crate::{
-    Accepted, AnswerError, Arguments, Card, CardData, EnvelopeData, EventKind, Issue, Limits,
-};
+use crate::schema::{CardSpec, Facet, Kinds, Node, Shape, Survey, View};
+use crate::{Arguments, Card, CardData, Issue, Limits};
 
 type Read = fn(&Plan, Arguments<'_>, Options, &Limits) -> Outcome<Value>;
-type Accept = fn(&Value, &EventKind) -> Acceptance<Value>;
 
 pub(super) struct Entry {
     pub(super) card_type: String,
     pub(super) description: Option<String>,
     pub(super) strict: bool,
+    pub(super) behaviour: Behaviour,
+    /// Whether it has an answer or a check function, which a schema cannot have.
+    pub(super) has_code: bool,
     source: Source,
     requires: Vec<Require>,
     plan: OnceLock<Plan>,
 }
 
 enum Source {
-    Derived(&'static CardSpec<'static>, Read, Accept),
+    Derived(&'static CardSpec<'static>, Read),
     Document(Box<(Value, Validator)>),
 }
 
@@ -38,6 +38,8 @@ impl Entry {
             card_type: card_type.to_owned(),
             description: None,
             strict: true,
+            behaviour: Behaviour::OF_DOCUMENT,
+            has_code: false,
             source,
             requires: Vec::new(),
             plan: OnceLock::new(),
@@ -45,7 +47,13 @@ impl Entry {
     }
 
     pub(super) fn derived<C: Card>() -> Self {
-        Self::new(C::TYPE, Source::Derived(C::SPEC, read_as_json::<C>, accept_as_json::<C>))
+        let mut survey = Box::new(Survey::NEW);
+        survey.add(C::NODE);
+        Self {
+            behaviour: Behaviour::of::<C>(),
+            has_code: survey.checked || !matches!(C::Answer::NODE.shape, Shape::Never),
+            ..Self::new(C::TYPE, Source::Derived(C::SPEC, read_as_json::<C>))
+        }
     }
 
     pub(super) fn document(card_type: &str, schema: &Value) -> Result<Self, RegistryError> {
@@ -105,13 +113,6 @@ impl Entry {
         self.plan.get_or_init(|| Plan::new(self.spec(&Bump::new()).node, typed))
     }
 
-    pub(super) fn accept(&self, data: &Value, event: &EventKind) -> Acceptance<Value> {
-        match self.source {
-            Source::Derived(.., accept) => accept(data, event),
-            Source::Document(_) => Err(AnswerError::NotAnAnswer),
-        }
-    }
-
     pub(super) fn read(
         &self,
         arguments: Arguments<'_>,
@@ -120,7 +121,7 @@ impl Entry {
     ) -> Outcome<Value> {
         let plan = self.plan();
         let validator = match &self.source {
-            Source::Derived(_, read, _) => return read(plan, arguments, options, limits),
+            Source::Derived(_, read) => return read(plan, arguments, options, limits),
             Source::Document(document) => &document.1,
         };
         // The plan repairs, decodes and checks what the tree can say; the validator has the last word.
@@ -160,12 +161,8 @@ fn read_as_json<C: Card>(
     Outcome { value, issues, repairs }
 }
 
-fn accept_as_json<C: Card>(data: &Value, event: &EventKind) -> Acceptance<Value> {
-    let card = <C as EnvelopeData>::from_data(C::TYPE, data.clone())?;
-    let Accepted { answer, resolution } = card.accept_event(event)?;
-    Ok(Accepted { answer: as_json(&answer)?, resolution })
-}
-
 fn as_json(value: &(impl CardData + Serialize)) -> Result<Value, Issue> {
-    write(value).map(|json| json.root().to_value()).map_err(|error| Issue::hard(error.to_string()))
+    write(value)
+        .and_then(|json| json.root().to_exact_value())
+        .map_err(|error| Issue::hard(error.to_string()))
 }

@@ -19,6 +19,8 @@ pub enum RegistryError {
     },
     /// The registry has no card of this type.
     UnknownCard(String),
+    /// A schema would replace the derived card of this type, and its checks or its answer.
+    WouldDropChecks(String),
     /// A [`Require`](super::Require) does not fit the card, for this reason.
     BadRequirement(String),
 }
@@ -49,6 +51,11 @@ impl fmt::Display for RegistryError {
                 write!(f, "the schema cannot be used: {}", printable(reason))
             }
             Self::UnknownCard(name) => write!(f, "there is no card of type {}", excerpt(name)),
+            Self::WouldDropChecks(name) => write!(
+                f,
+                "a schema would replace the checks and the answer of the card {}: narrow that card with `require`, or leave it out with `select` first",
+                excerpt(name)
+            ),
             Self::BadRequirement(reason) => {
                 write!(f, "the requirement does not fit the card: {}", printable(reason))
             }

@@ -3,6 +3,7 @@
 mod entry;
 mod error;
 mod require;
+mod stored;
 mod subset;
 mod validator;
 
@@ -13,20 +14,21 @@ use serde_json::Value;
 
 pub use error::RegistryError;
 pub use require::Require;
+pub(crate) use stored::StoredCard;
 pub use subset::check_subset;
 pub use validator::Validator;
 
 use crate::builtin::BuiltinCard;
-use crate::card::answer::Acceptance;
-use crate::card::set::{CardBuilder, unknown_card};
+use crate::card::set::{CardBuilder, no_longer_a_card, unknown_card};
 use crate::project::{Allowance, Found, Request, schema_text};
 use crate::provider::{Budget, Provider};
 use crate::read::{Options, Outcome, Plan};
 use crate::{
-    AnswerError, Arguments, Card, CardEnvelope, CardSet, EventKind, Finding, InvalidCard, Issues,
-    Limits, Reader, StrictError, ToolList, card_type_from_tool_name,
+    AnswerError, Arguments, Card, CardEnvelope, CardSet, Finding, InvalidCard, Issues, Limits,
+    Reader, StrictError, ToolList, card_type_from_tool_name,
 };
 use entry::Entry;
+use stored::Behaviour;
 
 /// Derived cards and JSON Schema documents, side by side. It gives the same tools, envelopes and
 /// issues as a [`CardSet`], with the data as a `Value`.
@@ -53,6 +55,8 @@ use entry::Entry;
 #[derive(Default)]
 pub struct Registry {
     entries: Vec<Entry>,
+    /// Those that a set keeps readable without offering them.
+    retired: Vec<Entry>,
     allowance: Allowance,
     reader: Reader,
 }
@@ -87,16 +91,23 @@ impl Registry {
             entry.strict = !S::NON_STRICT.contains(&index);
             self.insert(entry);
         }
+        self.retired
+            .extend((0..S::RETIRED.len()).map(|index| S::build(S::TYPES.len() + index, ToEntry)));
         self.allowance.limits = S::ALLOWANCE.limits.or(self.allowance.limits);
         self.reserve(self.allowance.reserved.plus(S::ALLOWANCE.reserved))
     }
 
     /// Adds a card whose data follows a JSON Schema document, which is read as draft 2020-12.
+    ///
+    /// It cannot replace a derived card that has check functions or an answer, which would be lost.
     pub fn add_schema(
         &mut self,
         card_type: &str,
         schema: Value,
     ) -> Result<&mut Self, RegistryError> {
+        if self.find(card_type).is_some_and(|known| known.has_code) {
+            return Err(RegistryError::WouldDropChecks(card_type.to_owned()));
+        }
         self.insert(Entry::document(card_type, &schema)?);
         Ok(self)
     }
@@ -200,12 +211,14 @@ impl Registry {
         id: &str,
     ) -> Option<Result<CardEnvelope, InvalidCard>> {
         let (card_type, arguments) = (card_type_from_tool_name(name)?, arguments.into());
-        Some(self.reader.conclude(
-            self.read(card_type, arguments, self.reader.options),
-            card_type,
-            arguments,
-            id,
-        ))
+        let outcome = self.read(card_type, arguments, self.reader.options);
+        let version = self.find(card_type).map_or(1, |entry| entry.behaviour.version);
+        let mut read = self.reader.conclude(outcome, card_type, arguments, id);
+        match &mut read {
+            Ok(card) => card.version = version,
+            Err(invalid) => invalid.set_version(version),
+        }
+        Some(read)
     }
 
     /// Checks a card's data exactly, with no repairs.
@@ -223,13 +236,13 @@ impl Registry {
         self.find(card_type).map(|entry| (&*entry.card_type, entry.plan(), self.reader.limits))
     }
 
-    pub(crate) fn accept(
-        &self,
-        card_type: &str,
-        data: &Value,
-        event: &EventKind,
-    ) -> Acceptance<Value> {
-        self.find(card_type).ok_or(AnswerError::NotAnAnswer)?.accept(data, event)
+    /// For a stored card, whose type may be retired or gone.
+    pub(crate) fn behaviour(&self, card_type: &str) -> Result<Behaviour, AnswerError> {
+        let entry =
+            self.entries.iter().chain(&self.retired).find(|entry| entry.card_type == card_type);
+        entry
+            .map(|entry| entry.behaviour)
+            .ok_or_else(|| AnswerError::Outdated(no_longer_a_card(card_type).into()))
     }
 
     fn find(&self, card_type: &str) -> Option<&Entry> {

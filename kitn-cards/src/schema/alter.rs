@@ -60,6 +60,11 @@ impl Search {
     }
 
     const fn object(&mut self, object: &Object<'_>) -> bool {
+        each!(for property in object.server {
+            if property_may_alter(property, object) || self.node(property.node) {
+                return true;
+            }
+        });
         each!(for property in object.properties {
             let is_bare = matches!((property.presence, property.facets), (Presence::ByType, []));
             if (!is_bare && property_may_alter(property, object)) || self.node(property.node) {

@@ -33,6 +33,8 @@ pub enum Facet<'a> {
     Skippable,
     /// The type is meant to keep a number's digits, so one that it would round is an issue.
     Exact,
+    /// The field never leaves the server.
+    Private,
     Written(&'a Written<'a>),
 }
 
@@ -92,6 +94,7 @@ impl<'a> Facet<'a> {
                 | Self::Converted
                 | Self::Skippable
                 | Self::Exact
+                | Self::Private
                 | Self::Written(_)
         )
     }

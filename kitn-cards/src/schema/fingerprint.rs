@@ -72,6 +72,9 @@ const fn fingerprint(hash: u64, node: &Node<'_>) -> u64 {
                 let named = mix(mix_text(hash, property.name), property.presence as u64);
                 hash = mix(named, fingerprint_property(property));
             });
+            each!(for property in object.server {
+                hash = mix(mix_text(hash, property.name), fingerprint_property(property));
+            });
             mix(hash, 10 + object.closed as u64)
         }
         Shape::Optional(inner) | Shape::Nullable(inner) => fingerprint(mix(hash, 12), inner),

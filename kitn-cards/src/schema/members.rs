@@ -1,7 +1,7 @@
 //! Flattening. An object that flattens an enum or an `Option` is really a choice of objects, its
 //! *forms*; every walker gets them from here, by number.
 
-use super::{Facet, Node, Object, Presence, Property, Rule, Shape, View};
+use super::{Audience, Facet, Node, Object, Presence, Property, Rule, Shape, View};
 use crate::base::text::each;
 
 /// The members of one form of an object.
@@ -67,7 +67,12 @@ impl<'a> Members<'a> {
         Self::count(view.shape, depth + 1).saturating_add(view.option as usize)
     }
 
+    /// As a model sees them.
     pub(crate) const fn of(shape: &Shape<'a>, form: usize) -> Self {
+        Self::seen_by(shape, form, Audience::Model)
+    }
+
+    pub(crate) const fn seen_by(shape: &Shape<'a>, form: usize, audience: Audience) -> Self {
         let mut members = Self {
             direct: &[],
             gathered: [None; Members::CAPACITY],
@@ -79,12 +84,18 @@ impl<'a> Members<'a> {
             description: "",
             fault: None,
         };
-        if let Shape::Object(object @ Object { flattens: false, .. }) = shape {
+        if let Shape::Object(object @ Object { flattens: false, .. }) = shape
+            && matches!((object.server, audience), ([], _) | (_, Audience::Model))
+        {
             (members.direct, members.len) = (object.properties, object.properties.len());
             members.closed = object.closed;
             members.add_rules(object.rules);
         } else {
-            members.gather(shape, form, Gathering { closes: true, forbids: false, depth: 0 });
+            members.gather(
+                shape,
+                form,
+                Gathering { closes: true, forbids: false, depth: 0, audience },
+            );
         }
         members
     }
@@ -136,12 +147,13 @@ impl<'a> Members<'a> {
                             self.gather_part(property, form % forms, how);
                             form /= forms;
                         }
-                    } else if self.len < Members::CAPACITY {
-                        self.gathered[self.len] = Some(property);
-                        self.forbidden[self.len] = how.forbids;
-                        self.len += 1;
                     } else {
-                        self.fault = Some("flattening gives more than 256 properties");
+                        self.add(property, how);
+                    }
+                });
+                each!(for property in object.server {
+                    if property.server_audience() as u8 <= how.audience as u8 {
+                        self.add(property, how);
                     }
                 });
             }
@@ -173,6 +185,15 @@ impl<'a> Members<'a> {
             Shape::Any => self.rest = Some((Node::STRING, Node::ANY)),
             _ => self.fault = Some("only structs, maps and enums of those can be flattened"),
         }
+    }
+
+    const fn add(&mut self, property: &'a Property<'a>, how: Gathering) {
+        if self.len == Members::CAPACITY {
+            self.fault = Some("flattening gives more than 256 properties");
+            return;
+        }
+        (self.gathered[self.len], self.forbidden[self.len]) = (Some(property), how.forbids);
+        self.len += 1;
     }
 
     const fn gather_part(&mut self, property: &'a Property<'a>, form: usize, mut how: Gathering) {
@@ -219,13 +240,16 @@ pub(crate) struct Forms<'a> {
     rest: Shape<'a>,
     form: usize,
     left: usize,
+    pub(crate) audience: Audience,
 }
 
 impl<'a> Forms<'a> {
     /// `None` if there are too many.
     pub(crate) const fn of(shape: &Shape<'a>) -> Option<Self> {
         match Members::forms(shape) {
-            left @ ..=Members::MAX_FORMS => Some(Self { rest: *shape, form: 0, left }),
+            left @ ..=Members::MAX_FORMS => {
+                Some(Self { rest: *shape, form: 0, left, audience: Audience::Model })
+            }
             _ => None,
         }
     }
@@ -240,7 +264,7 @@ impl<'a> Forms<'a> {
             (self.rest, self.form) = (Shape::Union(later, exclusion), 0);
         }
         (self.form, self.left) = (self.form + 1, self.left - 1);
-        Some(Members::of(&self.rest, self.form - 1))
+        Some(Members::seen_by(&self.rest, self.form - 1, self.audience))
     }
 }
 
@@ -248,6 +272,7 @@ impl<'a> Forms<'a> {
 struct Gathering {
     closes: bool,
     forbids: bool,
+    audience: Audience,
     depth: usize,
 }
 

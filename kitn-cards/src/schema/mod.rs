@@ -31,7 +31,9 @@ pub use fingerprint::{instance, origin};
 pub(crate) use kinds::Kinds;
 pub(crate) use link::Link;
 pub(crate) use members::{Forms, Members};
-pub use node::{Condition, Exclusion, Literal, Literals, Node, Object, Presence, Rule, Shape};
+pub use node::{
+    Audience, Condition, Exclusion, Literal, Literals, Node, Object, Presence, Rule, Shape,
+};
 pub(crate) use node::{Property, Range};
 pub(crate) use survey::Survey;
 pub(crate) use view::View;

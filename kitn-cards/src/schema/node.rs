@@ -105,6 +105,16 @@ pub struct Object<'a> {
     /// Whether any property is flattened, which spares the rest a search.
     pub flattens: bool,
     pub rules: &'a [Rule<'a>],
+    /// The fields that the app fills in. They are apart, so that no walker sees them unless it asks.
+    pub server: &'a [Property<'a>],
+}
+
+/// Who a value is for. Each sees all that the ones before it do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Audience {
+    Model,
+    Browser,
+    Server,
 }
 
 #[derive(Clone, Copy)]
@@ -138,6 +148,11 @@ pub enum Presence {
 }
 
 impl Property<'_> {
+    /// The first audience that sees this server field.
+    pub(crate) const fn server_audience(&self) -> Audience {
+        if let [Facet::Private] = self.node.facets { Audience::Server } else { Audience::Browser }
+    }
+
     /// Whether serde has a default for it.
     pub(crate) const fn is_defaulted(&self) -> bool {
         matches!(self.presence, Presence::Defaulted | Presence::TypeDefault)

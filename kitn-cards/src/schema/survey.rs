@@ -95,6 +95,9 @@ impl<'a> Survey<'a> {
                         let flattened = object.flattens && property.is_flattened();
                         self.visit(property.node, flattened, depth);
                     });
+                    each!(for property in object.server {
+                        self.visit(property.node, false, depth);
+                    });
                     return;
                 }
                 Shape::Back(id) => self.named(*id),

@@ -7,12 +7,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::call::TurnKey;
 use super::delta::Emit;
 use super::failure::Failure;
 use super::fields::Fields;
 use super::limits::{KEPT_DEPTH, at_most, over, values_in, values_of};
 use super::syntax::{Syntax, syntax};
 use super::{Delta, Part, ToolCall, TurnErrorKind, TurnLimits};
+use crate::base::digest::digest;
 use crate::base::issue::excerpt;
 use crate::base::limits::is_within;
 
@@ -27,6 +29,8 @@ pub(super) struct Assembly {
     pub(super) recognized: bool,
     pub(super) ended: bool,
     pub(super) paused: bool,
+    /// A digest of the reply's start, which mostly has the reply's id and time.
+    seed: Option<u64>,
     /// The JSON values that are kept.
     values: usize,
     /// By call: how many bytes of its arguments were passed on.
@@ -39,6 +43,10 @@ pub(super) struct Assembly {
 }
 
 impl Assembly {
+    pub(super) fn note(&mut self, event: &str) {
+        self.seed.get_or_insert_with(|| digest(&[&event.as_bytes()[..event.len().min(1024)]]));
+    }
+
     pub(super) fn say(&mut self, text: &str, emit: Emit<'_>) {
         if !text.is_empty() {
             self.text.push_str(text);
@@ -73,7 +81,11 @@ impl Assembly {
         let call = &mut self.calls[position];
         if call.id.is_empty() {
             call.invented_id = id.trim().is_empty() || self.ids.contains_key(id);
-            call.id = if call.invented_id { invent_id() } else { id.to_owned() };
+            call.id = if call.invented_id {
+                format!("call_{}", unique(self.seed))
+            } else {
+                id.to_owned()
+            };
             self.ids.insert(call.id.clone(), position);
         }
     }
@@ -188,7 +200,9 @@ impl Assembly {
                 return Err(Failure::new(TurnErrorKind::BadCall, "it has no name"));
             }
         }
+        let turn = unique(self.seed);
         for call in &mut self.calls {
+            call.turn = TurnKey(Some(turn.clone()));
             if call.custom {
                 call.arguments = Value::from(call.arguments.as_str()).to_string();
             } else if let "" | "null" = call.arguments.trim_ascii() {
@@ -199,9 +213,10 @@ impl Assembly {
     }
 }
 
-/// 128 bits from keys that the operating system seeded, so that ids differ across processes too.
-fn invent_id() -> String {
+/// 128 bits from keys that the operating system seeded, so that they differ across processes too.
+/// On wasm32 those keys are the same in each instance, and only the seed differs.
+fn unique(seed: Option<u64>) -> String {
     static COUNT: AtomicUsize = AtomicUsize::new(0);
     let (keys, count) = (RandomState::new(), COUNT.fetch_add(1, Ordering::Relaxed));
-    format!("call_{:016x}{:016x}", keys.hash_one((count, 0)), keys.hash_one((count, 1)))
+    format!("{:016x}{:016x}", keys.hash_one((seed, count, 0)), keys.hash_one((seed, count, 1)))
 }

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::fields::Fields;
+use crate::card::call::CallKey;
 use crate::read::unwrap;
-use crate::{CardEnvelope, CardSet, InvalidCard};
+use crate::{CardEnvelope, CardSet, InvalidCard, Reader, ReaderContext};
 
 /// A finished call, to a card or to a tool of your own.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -18,12 +19,27 @@ pub struct ToolCall {
     pub(super) custom: bool,
     /// What sat beside the call, such as its signature.
     pub(super) rest: Fields,
+    #[serde(default)]
+    pub(super) turn: TurnKey,
+}
+
+/// Tells a call's turn from every other, even an identical one. A turn that was stored before the
+/// format had a version has none.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(super) struct TurnKey(pub(super) Option<String>);
+
+/// Turns are equal if they say the same.
+impl PartialEq for TurnKey {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl ToolCall {
     pub(super) fn blank() -> Self {
         let (id, name, arguments, rest) = Default::default();
-        Self { id, name, arguments, invented_id: false, custom: false, rest }
+        Self { id, name, arguments, invented_id: false, custom: false, rest, turn: TurnKey(None) }
     }
 
     /// The id, which is never empty and is unique in the turn.
@@ -48,14 +64,28 @@ impl ToolCall {
     }
 
     /// Reads the call as [`CardSet::from_tool_call`] does. `None` means that it is not a card's.
+    ///
+    /// The envelope remembers its call, so a thread keeps it apart from other calls of the same id.
     pub fn card<S: CardSet>(&self) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {
-        S::from_tool_call(&self.name, &self.arguments, &self.id)
+        self.card_with(&Reader::new())
+    }
+
+    /// [`card`](Self::card), with the reader's options and context.
+    pub fn card_with<S: CardSet>(
+        &self,
+        reader: &Reader<impl ReaderContext>,
+    ) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {
+        reader.tool_call(&self.name, &self.arguments, &self.id).map(|read| self.key().mark(read))
+    }
+
+    fn key(&self) -> CallKey {
+        CallKey::new(self.turn.0.as_deref(), &self.id, &self.name, &self.arguments)
     }
 
     /// [`card`](Self::card), for a registry's cards. It needs the feature `registry`.
     #[cfg(feature = "registry")]
     pub fn card_in(&self, registry: &crate::Registry) -> Option<Result<CardEnvelope, InvalidCard>> {
-        registry.tool_call(&self.name, &self.arguments, &self.id)
+        registry.tool_call(&self.name, &self.arguments, &self.id).map(|read| self.key().mark(read))
     }
 
     /// The arguments to replay. Providers refuse all but an object, so anything else is wrapped.

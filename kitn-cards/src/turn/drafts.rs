@@ -50,8 +50,18 @@ impl<'r> Drafts<'r> {
 
     /// Takes any delta, and gives what it changed if it is more of a card.
     pub fn push(&mut self, delta: Delta<'_>) -> Option<Changes<'_>> {
+        self.push_as(delta, str::to_owned)
+    }
+
+    /// `card_id` gives a new draft's id from its call's.
+    pub(crate) fn push_as(
+        &mut self,
+        delta: Delta<'_>,
+        card_id: impl FnOnce(&str) -> String,
+    ) -> Option<Changes<'_>> {
         let Delta::Arguments { call, id, name, text } = delta else { return None };
-        let card = self.cards.entry(call).or_insert_with(|| (self.start)(name, id)).as_mut()?;
+        let card =
+            self.cards.entry(call).or_insert_with(|| (self.start)(name, &card_id(id))).as_mut()?;
         let fits = text.len() <= self.room;
         self.room = self.room.saturating_sub(text.len());
         card.push(fits.then_some(text)?);

@@ -38,6 +38,7 @@ mod reader;
 mod reply;
 mod result;
 mod syntax;
+mod version;
 
 use serde::{Deserialize, Serialize};
 
@@ -57,8 +58,8 @@ use fields::Fields;
 
 /// A turn that ended well: its text, its calls, and all that the provider wants back.
 ///
-/// It serialises, so that it can be stored while the user decides. Store it on the server: it is
-/// not checked again when it is read back.
+/// It serialises with a format version, so that it can be stored while the user decides, and every
+/// later release opens it. Store it on the server: it is not checked again when it is read back.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Turn {
     provider: AnyProvider,
@@ -66,6 +67,9 @@ pub struct Turn {
     calls: Vec<ToolCall>,
     parts: Vec<Part>,
     paused: bool,
+    /// Last, for formats that write a struct as a list.
+    #[serde(default)]
+    version: version::Version,
 }
 
 /// A piece of the assistant's message, in the provider's order.

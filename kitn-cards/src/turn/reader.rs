@@ -10,6 +10,7 @@ use super::failure::Failure;
 use super::format::{self, Decode};
 use super::limits::{at_most, over};
 use super::syntax::{Syntax, syntax};
+use super::version::Version;
 use super::{AnyProvider, Delta, Turn, TurnError, TurnErrorKind, TurnLimits, TurnProvider};
 use crate::base::limits::is_within;
 use crate::{Arguments, Limits};
@@ -112,6 +113,7 @@ impl TurnReader {
             reader.count(body.len())?;
             reader.turn.limits.check_values(&body)?;
             reader.has_events = !body.is_empty();
+            reader.turn.note(&body);
             let read = reader.decoder.response(&body, &mut reader.turn);
             match Failure::of_body(if reader.turn.recognized { "" } else { &body }) {
                 Some(failure) => Err(failure),
@@ -159,6 +161,7 @@ impl TurnReader {
         if !json.trim_ascii_start().starts_with('{') {
             return Ok(());
         }
+        self.turn.note(json);
         self.decoder.event(json, &mut self.turn, emit)
     }
 
@@ -215,7 +218,9 @@ impl TurnReader {
         });
         let Assembly { text, calls, parts, paused, .. } = self.turn;
         match self.failure {
-            None => Ok(Turn { provider: self.provider, text, calls, parts, paused }),
+            None => {
+                Ok(Turn { provider: self.provider, text, calls, parts, paused, version: Version })
+            }
             Some(failure) => Err(TurnError::new(failure, text, calls)),
         }
     }

@@ -16,7 +16,7 @@ use crate::{Accepted, AnswerError, Card, CardData, EventKind, Issues};
 
 /// Ask the user to fill in a form, given as a JSON Schema.
 #[derive(Debug, Clone, PartialEq, Default, Card, Serialize, Deserialize)]
-#[card(check = usable::check_form, answer = FormAnswer, answer_with = Form::answer)]
+#[card(check = usable::check_form, answer = FormAnswer, answer_with = Form::answer, dismissible = Form::is_dismissible)]
 pub struct Form {
     /// Always `object`.
     #[serde(rename = "type")]
@@ -115,7 +115,15 @@ impl Form {
         }
     }
 
+    fn is_dismissible(&self) -> bool {
+        self.dismissible
+    }
+
     fn answer(&self, event: &EventKind) -> Result<Accepted<FormAnswer>, AnswerError> {
+        self.read_answer(event).map(Accepted::replayable)
+    }
+
+    fn read_answer(&self, event: &EventKind) -> Result<Accepted<FormAnswer>, AnswerError> {
         match event {
             EventKind::Submit { data } => {
                 Accepted::submit(FormAnswer::Submitted(self.check(data)?))

@@ -6,9 +6,9 @@ use serde_json::{Map, Value};
 
 use crate::base::rule::format::Format;
 use crate::base::text::unescape;
-use crate::read::{Source, open};
+use crate::read::read_only;
 use crate::schema::{Facet, Members, Shape, View};
-use crate::{CardData, Issues, Keyword, Limits};
+use crate::{CardData, Issues, Keyword};
 
 /// What the user submitted on a form: a value for each field that they filled in, by key.
 #[derive(Debug, Clone, PartialEq, Eq, Default, CardData, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ impl FormValues {
     ) -> Result<T, Issues> {
         let mut values = Value::Object(self.0.clone());
         complete(&mut values, &View::of(T::NODE, None), offset);
-        open((&values).into(), Source::Browser, &Limits::DEFAULT).valid()
+        read_only(&values).valid()
     }
 }
 

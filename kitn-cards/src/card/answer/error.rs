@@ -1,7 +1,7 @@
 use std::fmt;
 
 use crate::base::issue::excerpt;
-use crate::{Issue, Issues};
+use crate::{CardEnvelope, Issue, Issues};
 
 /// Why an event from the browser was refused.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -17,6 +17,12 @@ pub enum AnswerError {
     AlreadyAnswered,
     /// The card can no longer be answered.
     Expired,
+    /// The answer is for another revision than the card's. Show the user this one, which is current.
+    Stale(Box<CardEnvelope>),
+    /// The stored card no longer fits its type, for these reasons, and takes no answer.
+    Outdated(Issues),
+    /// The card offers no way to dismiss it.
+    NotDismissible,
     /// The URL to open has a scheme other than `http`, `https` or `mailto`.
     UnsafeUrl(String),
 }
@@ -49,6 +55,9 @@ impl fmt::Display for AnswerError {
             }
             Self::AlreadyAnswered => f.write_str("the card has been answered already"),
             Self::Expired => f.write_str("the card has expired"),
+            Self::Stale(_) => f.write_str("the card has changed since it was shown"),
+            Self::Outdated(issues) => write!(f, "the card is outdated: {}", issues.summary(3)),
+            Self::NotDismissible => f.write_str("the card cannot be dismissed"),
             Self::UnsafeUrl(url) => write!(f, "the URL {} is not safe to open", excerpt(url)),
         }
     }

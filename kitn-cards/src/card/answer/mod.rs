@@ -2,17 +2,21 @@
 
 mod error;
 
+use std::any::Any;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use error::AnswerError;
 
-use crate::read::{Options, Plan, Source, read, write};
+use crate::read::json::Json;
+use crate::read::{Options, Source, UNLIMITED, open, write};
 use crate::schema::Node;
+use crate::schema::data::Context;
 use crate::{
-    Card, CardData, CardEnvelope, CardEvent, CardResolution, CardSet, CheckFailure, EventKind,
-    Issue, Issues, Limits, Timestamp,
+    Card, CardData, CardEnvelope, CardEvent, CardResolution, CardSet, EnvelopeData, EventKind,
+    Issue, Issues, Limits, Reader, Timestamp,
 };
 
 /// The answer type of a card that takes none. It has no values, so a `match` can leave it out.
@@ -28,6 +32,8 @@ impl CardData for NoAnswer {
 pub struct Accepted<A> {
     pub(crate) answer: A,
     pub(crate) resolution: Option<CardResolution>,
+    /// Whether it may take the event itself, and not just the resolution, to get the answer again.
+    pub(crate) needs_event: bool,
 }
 
 impl<A> Accepted<A> {
@@ -40,6 +46,7 @@ impl<A> Accepted<A> {
                 payload,
                 at: None,
             }),
+            needs_event: true,
         }
     }
 
@@ -51,12 +58,29 @@ impl<A> Accepted<A> {
         let data = write(&answer)
             .and_then(|json| json.root().to_exact_value())
             .map_err(|error| Issue::hard(error.to_string()))?;
-        Ok(Self { answer, resolution: Some(CardResolution::Submit { data, at: None }) })
+        Ok(Self {
+            answer,
+            resolution: Some(CardResolution::Submit { data, at: None }),
+            needs_event: true,
+        })
     }
 
     /// The card stays open, as a form does after one of its extra buttons.
     pub fn open(answer: A) -> Self {
-        Self { answer, resolution: None }
+        Self { answer, resolution: None, needs_event: false }
+    }
+
+    /// Says that the card gives the same answer for the event that its resolution tells of.
+    pub(crate) fn replayable(self) -> Self {
+        Self { needs_event: false, ..self }
+    }
+
+    pub(crate) fn map<B>(self, convert: impl FnOnce(A) -> B) -> Accepted<B> {
+        Accepted {
+            answer: convert(self.answer),
+            resolution: self.resolution,
+            needs_event: self.needs_event,
+        }
     }
 
     pub(crate) fn stamped(mut self, now: Timestamp) -> Self {
@@ -85,37 +109,67 @@ impl<S: CardSet> CardEnvelope<S> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn answer(&self, event: &CardEvent) -> Result<S::Answer, AnswerError> {
-        match (&self.resolution, &event.kind) {
-            _ if event.card_id != self.id => Err(AnswerError::UnknownCard(event.card_id.clone())),
-            (Some(CardResolution::Action { .. } | CardResolution::Submit { .. }), _) => {
+        self.answer_in(event, Context::Missing)
+    }
+
+    /// [`answer`](Self::answer), for a card whose checks take the app's context.
+    pub fn answer_with(
+        &self,
+        event: &CardEvent,
+        context: &impl Any,
+    ) -> Result<S::Answer, AnswerError> {
+        self.answer_in(event, Context::Given(context))
+    }
+
+    fn answer_in(&self, event: &CardEvent, context: Context<'_>) -> Result<S::Answer, AnswerError> {
+        if event.card_id != self.id {
+            return Err(AnswerError::UnknownCard(event.card_id.clone()));
+        }
+        self.check_revision(event)?;
+        match &self.resolution {
+            Some(CardResolution::Action { .. } | CardResolution::Submit { .. }) => {
                 Err(AnswerError::AlreadyAnswered)
             }
-            (Some(CardResolution::Expired { .. }), _) => Err(AnswerError::Expired),
-            (_, kind) => self.data.accept(kind).map(|accepted| accepted.answer),
+            Some(CardResolution::Expired { .. }) => Err(AnswerError::Expired),
+            _ => S::accept_in_set(&self.data, &event.kind, context).map(|accepted| accepted.answer),
         }
     }
 }
 
-/// Reads JSON as a type that is not a card, by that type's rules.
+impl<T: EnvelopeData> CardEnvelope<T> {
+    /// An answer counts only for the revision that the user saw.
+    pub(crate) fn check_revision(&self, event: &CardEvent) -> Result<(), AnswerError> {
+        if event.revision.unwrap_or(1) == self.revision() {
+            return Ok(());
+        }
+        let current = self.untyped_copy().map_err(|error| Issue::hard(error.to_string()))?;
+        Err(AnswerError::Stale(Box::new(current)))
+    }
+}
+
+/// Reads what a browser sent as a type that is not a card, by that type's rules.
 pub(crate) fn read_data<T: CardData + Serialize + DeserializeOwned>(
     data: &Value,
+    context: Context<'_>,
 ) -> Result<T, Issues> {
-    read(Plan::of(T::NODE), data.into(), Options::of(Source::Browser), &Limits::DEFAULT).valid()
+    Reader { limits: Limits::DEFAULT, options: Options::of(Source::Browser), context }
+        .read(data.into())
+        .valid()
 }
 
 /// A custom card's answer: the data of a `submit`, which the card may then check.
-pub fn submitted<A, E>(
+pub fn submitted<A: CardData + Serialize + DeserializeOwned>(
     event: &EventKind,
-    check: impl FnOnce(&A) -> Result<(), E>,
-) -> Result<Accepted<A>, AnswerError>
-where
-    A: CardData + Serialize + DeserializeOwned,
-    E: CheckFailure,
-{
+    context: Context<'_>,
+    check: impl FnOnce(&A) -> Result<(), Vec<Issue>>,
+) -> Result<Accepted<A>, AnswerError> {
     let EventKind::Submit { data } = event else { return Err(AnswerError::NotAnAnswer) };
-    let answer = read_data(data)?;
-    check(&answer).map_err(|failure| Issues(failure.into_issues()))?;
-    Accepted::submit(answer)
+    if let Context::Recorded = context {
+        return Accepted::submit(open(Json::from_value(data, UNLIMITED.depth)?).held()?);
+    }
+    let answer = read_data(data, context)?;
+    check(&answer).map_err(Issues)?;
+    Accepted::submit(answer).map(Accepted::replayable)
 }
 
 /// What a card makes of an event.
@@ -125,10 +179,10 @@ pub type Acceptance<A> = Result<Accepted<A>, AnswerError>;
 pub fn accept_member<C: Card, A>(
     card: &C,
     event: &EventKind,
+    context: Context<'_>,
     wrap: fn(C::Answer) -> A,
 ) -> Acceptance<A> {
-    card.accept_event(event)
-        .map(|Accepted { answer, resolution }| Accepted { answer: wrap(answer), resolution })
+    C::accept_event(card, event, context).map(|accepted| accepted.map(wrap))
 }
 
 /// Serialises one variant of a set's answers.

@@ -2,6 +2,7 @@ use std::fmt;
 
 use serde_json::Value;
 
+use super::CallKey;
 use crate::base::issue::{abridged, excerpt};
 use crate::base::limits::is_within;
 use crate::read::{Outcome, unwrap};
@@ -20,6 +21,9 @@ struct Inner<T> {
     issues: Issues,
     repairs: Vec<Repair>,
     card: Option<T>,
+    call: Option<CallKey>,
+    /// For untyped data.
+    version: u32,
 }
 
 /// Text is parsed only if somebody asks for the envelope.
@@ -59,7 +63,18 @@ impl<T> InvalidCard<T> {
             issues: Issues(issues),
             repairs,
             card,
+            call: None,
+            version: 1,
         }))
+    }
+
+    #[cfg(feature = "registry")]
+    pub(crate) fn set_version(&mut self, version: u32) {
+        self.0.version = version;
+    }
+
+    pub(super) fn call_mut(&mut self) -> &mut Option<CallKey> {
+        &mut self.0.call
     }
 
     /// The type that the tool's name gave, whether or not it is on offer.
@@ -106,7 +121,8 @@ impl<T> InvalidCard<T> {
         CardEnvelope::untyped(self.card_type(), self.id(), data)
     }
 
-    /// The card after all, if every issue is soft and the type can hold what was sent.
+    /// The card after all, if every issue is soft and the type can hold what was sent. A thread takes
+    /// it, soft issues and all.
     pub fn into_card(mut self) -> Result<CardEnvelope<T>, Self>
     where
         T: EnvelopeData,
@@ -114,7 +130,11 @@ impl<T> InvalidCard<T> {
         let drawable = self.tier() == Tier::Soft;
         match self.0.card.take_if(|_| drawable) {
             Some(card) => {
-                Ok(CardEnvelope::read(&self.0.card_type, self.0.id, card, self.0.repairs))
+                let mut card =
+                    CardEnvelope::read(&self.0.card_type, self.0.id, card, self.0.repairs);
+                (card.call, card.version, card.has_soft_issues) =
+                    (self.0.call, self.0.version, true);
+                Ok(card)
             }
             None => Err(self),
         }
@@ -128,7 +148,11 @@ impl<T> InvalidCard<T> {
             }
             _ => format!("invalid card data ({}): {}", self.tier(), self.issues().summary(3)),
         };
-        CardEvent { card_id: self.id().to_owned(), kind: EventKind::Error { message } }
+        CardEvent {
+            card_id: self.id().to_owned(),
+            kind: EventKind::Error { message },
+            revision: None,
+        }
     }
 
     /// A short message for the model, as the call's result, that says what to fix.

@@ -1,17 +1,24 @@
 //! From a tool call to an envelope.
 
+mod identity;
 mod invalid;
 mod output;
 
+use std::any::Any;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub(crate) use identity::CallKey;
 pub use invalid::InvalidCard;
 
-use crate::card::read_card;
 use crate::card::set::read_member;
-use crate::read::{Options, Outcome, Source};
+use crate::read::{Options, Outcome, Plan, Source, check};
+use crate::schema::data::Context;
 use crate::{
-    Arguments, Card, CardEnvelope, CardSet, Issue, Issues, Limits, card_type_from_tool_name,
+    Arguments, Card, CardData, CardEnvelope, CardSet, Issue, Issues, Limits,
+    card_type_from_tool_name,
 };
 
 /// Reads tool calls with other than the default options.
@@ -25,9 +32,40 @@ use crate::{
 /// assert!(Reader::new().repairs(false).tool_call::<Link>("kai_link", fenced, "1").unwrap().is_err());
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Reader {
+pub struct Reader<C = ()> {
     pub(crate) limits: Limits,
     pub(crate) options: Options,
+    pub(crate) context: C,
+}
+
+/// What a [`Reader`] has for checks that take the app's context: `()`, or a reference to it.
+pub trait ReaderContext: Copy {
+    #[doc(hidden)]
+    fn as_context(&self) -> Context<'_>;
+}
+
+impl ReaderContext for () {
+    fn as_context(&self) -> Context<'_> {
+        Context::Missing
+    }
+}
+
+impl<C: Any> ReaderContext for &C {
+    fn as_context(&self) -> Context<'_> {
+        Context::Given(*self)
+    }
+}
+
+impl Reader<Context<'_>> {
+    #[inline]
+    pub(crate) fn read<T: CardData + Serialize + DeserializeOwned>(
+        &self,
+        arguments: Arguments<'_>,
+    ) -> Outcome<T> {
+        let Self { limits, options, context } = self;
+        let plan = Plan::of(T::NODE);
+        check(plan, arguments, *options, limits).typed(plan, *options, limits, *context)
+    }
 }
 
 impl Default for Reader {
@@ -42,9 +80,18 @@ impl Reader {
         Self {
             limits: Limits::DEFAULT,
             options: Options { repairs: true, ..Options::of(Source::Model) },
+            context: (),
         }
     }
 
+    /// Gives the app's context to the checks that take it: see `check_in_context` under
+    /// [`derive(Card)`](macro@crate::Card).
+    pub const fn context<C: Any>(self, context: &C) -> Reader<&C> {
+        Reader { limits: self.limits, options: self.options, context }
+    }
+}
+
+impl<C: ReaderContext> Reader<C> {
     /// Sets the limits on the input.
     #[must_use]
     pub const fn limits(self, limits: Limits) -> Self {
@@ -76,13 +123,19 @@ impl Reader {
         id: &str,
     ) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {
         let (card_type, arguments) = (card_type_from_tool_name(name)?, arguments.into());
-        let outcome = read_member(card_type, arguments, self.options, &self.limits);
+        let outcome = read_member(card_type, arguments, &self.erased());
         Some(self.conclude(outcome, card_type, arguments, id))
     }
 
     /// [`Card::validate`], with these limits.
-    pub fn validate<'a, C: Card>(&self, data: impl Into<Arguments<'a>>) -> Result<C, Issues> {
-        read_card(data.into(), Options::EXACT, &self.limits).valid()
+    pub fn validate<'a, T: Card>(&self, data: impl Into<Arguments<'a>>) -> Result<T, Issues> {
+        Reader { options: Options::EXACT, ..self.erased() }.read(data.into()).valid()
+    }
+
+    /// The same reader, in the one type that reading is compiled for.
+    #[inline]
+    pub(crate) fn erased(&self) -> Reader<Context<'_>> {
+        Reader { limits: self.limits, options: self.options, context: self.context.as_context() }
     }
 
     #[inline]

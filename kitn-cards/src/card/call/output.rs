@@ -2,7 +2,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{InvalidCard, Reader};
+use super::{InvalidCard, Reader, ReaderContext};
 use crate::base::issue::abridged;
 use crate::base::limits::too_large;
 use crate::card::set::read_member;
@@ -26,7 +26,7 @@ struct Tagged<'a> {
     data: &'a RawValue,
 }
 
-impl Reader {
+impl<C: ReaderContext> Reader<C> {
     /// Reads the text of a reply that [`output_format`](crate::output_format) asked for, as a card
     /// of this id. The text cannot show that the reply was refused or cut off;
     /// `Turn::output`, in the `turn` module, can.
@@ -36,7 +36,7 @@ impl Reader {
         id: &str,
     ) -> Result<CardEnvelope<S>, InvalidCard<S>> {
         let read = |card_type: &str, data: &str, unknown: Vec<Issue>| {
-            let mut outcome = read_member(card_type, data.into(), self.options, &self.limits);
+            let mut outcome = read_member(card_type, data.into(), &self.erased());
             if self.options.drops_unknown_keys {
                 let dropped = |Issue { path, .. }| Repair { path, kind: RepairKind::UnknownKey };
                 outcome.repairs.extend(unknown.into_iter().map(dropped));

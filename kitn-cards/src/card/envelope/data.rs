@@ -1,12 +1,11 @@
-use serde::ser::Error as _;
-use serde::{Serialize, Serializer};
-use serde_json::Value;
+use serde_json::{Error, Value};
 
-use super::part::Part;
 use crate::card::set::{CardVisitor, open_member};
 use crate::read::json::Json;
-use crate::read::write;
-use crate::{Card, CardSet, Issues};
+use crate::read::{Options, Plan, UNLIMITED, Written, check_json, open};
+use crate::schema::Audience;
+use crate::schema::data::Context;
+use crate::{Card, CardData, CardSet, Issue, Issues, Limits};
 
 /// What an envelope can hold: a [`Card`], a [`CardSet`], or `Value` for a card of any type.
 #[diagnostic::on_unimplemented(
@@ -14,74 +13,112 @@ use crate::{Card, CardSet, Issues};
     note = "it holds a `#[derive(Card)]` type, a `#[derive(CardSet)]` enum, or a `serde_json::Value`"
 )]
 pub trait EnvelopeData: Sized {
+    /// Whether the data knows its card.
     #[doc(hidden)]
-    fn own_type(&self) -> Option<&'static str>;
+    const IS_TYPED: bool;
 
     #[doc(hidden)]
-    fn serialize_data<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error>;
+    fn contract_of(data: &Self) -> Option<Contract>;
 
     #[doc(hidden)]
-    fn from_data<'a>(card_type: &str, data: impl Into<Part<'a>>) -> Result<Self, Issues>;
+    fn write_data(data: &Self, audience: Audience) -> Result<Written, Error>;
+
+    /// The issues of `json`, which is the data as the server stores it.
+    #[doc(hidden)]
+    fn issues_of(data: &Self, json: Json, context: Context<'_>) -> Vec<Issue>;
+
+    /// Also says whether the stored data has members that the type lacks.
+    #[doc(hidden)]
+    fn open_data(card_type: &str, version: u32, json: Json) -> Result<(Self, bool), Issues>;
 }
 
+/// Which card a value is.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Contract {
+    pub(crate) card_type: &'static str,
+    pub(crate) version: u32,
+    pub(crate) node: &'static crate::schema::Node<'static>,
+}
+
+const STORABLE: Limits = Limits { bytes: usize::MAX, ..Limits::DEFAULT };
+
 impl EnvelopeData for Value {
-    fn own_type(&self) -> Option<&'static str> {
+    const IS_TYPED: bool = false;
+
+    fn contract_of(_: &Self) -> Option<Contract> {
         None
     }
 
-    fn serialize_data<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.serialize(serializer)
+    fn write_data(data: &Self, _: Audience) -> Result<Written, Error> {
+        let json = Json::from_value(data, UNLIMITED.depth).map_err(serde::ser::Error::custom)?;
+        Ok(Written { json, has_private: false })
     }
 
-    fn from_data<'a>(_: &str, data: impl Into<Part<'a>>) -> Result<Self, Issues> {
-        match data.into() {
-            Part::Value(value) => Ok(value),
-            text => text.open(),
-        }
+    fn issues_of(_: &Self, json: Json, _: Context<'_>) -> Vec<Issue> {
+        check_json(Plan::of(Self::NODE), json, Options::EXACT, &STORABLE).issues
+    }
+
+    fn open_data(_: &str, _: u32, json: Json) -> Result<(Self, bool), Issues> {
+        open(json).held().map(|data| (data, false))
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: CardSet> EnvelopeData for T {
-    #[inline]
-    fn own_type(&self) -> Option<&'static str> {
-        Some(self.visit(TypeOf))
-    }
-
-    fn serialize_data<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.visit(Write).map_err(S::Error::custom)?.root().serialize(serializer)
-    }
-
-    fn from_data<'a>(card_type: &str, data: impl Into<Part<'a>>) -> Result<Self, Issues> {
-        open_member(card_type, data.into().arguments()).held()
-    }
-}
-
-pub(crate) struct Data<'a, T>(pub(crate) &'a T);
-
-impl<T: EnvelopeData> Serialize for Data<'_, T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize_data(serializer)
-    }
-}
-
-struct TypeOf;
-
-impl CardVisitor for TypeOf {
-    type Output = &'static str;
+    const IS_TYPED: bool = true;
 
     #[inline]
-    fn card<C: Card>(self, _: &C) -> &'static str {
-        C::TYPE
+    fn contract_of(data: &Self) -> Option<Contract> {
+        struct ContractOf;
+
+        impl CardVisitor for ContractOf {
+            type Output = Contract;
+
+            #[inline]
+            fn card<C: Card>(self, _: &C) -> Contract {
+                Contract { card_type: C::TYPE, version: C::VERSION, node: C::NODE }
+            }
+        }
+
+        Some(data.visit(ContractOf))
     }
-}
 
-pub(super) struct Write;
+    fn write_data(data: &Self, audience: Audience) -> Result<Written, Error> {
+        struct Write(Audience);
 
-impl CardVisitor for Write {
-    type Output = Result<Json, serde_json::Error>;
+        impl CardVisitor for Write {
+            type Output = Result<Written, Error>;
 
-    fn card<C: Card>(self, card: &C) -> Self::Output {
-        write(card)
+            fn card<C: Card>(self, card: &C) -> Self::Output {
+                Written::of(card, self.0)
+            }
+        }
+
+        data.visit(Write(audience))
+    }
+
+    fn issues_of(data: &Self, json: Json, context: Context<'_>) -> Vec<Issue> {
+        struct Check<'c>(Json, Context<'c>);
+
+        impl CardVisitor for Check<'_> {
+            type Output = Vec<Issue>;
+
+            fn card<C: Card>(self, _: &C) -> Vec<Issue> {
+                let (plan, options) =
+                    (Plan::of(C::NODE), Options { audience: Audience::Server, ..Options::EXACT });
+                check_json(plan, self.0, options, &STORABLE)
+                    .typed::<C>(plan, options, &STORABLE, self.1)
+                    .issues
+            }
+        }
+
+        data.visit(Check(json, context))
+    }
+
+    fn open_data(card_type: &str, version: u32, json: Json) -> Result<(Self, bool), Issues> {
+        let opened = open_member(card_type, version, json);
+        let has_more = !opened.repairs.is_empty();
+        opened.held().map(|data| (data, has_more))
     }
 }

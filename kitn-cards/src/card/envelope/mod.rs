@@ -1,39 +1,46 @@
 //! A card as the front end takes it.
 
 mod data;
+mod leftovers;
 mod part;
 mod resolution;
 mod timestamp;
+mod wire;
 
-use serde::de::Error as _;
-use serde::ser::SerializeStruct;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::any::Any;
+use std::sync::Arc;
+
 use serde_json::Value;
 
-pub(crate) use data::Data;
 pub use data::EnvelopeData;
-use data::Write;
-use part::Part;
+use leftovers::Leftovers;
+pub(crate) use part::Part;
 pub use resolution::CardResolution;
 pub use timestamp::Timestamp;
+pub(crate) use wire::Envelope;
 
-use crate::card::set::read_member;
-use crate::read::Options;
-use crate::schema::Node;
-use crate::{CardData, CardSet, Issue, Issues, Limits, Repair};
+use crate::card::call::CallKey;
+use crate::schema::Audience;
+use crate::schema::data::Context;
+use crate::{CardSet, Issue, Issues, Repair};
 
-/// A card with its id: `{"type", "id", "data"}`, and perhaps `"title"` and `"resolution"`.
+/// A card with its id: `{"type", "id", "data"}`, and perhaps `"title"`, `"resolution"`,
+/// `"revision"` and `"version"`.
 ///
 /// `T` is a [`Card`](crate::Card), a [`CardSet`], or `Value` for a card of any type.
 ///
 /// Serialising leaves out every field that is `None`, whatever its serde attributes, because the
 /// front end breaks on `null`. Deserialising takes whatever `T` can hold, so that what you stored
 /// always opens: call [`validate`](Self::validate) on an envelope from anywhere else.
+///
+/// It serialises as a browser is to get it, so without its [`ServerOnly`](crate::ServerOnly) values.
+/// A [`CardThread`](crate::CardThread) stores those.
 #[derive(Debug, Clone)]
 pub struct CardEnvelope<T = Value> {
     /// Empty for typed data, which knows its own.
     card_type: String,
-    /// The tool call's id. An envelope with the same id replaces this one.
+    /// The tool call's id, unless a thread found that taken. In a browser, an envelope with the
+    /// same id replaces this one.
     pub id: String,
     /// The card.
     pub data: T,
@@ -41,71 +48,94 @@ pub struct CardEnvelope<T = Value> {
     pub title: Option<String>,
     /// How the card ended, once it has.
     pub resolution: Option<CardResolution>,
+    pub(crate) revision: u32,
+    /// For untyped data.
+    pub(crate) version: u32,
+    /// The call that it came from, unless the app chose its id.
+    pub(crate) call: Option<CallKey>,
+    /// The app has chosen to draw it all the same.
+    pub(crate) has_soft_issues: bool,
+    leftovers: Option<Arc<Leftovers>>,
     repairs: Vec<Repair>,
 }
 
 impl<S: CardSet> CardEnvelope<S> {
     /// Wraps a card that the app made.
     pub fn new(id: impl Into<String>, card: S) -> Self {
-        Self {
-            card_type: String::new(),
-            id: id.into(),
-            data: card,
-            title: None,
-            resolution: None,
-            repairs: Vec::new(),
-        }
+        Self::of(String::new(), id.into(), card)
     }
 
     /// Checks a card that did not come from a tool call against all of its rules.
     pub fn validate(&self) -> Result<(), Issues> {
-        // As text, which holds any integer.
-        let data = serde_json::to_string(&Data(&self.data))
-            .map_err(|error| Issue::hard(error.to_string()))?;
-        let limits = Limits { bytes: usize::MAX, ..Limits::DEFAULT };
-        read_member::<S>(self.card_type(), (&data).into(), Options::EXACT, &limits)
-            .valid()
-            .map(drop)
+        self.validate_in(Context::Missing)
     }
 
-    /// The same envelope with its data as JSON. It fails where serialising would, and on an
-    /// integer that a `Value` cannot hold.
+    /// [`validate`](Self::validate), for a card whose checks take the app's context.
+    pub fn validate_with(&self, context: &impl Any) -> Result<(), Issues> {
+        self.validate_in(Context::Given(context))
+    }
+
+    fn validate_in(&self, context: Context<'_>) -> Result<(), Issues> {
+        let written = S::write_data(&self.data, Audience::Server)
+            .map_err(|error| Issue::hard(error.to_string()))?;
+        let issues = S::issues_of(&self.data, written.json, context);
+        if issues.is_empty() { Ok(()) } else { Err(Issues(issues)) }
+    }
+
+    /// The same envelope as a browser gets it, with its data as JSON. It fails where serialising
+    /// would, and on an integer that a `Value` cannot hold.
     pub fn to_untyped(&self) -> Result<CardEnvelope, serde_json::Error> {
-        let data = self.data.visit(Write)?.root().to_exact_value()?;
-        let untyped = CardEnvelope::untyped(self.card_type(), &self.id, data);
-        Ok(CardEnvelope {
-            title: self.title.clone(),
-            resolution: self.resolution.clone(),
-            ..untyped
-        })
+        self.untyped_copy()
     }
 }
 
 impl CardEnvelope {
     /// Wraps data of any card type, unchecked.
     pub fn untyped(card_type: impl Into<String>, id: impl Into<String>, data: Value) -> Self {
+        Self::of(card_type.into(), id.into(), data)
+    }
+}
+
+impl<T> CardEnvelope<T> {
+    #[inline]
+    fn of(card_type: String, id: String, data: T) -> Self {
         Self {
-            card_type: card_type.into(),
-            id: id.into(),
+            card_type,
+            id,
             data,
             title: None,
             resolution: None,
+            revision: 1,
+            version: 1,
+            call: None,
+            has_soft_issues: false,
+            leftovers: None,
             repairs: Vec::new(),
         }
+    }
+
+    /// Which revision of the card it is, from 1. A thread counts them, and an event names the one
+    /// that it answers.
+    pub fn revision(&self) -> u32 {
+        self.revision
     }
 }
 
 impl<T: EnvelopeData> CardEnvelope<T> {
     #[inline]
     pub(crate) fn read(card_type: &str, id: String, data: T, repairs: Vec<Repair>) -> Self {
-        let card_type =
-            if data.own_type().is_some() { String::new() } else { card_type.to_owned() };
-        Self { card_type, id, data, title: None, resolution: None, repairs }
+        let card_type = if T::IS_TYPED { String::new() } else { card_type.to_owned() };
+        Self { repairs, ..Self::of(card_type, id, data) }
     }
 
     /// The envelope's `type`, such as `"confirm"`.
     pub fn card_type(&self) -> &str {
-        self.data.own_type().unwrap_or(&self.card_type)
+        T::contract_of(&self.data).map_or(&self.card_type, |contract| contract.card_type)
+    }
+
+    /// The version of the card's contract that the data follows.
+    pub fn version(&self) -> u32 {
+        T::contract_of(&self.data).map_or(self.version, |contract| contract.version)
     }
 
     /// Sets the title.
@@ -118,67 +148,28 @@ impl<T: EnvelopeData> CardEnvelope<T> {
     pub fn repairs(&self) -> &[Repair] {
         &self.repairs
     }
+
+    pub(crate) fn untyped_copy(&self) -> Result<CardEnvelope, serde_json::Error> {
+        let data = self.data_json()?.root().to_exact_value()?;
+        Ok(CardEnvelope {
+            title: self.title.clone(),
+            resolution: self.resolution.clone(),
+            revision: self.revision,
+            version: self.version(),
+            call: self.call,
+            has_soft_issues: self.has_soft_issues,
+            ..CardEnvelope::untyped(self.card_type(), &self.id, data)
+        })
+    }
 }
 
 impl<T: PartialEq> PartialEq for CardEnvelope<T> {
     fn eq(&self, other: &Self) -> bool {
-        let Self { card_type, id, data, title, resolution, repairs: _ } = self;
+        let Self { card_type, id, data, title, resolution, revision, version, .. } = self;
         (card_type, id, data, title, resolution)
             == (&other.card_type, &other.id, &other.data, &other.title, &other.resolution)
+            && (*revision, *version) == (other.revision, other.version)
     }
 }
 
-impl<T: EnvelopeData> Serialize for CardEnvelope<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let len = 3 + usize::from(self.title.is_some()) + usize::from(self.resolution.is_some());
-        let mut envelope = serializer.serialize_struct("CardEnvelope", len)?;
-        envelope.serialize_field("type", self.card_type())?;
-        envelope.serialize_field("id", &self.id)?;
-        envelope.serialize_field("data", &Data(&self.data))?;
-        if let Some(title) = &self.title {
-            envelope.serialize_field("title", title)?;
-        }
-        if let Some(resolution) = &self.resolution {
-            envelope.serialize_field("resolution", resolution)?;
-        }
-        envelope.end()
-    }
-}
-
-/// A card for the front end to draw.
-#[derive(CardData, Deserialize)]
-#[serde(expecting = "a card envelope")]
-struct Envelope<'a> {
-    /// Which card it is, and so which schema `data` follows.
-    #[serde(rename = "type")]
-    #[card(min_length = 1)]
-    card_type: String,
-    /// An envelope with the same id replaces this one.
-    #[card(min_length = 1)]
-    id: String,
-    /// The card's own fields.
-    #[serde(borrow)]
-    #[card(as = Value)]
-    data: Part<'a>,
-    /// A heading around the card.
-    title: Option<String>,
-    #[serde(borrow)]
-    #[card(as = Option<CardResolution>)]
-    resolution: Option<Part<'a>>,
-}
-
-impl<'de, T: EnvelopeData> Deserialize<'de> for CardEnvelope<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Envelope { card_type, id, data, title, resolution } =
-            Envelope::deserialize(deserializer)?;
-        let error = |issues: Issues| D::Error::custom(issues.summary(3));
-        let data = T::from_data(&card_type, data).map_err(error)?;
-        let resolution = resolution.map(|part| part.open()).transpose().map_err(error)?;
-        let card_type = if data.own_type().is_some() { String::new() } else { card_type };
-        Ok(Self { card_type, id, data, title, resolution, repairs: Vec::new() })
-    }
-}
-
-impl CardData for CardEnvelope {
-    const NODE: &'static Node<'static> = Envelope::NODE;
-}
+impl<T: Eq> Eq for CardEnvelope<T> {}

@@ -5,39 +5,30 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{DeserializeOwned, Error, IgnoredAny, MapAccess, Visitor};
+use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use crate::read::{Arguments, Source, UNLIMITED, open};
-use crate::{CardData, Issues};
+use crate::Issue;
+use crate::read::UNLIMITED;
+use crate::read::json::Json;
 
 /// The name by which `RawValue` asks for raw text. Unlike `RawValue`, we go on as usual with a
 /// deserializer that does not know it. A test of deep stored cards pins this.
 const RAW: &str = "$serde_json::private::RawValue";
 
 /// An envelope's data or its resolution, still to be read.
-pub enum Part<'de> {
+pub(crate) enum Part<'de> {
     Text(Cow<'de, str>),
     Value(Value),
 }
 
-impl From<Value> for Part<'_> {
-    fn from(value: Value) -> Self {
-        Self::Value(value)
-    }
-}
-
 impl Part<'_> {
-    pub(super) fn arguments(&self) -> Arguments<'_> {
+    pub(crate) fn parse(&self) -> Result<Json, Issue> {
         match self {
-            Self::Text(text) => Arguments::Text(text),
-            Self::Value(value) => Arguments::Value(value),
+            Self::Text(text) => Json::parse(text, 0, UNLIMITED.depth),
+            Self::Value(value) => Json::from_value(value, UNLIMITED.depth),
         }
-    }
-
-    pub(super) fn open<T: CardData + DeserializeOwned>(&self) -> Result<T, Issues> {
-        open(self.arguments(), Source::Store, &UNLIMITED).held()
     }
 }
 

@@ -2,57 +2,57 @@
 
 use super::{CardBuilder, CardSet};
 use crate::base::issue::{Issue, excerpt};
-use crate::card::read_card;
-use crate::read::{Options, Outcome, Source, UNLIMITED, open};
-use crate::{Arguments, Card, Keyword, Limits};
+use crate::card::call::Reader;
+use crate::card::version::open_version;
+use crate::read::Outcome;
+use crate::read::json::Json;
+use crate::schema::data::Context;
+use crate::{Arguments, Card, Keyword};
 
-/// Reads the data of the set's card of this type.
+/// Reads the data of the card of this type, if the set offers it.
 #[inline]
 pub(crate) fn read_member<S: CardSet>(
     card_type: &str,
     arguments: Arguments<'_>,
-    options: Options,
-    limits: &Limits,
+    reader: &Reader<Context<'_>>,
 ) -> Outcome<S> {
-    struct Read<'a>(Arguments<'a>, Options, &'a Limits);
+    struct Read<'a, 'c>(Arguments<'a>, &'a Reader<Context<'c>>);
 
-    impl<S> CardBuilder<S> for Read<'_> {
+    impl<S> CardBuilder<S> for Read<'_, '_> {
         type Output = Outcome<S>;
 
         #[inline]
         fn card<C: Card>(self, wrap: impl FnOnce(C) -> S) -> Outcome<S> {
-            read_card(self.0, self.1, self.2).map(wrap)
+            self.1.read(self.0).map(wrap)
         }
     }
 
-    build_member(card_type, Read(arguments, options, limits))
-}
-
-/// Opens the stored data of the set's card of this type.
-pub(crate) fn open_member<S: CardSet>(card_type: &str, data: Arguments<'_>) -> Outcome<S> {
-    struct Open<'a>(Arguments<'a>);
-
-    impl<S> CardBuilder<S> for Open<'_> {
-        type Output = Outcome<S>;
-
-        #[inline]
-        fn card<C: Card>(self, wrap: impl FnOnce(C) -> S) -> Outcome<S> {
-            open(self.0, Source::Store, &UNLIMITED).map(wrap)
-        }
-    }
-
-    build_member(card_type, Open(data))
-}
-
-#[inline]
-fn build_member<S: CardSet>(
-    card_type: &str,
-    builder: impl CardBuilder<S, Output = Outcome<S>>,
-) -> Outcome<S> {
     match S::TYPES.iter().position(|known| *known == card_type) {
-        Some(index) => S::build(index, builder),
+        Some(index) => S::build(index, Read(arguments, reader)),
         None => Outcome::refused(unknown_card(card_type, &mut S::TYPES.iter().copied())),
     }
+}
+
+/// Opens the stored data of the set's card of this type, which may be retired.
+pub(crate) fn open_member<S: CardSet>(card_type: &str, version: u32, data: Json) -> Outcome<S> {
+    struct Open(u32, Json);
+
+    impl<S> CardBuilder<S> for Open {
+        type Output = Outcome<S>;
+
+        fn card<C: Card>(self, wrap: impl FnOnce(C) -> S) -> Outcome<S> {
+            open_version(self.0, self.1).map(wrap)
+        }
+    }
+
+    match S::TYPES.iter().chain(S::RETIRED).position(|known| *known == card_type) {
+        Some(index) => S::build(index, Open(version, data)),
+        None => Outcome::refused(no_longer_a_card(card_type)),
+    }
+}
+
+pub(crate) fn no_longer_a_card(card_type: &str) -> Issue {
+    Issue::of(Keyword::UnknownCard, format!("there is no card {}", excerpt(card_type)))
 }
 
 #[cold]

@@ -4,7 +4,7 @@ mod member;
 mod offer;
 
 #[cfg(feature = "registry")]
-pub(crate) use member::unknown_card;
+pub(crate) use member::{no_longer_a_card, unknown_card};
 pub(crate) use member::{open_member, read_member};
 pub use offer::{layout, output_format, relaxations, tool_json, tools};
 
@@ -12,6 +12,7 @@ use crate::card::answer::Acceptance;
 use crate::project::{Allowance, Blamed, Projects, Verdict};
 use crate::provider::Provider;
 use crate::schema::CardSpec;
+use crate::schema::data::Context;
 use crate::{Arguments, Card, CardEnvelope, EventKind, InvalidCard, Reader};
 
 /// The cards that an app offers. Derive it on an enum with one card in each variant.
@@ -20,7 +21,7 @@ use crate::{Arguments, Card, CardEnvelope, EventKind, InvalidCard, Reader};
     note = "add `#[derive(Card)]` to a card, or `#[derive(CardSet)]` to an enum of cards"
 )]
 pub trait CardSet: Sized {
-    /// The type of each card, in order.
+    /// The type of each card that is on offer, in order.
     const TYPES: &'static [&'static str];
 
     /// A card's own answer type or, for an enum, the enum of answers that the derive makes:
@@ -28,7 +29,15 @@ pub trait CardSet: Sized {
     type Answer: serde::Serialize;
 
     #[doc(hidden)]
-    fn accept(&self, event: &EventKind) -> Acceptance<Self::Answer>;
+    fn accept_in_set(
+        card: &Self,
+        event: &EventKind,
+        context: Context<'_>,
+    ) -> Acceptance<Self::Answer>;
+
+    /// The types of the cards that are kept readable but not offered. They follow the others.
+    #[doc(hidden)]
+    const RETIRED: &'static [&'static str] = &[];
 
     #[doc(hidden)]
     const CARDS: &'static [&'static CardSpec<'static>];
@@ -46,7 +55,7 @@ pub trait CardSet: Sized {
     #[doc(hidden)]
     type Blame<V: Verdict>: Blamed<V>;
 
-    /// Builds the card at this position, which is below the length of `TYPES`.
+    /// Builds the card at this position, which is one of `TYPES` and then `RETIRED`.
     #[doc(hidden)]
     fn build<B: CardBuilder<Self>>(index: usize, builder: B) -> B::Output;
 
@@ -91,8 +100,12 @@ impl<C: Card> CardSet for C {
     type Blame<V: Verdict> = <C as Card>::Blame<V>;
     type Answer = <C as Card>::Answer;
 
-    fn accept(&self, event: &EventKind) -> Acceptance<<C as Card>::Answer> {
-        self.accept_event(event)
+    fn accept_in_set(
+        card: &Self,
+        event: &EventKind,
+        context: Context<'_>,
+    ) -> Acceptance<<C as Card>::Answer> {
+        C::accept_event(card, event, context)
     }
 
     fn build<B: CardBuilder<Self>>(_: usize, builder: B) -> B::Output {

@@ -1,13 +1,21 @@
 //! What the browser's events do to a thread.
 
+use std::any::Any;
 use std::time::SystemTime;
 
 use serde_json::Value;
 
-use super::{CardThread, expired, is_final};
+use super::entry::Entry;
+use super::{CardThread, expired};
 use crate::base::rule::url::split_scheme;
 use crate::card::answer::Acceptance;
-use crate::{AnswerError, CardEnvelope, CardEvent, CardResolution, CardSet, EventKind, OpenTarget};
+use crate::card::set::CardVisitor;
+use crate::read::{UNLIMITED, open, write};
+use crate::schema::data::Context;
+use crate::{
+    AnswerError, Card, CardEnvelope, CardEvent, CardResolution, CardSet, EnvelopeData, EventKind,
+    OpenTarget,
+};
 
 /// What [`CardThread::apply`] made of an event.
 #[derive(Debug, Clone, PartialEq)]
@@ -39,44 +47,122 @@ pub enum Applied<A> {
     Unchanged,
 }
 
+/// What only a card's type can say of an event.
+pub(super) trait Judge<S> {
+    type Answer;
+
+    fn accept(
+        &self,
+        card: &CardEnvelope<S>,
+        entry: &Entry<S>,
+        event: &EventKind,
+        context: Context<'_>,
+    ) -> Acceptance<Self::Answer>;
+
+    fn may_be_dismissed(
+        &self,
+        card: &CardEnvelope<S>,
+        entry: &Entry<S>,
+    ) -> Result<bool, AnswerError>;
+}
+
+/// The cards' own types.
+struct Typed;
+
+impl<S: CardSet> Judge<S> for Typed {
+    type Answer = S::Answer;
+
+    fn accept(
+        &self,
+        card: &CardEnvelope<S>,
+        _: &Entry<S>,
+        event: &EventKind,
+        context: Context<'_>,
+    ) -> Acceptance<S::Answer> {
+        S::accept_in_set(&card.data, event, context)
+    }
+
+    fn may_be_dismissed(&self, card: &CardEnvelope<S>, _: &Entry<S>) -> Result<bool, AnswerError> {
+        Ok(card.data.visit(Self))
+    }
+}
+
+impl CardVisitor for Typed {
+    type Output = bool;
+
+    fn card<C: Card>(self, card: &C) -> bool {
+        C::may_be_dismissed(card)
+    }
+}
+
 impl<S: CardSet> CardThread<S> {
     /// Checks an event from the browser against its card, and records what it does.
+    ///
+    /// # Errors
+    ///
+    /// If the event is not one that the card, as it is now, could have sent. Nothing changes then.
     pub fn apply(
         &mut self,
         event: &CardEvent,
         now: SystemTime,
     ) -> Result<Applied<S::Answer>, AnswerError> {
-        self.apply_by(event, now, |card| card.data.accept(&event.kind))
+        self.apply_by(&Typed, event, now, Context::Missing)
     }
-}
 
-#[cfg(feature = "registry")]
-impl CardThread {
-    /// [`apply`](Self::apply), for a registry's cards. It needs the feature `registry`.
+    /// [`apply`](Self::apply), for a card whose checks take the app's context.
+    pub fn apply_with(
+        &mut self,
+        event: &CardEvent,
+        now: SystemTime,
+        context: &impl Any,
+    ) -> Result<Applied<S::Answer>, AnswerError> {
+        self.apply_by(&Typed, event, now, Context::Given(context))
+    }
+
+    /// The answer that a card has recorded, as [`apply`](Self::apply) gave it, also after a restart.
+    /// A `check_answer` does not run again.
     ///
-    /// A card that was added as a JSON Schema has no answer type, and so takes no answer.
-    pub fn apply_in(
-        &mut self,
-        registry: &crate::Registry,
-        event: &CardEvent,
-        now: SystemTime,
-    ) -> Result<Applied<Value>, AnswerError> {
-        self.apply_by(event, now, |card| registry.accept(card.card_type(), &card.data, &event.kind))
+    /// # Errors
+    ///
+    /// If there is no such card, or the card or its answer no longer fits its type.
+    pub fn answer(&self, card_id: &str) -> Result<Option<S::Answer>, AnswerError> {
+        self.answer_by(&Typed, card_id)
     }
 }
 
-impl<S> CardThread<S> {
-    fn apply_by<A>(
+impl<S> Entry<S> {
+    fn current(&self) -> Result<&CardEnvelope<S>, AnswerError> {
+        self.card.as_ref().map_err(|outdated| AnswerError::Outdated(outdated.issues.clone()))
+    }
+}
+
+impl<S: EnvelopeData> CardThread<S> {
+    pub(super) fn answer_by<J: Judge<S>>(
+        &self,
+        judge: &J,
+        card_id: &str,
+    ) -> Result<Option<J::Answer>, AnswerError> {
+        let entry =
+            self.cards.get(card_id).ok_or_else(|| AnswerError::UnknownCard(card_id.to_owned()))?;
+        let Some(event) = entry.event.as_deref().cloned().or_else(|| event_of(entry.resolution()?))
+        else {
+            return Ok(None);
+        };
+        Ok(Some(judge.accept(entry.current()?, entry, &event, Context::Recorded)?.answer))
+    }
+
+    pub(super) fn apply_by<J: Judge<S>>(
         &mut self,
+        judge: &J,
         event: &CardEvent,
         now: SystemTime,
-        accept: impl FnOnce(&CardEnvelope<S>) -> Acceptance<A>,
-    ) -> Result<Applied<A>, AnswerError> {
-        let card = self
+        context: Context<'_>,
+    ) -> Result<Applied<J::Answer>, AnswerError> {
+        let entry = self
             .cards
             .get_mut(&event.card_id)
             .ok_or_else(|| AnswerError::UnknownCard(event.card_id.clone()))?;
-        let (dismissed, stale) = match &card.resolution {
+        let (is_dismissed, is_overdue) = match entry.resolution() {
             Some(CardResolution::Dismissed { at }) => {
                 let age = at.as_ref().and_then(|at| now.duration_since(at.to_system_time()?).ok());
                 (true, age.zip(self.stale_after).is_some_and(|(age, limit)| age >= limit))
@@ -84,31 +170,38 @@ impl<S> CardThread<S> {
             _ => (false, false),
         };
         let (resolution, applied) = match &event.kind {
-            EventKind::Open { url, target } => return open(url, target.unwrap_or_default()),
+            EventKind::Open { url, target } => return open_url(url, target.unwrap_or_default()),
             EventKind::SendPrompt { text, context, .. } => {
                 return Ok(Applied::Compose { text: text.clone(), context: context.clone() });
             }
-            EventKind::Dismiss if card.resolution.is_none() => {
+            EventKind::Dismiss if entry.resolution().is_none() => {
+                if !judge.may_be_dismissed(entry.current()?, entry)? {
+                    return Err(AnswerError::NotDismissible);
+                }
                 (Some(CardResolution::Dismissed { at: Some(now.into()) }), Applied::Dismissed)
             }
-            EventKind::Reopen if stale => (Some(expired(Some("stale"), now)), Applied::Expired),
-            EventKind::Reopen if dismissed => (None, Applied::Reopened),
-            EventKind::Action { .. } | EventKind::Submit { .. } if stale => {
+            EventKind::Reopen if is_overdue => {
+                (Some(expired(Some("stale"), now)), Applied::Expired)
+            }
+            EventKind::Reopen if is_dismissed => (None, Applied::Reopened),
+            EventKind::Action { .. } | EventKind::Submit { .. } if is_overdue => {
                 return Err(AnswerError::Expired);
             }
             // The front end's undo reopens a card without an event, so a dismissed card can be answered.
             EventKind::Action { .. } | EventKind::Submit { .. } => {
-                let accepted = accept(card);
-                return record(card, accepted, now);
+                let card = entry.current()?;
+                card.check_revision(event)?;
+                let accepted = judge.accept(card, entry, &event.kind, context);
+                return record(entry, &event.kind, accepted, now);
             }
             _ => return Ok(Applied::Unchanged),
         };
-        card.resolution = resolution;
+        entry.set_resolution(resolution);
         Ok(applied)
     }
 }
 
-fn open<A>(url: &str, target: OpenTarget) -> Result<Applied<A>, AnswerError> {
+fn open_url<A>(url: &str, target: OpenTarget) -> Result<Applied<A>, AnswerError> {
     match split_scheme(url) {
         Some((scheme, _)) if !matches!(&*scheme, "http" | "https" | "mailto") => {
             Err(AnswerError::UnsafeUrl(url.to_owned()))
@@ -117,27 +210,40 @@ fn open<A>(url: &str, target: OpenTarget) -> Result<Applied<A>, AnswerError> {
     }
 }
 
+/// The event that a resolution tells of, if it is an answer.
+fn event_of(resolution: &CardResolution) -> Option<EventKind> {
+    match resolution.clone() {
+        CardResolution::Action { action, payload, .. } => {
+            Some(EventKind::Action { action, payload })
+        }
+        CardResolution::Submit { data, .. } => Some(EventKind::Submit { data }),
+        _ => None,
+    }
+}
+
 fn record<S, A>(
-    card: &mut CardEnvelope<S>,
+    entry: &mut Entry<S>,
+    event: &EventKind,
     accepted: Acceptance<A>,
     now: SystemTime,
 ) -> Result<Applied<A>, AnswerError> {
-    use CardResolution::{Action, Expired, Submit};
-    if !is_final(card) {
-        let accepted = accepted?.stamped(now.into());
-        card.resolution = accepted.resolution;
-        return Ok(Applied::Answered(accepted.answer));
+    if let Some(CardResolution::Expired { .. }) = entry.resolution() {
+        return Err(AnswerError::Expired);
     }
-    // The front end forgets an answer when it remounts a card, so the same one often comes twice.
-    match (&card.resolution, accepted.ok().and_then(|accepted| accepted.resolution)) {
-        (Some(Expired { .. }), _) => Err(AnswerError::Expired),
-        (Some(Submit { data: known, .. }), Some(Submit { data, .. })) if *known == data => {
-            Ok(Applied::Unchanged)
-        }
-        (
-            Some(Action { action: known, payload: known_payload, .. }),
-            Some(Action { action, payload, .. }),
-        ) if (known, known_payload) == (&action, &payload) => Ok(Applied::Unchanged),
-        _ => Err(AnswerError::AlreadyAnswered),
+    if entry.is_final() {
+        // The front end forgets an answer when it remounts a card, so the same one often comes twice.
+        let again = accepted.ok().and_then(|accepted| event_of(&accepted.resolution?));
+        let is_same = again == entry.resolution().and_then(event_of);
+        return if is_same { Ok(Applied::Unchanged) } else { Err(AnswerError::AlreadyAnswered) };
     }
+    let accepted = accepted?.stamped(now.into());
+    if accepted.needs_event
+        && accepted.resolution.as_ref().and_then(event_of).is_some_and(|own| own != *event)
+    {
+        let json = write(event).map_err(|error| crate::Issue::hard(error.to_string()))?;
+        json.check_depth(UNLIMITED.depth)?;
+        entry.event = Some(open(json).held()?);
+    }
+    entry.set_resolution(accepted.resolution);
+    Ok(Applied::Answered(accepted.answer))
 }

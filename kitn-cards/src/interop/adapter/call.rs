@@ -4,10 +4,12 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
+use crate::base::limits::is_within;
+use crate::card::call::CallKey;
 use crate::read::Outcome;
 use crate::{
     Arguments, CardEnvelope, CardSet, EnvelopeData, InvalidCard, Issue, Keyword, Reader,
-    card_type_from_tool_name,
+    ReaderContext, card_type_from_tool_name,
 };
 
 type Read<T> = Option<Result<CardEnvelope<T>, InvalidCard<T>>>;
@@ -15,6 +17,10 @@ type Read<T> = Option<Result<CardEnvelope<T>, InvalidCard<T>>>;
 /// A tool call in a client's own type. Import the trait, and call [`card`](Self::card).
 ///
 /// Arguments that were cut off give an [`InvalidCard`], whatever the client salvaged from them.
+///
+/// A thread keeps apart two calls that share an id. A client says nothing of a call's turn, so calls
+/// with the same id, name and arguments are one card until you say otherwise with
+/// [`CardEnvelope::in_turn`].
 pub trait ClientCall: Sealed {
     /// Reads the call as [`CardSet::from_tool_call`] does. `None` means that it is not a card's.
     fn card<S: CardSet>(&self) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {
@@ -24,7 +30,7 @@ pub trait ClientCall: Sealed {
     /// [`card`](Self::card), with the reader's options.
     fn card_with<S: CardSet>(
         &self,
-        reader: &Reader,
+        reader: &Reader<impl ReaderContext>,
     ) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {
         self.parts()?.read(reader, |name, arguments, id| reader.tool_call(name, arguments, id))
     }
@@ -67,7 +73,7 @@ mod sealed {
 impl Parts<'_> {
     fn read<T: EnvelopeData>(
         &self,
-        reader: &Reader,
+        reader: &Reader<impl ReaderContext>,
         tool_call: impl FnOnce(&str, Arguments<'_>, &str) -> Read<T>,
     ) -> Read<T> {
         let arguments = match self.sent {
@@ -79,10 +85,18 @@ impl Parts<'_> {
             Sent::Text(text) | Sent::Doubtful(text) => Arguments::Text(text),
             Sent::Value(ref value) => Arguments::Value(value),
         };
-        tool_call(self.name, arguments, &self.id)
+        let read = tool_call(self.name, arguments, &self.id)?;
+        let text = match arguments {
+            Arguments::Text(text) => Cow::Borrowed(text),
+            Arguments::Value(value) if read.is_ok() || is_within(value, reader.limits.depth) => {
+                value.to_string().into()
+            }
+            _ => Cow::default(),
+        };
+        Some(CallKey::new(None, &self.id, self.name, &text).mark(read))
     }
 
-    fn cut_off<T: EnvelopeData>(&self, reader: &Reader, text: &str) -> Read<T> {
+    fn cut_off<T: EnvelopeData>(&self, reader: &Reader<impl ReaderContext>, text: &str) -> Read<T> {
         let card_type = card_type_from_tool_name(self.name)?;
         let issue = Issue::of(Keyword::Syntax, "the call was cut off before it ended");
         Some(reader.conclude(Outcome::refused(issue), card_type, text.into(), &self.id))

@@ -84,7 +84,8 @@ fn files<S: CardSet>() -> io::Result<Vec<(String, String)>> {
         }
     }
 
-    let cards: Vec<_> = (0..S::TYPES.len()).map(|index| S::build(index, Export)).collect();
+    let cards: Vec<_> =
+        (0..S::TYPES.len() + S::RETIRED.len()).map(|index| S::build(index, Export)).collect();
     let mut schemas = vec![
         ("card-envelope".to_owned(), schema::<CardEnvelope>()),
         ("card-event".to_owned(), schema::<CardEvent>()),

@@ -42,7 +42,7 @@ impl<'p> Checker<'p> {
             }
             let after = key + 1 + value.size();
             match (field, plan.rest) {
-                (Some(field), _) => self.field(field, member[0], key + 1, &mut seen),
+                (Some(field), _) => self.field(plan, field, member[0], key + 1, &mut seen),
                 (None, Rest::Map(map)) if plan.fields.is_empty() => {
                     self.map_member(map, key, &mut seen)
                 }
@@ -72,7 +72,7 @@ impl<'p> Checker<'p> {
         match (plan.find(self.text(key)), plan.rest) {
             (Some((field, _)), _) => {
                 let name = Node::String(self.out.text.push(&field.name.text));
-                self.field(field, name, key + 1, seen);
+                self.field(plan, field, name, key + 1, seen);
             }
             (None, Rest::Map(map)) => self.map_member(map, key, seen),
             (None, _) => seen.len += usize::from(self.unknown(plan, key)),
@@ -86,7 +86,17 @@ impl<'p> Checker<'p> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn field(&mut self, field: &'p Field, name: Node, at: usize, seen: &mut Seen) {
+    fn field(
+        &mut self,
+        plan: &ObjectPlan,
+        field: &'p Field,
+        name: Node,
+        at: usize,
+        seen: &mut Seen,
+    ) {
+        if field.audience > self.options.audience {
+            return self.server_field(plan, at - 1);
+        }
         let (mark, node) = (self.log.mark(), self.input[at]);
         if seen.given.has(field.position) || seen.nulled.has(field.position) {
             self.log.refuse(Keyword::Syntax, &|| "is given twice, under two of its names".into());
@@ -105,6 +115,19 @@ impl<'p> Checker<'p> {
             seen.len += 1;
         }
         self.log.place(mark, || field.name.segment());
+    }
+
+    /// A server field that this source may not set. It never reaches serde.
+    #[cold]
+    fn server_field(&mut self, plan: &ObjectPlan, key: usize) {
+        let (mark, name) = (self.log.mark(), self.out.text.of(self.input[key]));
+        match self.input[key + 1].kind() {
+            Kinds::NULL => return,
+            _ if self.options.drops_unknown_keys => self.log.repair(RepairKind::UnknownKey),
+            _ => self.log.report(Keyword::AdditionalProperties, &|| plan.unknown_key(name)),
+        }
+        self.log.score.server_keys += 1;
+        self.place_under_key(mark, key);
     }
 
     #[cold]
@@ -144,6 +167,7 @@ impl<'p> Checker<'p> {
         let mut stays = !self.plan.typed || self.options.source == Source::Rust;
         match (plan.rest, value) {
             (_, Node::None) => stays = false,
+            _ if self.options.source == Source::Store => self.log.repair(RepairKind::UnknownKey),
             (Rest::Open, _) if !is_refused => {}
             (Rest::Open, _) if self.options.drops_unknown_keys => {
                 self.log.repair(RepairKind::UnknownKey);

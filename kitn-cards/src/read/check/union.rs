@@ -141,9 +141,13 @@ impl<'p> Checker<'p> {
                 exact = Some(position);
                 break;
             }
+            // serde would give a later variant's member of that name to this one's server field.
+            let is_buildable = now.unbuildable == before.unbuildable;
+            let is_final = union.untagged && is_buildable && now.server_keys > before.server_keys;
             let (mismatches, known) =
                 (now.mismatches - before.mismatches, now.known - before.known);
             let distance = (
+                !is_final,
                 issues > 0,
                 mismatches,
                 issues == 0 && unknown > 0,
@@ -157,6 +161,9 @@ impl<'p> Checker<'p> {
             self.log.undo(mark, before);
             self.budget.undo(&budget);
             self.spend(Cost::Trials, self.input[at].size());
+            if is_final {
+                break;
+            }
         }
         self.log.trying = trying;
         let position = exact.or(failed.iter().min().map(|(_, position, _)| *position)).unwrap_or(0);

@@ -11,7 +11,7 @@ use crate::read::check::Checker;
 use crate::read::json::Json;
 use crate::read::plan::{ArrayPlan, Id, MapPlan, ObjectPlan, Rest, Selector, Shape};
 use crate::read::{Options, Outcome, Plan, Source};
-use crate::schema::{Kinds, wire};
+use crate::schema::{Audience, Kinds, wire};
 
 /// How far into an object its first member is waited for, to see what the object is.
 const LOOKAHEAD: usize = 256;
@@ -289,7 +289,8 @@ impl<'p> Parser<'p> {
     fn checked(&self, id: Id, json: &str) -> Option<Value> {
         let depth = self.limits.depth.saturating_sub(self.frames.len());
         let limits = Limits { depth, ..self.limits };
-        let options = Options { source: Source::Model, repairs: true, drops_unknown_keys: true };
+        let options =
+            Options { repairs: true, drops_unknown_keys: true, ..Options::of(Source::Model) };
         let (json, mut outcome) = (Json::parse(json, 0, depth).ok()?, Outcome::default());
         Checker::new(self.plan, json, options, &limits).run(id, &mut outcome);
         let value = outcome.valid().ok()?.root().to_value();
@@ -312,6 +313,9 @@ impl<'p> Parser<'p> {
                 (Purpose::Streamed(value), self.key.take())
             }
             Frame::Object(object, unique) => match (object.find(&key), object.rest) {
+                (Some((field, _)), _) if field.audience > Audience::Model => {
+                    (Purpose::Skipped, None)
+                }
                 (Some((field, _)), _) => {
                     let name = field.name.text.to_string();
                     let purpose =

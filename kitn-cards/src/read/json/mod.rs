@@ -18,7 +18,7 @@ use crate::schema::Kinds;
 
 /// One value. Its nodes are in document order: a container, then its items, or its keys and values.
 #[derive(Clone, Default)]
-pub(crate) struct Json {
+pub struct Json {
     pub(crate) nodes: Vec<Node>,
     pub(crate) text: Strings,
 }
@@ -188,6 +188,21 @@ impl Json {
             ..Strings::MAX => Ok(()),
             _ => Err(Issue::of(Keyword::Limit, "the JSON is over 2 GiB")),
         }
+    }
+
+    /// For nodes that were written, and so met no limit on the way.
+    pub(crate) fn check_depth(&self, limit: usize) -> Result<(), Issue> {
+        let mut ends = Vec::new();
+        for (at, node) in self.nodes.iter().enumerate() {
+            if let Node::Array { size, .. } | Node::Object { size, .. } = node {
+                while ends.pop_if(|end| *end <= at).is_some() {}
+                ends.push(at + *size as usize);
+                if ends.len() > limit {
+                    return Err(crate::base::limits::too_deep(limit));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The path of the node at `target`.

@@ -6,6 +6,7 @@ use serde_json::{Map, Number, Value};
 use super::{Json, JsonRef, Node};
 use crate::base::issue::Issue;
 use crate::base::limits::too_deep;
+use crate::base::rule::is_exact;
 
 impl Json {
     pub(crate) fn from_value(value: &Value, max_depth: usize) -> Result<Self, Issue> {
@@ -65,7 +66,7 @@ impl JsonRef<'_> {
             Node::Bool(value) => value.into(),
             Node::Integer(integer) => integer.into(),
             Node::Float(float) => float.into(),
-            Node::Digits(_) => self.text().parse().map_or(Value::Null, Value::Number),
+            Node::Digits(_) => to_number(self.text()).map_or(Value::Null, Value::Number),
             Node::String(_) | Node::Field(_) => self.text().into(),
             Node::Array { len, .. } => {
                 let mut items = Vec::with_capacity(len as usize);
@@ -113,6 +114,14 @@ fn serialize_digits<S: Serializer>(digits: &str, serializer: S) -> Result<S::Ok,
         (Ok(integer), ..) => serializer.serialize_u64(integer),
         (_, Ok(integer), _) => serializer.serialize_i128(integer),
         (.., Ok(integer)) => serializer.serialize_u128(integer),
-        _ => digits.parse::<Number>().map_err(S::Error::custom)?.serialize(serializer),
+        _ => to_number(digits)
+            .ok_or_else(|| S::Error::custom("a number is too large"))?
+            .serialize(serializer),
     }
+}
+
+/// serde_json's own parsing of a float can be off in the last digit.
+fn to_number(digits: &str) -> Option<Number> {
+    let is_float = |float: &f64| digits.contains(['.', 'e', 'E']) && is_exact(digits, *float);
+    digits.parse().ok().filter(is_float).and_then(Number::from_f64).or_else(|| digits.parse().ok())
 }

@@ -6,19 +6,23 @@ use serde_json::Error;
 
 use super::{Json, Node, Parser};
 use crate::read::SERDE_JSON_PRIVATE;
+use crate::schema::data::{SERVER_ONLY, reveal};
 
 pub(crate) struct Writer {
     pub(crate) json: Json,
     /// Whether any node is [`Node::None`].
     pub(crate) has_none: bool,
+    /// Whether a `ServerOnly` value was met, and whether such values are written.
+    pub(crate) has_private: bool,
+    writes_private: bool,
 }
 
 type Written = Result<(), Error>;
 type Name = &'static str;
 
 impl Writer {
-    pub(crate) fn new() -> Self {
-        Self { json: Json::with_room(0), has_none: false }
+    pub(crate) fn new(writes_private: bool) -> Self {
+        Self { json: Json::with_room(0), has_none: false, has_private: false, writes_private }
     }
 
     fn push(&mut self, node: Node) -> Written {
@@ -151,8 +155,13 @@ impl<'w> Serializer for &'w mut Writer {
         self.serialize_str(variant)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Written {
-        self.wrapped(value)
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: Name, value: &T) -> Written {
+        if name != SERVER_ONLY {
+            return self.wrapped(value);
+        }
+        self.has_private = true;
+        self.writes_private.then(reveal);
+        value.serialize(self)
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(

@@ -11,7 +11,8 @@ use crate::base::rule::format::Format;
 use crate::base::rule::{Content, Num, NumberRules, Pattern, StringRules, url};
 use crate::base::text::unescape;
 use crate::schema::{
-    self, Exclusion, Facet, Kinds, Members, Node, Number, Presence, Property, Rule, Survey, View,
+    self, Audience, Exclusion, Facet, Kinds, Members, Node, Number, Presence, Property, Rule,
+    Survey, View,
 };
 
 impl Plan {
@@ -47,6 +48,7 @@ impl Plan {
                 object
                     .fields
                     .iter_mut()
+                    .filter(|field| field.audience == Audience::Model)
                     .for_each(|field| field.glance = glances[field.value.0 as usize].clone());
             }
         }
@@ -203,11 +205,11 @@ impl<'a> Builder<'a, '_> {
                 Shape::Object(ObjectPlan { rest, min, max, ..ObjectPlan::default() })
             }
             schema::Shape::Object(_) if Members::forms(view.shape) == 1 => {
-                Shape::Object(self.object(&Members::of(view.shape, 0)))
+                Shape::Object(self.object(view.shape, 0))
             }
             schema::Shape::Object(_) => {
                 let forms = (0..Members::forms(view.shape).min(Members::MAX_FORMS)).map(|form| {
-                    let object = self.object(&Members::of(view.shape, form));
+                    let object = self.object(view.shape, form);
                     self.plan.push(Shape::Object(object), Kinds::OBJECT)
                 });
                 Shape::Union(UnionPlan::new(forms.collect(), false))
@@ -220,11 +222,18 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    fn object(&mut self, members: &Members<'a>) -> ObjectPlan {
+    fn object(&mut self, shape: &schema::Shape<'a>, form: usize) -> ObjectPlan {
+        let (members, offered) =
+            (Members::seen_by(shape, form, Audience::Server), Members::of(shape, form));
         let mut object = ObjectPlan { max: usize::MAX, ..ObjectPlan::default() };
         for index in 0..members.len() {
             let (property, position) = (members.property(index), object.fields.len());
             let mut field = self.field(property, position);
+            if members.len() > offered.len()
+                && !(0..offered.len()).any(|at| offered.property(at).name == property.name)
+            {
+                field.audience = property.server_audience();
+            }
             if members.is_forbidden(index) {
                 let is_known = |own: &Field| own.name.text == field.name.text;
                 if members.named(property.name).is_some() || object.fields.iter().any(is_known) {
@@ -282,6 +291,7 @@ impl<'a> Builder<'a, '_> {
         let (name, value) = (name(property.name, property.aliases), self.id(view));
         Field {
             glance: Glance::NOTHING,
+            audience: Audience::Model,
             name,
             position,
             value,

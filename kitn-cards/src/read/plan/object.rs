@@ -1,5 +1,6 @@
 use super::{Allowed, Glance, Id, Name, Names, Spelling};
-use crate::base::issue::nearest;
+use crate::base::issue::{nearest, one_of};
+use crate::schema::Audience;
 
 /// An object or a map.
 #[derive(Default)]
@@ -27,9 +28,11 @@ impl ObjectPlan {
 
     /// What to say about a key that is not a field's.
     pub(crate) fn unknown_key(&self, key: &str) -> String {
-        let keys = &self.names.listed;
-        match nearest(key, self.names.iter().map(|name| &*name.text)) {
-            _ if self.fields.is_empty() => "is not allowed: the object takes no fields".to_owned(),
+        let offered = self.fields.iter().filter(|field| field.audience == Audience::Model);
+        let names: Vec<_> = offered.map(|field| &*field.name.text).collect();
+        let keys = one_of(names.iter().map(|name| format!("{name:?}")));
+        match nearest(key, names.iter().copied()) {
+            _ if names.is_empty() => "is not allowed: the object takes no fields".to_owned(),
             Some(near) => format!("is not allowed: did you mean {near:?}? A key must be {keys}"),
             None => format!("is not allowed: a key must be {keys}"),
         }
@@ -58,6 +61,8 @@ pub(crate) struct Field {
     pub(crate) value: Id,
     /// Its value's, nearer to hand.
     pub(crate) glance: Glance,
+    /// The first that may give it a value.
+    pub(crate) audience: Audience,
     pub(crate) optional: bool,
     /// The Rust type is an `Option`.
     pub(crate) option: bool,

@@ -1,4 +1,4 @@
-use super::CardData;
+use super::{CardData, Context};
 use crate::base::issue::{Issue, Path, Segment};
 use crate::schema::Node;
 
@@ -61,7 +61,10 @@ impl<E: CheckFailure> CheckResult for Result<(), E> {
 /// What a walk over a built value finds. Paths grow on the way back out, so a value with nothing
 /// to check costs nothing.
 #[doc(hidden)]
-pub struct Checks {
+pub struct Checks<'c> {
+    pub context: Context<'c>,
+    /// Whether the app has had its chance to fill in the server fields.
+    pub is_filled: bool,
     pub(crate) found: Vec<Found>,
     /// How many more issues are of use.
     room: usize,
@@ -84,11 +87,16 @@ pub(crate) struct Built {
 }
 
 #[doc(hidden)]
-impl Checks {
+impl<'c> Checks<'c> {
     /// With room for one issue more than is kept, which shows that there are too many.
     #[inline]
-    pub(crate) fn new(kept: usize, wants_variants: bool) -> Self {
-        Self { found: Vec::new(), room: kept.saturating_add(1), wants_variants }
+    pub(crate) fn new(
+        kept: usize,
+        wants_variants: bool,
+        context: Context<'c>,
+        is_filled: bool,
+    ) -> Self {
+        Self { context, is_filled, found: Vec::new(), room: kept.saturating_add(1), wants_variants }
     }
 
     #[inline]

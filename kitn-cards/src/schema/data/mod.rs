@@ -2,12 +2,17 @@
 
 mod checks;
 mod collections;
+mod context;
 mod crates;
 mod scalars;
+mod server;
 mod wrappers;
 
 pub(crate) use checks::{Built, Found};
 pub use checks::{CheckFailure, CheckResult, Checks, Converted, WithChecks, WithoutChecks};
+pub use context::Context;
+pub(crate) use server::{SERVER_ONLY, reveal};
+pub use server::{Server, ServerField, ServerOnly};
 pub use wrappers::Recursion;
 
 use crate::schema::Node;

@@ -66,6 +66,7 @@ impl<'a> Parser<'a, '_> {
             closed,
             flattens,
             rules: self.list(rules),
+            server: &[],
         })
     }
 

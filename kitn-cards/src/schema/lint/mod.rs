@@ -6,5 +6,8 @@ mod structure;
 mod untagged;
 
 pub use constraint::{condition, empty_default, facet};
-pub use structure::{custom_option, distinct, flattened, may_be_skipped, repeats, root, stand_in};
+pub use structure::{
+    custom_option, distinct, flattened, may_be_skipped, repeats, root, server_field, stand_in,
+    upgrade,
+};
 pub use untagged::shadowed;

@@ -1,7 +1,9 @@
 //! Whether fields, types and cards fit together as serde and a tool need them to.
 
 use crate::base::text::{Message, contains, each, same};
-use crate::schema::{CardSpec, Kinds, Members, Node, Property, Shape, Survey, View, mix_text};
+use crate::schema::{
+    Audience, CardSpec, Kinds, Members, Node, Property, Shape, Survey, View, mix_text,
+};
 
 /// A field that serde may leave out of the JSON must be one that may be absent.
 pub const fn may_be_skipped(property: &Property<'_>) -> Message {
@@ -13,6 +15,28 @@ pub const fn may_be_skipped(property: &Property<'_>) -> Message {
         property.name,
         "` out, but reading requires it: add `#[serde(default)]`, or make it an `Option`",
     ])
+}
+
+/// A model's call lacks a server field, so serde must be able to do without it.
+pub const fn server_field(property: &Property<'_>) -> Message {
+    if View::property(property, None).is_optional(property) {
+        return Message::NONE;
+    }
+    Message::of(&[
+        "a model never sends `",
+        property.name,
+        "`, so it needs a value until the app fills it in: make it an `Option`, or add `#[serde(default)]`",
+    ])
+}
+
+/// An upgrade leads to a later version.
+pub const fn upgrade(from: u32, to: u32) -> Message {
+    match from < to {
+        true => Message::NONE,
+        false => Message::of(&[
+            "this is not an earlier version of the card: raise `version` above its own",
+        ]),
+    }
 }
 
 /// With `deserialize_with`, serde no longer reads an absent `Option` as `None`.
@@ -51,8 +75,9 @@ pub const fn flattened(object: &Node<'_>, index: usize) -> Message {
         ]);
     }
     while form < forms && forms <= Members::MAX_FORMS {
-        let members = Members::of(&object.shape, form);
-        let alone = Members::of(part.shape, if own_forms == 0 { 0 } else { form % own_forms });
+        let members = Members::seen_by(&object.shape, form, Audience::Server);
+        let own_form = if own_forms == 0 { 0 } else { form % own_forms };
+        let alone = Members::seen_by(part.shape, own_form, Audience::Server);
         if let (Some(fault), true) =
             (members.fault, alone.fault.is_some() || is_last_part(own.properties, index))
         {

@@ -1,0 +1,180 @@
+//! An envelope in serde's terms.
+
+use std::sync::Arc;
+
+use serde::ser::{Error as _, SerializeMap};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
+
+use super::leftovers::Leftovers;
+use super::{CardEnvelope, CardResolution, EnvelopeData, Part};
+use crate::base::issue::excerpt;
+use crate::read::json::Json;
+use crate::read::{Options, Plan, Source, UNLIMITED, check_json, open};
+use crate::schema::{Audience, Node};
+use crate::{CardData, Issue, Issues};
+
+impl<T: EnvelopeData> Serialize for CardEnvelope<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let data = self.data_json().map_err(S::Error::custom)?;
+        self.serialize_members(serializer, &data, self.version(), 0)?.end()
+    }
+}
+
+impl<T: EnvelopeData> CardEnvelope<T> {
+    /// The data as a browser gets it.
+    pub(crate) fn data_json(&self) -> Result<Json, serde_json::Error> {
+        self.with_leftovers(T::write_data(&self.data, Audience::Browser)?.json)
+    }
+
+    pub(crate) fn with_leftovers(&self, json: Json) -> Result<Json, serde_json::Error> {
+        let Some(leftovers) = self.leftovers.as_ref().filter(|it| it.card_type == self.card_type())
+        else {
+            return Ok(json);
+        };
+        let mut data = json.root().to_exact_value()?;
+        leftovers.restore(&mut data);
+        Json::from_value(&data, UNLIMITED.depth).map_err(serde::ser::Error::custom)
+    }
+
+    /// Starts a map with room for `more` members. A format that writes a struct as a list could
+    /// not tell which of the optional members it has.
+    pub(crate) fn serialize_members<S: Serializer>(
+        &self,
+        serializer: S,
+        data: &Json,
+        version: u32,
+        more: usize,
+    ) -> Result<S::SerializeMap, S::Error> {
+        #[derive(Serialize)]
+        struct AsMap<'a> {
+            #[serde(flatten)]
+            resolution: &'a CardResolution,
+        }
+
+        let optional =
+            [self.title.is_some(), self.resolution.is_some(), self.revision > 1, version > 1];
+        let len = 3 + optional.into_iter().filter(|is_there| *is_there).count() + more;
+        let mut map = serializer.serialize_map(Some(len))?;
+        map.serialize_entry("type", self.card_type())?;
+        map.serialize_entry("id", &self.id)?;
+        map.serialize_entry("data", &data.root())?;
+        if let Some(title) = &self.title {
+            map.serialize_entry("title", title)?;
+        }
+        if let Some(resolution) = &self.resolution {
+            map.serialize_entry("resolution", &AsMap { resolution })?;
+        }
+        if self.revision > 1 {
+            map.serialize_entry("revision", &self.revision)?;
+        }
+        if version > 1 {
+            map.serialize_entry("version", &version)?;
+        }
+        Ok(map)
+    }
+}
+
+/// A card for the front end to draw.
+#[derive(CardData, Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a card envelope")]
+pub(crate) struct Envelope<'a> {
+    /// Which card it is, and so which schema `data` follows.
+    #[serde(rename = "type")]
+    #[card(min_length = 1)]
+    pub(crate) card_type: String,
+    /// An envelope with the same id replaces this one.
+    #[card(min_length = 1)]
+    pub(crate) id: String,
+    /// The card's own fields.
+    #[serde(borrow)]
+    #[card(as = Value)]
+    pub(crate) data: Part<'a>,
+    /// A heading around the card.
+    #[serde(default)]
+    pub(crate) title: Option<String>,
+    #[serde(borrow, default)]
+    #[card(as = Option<CardResolution>)]
+    pub(crate) resolution: Option<Part<'a>>,
+    /// Which revision of this card it is, if not the first. Send it back with each event.
+    #[serde(default)]
+    #[card(minimum = 1)]
+    pub(crate) revision: Option<u32>,
+    /// The version of the card's schema, if not the first.
+    #[serde(default)]
+    #[card(minimum = 1)]
+    pub(crate) version: Option<u32>,
+}
+
+impl Envelope<'_> {
+    /// An error that names the card.
+    pub(crate) fn error<E: serde::de::Error>(&self, issues: impl Into<Issues>) -> E {
+        E::custom(format!("card {}: {}", excerpt(&self.id), issues.into().summary(3)))
+    }
+
+    pub(crate) fn open_resolution(&self) -> Result<Option<CardResolution>, Issues> {
+        self.resolution.as_ref().map(|part| open(part.parse()?).held()).transpose()
+    }
+
+    /// `source` is the envelope's data, perhaps with its `ServerOnly` values. Leftovers never come
+    /// from those.
+    pub(crate) fn open_data<T: EnvelopeData>(
+        &self,
+        source: Json,
+    ) -> Result<(T, Option<Arc<Leftovers>>), Issues> {
+        let (card, has_more) = T::open_data(&self.card_type, self.version.unwrap_or(1), source)?;
+        let Some(contract) = T::contract_of(&card).filter(|_| has_more) else {
+            return Ok((card, None));
+        };
+        // This spells each alias as its field's name, and changes nothing else.
+        let stored = check_json(
+            Plan::of(contract.node),
+            self.data.parse()?,
+            Options::of(Source::Rust),
+            &UNLIMITED,
+        )
+        .held()?;
+        let opened = T::write_data(&card, Audience::Browser)
+            .map_err(|error| Issue::hard(error.to_string()))?;
+        let leftovers = Leftovers {
+            card_type: contract.card_type,
+            stored: stored.root().to_value(),
+            opened: opened.json.root().to_value(),
+        };
+        Ok((card, Some(Arc::new(leftovers))))
+    }
+
+    pub(crate) fn holding<T: EnvelopeData>(
+        self,
+        (data, leftovers): (T, Option<Arc<Leftovers>>),
+        resolution: Option<CardResolution>,
+    ) -> CardEnvelope<T> {
+        let Self { card_type, id, title, revision, version, .. } = self;
+        let (card_type, version) =
+            if T::IS_TYPED { (String::new(), None) } else { (card_type, version) };
+        let (revision, version) = (revision.unwrap_or(1).max(1), version.unwrap_or(1));
+        CardEnvelope {
+            title,
+            resolution,
+            revision,
+            version,
+            leftovers,
+            ..CardEnvelope::of(card_type, id, data)
+        }
+    }
+}
+
+impl<'de, T: EnvelopeData> Deserialize<'de> for CardEnvelope<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let envelope = Envelope::deserialize(deserializer)?;
+        let open =
+            || Ok((envelope.open_data(envelope.data.parse()?)?, envelope.open_resolution()?));
+        let (data, resolution) =
+            open().map_err(|issues: Issues| envelope.error::<D::Error>(issues))?;
+        Ok(envelope.holding(data, resolution))
+    }
+}
+
+impl CardData for CardEnvelope {
+    const NODE: &'static Node<'static> = Envelope::NODE;
+}

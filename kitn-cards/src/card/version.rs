@@ -1,0 +1,36 @@
+//! Opening a card's stored data, whatever version of the card wrote it.
+
+use std::fmt::Display;
+
+use crate::read::json::Json;
+use crate::read::{Outcome, open};
+use crate::{Card, Issue, Issues};
+
+pub(crate) fn open_version<C: Card>(version: u32, data: Json) -> Outcome<C> {
+    let opened = match version {
+        _ if version == C::VERSION => return open(data),
+        _ if version < C::VERSION => C::open_earlier(version, data),
+        _ => Err(unreadable(version, C::VERSION)),
+    };
+    match opened {
+        Ok(card) => Outcome { value: Some(card), ..Outcome::default() },
+        Err(Issues(issues)) => Outcome { issues, ..Outcome::default() },
+    }
+}
+
+/// Opens the data as the version before, and converts that.
+pub fn upgrade<Old: Card, New: TryFrom<Old, Error: Display>>(
+    version: u32,
+    data: Json,
+) -> Result<New, Issues> {
+    let old = open_version::<Old>(version, data).held()?;
+    New::try_from(old).map_err(|error| {
+        Issue::hard(format!("cannot be upgraded from version {}: {error}", Old::VERSION)).into()
+    })
+}
+
+pub(super) fn unreadable(stored: u32, own: u32) -> Issues {
+    let reason = if stored < own { "has no `upgrade_from` that reads it" } else { "is older" };
+    Issue::hard(format!("is stored as version {stored}, and the card's version {own} {reason}"))
+        .into()
+}

@@ -1,0 +1,78 @@
+//! A thread of a registry's cards, whose data and answers are `Value`s.
+
+use std::time::SystemTime;
+
+use serde_json::Value;
+
+use super::apply::Judge;
+use super::entry::Entry;
+use super::{Applied, CardThread, UpsertError};
+use crate::card::answer::Acceptance;
+use crate::read::json::Json;
+use crate::registry::StoredCard;
+use crate::schema::data::Context;
+use crate::{AnswerError, CardEnvelope, CardEvent, EventKind, Registry};
+
+/// These need the feature `registry`.
+impl CardThread {
+    /// [`upsert`](Self::upsert), which also holds the card to the registry's rules.
+    pub fn upsert_in(
+        &mut self,
+        registry: &Registry,
+        card: CardEnvelope,
+    ) -> Result<&CardEnvelope, UpsertError> {
+        self.upsert_by(card, |card, _: Json| {
+            registry
+                .validate(card.card_type(), &card.data)
+                .err()
+                .map_or(Vec::new(), |issues| issues.0)
+        })
+    }
+
+    /// [`apply`](Self::apply), for a registry's cards.
+    ///
+    /// A card that was added as a JSON Schema has no answer type, and so takes no answer.
+    pub fn apply_in(
+        &mut self,
+        registry: &Registry,
+        event: &CardEvent,
+        now: SystemTime,
+    ) -> Result<Applied<Value>, AnswerError> {
+        self.apply_by(registry, event, now, Context::Missing)
+    }
+
+    /// [`answer`](Self::answer), for a registry's cards.
+    pub fn answer_in(
+        &self,
+        registry: &Registry,
+        card_id: &str,
+    ) -> Result<Option<Value>, AnswerError> {
+        self.answer_by(registry, card_id)
+    }
+}
+
+fn stored(entry: &Entry<Value>) -> StoredCard {
+    (entry.stored.version, entry.stored.whole.as_deref().unwrap_or(&entry.stored.data).clone())
+}
+
+impl Judge<Value> for Registry {
+    type Answer = Value;
+
+    fn accept(
+        &self,
+        card: &CardEnvelope,
+        entry: &Entry<Value>,
+        event: &EventKind,
+        context: Context<'_>,
+    ) -> Acceptance<Value> {
+        (self.behaviour(card.card_type())?.accept)(stored(entry), event, context)
+    }
+
+    fn may_be_dismissed(
+        &self,
+        card: &CardEnvelope,
+        entry: &Entry<Value>,
+    ) -> Result<bool, AnswerError> {
+        (self.behaviour(card.card_type())?.may_be_dismissed)(stored(entry))
+    }
+}

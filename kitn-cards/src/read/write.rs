@@ -1,0 +1,45 @@
+//! From a Rust value to JSON, as an envelope has it: a field that is `None` is left out, whatever
+//! its serde attributes, because the front end breaks on `null`.
+
+use serde::Serialize;
+use serde::ser::Error as _;
+use serde_json::Error;
+
+use super::json::{Json, Writer};
+use super::{Options, Outcome, Plan, Source, UNLIMITED, check_json};
+use crate::schema::{Audience, Node};
+use crate::{CardData, Issues};
+
+pub struct Written {
+    pub(crate) json: Json,
+    /// Whether the value holds a `ServerOnly`, which is in the JSON only for the server.
+    pub(crate) has_private: bool,
+}
+
+impl Written {
+    pub(crate) fn of<T: CardData + Serialize + ?Sized>(
+        value: &T,
+        audience: Audience,
+    ) -> Result<Self, Error> {
+        let mut writer = Writer::new(audience == Audience::Server);
+        value.serialize(&mut writer)?;
+        Self::finish(writer, T::NODE)
+    }
+
+    /// Only the plan knows whether a `None` is an absent field or a `null`.
+    fn finish(writer: Writer, node: &'static Node<'static>) -> Result<Self, Error> {
+        let Writer { json, has_none, has_private, .. } = writer;
+        let outcome = match json.check_size() {
+            Ok(()) if !has_none => return Ok(Self { json, has_private }),
+            Ok(()) => check_json(Plan::of(node), json, Options::of(Source::Rust), &UNLIMITED),
+            Err(issue) => Outcome::refused(issue),
+        };
+        let json = outcome.value.ok_or_else(|| Error::custom(Issues(outcome.issues)))?;
+        Ok(Self { json, has_private })
+    }
+}
+
+/// The value as a browser gets it.
+pub(crate) fn write<T: CardData + Serialize + ?Sized>(value: &T) -> Result<Json, Error> {
+    Written::of(value, Audience::Browser).map(|written| written.json)
+}

@@ -1,0 +1,50 @@
+//! A thread's cards, as a registry judges their events.
+
+use serde_json::Value;
+
+use crate::card::answer::Acceptance;
+use crate::card::version::open_version;
+use crate::read::json::Json;
+use crate::read::write;
+use crate::schema::data::Context;
+use crate::{AnswerError, Card, EventKind, Issue};
+
+/// A card's stored data, and the version that it follows.
+pub(crate) type StoredCard = (u32, Json);
+
+/// What a card's type does with stored data.
+#[derive(Clone, Copy)]
+pub(crate) struct Behaviour {
+    pub(crate) version: u32,
+    pub(crate) accept: fn(StoredCard, &EventKind, Context<'_>) -> Acceptance<Value>,
+    pub(crate) may_be_dismissed: fn(StoredCard) -> Result<bool, AnswerError>,
+}
+
+impl Behaviour {
+    /// A card that was added as a JSON Schema has no answer type.
+    pub(super) const OF_DOCUMENT: Self = Self {
+        version: 1,
+        accept: |_, _, _| Err(AnswerError::NotAnAnswer),
+        may_be_dismissed: |_| Ok(true),
+    };
+
+    pub(super) fn of<C: Card>() -> Self {
+        let may_be_dismissed = |stored| Ok(C::may_be_dismissed(&open(stored)?));
+        Self { version: C::VERSION, accept: accept::<C>, may_be_dismissed }
+    }
+}
+
+fn open<C: Card>((version, data): StoredCard) -> Result<C, AnswerError> {
+    open_version(version, data).held().map_err(AnswerError::Outdated)
+}
+
+fn accept<C: Card>(
+    stored: StoredCard,
+    event: &EventKind,
+    context: Context<'_>,
+) -> Acceptance<Value> {
+    let accepted = C::accept_event(&open(stored)?, event, context)?;
+    let answer = write(&accepted.answer).and_then(|json| json.root().to_exact_value());
+    let answer = answer.map_err(|error| Issue::hard(error.to_string()))?;
+    Ok(accepted.map(|_| answer))
+}

@@ -1,0 +1,24 @@
+use serde::{Deserialize, Serialize};
+
+/// A stored turn's format. The first had no version; version 1 adds each call's `turn`.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+#[serde(try_from = "u64", into = "u64")]
+pub(super) struct Version;
+
+const LATEST: u64 = 1;
+
+impl From<Version> for u64 {
+    fn from(_: Version) -> Self {
+        LATEST
+    }
+}
+
+impl TryFrom<u64> for Version {
+    type Error = String;
+
+    fn try_from(version: u64) -> Result<Self, String> {
+        (version <= LATEST).then_some(Self).ok_or_else(|| {
+            format!("the turn is in format version {version}, and this release of kitn-cards reads up to version {LATEST}")
+        })
+    }
+}
