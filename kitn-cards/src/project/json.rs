@@ -31,14 +31,18 @@ impl<'b> Json<'b> {
             self.empty = false;
             self.text.push(text);
         } else {
-            self.text.push_after(",", text);
+            self.text.push_next(text);
         }
     }
 
     /// Starts a member of this name.
     pub(super) const fn key(&mut self, name: &str) {
-        self.text.push_between(if self.empty { "\"" } else { ",\"" }, name, "\":");
-        self.empty = false;
+        if self.empty {
+            self.empty = false;
+            self.text.push_key(name);
+        } else {
+            self.text.push_next_key(name);
+        }
     }
 
     /// Text that ends in `{` or `[`.
@@ -48,12 +52,12 @@ impl<'b> Json<'b> {
     }
 
     pub(super) const fn open_object(&mut self) {
-        self.text.push("{");
+        self.text.push_open_brace();
         self.empty = true;
     }
 
     pub(super) const fn close_object(&mut self) {
-        self.text.push("}");
+        self.text.push_close_brace();
         self.empty = false;
     }
 
@@ -69,12 +73,16 @@ impl<'b> Json<'b> {
     }
 
     pub(super) const fn string(&mut self, escaped: &str) {
-        self.text.push_between("\"", escaped, "\"");
+        self.text.push_string(escaped);
     }
 
     pub(super) const fn next_string(&mut self, escaped: &str) {
-        self.text.push_between(if self.empty { "\"" } else { ",\"" }, escaped, "\"");
-        self.empty = false;
+        if self.empty {
+            self.empty = false;
+            self.text.push_string(escaped);
+        } else {
+            self.text.push_next_string(escaped);
+        }
     }
 
     pub(super) const fn strings(&mut self, list: &[&str]) {
@@ -93,13 +101,12 @@ impl<'b> Json<'b> {
 
     /// Starts a sentence of the description, opening it if need be.
     pub(super) const fn say(&mut self, escaped: &str) {
-        let lead = match self.prose {
-            Prose::Closed if self.empty => "\"description\":\"",
-            Prose::Closed => ",\"description\":\"",
-            Prose::Blank => "",
-            Prose::Begun => " ",
-        };
-        self.text.push_after(lead, escaped);
+        match self.prose {
+            Prose::Closed if self.empty => self.text.push_after("\"description\":\"", escaped),
+            Prose::Closed => self.text.push_next_description(escaped),
+            Prose::Blank => self.text.push(escaped),
+            Prose::Begun => self.text.push_after(" ", escaped),
+        }
         self.empty = false;
         self.prose = Prose::Begun;
     }
@@ -115,7 +122,7 @@ impl<'b> Json<'b> {
 
     pub(super) const fn end_description(&mut self) {
         if let Prose::Blank | Prose::Begun = self.prose {
-            self.text.push("\"");
+            self.text.push_quote();
             self.prose = Prose::Closed;
         }
     }

@@ -3,7 +3,6 @@
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
-use std::mem::transmute;
 
 /// Appends to borrowed bytes. Past their end it only counts, so one pass also measures.
 ///
@@ -19,38 +18,29 @@ pub(crate) struct Text<'b> {
     borrow: PhantomData<&'b mut [u8]>,
 }
 
-/// A `&str` taken apart, since `as_ptr` and `len` are three calls.
-#[repr(C)]
-struct Parts {
-    start: *const u8,
-    len: usize,
+/// Copies `$len` bytes of a string to position `$at`. It casts, since `as_ptr` is a call.
+macro_rules! copy {
+    ($from:ident, $len:ident, $out:ident, $at:expr) => {
+        // This stable alias is the intrinsic itself, where `ptr`'s is three calls.
+        #[allow(deprecated)]
+        std::intrinsics::copy_nonoverlapping(
+            $from as *const str as *const u8,
+            &raw mut (*$out.bytes)[$at],
+            $len,
+        );
+    };
 }
-
-// Rust does not promise the order of the parts, so a compiler that changes it must fail here.
-const _: () = {
-    // SAFETY: const evaluation refuses to read a pointer as a number, or through a number.
-    unsafe {
-        let parts = transmute::<&str, Parts>("abc");
-        assert!(parts.len == 3 && *parts.start == b'a');
-    }
-};
 
 /// The body of a push, for each of these strings.
 macro_rules! append {
     ($out:ident, $($text:ident),+) => {$(
-        // SAFETY: the layout is asserted above.
-        let parts = unsafe { transmute::<&str, Parts>($text) };
-        let end = $out.len + parts.len;
+        // One call, where `len` is four.
+        let len = size_of_val($text);
+        let end = $out.len + len;
         if end < $out.room {
-            // SAFETY: `len..end` lies within the bytes, which are borrowed exclusively.
+            // SAFETY: `$out.len..end` lies within the bytes, which are borrowed exclusively.
             unsafe {
-                // This stable alias is the intrinsic itself, where `ptr`'s is three calls.
-                #[allow(deprecated)]
-                std::intrinsics::copy_nonoverlapping(
-                    parts.start,
-                    &raw mut (*$out.bytes)[$out.len],
-                    parts.len,
-                );
+                copy!($text, len, $out, $out.len);
             }
             $out.len = end;
         } else if $out.quoted {
@@ -59,6 +49,67 @@ macro_rules! append {
             $out.len = end;
         }
     )+};
+}
+
+/// Methods that push fixed ASCII, alone or around a string. It is stored as an array, which takes
+/// no call; the compiler checks each length.
+macro_rules! punctuation {
+    ($($name:ident: $before:literal $lead:literal $(, $text:ident, $after:literal $trail:literal)?;)*) => {
+        const _: () = assert!($($before.is_ascii() $(&& $after.is_ascii())?)&&*);
+
+        impl Text<'_> {$(
+            pub(crate) const fn $name(&mut self $(, $text: &str)?) {
+                punctuation!(@body self, $before $lead $(, $text, $after $trail)?);
+            }
+        )*}
+    };
+    (@body $out:ident, $fixed:literal $len:literal) => {
+        let end = $out.len + $len;
+        if end < $out.room {
+            // SAFETY: `$out.len..end` lies within the bytes, which are borrowed exclusively.
+            unsafe { *(&raw mut (*$out.bytes)[$out.len] as *mut [u8; $len]) = *$fixed };
+            $out.len = end;
+        } else {
+            // SAFETY: `punctuation!` asserts that it is ASCII.
+            unsafe { $out.push_ascii($fixed) };
+        }
+    };
+    (@body $out:ident, $before:literal $lead:literal, $text:ident, $after:literal $trail:literal) => {
+        let len = size_of_val($text);
+        let start = $out.len + $lead;
+        let stop = start + len;
+        let end = stop + $trail;
+        if end < $out.room {
+            // SAFETY: `$out.len..end` lies within the bytes, which are borrowed exclusively.
+            unsafe {
+                *(&raw mut (*$out.bytes)[$out.len] as *mut [u8; $lead]) = *$before;
+                copy!($text, len, $out, start);
+                if $trail > 0 {
+                    *(&raw mut (*$out.bytes)[stop] as *mut [u8; $trail]) = *$after;
+                }
+            }
+            $out.len = end;
+        } else {
+            // SAFETY: `punctuation!` asserts that both are ASCII.
+            unsafe {
+                $out.push_ascii($before);
+                $out.push($text);
+                $out.push_ascii($after);
+            }
+        }
+    };
+}
+
+punctuation! {
+    push_open_brace: b"{" 1;
+    push_close_brace: b"}" 1;
+    push_quote: b"\"" 1;
+    push_next: b"," 1, text, b"" 0;
+    push_string: b"\"" 1, text, b"\"" 1;
+    push_next_string: b",\"" 2, text, b"\"" 1;
+    push_key: b"\"" 1, name, b"\":" 2;
+    push_next_key: b",\"" 2, name, b"\":" 2;
+    push_next_description: b",\"description\":\"" 16, text, b"" 0;
 }
 
 impl<'b> Text<'b> {
@@ -109,8 +160,12 @@ impl<'b> Text<'b> {
         append!(self, before, text);
     }
 
-    pub(crate) const fn push_between(&mut self, before: &str, text: &str, after: &str) {
-        append!(self, before, text, after);
+    /// # Safety
+    ///
+    /// The bytes must be ASCII.
+    const unsafe fn push_ascii(&mut self, ascii: &[u8]) {
+        // SAFETY: ASCII is UTF-8.
+        self.push(unsafe { &*(ascii as *const [u8] as *const str) });
     }
 
     pub(crate) const fn push_all(&mut self, mut pieces: &[&str]) {
@@ -156,18 +211,22 @@ impl<'b> Text<'b> {
     }
 
     const fn push_unsigned(&mut self, mut number: u128) {
-        let (mut digits, mut at) = ([0; 39], 39);
-        loop {
-            at -= 1;
-            digits[at] = b'0' + (number % 10) as u8;
-            number /= 10;
-            if number == 0 {
-                break;
+        let (mut end, mut rest) = (self.len + 1, number);
+        while rest > 9 {
+            end += 1;
+            rest /= 10;
+        }
+        // Digits need no escaping, so they are stored while quoting too.
+        if end < self.room || end < self.bytes.len() {
+            let mut at = end;
+            while at > self.len {
+                at -= 1;
+                // SAFETY: `at` lies within the bytes, which are borrowed exclusively.
+                unsafe { (*self.bytes)[at] = b'0' + (number % 10) as u8 };
+                number /= 10;
             }
         }
-        let parts = Parts { start: &raw const digits[at], len: 39 - at };
-        // SAFETY: the layout is asserted above, and the bytes from `at` on are ASCII digits.
-        self.push(unsafe { transmute::<Parts, &str>(parts) });
+        self.len = end;
     }
 }
 
@@ -189,8 +248,12 @@ impl<const N: usize> Filled<N> {
 
     /// The first `len` bytes, which must end between characters.
     pub(crate) const fn prefix(&self, len: usize) -> &str {
-        // SAFETY: the bytes are whole strings laid end to end, and then NULs.
-        unsafe { std::str::from_utf8_unchecked(&self.0) }.split_at(len).0
+        assert!(len == N || !matches!(self.0[len], 0x80..=0xBF), "the end is inside a character");
+        // SAFETY: the bytes are whole strings laid end to end, and then NULs, and `len` is at
+        // their end or at a character's start. `split_at` would take a dozen calls to see that.
+        unsafe {
+            &*(std::ptr::slice_from_raw_parts(&raw const self.0 as *const u8, len) as *const str)
+        }
     }
 
     /// What was written, up to the first string that did not fit. It takes a step for each byte.
@@ -248,6 +311,18 @@ mod tests {
         for len in 8190..8195 {
             assert_eq!(Text::collect(|out| out.push(&"a".repeat(len))).0, "a".repeat(len));
         }
+    }
+
+    #[test]
+    fn punctuation_is_escaped_while_quoting() {
+        let write = |out: &mut Text<'_>| {
+            out.push_next_key("a");
+            out.set_quoted(true);
+            out.push_next_key("a");
+            out.push_count(10);
+            out.push_quote();
+        };
+        assert_eq!(Text::collect(write).0, r#","a":,\"a\":10\""#);
     }
 
     #[test]
