@@ -4,8 +4,8 @@ pub use serde::de::DeserializeOwned;
 pub use serde::{Serialize, Serializer};
 
 pub use crate::base::text::{raise, refuse};
-pub use crate::card::answer::{Acceptance, accept_member, serialize_answer, submitted};
-pub use crate::card::set::{CardBuilder, CardVisitor, layout, tool_json};
+pub use crate::card::answer::{Acceptance, serialize_answer, submitted};
+pub use crate::card::set::{CardBuilder, CardVisitor, Member, card_types, layout, tool_json};
 pub use crate::project::{
     Allowance, Blamed, Layout, Only, Projects, Verdict, strict_budget, strict_fails, strict_report,
 };

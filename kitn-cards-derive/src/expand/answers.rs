@@ -3,9 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Generics, parse_quote};
+use syn::{Generics, Ident, parse_quote};
 
-use crate::model::{AnswerOptions, Set};
+use crate::model::{AnswerOptions, Set, SetMember};
 
 /// The items of `impl Card` that are about answers.
 pub(super) fn of_card(options: &AnswerOptions) -> TokenStream {
@@ -43,9 +43,9 @@ pub(super) fn of_card(options: &AnswerOptions) -> TokenStream {
 pub(super) fn of_set(set: &Set, generics: &Generics) -> (TokenStream, TokenStream) {
     let (visibility, library, name) = (&set.visibility, &set.library, &set.answer);
     let variants: Vec<_> = set.members.iter().map(|member| &member.ident).collect();
-    let answers: Vec<_> = (set.members.iter().map(|member| &member.ty))
-        .map(|ty| quote_spanned!(ty.span()=> <#ty as #library::Card>::Answer))
-        .collect();
+    let private = quote!(#library::__private);
+    let answers: Vec<_> =
+        set.members.iter().map(|member| super::set::item(member, &private, "Answer")).collect();
     let doc =
         format!("The answer to a card of [`{}`], in the variant of the same name.", set.ident);
     let (declared, where_clause) = (&set.generics, &generics.where_clause);
@@ -56,13 +56,7 @@ pub(super) fn of_set(set: &Set, generics: &Generics) -> (TokenStream, TokenStrea
             #(#variants(#answers),)*
         }
     };
-    // Under `for<..>`, a bound that does not hold leaves the trait out rather than failing.
-    let implement = |own: TokenStream, body: TokenStream| {
-        let mut generics = generics.clone();
-        let bounds = answers
-            .iter()
-            .map(|answer| -> syn::WherePredicate { parse_quote!(for<'__any> #answer: #own) });
-        generics.make_where_clause().predicates.extend(bounds);
+    let implement_with = |generics: &Generics, own: TokenStream, body: TokenStream| {
         let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
         quote! {
             #[automatically_derived]
@@ -70,6 +64,22 @@ pub(super) fn of_set(set: &Set, generics: &Generics) -> (TokenStream, TokenStrea
             impl #impl_generics #own for #name #type_generics #where_clause { #body }
         }
     };
+    // Under `for<..>`, a bound that does not hold leaves the trait out rather than failing.
+    let implement = |own: TokenStream, body: TokenStream| {
+        let mut generics = generics.clone();
+        let bounds = set.members.iter().map(|SetMember { ty, .. }| -> syn::WherePredicate {
+            parse_quote!(for<'__any> #ty: __p::Member<Answer: #own>)
+        });
+        generics.make_where_clause().predicates.extend(bounds);
+        implement_with(&generics, own, body)
+    };
+    // Every answer serialises, so this needs no bounds. It is spanned as `set::item` is.
+    let serialized = set.members.iter().map(|member| {
+        let (variant, (first, last)) = (&member.ident, super::set::ends(member));
+        let answer = Ident::new("__answer", last);
+        let field = quote_spanned!(first=> 0: ref #answer);
+        quote!(Self::#variant { #field } => __p::serialize_answer(#answer, __out))
+    });
     let labels = variants.iter().map(ToString::to_string);
     let traits = [
         implement(
@@ -96,11 +106,12 @@ pub(super) fn of_set(set: &Set, generics: &Generics) -> (TokenStream, TokenStrea
                 }
             },
         ),
-        implement(
+        implement_with(
+            generics,
             quote!(__p::Serialize),
             quote! {
                 fn serialize<__S: __p::Serializer>(&self, __out: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
-                    match *self { #(Self::#variants(ref __answer) => __p::serialize_answer(__answer, __out),)* }
+                    match *self { #(#serialized,)* }
                 }
             },
         ),

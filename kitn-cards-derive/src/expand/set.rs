@@ -1,7 +1,7 @@
 //! `impl CardSet`.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Ident, parse_quote};
 
@@ -14,21 +14,23 @@ pub(crate) fn set(set: &Set) -> TokenStream {
     let variants: Vec<_> = set.members.iter().map(|member| &member.ident).collect();
     let types: Vec<_> = set.members.iter().map(|member| &member.ty).collect();
     let flags: Vec<_> = set.members.iter().map(|member| member.strict).collect();
-    let specs: Vec<_> = set.members.iter().map(|member| constant(member, "SPEC")).collect();
-    let card_types = set.members.iter().map(|member| constant(member, "TYPE"));
+    let items =
+        |name| set.members.iter().map(|it| item(it, &quote!(__p), name)).collect::<Vec<_>>();
+    let [specs, accept, build, visit, own_types] =
+        ["SPEC", "accept", "build", "visit", "Card"].map(items);
     let non_strict = (0..flags.len()).filter(|index| !flags[*index]);
     let indices = 0..variants.len();
     let rest = (!set.whole).then(|| quote!(_ => ::core::unreachable!()));
 
-    // The bounds keep the impls quiet about a type that is not a card, and `for` keeps the bounds
-    // quiet too, which leaves the one error in `__CARDS`.
-    let binder = set.generics.params.is_empty().then(|| quote!(for<'__any>));
+    // Bounds cost the square of their number to check, so only a generic set has them.
     let mut generics = set.generics.clone();
-    let library = &set.library;
-    let bounds = types.iter().map(|ty| -> syn::WherePredicate {
-        syn::parse_quote_spanned!(ty.span()=> #binder #ty: #library::Card)
-    });
-    generics.make_where_clause().predicates.extend(bounds);
+    if !generics.params.is_empty() {
+        let library = &set.library;
+        let bounds = types.iter().map(|ty| -> syn::WherePredicate {
+            syn::parse_quote_spanned!(ty.span()=> #ty: #library::Card)
+        });
+        generics.make_where_clause().predicates.extend(bounds);
+    }
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     let mut projecting = generics.clone();
     projecting.params.push(parse_quote!(__P: __kitn::provider::Provider));
@@ -47,12 +49,28 @@ pub(crate) fn set(set: &Set) -> TokenStream {
         }
     };
     let (shared, cards) = if set.generics.params.is_empty() {
-        (Some(tables(quote!(const))), quote!(__CARDS))
+        let tables = tables(quote!(const));
+        // Each member's lint is an item, which costs less the less it holds.
+        let shared = quote! {
+            #tables
+            #[track_caller]
+            #[allow(dead_code)]
+            const fn __distinct(__index: ::core::primitive::usize) {
+                __raise(__p::lint::distinct(__CARDS, __REPEATS, __index))
+            }
+        };
+        (Some(shared), quote!(__CARDS))
     } else {
         let tables = tables(quote!(let));
         (None, quote!({ #tables #(#deferred;)* __CARDS }))
     };
     let (answer, (answers, answer_traits)) = (&set.answer, super::answers::of_set(set, &generics));
+    // The whole call is spanned as the type is, since its signature names the answer.
+    let accepted = set.members.iter().zip(accept).map(|(member, accept)| {
+        let variant = &member.ident;
+        let arguments = quote!(__card, __event, #answer::#variant);
+        quote_spanned!(ends(member).1=> #accept(#arguments))
+    });
     let blamed = blamed(ident, &set.generics);
     let implementation = wrap(
         &set.library,
@@ -62,7 +80,7 @@ pub(crate) fn set(set: &Set) -> TokenStream {
             #[automatically_derived]
             #[allow(non_snake_case)]
             impl #impl_generics __kitn::CardSet for #ident #type_generics #where_clause {
-                const TYPES: &'static [&'static ::core::primitive::str] = &[#(#card_types),*];
+                const TYPES: &'static [&'static ::core::primitive::str] = &__p::card_types::<#count>(<Self as __kitn::CardSet>::CARDS);
                 const CARDS: &'static [&'static __p::CardSpec<'static>] = #cards;
                 const ALLOWANCE: __p::Allowance = #allowance;
                 const NON_STRICT: &'static [::core::primitive::usize] = &[#(#non_strict),*];
@@ -73,7 +91,7 @@ pub(crate) fn set(set: &Set) -> TokenStream {
 
                 fn accept(&self, __event: &__kitn::EventKind) -> __p::Acceptance<Self::Answer> {
                     match self {
-                        #(Self::#variants(__card) => __p::accept_member(__card, __event, #answer::#variants),)*
+                        #(Self::#variants(__card) => #accepted,)*
                         #rest
                     }
                 }
@@ -81,7 +99,7 @@ pub(crate) fn set(set: &Set) -> TokenStream {
                 #[inline]
                 fn build<__B: __p::CardBuilder<Self>>(__index: ::core::primitive::usize, __builder: __B) -> __B::Output {
                     match __index {
-                        #(#indices => __p::CardBuilder::card(__builder, Self::#variants),)*
+                        #(#indices => #build(__builder, Self::#variants),)*
                         _ => ::core::unreachable!(),
                     }
                 }
@@ -89,7 +107,7 @@ pub(crate) fn set(set: &Set) -> TokenStream {
                 #[inline]
                 fn visit<__V: __p::CardVisitor>(&self, __visitor: __V) -> __V::Output {
                     match self {
-                        #(Self::#variants(__card) => __p::CardVisitor::card(__visitor, __card),)*
+                        #(Self::#variants(__card) => #visit(__card, __visitor),)*
                         #rest
                     }
                 }
@@ -97,8 +115,8 @@ pub(crate) fn set(set: &Set) -> TokenStream {
 
             #[automatically_derived]
             impl #projecting __p::Projects<__P> for #ident #type_generics #where_clause {
-                const JSON: &'static [&'static ::core::primitive::str] = &[#(__p::tool_json::<#types, __P, #flags>()),*];
-                const LAYOUTS: &'static [__p::Layout] = &[#(__p::layout::<#types, __P, #flags>()),*];
+                const JSON: &'static [&'static ::core::primitive::str] = &[#(__p::tool_json::<#own_types, __P, #flags>()),*];
+                const LAYOUTS: &'static [__p::Layout] = &[#(__p::layout::<#own_types, __P, #flags>()),*];
             }
 
             #blamed
@@ -110,10 +128,19 @@ pub(crate) fn set(set: &Set) -> TokenStream {
     quote!(#answers #implementation)
 }
 
-fn constant(member: &SetMember, name: &str) -> TokenStream {
-    let (ty, library, name) =
-        (&member.ty, Ident::new("__kitn", Span::call_site()), Ident::new(name, member.ty.span()));
-    quote_spanned!(ty.span()=> <#ty as #library::Card>::#name)
+/// `<Type as Member>::name`, spanned exactly as the type is. The compiler merges equal errors, so
+/// a member that is not a card is reported once, however often it is named.
+pub(super) fn item(member: &SetMember, private: &TokenStream, name: &str) -> TokenStream {
+    let (ty, (first, last)) = (&member.ty, ends(member));
+    let name = Ident::new(name, last);
+    quote_spanned!(first=> <#ty as #private::Member>::#name)
+}
+
+/// The spans of the first and the last token of a member's type, which stable Rust cannot join.
+pub(super) fn ends(member: &SetMember) -> (Span, Span) {
+    let mut spans = member.ty.to_token_stream().into_iter().map(|token| token.span());
+    let first = spans.next().unwrap_or_else(Span::call_site);
+    (first, spans.last().unwrap_or(first))
 }
 
 fn allowance(set: &Set) -> TokenStream {
@@ -137,8 +164,11 @@ fn allowance(set: &Set) -> TokenStream {
 fn lints(set: &Set, specs: &[TokenStream], allowance: &TokenStream) -> Vec<TokenStream> {
     let members = || set.members.iter().enumerate();
     let mut lints: Vec<_> = (members().skip(1))
-        .map(|(index, member)| {
-            fail_at(member.ty.span(), &quote!(__p::lint::distinct(__CARDS, __REPEATS, #index)))
+        .map(|(index, member)| match set.generics.params.is_empty() {
+            true => quote_spanned!(member.ty.span()=> __distinct(#index)),
+            false => {
+                fail_at(member.ty.span(), &quote!(__p::lint::distinct(__CARDS, __REPEATS, #index)))
+            }
         })
         .collect();
     for strict in &set.strict {

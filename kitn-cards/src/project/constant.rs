@@ -82,6 +82,19 @@ impl<R: Render> Constant<R> {
 
     pub(crate) const LAYOUT: Layout = Self::DRAFT.1;
 
+    /// The text, for another constant to copy. A program that kept it would keep the whole draft.
+    pub(crate) const fn piece() -> &'static str {
+        match Self::DRAFT {
+            (draft, Layout { len: len @ ..DRAFT, .. }) => draft.prefix(*len),
+            _ => Self::text(),
+        }
+    }
+
+    /// A call, because the constants of a branch not taken would be evaluated too.
+    const fn text() -> &'static str {
+        Self::TEXT
+    }
+
     pub(crate) const TEXT: &'static str = {
         let len = Self::LAYOUT.len;
         smallest!(

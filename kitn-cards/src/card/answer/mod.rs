@@ -122,7 +122,7 @@ where
 pub type Acceptance<A> = Result<Accepted<A>, AnswerError>;
 
 /// The answer of a set's card, as the set's answer.
-pub fn accept_member<C: Card, A>(
+pub(crate) fn accept_member<C: Card, A>(
     card: &C,
     event: &EventKind,
     wrap: fn(C::Answer) -> A,

@@ -6,7 +6,7 @@ mod offer;
 #[cfg(feature = "registry")]
 pub(crate) use member::unknown_card;
 pub(crate) use member::{open_member, read_member};
-pub use offer::{layout, output_format, relaxations, tool_json, tools};
+pub use offer::{Member, card_types, layout, output_format, relaxations, tool_json, tools};
 
 use crate::card::answer::Acceptance;
 use crate::project::{Allowance, Blamed, Projects, Verdict};

@@ -2,12 +2,14 @@
 
 use std::marker::PhantomData;
 
-use super::CardSet;
-use crate::Card;
+use super::{CardBuilder, CardSet, CardVisitor};
+use crate::card::answer::{Acceptance, accept_member};
 use crate::project::{
     Blamed, Constant, Finding, Found, Job, Layout, OutputFormat, Projects, Render, Tools, Verdict,
 };
 use crate::provider::{OutputProvider, Provider};
+use crate::schema::CardSpec;
+use crate::{Card, CardData, EventKind};
 
 /// The tool definitions of a card or a set of cards, in one provider's format.
 ///
@@ -35,15 +37,68 @@ impl<S: CardSet, P: Provider> Checked<S, P> {
     };
 }
 
+/// All that a derived set asks of a card. A function with a bound on [`Card`] would add its own
+/// note to the error for a type that is not one, and so repeat that error.
+#[doc(hidden)]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a card",
+    note = "add `#[derive(Card)]` to it, in place of any `#[derive(CardData)]`"
+)]
+pub trait Member {
+    const SPEC: &'static CardSpec<'static>;
+
+    type Card: Card;
+    type Answer: CardData + serde::Serialize;
+
+    fn accept<A>(&self, event: &EventKind, wrap: fn(Self::Answer) -> A) -> Acceptance<A>;
+    fn build<S, B: CardBuilder<S>>(builder: B, wrap: impl FnOnce(Self) -> S) -> B::Output
+    where
+        Self: Sized;
+    fn visit<V: CardVisitor>(&self, visitor: V) -> V::Output;
+}
+
+#[diagnostic::do_not_recommend]
+impl<C: Card> Member for C {
+    const SPEC: &'static CardSpec<'static> = <C as Card>::SPEC;
+
+    type Card = C;
+    type Answer = <C as Card>::Answer;
+
+    #[inline]
+    fn accept<A>(&self, event: &EventKind, wrap: fn(<C as Card>::Answer) -> A) -> Acceptance<A> {
+        accept_member(self, event, wrap)
+    }
+
+    #[inline]
+    fn build<S, B: CardBuilder<S>>(builder: B, wrap: impl FnOnce(C) -> S) -> B::Output {
+        builder.card(wrap)
+    }
+
+    #[inline]
+    fn visit<V: CardVisitor>(&self, visitor: V) -> V::Output {
+        visitor.card(self)
+    }
+}
+
+/// The type of each card.
+pub const fn card_types<const N: usize>(cards: &[&CardSpec<'static>]) -> [&'static str; N] {
+    let (mut types, mut index) = ([""; N], 0);
+    while index < N {
+        types[index] = cards[index].card_type;
+        index += 1;
+    }
+    types
+}
+
 struct ToolOf<C, P, const STRICT: bool>(PhantomData<(C, P)>);
 
 impl<C: Card, P: Provider, const STRICT: bool> Render for ToolOf<C, P, STRICT> {
-    const JOB: Job = Job::Tool(C::SPEC, P::TARGET.strict_if(STRICT));
+    const JOB: Job = Job::Tool(<C as Card>::SPEC, P::TARGET.strict_if(STRICT));
 }
 
-/// One card's tool.
+/// One card's tool, for a set to copy into its array.
 pub const fn tool_json<C: Card, P: Provider, const STRICT: bool>() -> &'static str {
-    Constant::<ToolOf<C, P, STRICT>>::TEXT
+    Constant::<ToolOf<C, P, STRICT>>::piece()
 }
 
 /// Where the parts of [`tool_json`] lie.
