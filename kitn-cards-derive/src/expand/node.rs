@@ -70,12 +70,19 @@ pub(super) fn field_property(field: &Field, scope: &Scope) -> TokenStream {
     let more = match field.presence == Presence::ByType
         && facets.is_empty()
         && field.name.aliases.is_empty()
+        && is_plain(&field.name.text)
     {
         true if described => quote!(__USUAL),
         true => quote!(__p::UNDESCRIBED),
         false => more(&field.name, &facets, field.presence, described),
     };
     quote!(__Field { name: #name, node: #node, location: #location, description: #description, more: #more })
+}
+
+/// Whether every provider takes this name as a key. The library judges the others.
+fn is_plain(name: &str) -> bool {
+    (1..=64).contains(&name.len())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
 fn more(name: &Name, facets: &TokenStream, presence: Presence, described: bool) -> TokenStream {
@@ -90,8 +97,9 @@ fn more(name: &Name, facets: &TokenStream, presence: Presence, described: bool) 
     };
     let aliases =
         if name.aliases.is_empty() { quote!(__p::NO_ALIASES) } else { quote!(&[#(#aliases),*]) };
+    let plain = is_plain(&name.text);
     quote! {
-        &__p::More { facets: &[#facets], presence: __p::Presence::#presence, described: #described, aliases: #aliases }
+        &__p::More { facets: &[#facets], presence: __p::Presence::#presence, described: #described, aliases: #aliases, plain_name: #plain }
     }
 }
 

@@ -113,7 +113,7 @@ impl<'a> Walker<'a, '_> {
         path: &Path<'_>,
     ) -> bool {
         let slot = self.slot(members, property);
-        let path = path.then(Step::Property(property));
+        let path = Path { parent: Some(path), step: Step::Property(property) };
         self.begin_property(property, at_root, &path);
         if slot.site.loosened {
             self.relaxation(&path, "required", "a cycle may pass only through optional properties");
@@ -130,7 +130,7 @@ impl<'a> Walker<'a, '_> {
         at_root: bool,
         path: &Path<'_>,
     ) {
-        if !self.subset.takes_key(property.name, at_root) {
+        if !property.plain_name && !self.subset.takes_key(property.name, at_root) {
             self.violation(
                 path,
                 "properties",

@@ -3,8 +3,8 @@ use crate::schema::Property;
 
 /// Where the walker is, as a list on the call stack.
 pub(super) struct Path<'p> {
-    parent: Option<&'p Path<'p>>,
-    step: Step<'p>,
+    pub(super) parent: Option<&'p Path<'p>>,
+    pub(super) step: Step<'p>,
 }
 
 #[derive(Clone, Copy)]

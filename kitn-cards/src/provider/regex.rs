@@ -12,6 +12,15 @@ impl RegexRules {
 
     /// The pattern is JSON-escaped, so each of its backslashes is two.
     pub(crate) const fn refusal(&self, pattern: &str) -> Option<&'static str> {
+        if let Self {
+            backtracking: true,
+            word_boundaries: true,
+            beyond_python: true,
+            max_repeat: usize::MAX,
+        } = self
+        {
+            return None;
+        }
         let mut rest = pattern.as_bytes();
         let mut in_class = false;
         loop {

@@ -18,10 +18,16 @@ pub struct More {
     /// An empty description silences the type's own, which having none does not.
     pub described: bool,
     pub aliases: &'static [&'static str],
+    pub plain_name: bool,
 }
 
-pub const USUAL: &More =
-    &More { facets: &[], presence: Presence::ByType, described: true, aliases: &[] };
+pub const USUAL: &More = &More {
+    facets: &[],
+    presence: Presence::ByType,
+    described: true,
+    aliases: &[],
+    plain_name: true,
+};
 
 pub const NO_ALIASES: &[&str] = &[];
 
@@ -39,6 +45,7 @@ pub const fn named(
 pub const fn properties<const N: usize>(declared: [Declared; N]) -> [Property<'static>; N] {
     const BLANK: Property<'static> = Property {
         name: "",
+        plain_name: false,
         node: Node::ANY,
         description: None,
         facets: &[],
@@ -53,11 +60,11 @@ pub const fn properties<const N: usize>(declared: [Declared; N]) -> [Property<'s
             node,
             location,
             description,
-            more: &More { facets, presence, described, aliases },
+            more: &More { facets, presence, described, aliases, plain_name },
         } = declared[index];
         let description = if described { Some(Facet::Description(description)) } else { None };
         properties[index] =
-            Property { name, node, description, facets, presence, aliases, location };
+            Property { name, plain_name, node, description, facets, presence, aliases, location };
         index += 1;
     }
     properties

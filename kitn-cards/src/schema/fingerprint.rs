@@ -3,16 +3,22 @@
 use super::{Facet, Node, Property, Shape};
 use crate::base::text::each;
 
+/// Operators, because `wrapping_mul` and `rotate_left` are a dozen calls to const evaluation.
+macro_rules! mix {
+    ($hash:expr, $word:expr) => {{
+        let product = ($hash ^ $word) as u128 * 0x9E37_79B9_7F4A_7C15 + 1;
+        (product ^ (product >> 64)) as u64
+    }};
+}
+
 const fn mix(hash: u64, word: u64) -> u64 {
-    // Operators, because `wrapping_mul` and `rotate_left` are a dozen calls to const evaluation.
-    let product = (hash ^ word) as u128 * 0x9E37_79B9_7F4A_7C15 + 1;
-    (product ^ (product >> 64)) as u64
+    mix!(hash, word)
 }
 
 pub(crate) const fn mix_text(mut hash: u64, text: &str) -> u64 {
     let bytes = text.as_bytes();
     each!(for byte in bytes {
-        hash = mix(hash, *byte as u64);
+        hash = mix!(hash, *byte as u64);
     });
     mix(hash, 256)
 }

@@ -110,6 +110,8 @@ pub struct Object<'a> {
 #[derive(Clone, Copy)]
 pub struct Property<'a> {
     pub name: &'a str,
+    /// The derive saw that every provider takes the name, which spares a step for each byte.
+    pub plain_name: bool,
     pub node: &'a Node<'a>,
     /// Apart from the other facets, because most fields have only this, and a slice of one costs
     /// the user's build more.

@@ -98,6 +98,7 @@ impl<'a> Parser<'a, '_> {
     ) -> Property<'a> {
         let node = self.arena.alloc(self.node(schema));
         Property {
+            plain_name: false,
             name: self.escaped(name),
             node,
             description: None,
