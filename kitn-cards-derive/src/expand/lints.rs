@@ -1,7 +1,7 @@
 //! Calls to the library's lints, one for each of the user's tokens that could be wrong.
 
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use super::node::{self, Enum};
@@ -69,12 +69,16 @@ pub(super) fn item(item: &Item, scope: &Scope) -> Lints {
 
 impl Linter<'_> {
     fn add(&mut self, span: Span, call: TokenStream) {
-        let list = if self.scope.is_open(&call) {
+        self.push(fail_at(span, &quote!(__p::lint::#call)));
+    }
+
+    fn push(&mut self, lint: TokenStream) {
+        let list = if self.scope.is_open(&lint) {
             &mut self.lints.deferred
         } else {
             &mut self.lints.eager
         };
-        list.push(fail_at(span, &quote!(__p::lint::#call)));
+        list.push(lint);
     }
 
     fn field(&mut self, field: &Field) {
@@ -115,9 +119,13 @@ impl Linter<'_> {
             let earlier = all[..index]
                 .iter()
                 .filter(|other| family(facet).is_some() && family(other) == family(facet));
-            let earlier = earlier.map(|other| facets::facet(other, self.scope));
+            let earlier: Vec<_> = earlier.map(|other| facets::facet(other, self.scope)).collect();
             let (key, value) = (&facet.key, facets::facet(facet, self.scope));
-            self.add(facet.span, quote!(facet(#node, #depth, #key, #value, [#(#earlier),*])));
+            if depth == 0 && earlier.is_empty() {
+                self.push(quote_spanned!(facet.span=> __p::lint::lone_facet(#node, #key, #value)));
+            } else {
+                self.add(facet.span, quote!(facet(#node, #depth, #key, #value, [#(#earlier),*])));
+            }
             if let FacetKind::Items(inner) = &facet.kind {
                 self.facets(node, inner, depth + 1);
             }

@@ -2,7 +2,7 @@
 
 use crate::Keyword;
 use crate::base::rule::format::Format;
-use crate::base::text::{Message, each, same};
+use crate::base::text::{Message, each, raise, same};
 use crate::schema::{
     Facet, Facets, Kinds, Members, Node, Number, Property, Range, Shape, Side, View,
 };
@@ -57,6 +57,15 @@ pub const fn facet<const N: usize>(
         }
         (Facet::Count(..) | Facet::Bound(..), _) => crossed(key, facet, earlier, &view.facets),
         _ => Message::NONE,
+    }
+}
+
+/// Raises the error of a [`facet`] with no `items(..)` around it and no limit before it. Most are
+/// such, and one short call costs the user's build less to check.
+#[track_caller]
+pub const fn lone_facet(node: &Node<'_>, key: &str, lone: Facet<'_>) {
+    if !plainly_suits(node, &lone, &[]) {
+        raise(facet(node, 0, key, lone, []));
     }
 }
 

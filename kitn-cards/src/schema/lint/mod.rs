@@ -5,6 +5,6 @@ mod constraint;
 mod structure;
 mod untagged;
 
-pub use constraint::{condition, empty_default, facet};
+pub use constraint::{condition, empty_default, facet, lone_facet};
 pub use structure::{custom_option, distinct, flattened, may_be_skipped, repeats, root, stand_in};
 pub use untagged::shadowed;
