@@ -4,8 +4,8 @@ pub use serde::de::DeserializeOwned;
 pub use serde::{Serialize, Serializer};
 
 pub use crate::base::text::{raise, refuse};
-pub use crate::card::answer::{Acceptance, accept_member, serialize_answer, submitted};
-pub use crate::card::set::{CardBuilder, CardVisitor, layout, tool_json};
+pub use crate::card::answer::{Acceptance, serialize_answer, submitted};
+pub use crate::card::set::{CardBuilder, CardVisitor, Member, card_types, layout, tool_json};
 pub use crate::card::version::upgrade;
 pub use crate::project::{
     Allowance, Blamed, Layout, Only, Projects, Verdict, strict_budget, strict_fails, strict_report,
@@ -16,7 +16,7 @@ pub use crate::schema::data::{
     WithoutChecks,
 };
 pub use crate::schema::{
-    CardSpec, Condition, Declared, Exclusion, Facet, Literal, Literals, More, NO_ALIASES, Node,
+    Audience, CardSpec, Condition, Declared, Exclusion, Facet, Literal, Literals, More, NO_ALIASES, Node,
     Number, Object, Presence, Rule, Shape, UNDESCRIBED, USUAL, instance, integer_bound, lint,
     named, origin, properties,
 };

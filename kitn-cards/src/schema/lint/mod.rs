@@ -5,7 +5,7 @@ mod constraint;
 mod structure;
 mod untagged;
 
-pub use constraint::{condition, empty_default, facet};
+pub use constraint::{condition, empty_default, facet, lone_facet};
 pub use structure::{
     custom_option, distinct, flattened, may_be_skipped, repeats, root, server_field, stand_in,
     upgrade,
