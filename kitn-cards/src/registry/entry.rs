@@ -25,6 +25,7 @@ pub(super) struct Entry {
     source: Source,
     requires: Vec<Require>,
     plan: OnceLock<Plan>,
+    draft_plan: OnceLock<Plan>,
 }
 
 enum Source {
@@ -41,6 +42,7 @@ impl Entry {
             source,
             requires: Vec::new(),
             plan: OnceLock::new(),
+            draft_plan: OnceLock::new(),
         }
     }
 
@@ -60,7 +62,10 @@ impl Entry {
         let no_object = || "a card must be an object, as a tool's arguments are".to_owned();
         match document.fault.or_else(|| (!may_be_a_card(document.node)).then(no_object)) {
             Some(fault) => Err(RegistryError::schema(fault)),
-            None => Ok(Self::new(card_type, Source::Document(Box::new((schema, validator))))),
+            None => {
+                let validator = validator.with_card_rules(&schema)?;
+                Ok(Self::new(card_type, Source::Document(Box::new((schema, validator)))))
+            }
         }
     }
 
@@ -68,7 +73,7 @@ impl Entry {
         let arena = Bump::new();
         require.apply(self.spec(&arena).node, &arena).map_err(RegistryError::BadRequirement)?;
         self.requires.push(require);
-        self.plan = OnceLock::new();
+        (self.plan, self.draft_plan) = Default::default();
         Ok(())
     }
 
@@ -100,9 +105,19 @@ impl Entry {
         }
     }
 
-    pub(super) fn plan(&self) -> &Plan {
+    fn plan(&self) -> &Plan {
         let typed = matches!(self.source, Source::Derived(..));
         self.plan.get_or_init(|| Plan::new(self.spec(&Bump::new()).node, typed))
+    }
+
+    pub(super) fn draft_plan(&self) -> &Plan {
+        let Source::Document(document) = &self.source else { return self.plan() };
+        self.draft_plan.get_or_init(|| {
+            let arena = Bump::new();
+            let node = document::parse_for_drafts(&document.0, &arena);
+            let narrow = |node, require: &Require| require.apply(node, &arena).unwrap_or(node);
+            Plan::new(self.requires.iter().fold(node, narrow), false)
+        })
     }
 
     pub(super) fn accept(&self, data: &Value, event: &EventKind) -> Acceptance<Value> {
@@ -124,12 +139,15 @@ impl Entry {
             Source::Document(document) => &document.1,
         };
         // The plan repairs, decodes and checks what the tree can say; the validator has the last word.
-        let mut outcome =
-            check(plan, arguments, options, limits).map(|json| json.root().to_value());
-        if let Some(value) = &outcome.value {
-            validator.add_issues(value, limits, &mut outcome.issues);
-        }
-        outcome
+        let Outcome { value: json, mut issues, repairs } = check(plan, arguments, options, limits);
+        let value = json.map(|json| {
+            let value = json.root().to_value();
+            if !validator.surely_accepts(&json, limits) {
+                validator.add_issues(&value, limits, &mut issues);
+            }
+            value
+        });
+        Outcome { value, issues, repairs }
     }
 }
 

@@ -212,9 +212,10 @@ impl Registry {
         if issues.is_empty() { Ok(()) } else { Err(Issues(issues)) }
     }
 
-    /// The card's type as the registry holds it, its plan, and the limits to read it under.
+    /// The card's type as the registry holds it, the plan of its drafts, and the limits to read it under.
     pub(crate) fn plan(&self, card_type: &str) -> Option<(&str, &Plan, Limits)> {
-        self.find(card_type).map(|entry| (&*entry.card_type, entry.plan(), self.reader.limits))
+        self.find(card_type)
+            .map(|entry| (&*entry.card_type, entry.draft_plan(), self.reader.limits))
     }
 
     pub(crate) fn accept(

@@ -162,5 +162,7 @@ pub(crate) fn at_run_time() -> Table {
         let unchecked = || kitn_cards::card_from_tool_call("kai_survey", parsed(), "call_1");
         table.add(&name("`card_from_tool_call`"), text.len(), unchecked, ("`Value`", parsed));
     }
+    table.add_mean("registry");
+    table.add_mean("`Validator`");
     table
 }

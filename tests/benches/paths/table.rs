@@ -9,11 +9,13 @@ const BUDGET: Duration = Duration::from_millis(400);
 pub(crate) struct Table {
     title: &'static str,
     rows: Vec<Vec<String>>,
+    /// By the name of the row.
+    speed_ups: Vec<(String, f64)>,
 }
 
 impl Table {
     pub(crate) fn new(title: &'static str) -> Self {
-        Self { title, rows: Vec::new() }
+        Self { title, rows: Vec::new(), speed_ups: Vec::new() }
     }
 
     pub(crate) fn add<Ours, Other>(
@@ -27,6 +29,7 @@ impl Table {
             return;
         }
         let [ours, other] = race([Contestant::new(ours), Contestant::new(other)], BUDGET);
+        self.speed_ups.push((name.to_owned(), other / ours));
         let speed_up = format!("{:.2}x", other / ours);
         let (name, other_name) = (name.to_owned(), other_name.to_owned());
         self.rows.push(vec![
@@ -37,6 +40,19 @@ impl Table {
             micros(other),
             speed_up,
         ]);
+    }
+
+    /// Adds the geometric mean of the rows whose names start with this.
+    pub(crate) fn add_mean(&mut self, start: &str) {
+        let rows = self.speed_ups.iter().filter(|(name, _)| name.starts_with(start));
+        let logs: Vec<_> = rows.map(|(_, speed_up)| speed_up.ln()).collect();
+        if !logs.is_empty() {
+            let mean = (logs.iter().sum::<f64>() / logs.len() as f64).exp();
+            let mut row = vec![format!("{start}, geometric mean")];
+            row.resize(5, String::new());
+            row.push(format!("{mean:.2}x"));
+            self.rows.push(row);
+        }
     }
 
     pub(crate) fn print(self) {

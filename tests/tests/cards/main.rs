@@ -4,6 +4,7 @@ mod answers;
 mod builtins;
 mod constants;
 mod deserializers;
+mod document_rules;
 mod envelopes;
 mod forms;
 mod issues;

@@ -1,11 +1,13 @@
 //! Any JSON Schema, by the jsonschema crate, within limits.
 
+mod instance;
 mod issues;
 mod meter;
 mod reach;
+mod rules;
 
-use std::cell::Cell;
 use std::fmt;
+use std::sync::Arc;
 
 use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::{PatternOptions, ValidationError};
@@ -14,10 +16,14 @@ use serde_json::Value;
 use super::RegistryError;
 use crate::base::issue::abridged;
 use crate::base::limits::is_within;
+use crate::read::json::{Json, Node};
 use crate::read::{Options, parse};
 use crate::schema::document;
-use crate::{Arguments, Issue, Issues, Keyword, Limits};
-use meter::{Metered, Place};
+use crate::{Arguments, Issue, Issues, Keyword, Limits, Tier};
+use instance::{Instance, Instances, MAX_SCANNED_MEMBERS};
+use issues::Lister;
+use meter::Meter;
+use rules::{Rules, is_of_rule};
 
 /// The schemas that may be open at once, which fits a 2 MiB stack.
 const MAX_OPEN_SCHEMAS: usize = 1024;
@@ -40,7 +46,9 @@ const SPARE_ERRORS: usize = 4096;
 ///
 /// Needs the default feature `registry`.
 pub struct Validator {
-    schema: jsonschema::Validator<Metered>,
+    schema: jsonschema::Validator<Instances>,
+    /// Those of a registered document that has any.
+    rules: Option<Arc<Rules>>,
     /// The most schemas that one level of a value keeps open.
     chain: usize,
     limits: Limits,
@@ -50,13 +58,28 @@ impl Validator {
     /// Compiles a schema: draft 2020-12, unless its `$schema` names another.
     pub fn new(schema: &Value) -> Result<Self, RegistryError> {
         document::check_depth(schema).map_err(RegistryError::schema)?;
+        Self::compile(schema, None)
+    }
+
+    /// Also enforces the rules of a card. `schema` is the one that this was compiled from.
+    pub(super) fn with_card_rules(self, schema: &Value) -> Result<Self, RegistryError> {
+        let Some(guarded) = document::guarded(schema) else { return Ok(self) };
+        let rules = Arc::new(Rules::new(guarded));
+        Self::compile(&rules.schema, Some(Arc::clone(&rules)))
+    }
+
+    fn compile(schema: &Value, rules: Option<Arc<Rules>>) -> Result<Self, RegistryError> {
         let chain = reach::longest_chain(schema).map_err(RegistryError::schema)?;
-        let options = jsonschema::options_for::<Metered>()
+        let mut options = jsonschema::options_for::<Instances>()
             .should_validate_formats(true)
             .with_pattern_options(PatternOptions::regex())
             .offline();
+        if let Some(rules) = rules.clone() {
+            options =
+                options.with_keyword(document::RULE, move |_, rule, _| Ok(rules.keyword(rule)));
+        }
         let schema = options.build(schema).map_err(|error| unusable(&error))?;
-        Ok(Self { schema, chain, limits: Limits::DEFAULT })
+        Ok(Self { schema, rules, chain, limits: Limits::DEFAULT })
     }
 
     /// Sets the limits on the input.
@@ -74,17 +97,43 @@ impl Validator {
             }
             data => {
                 let json = parse(data, Options::EXACT, &self.limits, &mut Vec::new())?;
-                self.add_issues(&json.root().to_value(), &self.limits, &mut issues)
+                if !self.surely_accepts(&json, &self.limits) {
+                    self.add_issues(&json.root().to_value(), &self.limits, &mut issues);
+                }
             }
         }
         if issues.is_empty() { Ok(()) } else { Err(Issues(issues)) }
     }
 
+    /// Validates the nodes as they are. If this is false, `add_issues` has the verdict.
+    pub(super) fn surely_accepts(&self, json: &Json, limits: &Limits) -> bool {
+        let depth = MAX_OPEN_SCHEMAS / self.chain;
+        let is_wide = |node: &Node| matches!(node, Node::Object { len, .. } if *len as usize > MAX_SCANNED_MEMBERS);
+        let containers =
+            json.nodes.iter().filter(|it| matches!(it, Node::Array { .. } | Node::Object { .. }));
+        (depth >= limits.depth || containers.count() <= depth)
+            && (json.nodes.len() <= 2 * MAX_SCANNED_MEMBERS || !json.nodes.iter().any(is_wide))
+            && self.schema.is_valid(json.root().into())
+    }
+
     /// Adds those that no known issue is at or under.
+    #[inline]
     pub(super) fn add_issues(&self, value: &Value, limits: &Limits, known: &mut Vec<Issue>) {
         let room = limits.issues.max(1);
-        let mut more = self.issues(value, limits.depth, room);
-        more.retain(|new| !known.iter().any(|known| known.path.starts_with(&new.path)));
+        let mut more = self.issues(value, limits, room);
+        if more.is_empty() {
+            return;
+        }
+        // A soft issue must not hide one that may be all that keeps an unsafe URL from being drawn.
+        let covers = |known: &Issue, new: &Issue| {
+            let may_be_unsafe = self.rules.is_some()
+                && new.tier == Tier::Hard
+                && (is_of_rule(new) || issues::hides_rules(new.keyword));
+            let says_as_much = known.tier == Tier::Hard
+                || (known.keyword == new.keyword && known.path == new.path && is_of_rule(known));
+            known.path.starts_with(&new.path) && (!may_be_unsafe || says_as_much)
+        };
+        more.retain(|new| !known.iter().any(|known| covers(known, new)));
         known.append(&mut more);
         if known.len() > room {
             known.truncate(room);
@@ -93,21 +142,21 @@ impl Validator {
     }
 
     /// It stops soon after `room`.
-    fn issues(&self, value: &Value, max_depth: usize, room: usize) -> Vec<Issue> {
+    fn issues(&self, value: &Value, limits: &Limits, room: usize) -> Vec<Issue> {
         let depth = MAX_OPEN_SCHEMAS / self.chain;
-        if depth < max_depth && !is_within(value, depth) {
+        if depth < limits.depth && !is_within(value, depth) {
             let message = format!("the JSON is nested more than this schema's {depth} levels deep");
             return vec![Issue::of(Keyword::Limit, message)];
         }
-        let mut issues = Vec::new();
-        if self.schema.is_valid(Place::root(value, None)) {
-            return issues;
+        if self.schema.is_valid(Instance::Value(value, None, 0)) {
+            return Vec::new();
         }
-        let errors_left = Cell::new(room.saturating_add(SPARE_ERRORS));
-        for error in self.schema.iter_errors(Place::root(value, Some(&errors_left))) {
-            issues::convert(&error, value, room, &mut issues);
-        }
-        if issues.len() <= room && (errors_left.get() == 0 || issues.is_empty()) {
+        let meter = Meter::new(room.saturating_add(SPARE_ERRORS));
+        let errors = self.schema.iter_errors(Instance::Value(value, Some(&meter), 0));
+        let lister =
+            Lister { root: value, rules: self.rules.as_deref(), meter: &meter, limits, room };
+        let mut issues = lister.list(errors);
+        if issues.len() <= room && (meter.has_run_out() || issues.is_empty()) {
             let message = "breaks the schema, and finding all of the faults would take too long";
             issues.push(Issue::of(Keyword::Limit, message));
         }

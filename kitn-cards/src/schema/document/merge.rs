@@ -85,6 +85,9 @@ fn joined(mut outer: Keywords, inner: Keywords) -> Option<Keywords> {
         match (keyword.as_str(), outer.get_mut(&keyword), value) {
             ("$defs" | "definitions" | "$schema" | "$id", ..) => {}
             (_, None, value) => drop(outer.insert(keyword, value)),
+            ("x-kai-schemes", Some(Value::Array(own)), Value::Array(schemes)) => {
+                own.retain(|scheme| schemes.contains(scheme));
+            }
             (_, Some(own), value) if *own == value || is_annotation(&keyword) => {}
             ("required", Some(Value::Array(own)), Value::Array(names)) => own.extend(names),
             ("properties", Some(Value::Object(own)), Value::Object(properties)) => {

@@ -3,6 +3,7 @@
 //! jsonschema crate to enforce.
 
 mod choice;
+mod guard;
 mod merge;
 mod object;
 mod raw;
@@ -18,12 +19,14 @@ use bumpalo::Bump;
 use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
+pub(crate) use guard::{BREAKS_RULE, Guarded, RULE, guarded};
 pub(crate) use subschema::{applies_in_place, subschemas};
 pub(crate) use upgrade::upgraded;
 
 use crate::Keyword;
 use crate::base::rule::weight;
 use crate::schema::{Facet, Node, Property, Quirk, Raw, Shape, Written};
+use guard::{RuleFinder, url_rule};
 
 type Keywords = Map<String, Value>;
 
@@ -35,12 +38,29 @@ pub(crate) struct Document<'a> {
 
 /// `as_written` keeps to what a provider would see, rather than to what can be made of it.
 pub(crate) fn parse<'a>(root: &Value, arena: &'a Bump, as_written: bool) -> Document<'a> {
+    parse_hiding(root, arena, as_written, None)
+}
+
+/// The tree for a draft, which the jsonschema crate never sees. A schema with a URL rule that the
+/// tree cannot express takes no value, so a draft leaves that value out.
+pub(crate) fn parse_for_drafts<'a>(root: &Value, arena: &'a Bump) -> &'a Node<'a> {
+    let urls = RuleFinder::new(root, |keywords| url_rule(keywords).is_some());
+    parse_hiding(root, arena, false, Some(urls)).node
+}
+
+fn parse_hiding<'a>(
+    root: &Value,
+    arena: &'a Bump,
+    as_written: bool,
+    hidden: Option<RuleFinder<'_>>,
+) -> Document<'a> {
     let fault = check_depth(root).err().map(str::to_owned);
     let root = if fault.is_some() { &Value::Bool(true) } else { root };
     let mut parser = Parser {
         arena,
         root,
         as_written,
+        hidden,
         definitions: HashMap::new(),
         finished: Vec::new(),
         inlining: IndexSet::new(),
@@ -66,6 +86,8 @@ struct Parser<'a, 'd> {
     arena: &'a Bump,
     root: &'d Value,
     as_written: bool,
+    /// Finds the rules that make a schema take no value, if they are carried as text.
+    hidden: Option<RuleFinder<'d>>,
     /// By JSON Pointer.
     definitions: HashMap<String, reference::Definition<'a>>,
     finished: Vec<&'a Node<'a>>,
@@ -208,6 +230,11 @@ impl<'a> Parser<'a, '_> {
 
     /// Carries the keywords that are left as text.
     fn finish(&mut self, shape: Shape<'a>, mut draft: Draft<'a>) -> Node<'a> {
+        if self.hidden.as_ref().is_some_and(|hidden| hidden.finds_in(&draft.left)) {
+            // The shape stays, or a union would take the value for another of its variants.
+            draft.facets.retain(|facet| !matches!(facet, Facet::Enum(_)));
+            draft.facets.push(Facet::Enum(&[]));
+        }
         let mut raw: Vec<Raw<'a>> = Vec::new();
         for (keyword, value) in std::mem::take(&mut draft.left) {
             raw.extend(self.raw(&keyword, value, &mut draft));

@@ -11,6 +11,15 @@ pub(super) struct Definition<'a> {
     pub(super) node: &'a Node<'a>,
 }
 
+/// The pointer and the schema that a `$ref` names in this document.
+pub(super) fn target<'d>(root: &'d Value, reference: &Value) -> Option<(String, &'d Value)> {
+    let reference = reference.as_str()?;
+    let own_id = root.get("$id").and_then(Value::as_str).unwrap_or_default();
+    let fragment = reference.strip_prefix(own_id).unwrap_or(reference).strip_prefix('#')?;
+    let pointer = percent_encoding::percent_decode_str(fragment).decode_utf8().ok()?.into_owned();
+    root.pointer(&pointer).map(|schema| (pointer, schema))
+}
+
 impl<'a, 'd> Parser<'a, 'd> {
     pub(super) fn reference(&mut self, draft: &mut Draft<'a>) -> Option<Shape<'a>> {
         let reference = draft.take("$ref", |reference| Some(reference.clone()))?;
@@ -23,14 +32,8 @@ impl<'a, 'd> Parser<'a, 'd> {
         Some(Shape::Same(node))
     }
 
-    /// The pointer and the schema that a `$ref` names in this document.
     pub(super) fn target(&self, reference: &Value) -> Option<(String, &'d Value)> {
-        let reference = reference.as_str()?;
-        let own_id = self.root.get("$id").and_then(Value::as_str).unwrap_or_default();
-        let fragment = reference.strip_prefix(own_id).unwrap_or(reference).strip_prefix('#')?;
-        let pointer =
-            percent_encoding::percent_decode_str(fragment).decode_utf8().ok()?.into_owned();
-        self.root.pointer(&pointer).map(|schema| (pointer, schema))
+        target(self.root, reference)
     }
 
     pub(super) fn define(
