@@ -175,16 +175,6 @@ pub fn submitted<A: CardData + Serialize + DeserializeOwned>(
 /// What a card makes of an event.
 pub type Acceptance<A> = Result<Accepted<A>, AnswerError>;
 
-/// The answer of a set's card, as the set's answer.
-pub(crate) fn accept_member<C: Card, A>(
-    card: &C,
-    event: &EventKind,
-    context: Context<'_>,
-    wrap: fn(C::Answer) -> A,
-) -> Acceptance<A> {
-    C::accept_event(card, event, context).map(|accepted| accepted.map(wrap))
-}
-
 /// Serialises one variant of a set's answers.
 pub fn serialize_answer<S: serde::Serializer>(
     answer: &(impl CardData + Serialize),

@@ -3,12 +3,13 @@
 use std::marker::PhantomData;
 
 use super::{CardBuilder, CardSet, CardVisitor};
-use crate::card::answer::{Acceptance, accept_member};
+use crate::card::answer::Acceptance;
 use crate::project::{
     Blamed, Constant, Finding, Found, Job, Layout, OutputFormat, Projects, Render, Tools, Verdict,
 };
 use crate::provider::{OutputProvider, Provider};
 use crate::schema::CardSpec;
+use crate::schema::data::Context;
 use crate::{Card, CardData, EventKind};
 
 /// The tool definitions of a card or a set of cards, in one provider's format.
