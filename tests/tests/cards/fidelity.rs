@@ -287,3 +287,13 @@ fn a_form_of_empty_fields_is_refused_before_it_is_built() {
     let issues = refusal::<Form>(&format!(r#"{{"type":"object","properties":{{{fields}}}}}"#));
     assert_eq!(issues.last().unwrap(), "(root) limit hard");
 }
+
+#[test]
+fn declaring_a_required_name_does_not_loosen_a_schema() {
+    let mut registry = Registry::new();
+    let schema =
+        json!({"required": ["a"], "unevaluatedProperties": {"type": "string"}, "type": "object"});
+    registry.add_schema("a", schema).unwrap();
+    let written = Validator::new(&crate::parsed(&registry.schema("a").unwrap())).unwrap();
+    assert!(written.validate(r#"{"a":"x"}"#).is_ok() && written.validate(r#"{"a":1}"#).is_err());
+}

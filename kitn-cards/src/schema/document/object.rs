@@ -9,6 +9,18 @@ use super::{Draft, Keywords, Parser, strings};
 use crate::Keyword;
 use crate::schema::{Node, Object, Presence, Property, Quirk, Shape, View};
 
+/// Keywords besides `properties` that may evaluate a member.
+const EVALUATORS: [&str; 8] = [
+    "patternProperties",
+    "additionalProperties",
+    "allOf",
+    "anyOf",
+    "oneOf",
+    "if",
+    "dependentSchemas",
+    "$ref",
+];
+
 impl<'a> Parser<'a, '_> {
     pub(super) fn object(&mut self, draft: &mut Draft<'a>) -> Shape<'a> {
         // Beside these, `additionalProperties` means more than the tree can say.
@@ -33,10 +45,13 @@ impl<'a> Parser<'a, '_> {
             }
         };
         let required: IndexSet<_> = draft.take("required", strings).into_iter().flatten().collect();
+        // A name that we declare must still keep the rule for those that nothing evaluates.
+        let unevaluated = (draft.left.get("unevaluatedProperties").cloned())
+            .filter(|_| !EVALUATORS.iter().any(|keyword| draft.has(keyword)));
         for name in &required {
             declared.entry(name).or_insert_with(|| {
                 draft.quirks.push(Quirk::UndeclaredRequired);
-                let rest = rest.as_ref().and_then(|rest| self.copy(rest));
+                let rest = rest.as_ref().or(unevaluated.as_ref()).and_then(|rest| self.copy(rest));
                 if closed { json!(false) } else { rest.unwrap_or(json!({})) }
             });
         }
