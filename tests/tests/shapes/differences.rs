@@ -36,9 +36,10 @@ fn is_from_a_check(issue: &Issue) -> bool {
 fn is_beyond_its_type(issue: &Issue, instance: &Value) -> bool {
     let Some(Value::Number(number)) = instance.pointer(&issue.path.pointer()) else { return false };
     let is_inexact = number.is_f64() && number.as_f64().is_some_and(|n| n.abs() >= 2f64.powi(53));
+    let is_long = number.as_i128().is_some() && !number.is_i64();
     match issue.keyword {
-        Keyword::Type | Keyword::Minimum => is_inexact,
-        Keyword::Maximum => is_inexact || (number.is_u64() && !number.is_i64()),
+        Keyword::Type => is_inexact,
+        Keyword::Minimum | Keyword::Maximum => is_inexact || is_long,
         _ => false,
     }
 }

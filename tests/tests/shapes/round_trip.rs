@@ -50,7 +50,14 @@ fn assert_serde_agrees<C: Card + Debug + PartialEq>(text: &str, card: &C) {
         let nulls = ["Some(None)", "Some(Null)", "Some(())", "Some(Note(None))", "Some(Nothing)"];
         nulls.iter().fold(format!("{card:?}"), |text, null| text.replace(null, "None"))
     };
-    let plain: C = serde_json::from_str(text).unwrap_or_else(|error| panic!("{error} in {text}"));
+    let plain: C = match serde_json::from_str(text) {
+        Ok(plain) => plain,
+        // With that feature, plain serde cannot read a float that it has buffered.
+        Err(_) if cfg!(feature = "arbitrary_precision") && C::TYPE.starts_with("buffered") => {
+            return;
+        }
+        Err(error) => panic!("{error} in {text}"),
+    };
     if plain != *card {
         assert_eq!(blurred(&plain), blurred(card), "{text}");
     }
