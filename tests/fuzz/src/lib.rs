@@ -1,6 +1,8 @@
 //! What the targets share. An input is one byte, which makes the target's choices, and then text.
 
 pub mod cards;
+#[path = "../../src/kept.rs"]
+pub mod kept;
 mod mutate;
 
 use kitn_cards::{Repair, RepairKind};

@@ -28,13 +28,11 @@ impl Checker<'_> {
         match (number, node) {
             (Num::Float(float), _) if plan.integer => {
                 let whole = number.normalised();
-                let (Num::Integer(integer), true) =
-                    (whole, digits.is_empty() || is_exact(digits, float))
-                else {
-                    let is_whole =
-                        float.fract() == 0.0 && (digits.is_empty() || is_exact(digits, float));
+                let has_all_digits = digits.is_empty() || is_exact(digits, float);
+                let (Num::Integer(integer), true) = (whole, has_all_digits) else {
+                    let is_whole = float.fract() == 0.0 && has_all_digits;
                     let advice = if is_whole { ", in digits only" } else { "" };
-                    let found = if digits.is_empty() { number.to_string() } else { shown(digits) };
+                    let found = if has_all_digits { number.to_string() } else { shown(digits) };
                     let message = || format!("must be an integer{advice}, but is {found}");
                     self.log.refuse(Keyword::Type, &message);
                     return self.out.nodes.push(node);

@@ -4,8 +4,11 @@
 use std::sync::LazyLock;
 
 use kitn_cards::builtin::{Artifact, Choice, Confirm, Embed, Form, Link, Tasks};
-use kitn_cards::{Arguments, Card, CardEnvelope, Issue, Keyword, Reader, Registry, Repair};
+use kitn_cards::{
+    Arguments, Card, CardEnvelope, Issue, Keyword, Limits, Reader, Registry, Repair, RepairKind,
+};
 use kitn_cards_fuzz::cards::{AnyCard, Nested, Scalars, Unions, position};
+use kitn_cards_fuzz::kept::is_kept;
 use kitn_cards_fuzz::{
     any_part, are_harmless, has_encoding, has_huge_number, json, judge, parse, target,
 };
@@ -18,6 +21,7 @@ type Reading = Result<(Value, Vec<Repair>), Vec<Issue>>;
 
 struct Subject {
     card_type: &'static str,
+    schema: Value,
     judge: jsonschema::Validator,
     /// With the card's `SCHEMA` as a document.
     registry: Registry,
@@ -33,6 +37,7 @@ fn subject<C: Card>() -> Subject {
     registry.add_schema(C::TYPE, parse(C::SCHEMA)).unwrap();
     Subject {
         card_type: C::TYPE,
+        schema: parse(C::SCHEMA),
         judge: judge(&parse(C::SCHEMA)),
         registry,
         validate: |input| {
@@ -77,18 +82,28 @@ fn check(choice: usize, bytes: &[u8]) {
     if value.is_object() {
         assert_eq!(readings, subject.read((&spaced(text)).into()), "whitespace");
     }
-    // serde_json makes a float of `-0`, as it does of a huge integer.
-    let is_minus_zero =
-        |part: &Value| part.as_f64().is_some_and(|it| it == 0.0 && it.is_sign_negative());
-    if has_huge_number(&value) || any_part(&value, &is_minus_zero) {
-        return;
+    if let Ok((data, _)) = &readings[1] {
+        // As text, because serde_json may have rounded `value`.
+        assert_eq!(
+            Ok(data),
+            (subject.validate)((&data.to_string()).into()).as_ref().map(|it| &it.0)
+        );
     }
+    // From here on the input is `value`, which has rounded what serde_json cannot hold.
+    let text = &value.to_string();
+    let readings = subject.read(text.into());
     if value.is_object() {
         assert_eq!(readings, subject.read((&value).into()), "text and `Value`");
     }
+    let dropping = subject.call(text.into(), Reader::new().drop_unknown_keys(true));
 
     let [exact, _, repaired] = &readings;
     let is_valid = subject.judge.is_valid(&value);
+    // A schema does not state the bounds of a 64-bit type, nor that a large float is inexact.
+    let is_deliberate = |issue: &Issue| {
+        let number = value.pointer(&issue.path.pointer()).filter(|it| it.is_number());
+        is_deliberate(issue) || number.is_some_and(has_huge_number)
+    };
     match exact {
         Ok((data, _)) => {
             assert!(is_valid, "accepted against the schema");
@@ -99,8 +114,9 @@ fn check(choice: usize, bytes: &[u8]) {
                 assert_eq!(*data, by_serde, "serde builds another value");
             }
             if !has_encoding(&value) {
-                let (read, repairs) = repaired.as_ref().unwrap();
-                assert!(read == data && are_harmless(repairs), "{data} became {repaired:?}");
+                let (read, repairs) = dropping.as_ref().unwrap();
+                assert_eq!(read, data);
+                assert_nothing_vanishes(&subject.schema, &value, data, repairs, repaired);
             }
         }
         Err(issues) => assert!(!is_valid || issues.iter().all(is_deliberate), "{issues:?}"),
@@ -114,12 +130,13 @@ fn check(choice: usize, bytes: &[u8]) {
 impl Subject {
     /// Exactly, as a call without repairs, and as a call with them.
     fn read(&self, input: Arguments<'_>) -> [Reading; 3] {
-        [(self.validate)(input), self.call(input, false), self.call(input, true)]
+        let call = |repairs| self.call(input, Reader::new().repairs(repairs));
+        [(self.validate)(input), call(false), call(true)]
     }
 
-    fn call(&self, input: Arguments<'_>, repairs: bool) -> Reading {
+    fn call(&self, input: Arguments<'_>, reader: Reader) -> Reading {
         let name = kitn_cards::tool_name_for_card_type(self.card_type);
-        match Reader::new().repairs(repairs).tool_call::<AnyCard>(&name, input, "1").unwrap() {
+        match reader.tool_call::<AnyCard>(&name, input, "1").unwrap() {
             Ok(envelope) => {
                 let mut stored = json(&envelope);
                 envelope.validate().unwrap();
@@ -130,9 +147,67 @@ impl Subject {
             Err(invalid) => {
                 assert!(!invalid.issues().is_empty());
                 assert!(!invalid.correction().contains(|c: char| c.is_control() && c != '\n'));
-                Err(invalid.issues().to_vec())
+                let issues = invalid.issues().to_vec();
+                if let Ok(drawn) = invalid.into_card() {
+                    assert_eq!(drawn, serde_json::from_value(json(&drawn)).unwrap());
+                }
+                Err(issues)
             }
         }
+    }
+}
+
+/// Each value that was sent is in the card, or is listed as dropped and refused by default.
+fn assert_nothing_vanishes(
+    schema: &Value,
+    sent: &Value,
+    data: &Value,
+    repairs: &[Repair],
+    by_default: &Reading,
+) {
+    let mut rest = sent.clone();
+    let (dropped, others): (Vec<_>, Vec<_>) =
+        repairs.iter().cloned().partition(|repair| repair.kind == RepairKind::UnknownKey);
+    assert!(are_harmless(&others), "repaired a valid value: {others:?}");
+    assert_eq!(by_default.is_ok(), dropped.is_empty(), "{by_default:?}");
+    // No more repairs than this are listed.
+    if repairs.len() >= Limits::DEFAULT.issues {
+        return;
+    }
+    for repair in dropped {
+        *rest.pointer_mut(&repair.path.pointer()).unwrap() = Value::Null;
+    }
+    // A built-in leaves out a field that is at its default.
+    let mut data = data.clone();
+    restore_defaults(schema, &rest, &mut data);
+    assert!(is_kept(&rest, &data, |_, _| false), "{sent} became {data}");
+}
+
+fn restore_defaults(schema: &Value, sent: &Value, data: &mut Value) {
+    match (sent, data) {
+        (Value::Array(sent), Value::Array(data)) => {
+            sent.iter().zip(data).for_each(|(own, other)| restore_defaults(schema, own, other));
+        }
+        (Value::Object(sent), Value::Object(data)) => {
+            for (key, own) in sent {
+                match data.get_mut(key) {
+                    Some(other) => restore_defaults(schema, own, other),
+                    None if is_default(schema, key, own) => {
+                        _ = data.insert(key.clone(), own.clone())
+                    }
+                    None => {}
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+fn is_default(schema: &Value, key: &str, value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.is_empty(),
+        Value::Object(members) => members.is_empty(),
+        _ => any_part(schema, &|part| part["properties"][key].get("default") == Some(value)),
     }
 }
 
@@ -144,6 +219,7 @@ fn is_malformed(reading: &Reading) -> bool {
 fn is_deliberate(issue: &Issue) -> bool {
     match issue.keyword {
         Keyword::UniqueBy | Keyword::Schemes | Keyword::Limit => true,
+        Keyword::PropertyNames => issue.message == "is a reserved key",
         Keyword::Format => issue.message.starts_with("must have a host"),
         Keyword::Check => !issue.message.contains("expected") && !issue.message.contains("variant"),
         Keyword::Maximum => issue.path.pointer().contains("/by_number/"),

@@ -62,15 +62,15 @@ fn apply(change: Change, draft: &mut Value) {
 }
 
 /// Whether the two are equal wherever both have a value. A card leaves its defaults out, and a
-/// draft the items whose variant it cannot tell.
+/// draft ends a list at an item that it cannot show.
 fn agrees(draft: &Value, data: &Value) -> bool {
     match (draft, data) {
         (Value::Object(draft), Value::Object(data)) => {
             draft.iter().all(|(key, own)| data.get(key).is_none_or(|other| agrees(own, other)))
         }
         (Value::Array(draft), Value::Array(data)) => {
-            let mut data = data.iter();
-            draft.iter().all(|own| data.any(|other| agrees(own, other)))
+            draft.len() <= data.len()
+                && draft.iter().zip(data).all(|(own, other)| agrees(own, other))
         }
         (Value::Number(draft), Value::Number(data)) => draft.as_f64() == data.as_f64(),
         _ => draft == data,

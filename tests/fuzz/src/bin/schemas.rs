@@ -29,9 +29,9 @@ fn check(_: usize, text: &[u8]) {
         return;
     }
     // A registry reads every draft as 2020-12.
-    let (validator, is_as_written) = match validator {
-        Ok(validator) if !any_part(schema, &is_of_an_older_draft) => (validator, true),
-        _ => (compiled(&parse(&registry.schema("a").unwrap())), false),
+    let validator = match validator {
+        Ok(validator) if !any_part(schema, &is_of_an_older_draft) => validator,
+        _ => compiled(&parse(&registry.schema("a").unwrap())),
     };
 
     check_strict::<OpenAi>(&registry);
@@ -49,6 +49,9 @@ fn check(_: usize, text: &[u8]) {
         let call = registry.tool_call("kai_a", value, "1").unwrap();
         if let Ok(envelope) = &call {
             validator.validate(&envelope.data).unwrap();
+            registry.validate("a", &envelope.data).unwrap();
+            let stored = serde_json::to_string(envelope).unwrap();
+            assert_eq!(*envelope, serde_json::from_str(&stored).unwrap());
         }
         if has_huge_number(schema) || has_huge_number(value) {
             continue;
@@ -61,14 +64,18 @@ fn check(_: usize, text: &[u8]) {
                     tool.validate(value).expect("the tool refuses a valid value");
                 }
                 if !has_encoding(value) {
-                    let envelope = call.unwrap();
+                    // A document's card keeps even the unknown keys that are issues.
+                    let envelope = call.unwrap_or_else(|invalid| {
+                        let is_unknown = |it: &Issue| it.keyword == Keyword::AdditionalProperties;
+                        assert!(invalid.issues().iter().all(is_unknown), "{invalid}");
+                        invalid.into_card().unwrap()
+                    });
                     assert!(are_harmless(envelope.repairs()), "repaired {value}, which is valid");
                     assert!(is_same(&envelope.data, value), "{value} became {}", envelope.data);
                 }
             }
             Err(issues) => assert!(
-                !(is_valid && is_as_written)
-                    || issues.iter().any(|issue| is_deliberate(issue, schema)),
+                !is_valid || issues.iter().any(|issue| is_deliberate(issue, schema)),
                 "refused {value}: {issues}"
             ),
         }
@@ -126,6 +133,7 @@ fn is_deliberate(issue: &Issue, schema: &Value) -> bool {
     };
     match issue.keyword {
         Keyword::UniqueBy | Keyword::Schemes | Keyword::Limit => true,
+        Keyword::PropertyNames if issue.message == "is a reserved key" => true,
         Keyword::Format => issue.message.starts_with("must have a host"),
         _ => any_part(schema, &implies_type),
     }
