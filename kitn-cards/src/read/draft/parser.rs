@@ -298,7 +298,7 @@ impl<'p> Parser<'p> {
         }
         // Check functions need the finished card, and one of them may be what keeps scripts out.
         let expect = &self.plan[id];
-        let has_parts = !value.is_string() && !matches!(expect.shape, Shape::Any { .. });
+        let has_parts = !value.is_string() && !matches!(expect.shape, Shape::Any);
         (!((expect.checked || has_parts) && has_script(&value))).then_some(value)
     }
 
