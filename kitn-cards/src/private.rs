@@ -16,7 +16,7 @@ pub use crate::schema::data::{
     WithoutChecks,
 };
 pub use crate::schema::{
-    Audience, CardSpec, Condition, Declared, Exclusion, Facet, Literal, Literals, More, NO_ALIASES, Node,
-    Number, Object, Presence, Rule, Shape, UNDESCRIBED, USUAL, instance, integer_bound, lint,
+    Audience, CardSpec, Condition, Declared, Exclusion, Facet, Literal, Literals, More, NO_ALIASES,
+    Node, Number, Object, Presence, Rule, Shape, UNDESCRIBED, USUAL, instance, integer_bound, lint,
     named, origin, properties,
 };

@@ -15,8 +15,8 @@ use crate::read::{Options, Source, UNLIMITED, open, write};
 use crate::schema::Node;
 use crate::schema::data::Context;
 use crate::{
-    Card, CardData, CardEnvelope, CardEvent, CardResolution, CardSet, EnvelopeData, EventKind,
-    Issue, Issues, Limits, Reader, Timestamp,
+    CardData, CardEnvelope, CardEvent, CardResolution, CardSet, EnvelopeData, EventKind, Issue,
+    Issues, Limits, Reader, Timestamp,
 };
 
 /// The answer type of a card that takes none. It has no values, so a `match` can leave it out.

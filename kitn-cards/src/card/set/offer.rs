@@ -51,7 +51,12 @@ pub trait Member {
     type Card: Card;
     type Answer: CardData + serde::Serialize;
 
-    fn accept<A>(&self, event: &EventKind, context: Context<'_>, wrap: fn(Self::Answer) -> A) -> Acceptance<A>;
+    fn accept<A>(
+        &self,
+        event: &EventKind,
+        context: Context<'_>,
+        wrap: fn(Self::Answer) -> A,
+    ) -> Acceptance<A>;
     fn build<S, B: CardBuilder<S>>(builder: B, wrap: impl FnOnce(Self) -> S) -> B::Output
     where
         Self: Sized;
@@ -66,7 +71,12 @@ impl<C: Card> Member for C {
     type Answer = <C as Card>::Answer;
 
     #[inline]
-    fn accept<A>(&self, event: &EventKind, context: Context<'_>, wrap: fn(<C as Card>::Answer) -> A) -> Acceptance<A> {
+    fn accept<A>(
+        &self,
+        event: &EventKind,
+        context: Context<'_>,
+        wrap: fn(<C as Card>::Answer) -> A,
+    ) -> Acceptance<A> {
         C::accept_event(self, event, context).map(|accepted| accepted.map(wrap))
     }
 

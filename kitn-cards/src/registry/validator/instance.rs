@@ -8,7 +8,6 @@ use jsonschema::json::{self, Array, NodeIdentity, Object, SerdeJson};
 use serde_json::{Map, Number, Value};
 
 use super::meter::Meter;
-use crate::base::rule::same_text;
 use crate::read::json::{Json, JsonRef, Node, repeats};
 
 /// A lookup in the reader's nodes is linear, so a wider object is validated as a `Value`.
@@ -96,7 +95,7 @@ impl<'a> Instance<'a> {
 }
 
 fn has_repeats<'a>(values: impl Iterator<Item = JsonRef<'a>>, most: usize) -> bool {
-    !repeats(values.enumerate(), most).is_empty()
+    !repeats(values.map(Some), most).is_empty()
 }
 
 impl<'a> json::Node<'a, Instances> for Instance<'a> {
@@ -204,7 +203,7 @@ fn parse_number(digits: JsonRef<'_>) -> Option<Number> {
 /// It copies no container, so the work is bounded by what is expected.
 fn equals(flat: JsonRef<'_>, expected: &Value) -> bool {
     match (flat.node(), expected) {
-        (Node::String(_), _) => expected.as_str().is_some_and(|it| same_text(flat.text(), it)),
+        (Node::String(_), _) => expected.as_str() == Some(flat.text()),
         (Node::Array { len, .. }, Value::Array(items)) if len as usize == items.len() => {
             flat.items().zip(items).all(|(own, item)| equals(own, item))
         }
@@ -232,7 +231,7 @@ impl<'a> Object<'a, Instances> for Instance<'a, Map<String, Value>> {
             Self::Value(members, meter, path) => {
                 Instance::child(Object::<SerdeJson>::get(&members, key)?, key, meter, path)
             }
-            Self::Flat(..) => self.members().find(|(own, _)| same_text(own, key)).map(|it| it.1),
+            Self::Flat(..) => self.members().find(|(own, _)| *own == key).map(|it| it.1),
         }
     }
 
