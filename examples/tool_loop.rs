@@ -46,18 +46,18 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut messages = vec![json!({"role": "user", "content": "Which plan should I take?"})];
     println!("tools: {}\n", tools::<AppCard, OpenAi>());
 
+    let mut thread = CardThread::new();
     let mut reader = TurnReader::new::<OpenAi>();
     let mut drafts = Drafts::new::<AppCard>();
     for packet in STREAM.as_bytes().chunks(64) {
         reader.push(packet, |delta| {
-            if let Some(changes) = drafts.push(delta) {
+            if let Some(changes) = drafts.push_for(&thread, delta) {
                 println!("draft: {}", json!(changes));
             }
         });
     }
     let turn = reader.finish()?;
 
-    let mut thread = CardThread::new();
     messages.extend(turn.reply(|call| match call.card::<AppCard>() {
         None => ToolResult::error("there is no such tool"),
         Some(Err(invalid)) => {

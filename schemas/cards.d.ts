@@ -3,13 +3,13 @@
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
 export type CardEnvelope =
-  | { type: "confirm"; id: string; data: Confirm; title?: string; resolution?: CardResolution }
-  | { type: "choice"; id: string; data: Choice; title?: string; resolution?: CardResolution }
-  | { type: "tasks"; id: string; data: Tasks; title?: string; resolution?: CardResolution }
-  | { type: "form"; id: string; data: Form; title?: string; resolution?: CardResolution }
-  | { type: "link"; id: string; data: Link; title?: string; resolution?: CardResolution }
-  | { type: "embed"; id: string; data: Embed; title?: string; resolution?: CardResolution }
-  | { type: "artifact"; id: string; data: Artifact; title?: string; resolution?: CardResolution };
+  | { type: "confirm"; id: string; data: Confirm; title?: string; resolution?: CardResolution; revision?: number; version?: number }
+  | { type: "choice"; id: string; data: Choice; title?: string; resolution?: CardResolution; revision?: number; version?: number }
+  | { type: "tasks"; id: string; data: Tasks; title?: string; resolution?: CardResolution; revision?: number; version?: number }
+  | { type: "form"; id: string; data: Form; title?: string; resolution?: CardResolution; revision?: number; version?: number }
+  | { type: "link"; id: string; data: Link; title?: string; resolution?: CardResolution; revision?: number; version?: number }
+  | { type: "embed"; id: string; data: Embed; title?: string; resolution?: CardResolution; revision?: number; version?: number }
+  | { type: "artifact"; id: string; data: Artifact; title?: string; resolution?: CardResolution; revision?: number; version?: number };
 
 export interface CardAnswers {
   "confirm": ConfirmAnswer;
@@ -23,6 +23,8 @@ export type CardEvent = {
   kind: "ready";
   /** The id of the card's envelope. */
   cardId: string;
+  /** The envelope's `revision`, as it was shown. Without it, the event is for the first. */
+  revision?: number;
 } | {
   kind: "action";
   /** Its id. */
@@ -31,20 +33,28 @@ export type CardEvent = {
   payload?: Json;
   /** The id of the card's envelope. */
   cardId: string;
+  /** The envelope's `revision`, as it was shown. Without it, the event is for the first. */
+  revision?: number;
 } | {
   kind: "submit";
   /** What they submitted. */
   data: Json;
   /** The id of the card's envelope. */
   cardId: string;
+  /** The envelope's `revision`, as it was shown. Without it, the event is for the first. */
+  revision?: number;
 } | {
   kind: "dismiss";
   /** The id of the card's envelope. */
   cardId: string;
+  /** The envelope's `revision`, as it was shown. Without it, the event is for the first. */
+  revision?: number;
 } | {
   kind: "reopen";
   /** The id of the card's envelope. */
   cardId: string;
+  /** The envelope's `revision`, as it was shown. Without it, the event is for the first. */
+  revision?: number;
 } | {
   kind: "open";
   /** The URL, unchecked. */
@@ -53,18 +63,24 @@ export type CardEvent = {
   target?: OpenTarget;
   /** The id of the card's envelope. */
   cardId: string;
+  /** The envelope's `revision`, as it was shown. Without it, the event is for the first. */
+  revision?: number;
 } | {
   kind: "state";
   /** What changed. */
   patch: Json;
   /** The id of the card's envelope. */
   cardId: string;
+  /** The envelope's `revision`, as it was shown. Without it, the event is for the first. */
+  revision?: number;
 } | {
   kind: "error";
   /** Why. */
   message: string;
   /** The id of the card's envelope. */
   cardId: string;
+  /** The envelope's `revision`, as it was shown. Without it, the event is for the first. */
+  revision?: number;
 } | {
   kind: "send-prompt";
   /** The text. */
@@ -75,12 +91,16 @@ export type CardEvent = {
   context?: Json;
   /** The id of the card's envelope. */
   cardId: string;
+  /** The envelope's `revision`, as it was shown. Without it, the event is for the first. */
+  revision?: number;
 } | {
   kind: "resize";
   /** In CSS pixels. */
   height: number;
   /** The id of the card's envelope. */
   cardId: string;
+  /** The envelope's `revision`, as it was shown. Without it, the event is for the first. */
+  revision?: number;
 };
 
 /** How a card ended. Every kind is final except `dismissed`. */

@@ -86,7 +86,7 @@ impl Chat {
             reader.push(&packet[..length], |delta| {
                 if let Delta::Text(text) = delta {
                     listening &= page(Frame::Text(text));
-                } else if let Some(changes) = drafts.push(delta) {
+                } else if let Some(changes) = drafts.push_for(&self.thread, delta) {
                     listening &= page(Frame::Draft(changes));
                 }
             });
@@ -108,7 +108,7 @@ impl Chat {
                 ToolResult::correction(&invalid)
             }
             Some(Ok(card)) => match self.thread.upsert(card) {
-                Err(closed) => reject(&closed.to_string()),
+                Err(refused) => reject(&refused.to_string()),
                 Ok(card) => {
                     page(Frame::Card(card));
                     ToolResult::awaiting_user()

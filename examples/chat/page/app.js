@@ -18,8 +18,8 @@ function add(node) {
 const notice = (heading, detail) =>
   el('div', { className: 'notice' }, el('strong', {}, heading), el('p', {}, detail));
 
-function drawCard({ type, id, data }) {
-  const emit = (event) => send({ event: { ...event, cardId: id } });
+function drawCard({ type, id, revision, data }) {
+  const emit = (event) => send({ event: { ...event, cardId: id, revision } });
   const dismiss = (data.dismissible || data['x-kai-dismissible']) && button('Dismiss', () => emit({ kind: 'dismiss' }), 'dismiss');
   const body = el('fieldset', {}, renderers[type](data, emit, false), dismiss);
   const status = el('p', { className: 'status', role: 'status', tabIndex: -1 });

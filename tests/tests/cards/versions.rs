@@ -1,0 +1,172 @@
+//! One stored thread, under each release of an app whose card changes.
+
+use std::time::UNIX_EPOCH;
+
+use kitn_cards::builtin::Link;
+use kitn_cards::provider::OpenAi;
+use kitn_cards::*;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+#[derive(Debug, Clone, PartialEq, CardData, Serialize, Deserialize)]
+struct Approval {
+    approved: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Card, Serialize, Deserialize)]
+#[card(name = "refund", answer = Approval)]
+struct V1 {
+    cents: u32,
+    memo: Option<String>,
+}
+
+/// Adds a field and renames one.
+#[derive(Debug, Clone, PartialEq, Card, Serialize, Deserialize)]
+#[card(name = "refund", answer = Approval, version = 2, upgrade_from = V1)]
+struct V2 {
+    cents: u32,
+    currency: String,
+    note: Option<String>,
+}
+
+impl From<V1> for V2 {
+    fn from(V1 { cents, memo }: V1) -> Self {
+        Self { cents, currency: "USD".into(), note: memo }
+    }
+}
+
+/// Tightens a bound.
+#[derive(Debug, Clone, PartialEq, Card, Serialize, Deserialize)]
+#[card(name = "refund", answer = Approval, version = 3, upgrade_from = V2)]
+struct V3 {
+    #[card(maximum = 1000)]
+    cents: u32,
+    currency: String,
+    note: Option<String>,
+}
+
+impl TryFrom<V2> for V3 {
+    type Error = &'static str;
+
+    fn try_from(V2 { cents, currency, note }: V2) -> Result<Self, Self::Error> {
+        if cents <= 1000 { Ok(Self { cents, currency, note }) } else { Err("is over the limit") }
+    }
+}
+
+#[derive(Debug, PartialEq, CardSet)]
+enum Retiring {
+    #[card(retired)]
+    Refund(V3),
+    Link(Link),
+}
+
+fn open<S: EnvelopeData>(stored: &Value) -> CardThread<S> {
+    let thread = serde_json::from_str(&stored.to_string()).unwrap();
+    assert_eq!(json!(thread).to_string(), stored.to_string(), "opening and saving changed it");
+    thread
+}
+
+fn approval(id: &str) -> CardEvent {
+    let event = json!({"kind": "submit", "cardId": id, "data": {"approved": true}});
+    serde_json::from_value(event).unwrap()
+}
+
+fn first_release() -> Value {
+    let mut thread = CardThread::new();
+    for (id, cents) in [("paid", 5), ("small", 10), ("large", 5000)] {
+        thread.upsert(CardEnvelope::new(id, V1 { cents, memo: Some(id.into()) })).unwrap();
+    }
+    thread.apply(&approval("paid"), UNIX_EPOCH).unwrap();
+    json!(thread)
+}
+
+#[test]
+fn a_thread_outlives_three_versions_and_the_cards_retirement() {
+    let first = first_release();
+
+    let mut thread = open::<V2>(&first);
+    assert_eq!(
+        thread.get("large").unwrap().data,
+        V1 { cents: 5000, memo: Some("large".into()) }.into()
+    );
+    let euros = V2 { cents: 20, currency: "EUR".into(), note: None };
+    thread.upsert(CardEnvelope::new("euros", euros)).unwrap();
+    let second = json!(thread);
+
+    let mut thread = open::<V3>(&second);
+    assert_eq!(thread.get("small").unwrap().data.note.as_deref(), Some("small"));
+    assert_eq!(
+        Vec::from_iter(thread.outdated().map(ToString::to_string)),
+        [
+            r#"the card "large" is outdated: (root): cannot be upgraded from version 2: is over the limit"#
+        ]
+    );
+    assert!(matches!(thread.apply(&approval("large"), UNIX_EPOCH), Err(AnswerError::Outdated(_))));
+    assert_eq!(json!(Vec::from_iter(thread.all()))[2], first["cards"][2]);
+    thread.apply(&approval("small"), UNIX_EPOCH).unwrap();
+    let third = json!(thread);
+
+    let mut thread = open::<Retiring>(&third);
+    assert_eq!((Retiring::TYPES, tools::<Retiring, OpenAi>().len()), (&["link"][..], 1));
+    let call = Retiring::from_tool_call("kai_refund", r#"{"cents":1,"currency":"USD"}"#, "1");
+    assert!(!matches!(call, Some(Ok(_))));
+    let approved = RetiringAnswer::Refund(Approval { approved: true });
+    assert_eq!(thread.answer("paid"), Ok(Some(approved.clone())));
+    assert_eq!(thread.apply(&approval("euros"), UNIX_EPOCH), Ok(Applied::Answered(approved)));
+    let fourth = json!(thread);
+
+    let thread = open::<Link>(&fourth);
+    assert_eq!((thread.iter().len(), thread.outdated().count()), (0, 4));
+
+    // After a rollback, all that the first release wrote is there.
+    let thread = open::<V1>(&json!(thread));
+    assert!(thread.iter().map(|card| &card.data).eq(open::<V1>(&first).iter().map(|it| &it.data)));
+    assert_eq!(thread.answer("small"), Ok(Some(Approval { approved: true })));
+    assert_eq!(Vec::from_iter(thread.outdated().map(|card| &card.envelope.id)), ["euros"]);
+}
+
+#[test]
+fn a_change_without_a_version_loses_nothing() {
+    #[derive(Debug, Card, Serialize, Deserialize)]
+    #[card(name = "refund", answer = Approval)]
+    struct Renamed {
+        cents: u32,
+        note: Option<String>,
+    }
+    #[derive(Debug, Card, Serialize, Deserialize)]
+    #[card(name = "refund", answer = Approval)]
+    struct Grown {
+        cents: u32,
+        currency: String,
+    }
+
+    let first = first_release();
+    assert_eq!(open::<Renamed>(&first).iter().len(), 3);
+    let envelope: CardEnvelope<Renamed> =
+        serde_json::from_value(first["cards"][1].clone()).unwrap();
+    assert_eq!(json!(envelope), first["cards"][1]);
+
+    let thread = open::<Grown>(&first);
+    assert!(thread.outdated().map(|card| card.to_string().contains("currency")).eq([true; 3]));
+    let mut registry = Registry::new();
+    registry.add::<Grown>();
+    let refused = open::<Value>(&first).apply_in(&registry, &approval("small"), UNIX_EPOCH);
+    assert!(matches!(refused, Err(AnswerError::Outdated(_))), "{refused:?}");
+}
+
+#[test]
+fn an_envelope_and_a_registry_upgrade_too() {
+    let first = first_release();
+    let envelope: CardEnvelope<V3> = serde_json::from_value(first["cards"][1].clone()).unwrap();
+    let data = json!({"cents": 10, "currency": "USD", "note": "small"});
+    assert_eq!(
+        json!(envelope),
+        json!({"type": "refund", "id": "small", "data": data, "version": 3})
+    );
+
+    let mut registry = Registry::new();
+    registry.add::<Retiring>();
+    let mut thread = open::<Value>(&first);
+    assert!(thread.apply_in(&registry, &approval("small"), UNIX_EPOCH).is_ok());
+    assert_eq!(thread.answer_in(&registry, "small"), Ok(Some(json!({"approved": true}))));
+}
