@@ -161,6 +161,17 @@ fn flattened_fields(fields: &Fields, errors: &mut Errors) {
 const UNNAMED_SERVER_FIELD: &str = "only a field with a name of its own in JSON can be left to the server: put `server` on the field that holds this, or on the fields inside";
 
 fn server_fields(fields: &Fields, errors: &mut Errors) {
+    for field in fields.list.iter().filter(|field| field.server_at.is_none()) {
+        if let syn::Type::Path(ty) = &field.ty
+            && ty
+                .path
+                .segments
+                .last()
+                .is_some_and(|it| it.ident == "ServerOnly" && !it.arguments.is_none())
+        {
+            errors.over(ty, "a model must not fill this in: add `#[card(server)]` to the field");
+        }
+    }
     for field in fields
         .list
         .iter()

@@ -19,6 +19,7 @@ mod manual {
 
     pages! {
         readme = "README.md",
+        changing_cards = "docs/changing-cards.md",
         providers = "docs/providers.md",
         strict_mode = "docs/strict-mode.md",
         tool_loop = "docs/tool-loop.md",

@@ -78,7 +78,7 @@ fn a_model_neither_sees_nor_sets_one() {
         Reader::new().drop_unknown_keys(true).tool_call::<Offer>("kai_offer", forged, "1");
     assert_eq!(lenient.unwrap().unwrap(), crate::read(CALL));
     let soft = Offer::from_tool_call("kai_offer", forged, "1").unwrap().unwrap_err();
-    assert_eq!(soft.envelope().data, parsed(CALL));
+    assert_eq!(soft.into_card().unwrap(), crate::read(CALL));
     assert!(registry.tool_call("kai_offer", forged, "1").unwrap().is_err());
 
     let mut draft = PartialCard::new::<Offer>("kai_offer", "1").unwrap();

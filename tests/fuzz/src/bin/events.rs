@@ -57,7 +57,7 @@ fn apply(thread: &mut Thread, event: &CardEvent, now: SystemTime) {
         if let AnyCard::Form(form) = &before.data {
             assert_eq!(form.check(&data).map(|FormValues(values)| values.into()), Ok(data.clone()));
         }
-        let again = CardEvent { card_id: "1".into(), kind: EventKind::Submit { data } };
+        let again = CardEvent { kind: EventKind::Submit { data }, ..event.clone() };
         assert_eq!(json(answer), json(before.answer(&again).unwrap()));
     }
 }
