@@ -70,7 +70,9 @@ fn the_others_only_type_what_the_kit_leaves_open() {
     assert_eq!(ours, theirs);
 
     let (mut ours, theirs) = both("card-envelope", schema::<CardEnvelope>());
-    ours["properties"].as_object_mut().unwrap().remove("resolution").unwrap();
+    for added in ["resolution", "revision", "version"] {
+        ours["properties"].as_object_mut().unwrap().remove(added).unwrap();
+    }
     assert_eq!(ours, theirs);
 }
 
