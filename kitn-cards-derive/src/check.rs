@@ -161,7 +161,7 @@ fn flattened_fields(fields: &Fields, errors: &mut Errors) {
 const UNNAMED_SERVER_FIELD: &str = "only a field with a name of its own in JSON can be left to the server: put `server` on the field that holds this, or on the fields inside";
 
 fn server_fields(fields: &Fields, errors: &mut Errors) {
-    for field in fields.list.iter().filter(|field| field.server_at.is_none()) {
+    for field in &fields.list {
         if let syn::Type::Path(ty) = &field.ty
             && ty
                 .path
@@ -169,7 +169,12 @@ fn server_fields(fields: &Fields, errors: &mut Errors) {
                 .last()
                 .is_some_and(|it| it.ident == "ServerOnly" && !it.arguments.is_none())
         {
-            errors.over(ty, "a model must not fill this in: add `#[card(server)]` to the field");
+            if field.server_at.is_none() {
+                errors
+                    .over(ty, "a model must not fill this in: add `#[card(server)]` to the field");
+            } else if field.notes.default_value().is_some() {
+                errors.over(ty, "a `ServerOnly` is empty until the app sets it: remove `default`");
+            }
         }
     }
     for field in fields

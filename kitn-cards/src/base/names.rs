@@ -18,3 +18,46 @@ pub fn card_type_from_tool_name(tool_name: &str) -> Option<&str> {
 pub fn is_card_tool(tool_name: &str) -> bool {
     card_type_from_tool_name(tool_name).is_some()
 }
+
+/// The one card on offer that a model meant by a name with a namespace, spaces, a control token, or
+/// `_` for `-`.
+#[cold]
+pub(crate) fn repaired_card_type<'a>(
+    name: &str,
+    offered: &mut dyn Iterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let name = only(name.split(['<', '>']).filter(|piece| piece.contains(KAI_TOOL_PREFIX)))?;
+    let (namespace, sent) = name.split_once(KAI_TOOL_PREFIX)?;
+    let namespace = namespace.trim();
+    let is_ours =
+        namespace.is_empty() || namespace.ends_with(['.', ':', '/']) || namespace.ends_with("__");
+    let sent = || sent.trim().bytes().map(as_hyphen);
+    only(offered.filter(|known| is_ours && known.bytes().map(as_hyphen).eq(sent())))
+}
+
+/// The type of the card that a tool's name means, and whether the name had to be repaired. Where it
+/// means none on offer, the type is whatever follows `kai_`.
+#[inline]
+pub(crate) fn meant_card_type<'a>(
+    name: &'a str,
+    mut offered: impl Iterator<Item = &'a str> + Clone,
+    repairs: bool,
+) -> Option<(&'a str, bool)> {
+    let as_sent = card_type_from_tool_name(name);
+    if repairs
+        && !offered.clone().any(|known| Some(known) == as_sent)
+        && let Some(repaired) = repaired_card_type(name, &mut offered)
+    {
+        return Some((repaired, true));
+    }
+    Some((as_sent?, false))
+}
+
+/// Models write these for each other.
+pub(crate) const fn as_hyphen(byte: u8) -> u8 {
+    if matches!(byte, b'_' | b' ') { b'-' } else { byte }
+}
+
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}

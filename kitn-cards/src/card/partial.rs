@@ -5,10 +5,11 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::base::names::meant_card_type;
 use crate::card::set::CardBuilder;
 use crate::read::Plan;
 use crate::read::draft::{Change, Parser};
-use crate::{Card, CardSet, Limits, card_type_from_tool_name};
+use crate::{Card, CardSet, Limits};
 
 /// A card whose arguments are still arriving. Total work is linear in their size. With a
 /// `TurnReader`, let `turn::Drafts` make and feed these.
@@ -84,7 +85,7 @@ impl<'r> PartialCard<'r> {
             }
         }
 
-        let card_type = card_type_from_tool_name(name)?;
+        let (card_type, _) = meant_card_type(name, S::TYPES.iter().copied(), true)?;
         let index = S::TYPES.iter().position(|known| *known == card_type)?;
         Some(Self::of(S::TYPES[index], id, S::build(index, PlanOf)))
     }
@@ -93,12 +94,12 @@ impl<'r> PartialCard<'r> {
     /// `registry`.
     #[cfg(feature = "registry")]
     pub fn new_in(registry: &'r crate::Registry, name: &str, id: &str) -> Option<Self> {
-        let (card_type, plan, limits) = registry.plan(card_type_from_tool_name(name)?)?;
+        let (card_type, plan, limits) = registry.plan(name)?;
         Some(Self::of(card_type, id, plan).limits(limits))
     }
 
     fn of(card_type: &'r str, id: &str, plan: &'r Plan) -> Self {
-        Self { card_type, id: id.to_owned(), parser: Parser::new(plan) }
+        Self { card_type, id: id.to_owned(), parser: Parser::new(plan, card_type) }
     }
 
     /// Sets the limits. Past them, or once the text is plainly not JSON, the draft stops growing.

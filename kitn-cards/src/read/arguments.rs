@@ -71,8 +71,15 @@ pub(crate) fn parse(
         Arguments::Value(value) => return Json::from_value(value, limits.depth),
     };
     fits(text.len())?;
-    let (text, start) = if options.repairs { unwrap(text, repaired) } else { (text, 0) };
-    Json::parse(text, start, limits.depth)
+    if !options.repairs {
+        return Json::parse(text, 0, limits.depth);
+    }
+    let (text, start) = unwrap(text, repaired);
+    Json::parse(text, start, limits.depth).or_else(|refusal| {
+        let (json, more) = Json::parse_loose(&text[start..], refusal, limits)?;
+        repairs.extend(more);
+        Ok(json)
+    })
 }
 
 /// Where the JSON lies in text that a model wrapped in something, and what that was.

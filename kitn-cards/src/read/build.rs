@@ -79,7 +79,7 @@ impl<'j> JsonRef<'j> {
         match self.node() {
             Node::Integer(integer @ 0..) => visitor.visit_u64(integer as u64),
             Node::Integer(integer) => visitor.visit_i64(integer),
-            Node::Float(float) => visitor.visit_f64(float),
+            Node::Float(float, _) => visitor.visit_f64(float),
             Node::Digits(_) => self.visit_digits(visitor),
             _ => Err(self.mistyped(&visitor)),
         }
@@ -134,7 +134,7 @@ impl<'j> Deserializer<'j> for JsonRef<'j> {
             // Bytes that are not UTF-8 are a value of no JSON type.
             Node::Decoy => visitor.visit_bytes(&[0xFF]),
             Node::Bool(value) => visitor.visit_bool(value),
-            Node::Integer(_) | Node::Float(_) | Node::Digits(_) => self.visit_number(visitor),
+            Node::Integer(_) | Node::Float(..) | Node::Digits(_) => self.visit_number(visitor),
             Node::String(span) | Node::Field(span) => {
                 visitor.visit_borrowed_str(self.json.text.get(span))
             }

@@ -8,7 +8,7 @@ use crate::base::rule::Report;
 pub(crate) struct Log {
     entries: Vec<Entry>,
     /// How many issues, and how many repairs, are kept.
-    room: usize,
+    pub(super) room: usize,
     pub(super) score: Score,
     /// While a variant is being tried, issues are only counted.
     pub(super) trying: bool,
@@ -128,12 +128,17 @@ impl Log {
     }
 
     pub(super) fn repair(&mut self, kind: RepairKind) {
+        self.repair_at(Path::default(), kind);
+    }
+
+    /// The same, this far below the value.
+    pub(super) fn repair_at(&mut self, path: Path, kind: RepairKind) {
         use RepairKind::*;
         self.score.repairs += 1;
         self.score.changes +=
             usize::from(!matches!(kind, NullAsAbsent | FloatAsInteger | UnknownKey));
         if self.score.repairs <= self.room {
-            self.entries.push(Entry::Repair(Repair { path: Path::default(), kind }));
+            self.entries.push(Entry::Repair(Repair { path, kind }));
         }
     }
 

@@ -21,7 +21,7 @@ pub(crate) use options::{Options, Source};
 pub(crate) use plan::Plan;
 pub(crate) use write::{Written, write};
 
-use crate::base::issue::{Issue, Issues, Repair};
+use crate::base::issue::{Issue, Issues, Path, Repair, RepairKind};
 use crate::schema::data::{Built, Checks, Context, Found};
 use crate::schema::{Audience, may_alter};
 use crate::{CardData, Limits};
@@ -59,6 +59,15 @@ impl<T> Outcome<T> {
         Outcome { value: self.value.map(convert), issues: self.issues, repairs: self.repairs }
     }
 
+    /// Lists the repair of the tool's name, if there was one.
+    #[inline]
+    pub(crate) fn renamed(mut self, is_repaired: bool) -> Self {
+        if is_repaired {
+            self.repairs.insert(0, Repair { path: Path::default(), kind: RepairKind::ToolName });
+        }
+        self
+    }
+
     /// Whatever the type can hold, valid or not.
     pub(crate) fn held(self) -> Result<T, Issues> {
         self.value.ok_or(Issues(self.issues))
@@ -73,16 +82,17 @@ impl<T> Outcome<T> {
     }
 }
 
-/// The first two stages, which are the same code for every type.
+/// The first two stages, which are the same code for every type. `card_type` is empty for no card.
 pub(crate) fn check(
     plan: &Plan,
+    card_type: &str,
     arguments: Arguments<'_>,
     options: Options,
     limits: &Limits,
 ) -> Outcome<Json> {
     let mut outcome = Outcome::default();
     match parse(arguments, options, limits, &mut outcome.repairs) {
-        Ok(json) => Checker::new(plan, json, options, limits).run(plan.root, &mut outcome),
+        Ok(json) => Checker::new(plan, json, options, limits).run_call(card_type, &mut outcome),
         Err(issue) => outcome = Outcome::refused(issue),
     }
     outcome
@@ -102,17 +112,23 @@ pub(crate) fn check_json(
 /// All three stages, with no context for check functions.
 pub(crate) fn read<T: CardData + Serialize + DeserializeOwned>(
     plan: &Plan,
+    card_type: &str,
     arguments: Arguments<'_>,
     options: Options,
     limits: &Limits,
 ) -> Outcome<T> {
-    check(plan, arguments, options, limits).typed(plan, options, limits, Context::Missing)
+    check(plan, card_type, arguments, options, limits).typed(
+        plan,
+        options,
+        limits,
+        Context::Missing,
+    )
 }
 
 /// [`read`] with no second look, for a type that cannot be written.
 pub(crate) fn read_only<T: CardData + DeserializeOwned>(value: &serde_json::Value) -> Outcome<T> {
     let (options, limits) = (Options::of(Source::Browser), &Limits::DEFAULT);
-    let mut checked = check(Plan::of(T::NODE), value.into(), options, limits);
+    let mut checked = check(Plan::of(T::NODE), "", value.into(), options, limits);
     let value =
         checked.build(Checks::new(limits.issues, false, Context::Missing, false), limits, None);
     checked.with(value)

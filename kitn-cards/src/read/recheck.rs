@@ -134,7 +134,7 @@ impl Outline {
         match node {
             Node::Object { plan, .. } => Self::Object(plan),
             Node::Array { .. } => Self::Array,
-            Node::Null | Node::Some | Node::Integer(0) | Node::Float(0.0) => Self::Nothing,
+            Node::Null | Node::Some | Node::Integer(0) | Node::Float(0.0, _) => Self::Nothing,
             _ => Self::Scalar,
         }
     }

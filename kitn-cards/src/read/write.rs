@@ -7,12 +7,13 @@ use serde_json::Error;
 
 use super::json::{Json, Writer};
 use super::{Options, Outcome, Plan, Source, UNLIMITED, check_json};
+use crate::schema::data::with_secrets;
 use crate::schema::{Audience, Node};
 use crate::{CardData, Issues};
 
 pub struct Written {
     pub(crate) json: Json,
-    /// Whether the value holds a `ServerOnly`, which is in the JSON only for the server.
+    /// Whether the JSON has a `ServerOnly` value, as only the server's can.
     pub(crate) has_private: bool,
 }
 
@@ -21,14 +22,19 @@ impl Written {
         value: &T,
         audience: Audience,
     ) -> Result<Self, Error> {
-        let mut writer = Writer::new(audience == Audience::Server);
-        value.serialize(&mut writer)?;
-        Self::finish(writer, T::NODE)
+        let mut writer = Writer::new();
+        let (written, has_private) =
+            with_secrets(audience == Audience::Server, || value.serialize(&mut writer));
+        written.and_then(|()| Self::finish(writer, has_private, T::NODE))
     }
 
     /// Only the plan knows whether a `None` is an absent field or a `null`.
-    fn finish(writer: Writer, node: &'static Node<'static>) -> Result<Self, Error> {
-        let Writer { json, has_none, has_private, .. } = writer;
+    fn finish(
+        writer: Writer,
+        has_private: bool,
+        node: &'static Node<'static>,
+    ) -> Result<Self, Error> {
+        let Writer { json, has_none } = writer;
         let outcome = match json.check_size() {
             Ok(()) if !has_none => return Ok(Self { json, has_private }),
             Ok(()) => check_json(Plan::of(node), json, Options::of(Source::Rust), &UNLIMITED),

@@ -140,7 +140,8 @@ impl Entry {
             Source::Document(document) => &document.1,
         };
         // The plan repairs, decodes and checks what the tree can say; the validator has the last word.
-        let Outcome { value: json, mut issues, repairs } = check(plan, arguments, options, limits);
+        let Outcome { value: json, mut issues, repairs } =
+            check(plan, &self.card_type, arguments, options, limits);
         let value = json.map(|json| {
             let value = json.root().to_value();
             if !validator.surely_accepts(&json, limits) {
@@ -171,7 +172,8 @@ fn read_as_json<C: Card>(
     options: Options,
     limits: &Limits,
 ) -> Outcome<Value> {
-    let Outcome { value, mut issues, repairs } = read::<C>(plan, arguments, options, limits);
+    let Outcome { value, mut issues, repairs } =
+        read::<C>(plan, C::TYPE, arguments, options, limits);
     let value = value.as_ref().map(as_json).transpose().unwrap_or_else(|issue| {
         issues.push(issue);
         None

@@ -18,14 +18,17 @@ pub(crate) use stored::StoredCard;
 pub use subset::check_subset;
 pub use validator::Validator;
 
+use crate::Issue;
+use crate::base::names::meant_card_type;
 use crate::builtin::BuiltinCard;
 use crate::card::set::{CardBuilder, no_longer_a_card, unknown_card};
 use crate::project::{Allowance, Found, Request, schema_text};
 use crate::provider::{Budget, Provider};
 use crate::read::{Options, Outcome, Plan};
+use crate::schema::Audience;
 use crate::{
     AnswerError, Arguments, Card, CardEnvelope, CardSet, Finding, InvalidCard, Issues, Limits,
-    Reader, StrictError, ToolList, card_type_from_tool_name,
+    Reader, StrictError, ToolList,
 };
 use entry::Entry;
 use stored::Behaviour;
@@ -210,12 +213,12 @@ impl Registry {
         arguments: impl Into<Arguments<'a>>,
         id: &str,
     ) -> Option<Result<CardEnvelope, InvalidCard>> {
-        let (card_type, arguments) = (card_type_from_tool_name(name)?, arguments.into());
-        let outcome = self.read(card_type, arguments, self.reader.options);
+        let ((card_type, is_repaired), arguments) = (self.meant(name)?, arguments.into());
+        let outcome = self.read(card_type, arguments, self.reader.options).renamed(is_repaired);
         let version = self.find(card_type).map_or(1, |entry| entry.behaviour.version);
         let mut read = self.reader.conclude(outcome, card_type, arguments, id);
         match &mut read {
-            Ok(card) => card.version = version,
+            Ok(card) => card.version = Some(version),
             Err(invalid) => invalid.set_version(version),
         }
         Some(read)
@@ -232,9 +235,23 @@ impl Registry {
     }
 
     /// The card's type as the registry holds it, the plan of its drafts, and the limits to read it under.
-    pub(crate) fn plan(&self, card_type: &str) -> Option<(&str, &Plan, Limits)> {
-        self.find(card_type)
+    pub(crate) fn plan(&self, name: &str) -> Option<(&str, &Plan, Limits)> {
+        self.find(self.meant(name)?.0)
             .map(|entry| (&*entry.card_type, entry.draft_plan(), self.reader.limits))
+    }
+
+    /// What keeps a card out of a thread. One that does not say its version gets the registry's.
+    pub(crate) fn admit(&self, card: &mut CardEnvelope) -> Vec<Issue> {
+        let current = self.find(card.card_type()).map_or(1, |entry| entry.behaviour.version);
+        let own = *card.version.get_or_insert(current);
+        if own != current {
+            return vec![Issue::hard(format!(
+                "is of version {own}, and the card is now of version {current}"
+            ))];
+        }
+        let audience = if card.is_unchecked { Audience::Model } else { Audience::Browser };
+        let options = Options { audience, ..Options::EXACT };
+        self.read(card.card_type(), (&card.data).into(), options).issues
     }
 
     /// For a stored card, whose type may be retired or gone.
@@ -244,6 +261,11 @@ impl Registry {
         entry
             .map(|entry| entry.behaviour)
             .ok_or_else(|| AnswerError::Outdated(no_longer_a_card(card_type).into()))
+    }
+
+    fn meant<'a>(&'a self, name: &'a str) -> Option<(&'a str, bool)> {
+        let offered = self.entries.iter().map(|entry| &*entry.card_type);
+        meant_card_type(name, offered, self.reader.options.repairs)
     }
 
     fn find(&self, card_type: &str) -> Option<&Entry> {

@@ -16,6 +16,7 @@ pub(crate) struct Survey<'a> {
     pub(crate) too_large: bool,
     /// Some value has a check function.
     pub(crate) checked: bool,
+    pub(crate) has_server_field: bool,
 }
 
 impl<'a> Survey<'a> {
@@ -30,6 +31,7 @@ impl<'a> Survey<'a> {
         count: 0,
         too_large: false,
         checked: false,
+        has_server_field: false,
     };
 
     pub(crate) const fn add(&mut self, node: &'a Node<'a>) {
@@ -96,6 +98,7 @@ impl<'a> Survey<'a> {
                         self.visit(property.node, flattened, depth);
                     });
                     each!(for property in object.server {
+                        self.has_server_field = true;
                         self.visit(property.node, false, depth);
                     });
                     return;

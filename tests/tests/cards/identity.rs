@@ -203,3 +203,31 @@ fn no_card_is_lost_and_each_answer_is_for_what_was_shown() {
     }
     assert!(accepted > 200 && stale > 50, "{accepted} accepted, {stale} stale");
 }
+
+#[test]
+fn a_call_again_keeps_the_server_fields_and_an_edit_is_never_lost() {
+    #[derive(Debug, kitn_cards::Card, Serialize, serde::Deserialize)]
+    struct Pay {
+        #[card(server)]
+        #[serde(default)]
+        cents: u32,
+    }
+    let (turn, mut thread) = (turn_calling("0", "kai_pay", &json!({})), CardThread::new());
+    let kept = [5, 0, 7, 5, 5].map(|cents| {
+        let mut card = turn.calls()[0].card::<Pay>().unwrap().unwrap();
+        card.data.cents = cents;
+        thread.upsert(card).map(|card| (card.data.cents, card.revision())).unwrap()
+    });
+    assert_eq!(kept, [(5, 1), (5, 1), (7, 2), (5, 3), (5, 3)]);
+}
+
+#[test]
+fn a_revision_cannot_bring_an_answer() {
+    let mut thread = CardThread::new();
+    let [paid, _] =
+        ["1", "2"].map(|id| thread.upsert(CardEnvelope::new(id, question(id))).unwrap().clone());
+    thread.apply(&event_on(&paid, "action", "yes"), UNIX_EPOCH).unwrap();
+    let mut copy = thread.get("1").unwrap().clone();
+    copy.id = "2".into();
+    assert!(thread.upsert(copy).is_err());
+}

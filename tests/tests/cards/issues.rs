@@ -51,7 +51,7 @@ fn not_rude(code: &Option<String>) -> Result<(), Issue> {
 
 #[test]
 fn one_failure_reports_every_issue_within_the_named_variant() {
-    let arguments = r#"{"allShapes":[{"x":300,"kind":"dot"},{"text":"long","kind":"word"},{"kind":"arc"},{}],"layers":{"a/b":10},"code":5}"#;
+    let arguments = r#"{"allShapes":[{"x":300,"kind":"dot"},{"text":"long","kind":"word"},{"kind":"arc"},{}],"layers":{"a/b":10},"code":true}"#;
     assert_eq!(
         refusal::<Drawing>(arguments),
         [
@@ -73,7 +73,7 @@ fn one_failure_reports_every_issue_within_the_named_variant() {
 #[test]
 fn an_untagged_enum_reports_the_nearest_variant_as_hard() {
     assert_eq!(
-        refusal::<Drawing>(r#"{"fill":{"from":1}}"#),
+        refusal::<Drawing>(r#"{"fill":{"from":true}}"#),
         ["(root).fill.from type hard", "(root).fill.to required hard"]
     );
     assert_eq!(

@@ -178,7 +178,7 @@ fn require_reaches_one_level_of_a_recursive_document() {
     );
     registry.require("doc", Require::at("kids").names(["name"])).unwrap();
     assert_eq!(
-        issues(&registry, "kai_doc", json!({"kids": [{"kids": [{"name": 1}, {}]}]})),
+        issues(&registry, "kai_doc", json!({"kids": [{"kids": [{"name": true}, {}]}]})),
         ["(root).kids[0].kids[0].name type", "(root).kids[0].name required"]
     );
     Validator::new(&first_schema(&registry.tools::<OpenAi>().unwrap())).unwrap();

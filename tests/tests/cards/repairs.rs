@@ -55,6 +55,23 @@ const CASES: &[(&str, &str, &[RepairKind])] = &[
     (r#""{\"on\":false}""#, r#"{"on":false}"#, &[StringAsJson]),
     (r#"{"case":"NORTH"}"#, r#"{"case":"north"}"#, &[EnumCase]),
     (r#"{"url":"https://a.b/é?q=ü"}"#, r#"{"url":"https://a.b/%C3%A9?q=%C3%BC"}"#, &[UrlEncoded]),
+    (
+        r#"{"ON":" False ","count":"None"}"#,
+        r#"{"on":false}"#,
+        &[KeySpelling, StringAsBoolean, BlankAsAbsent],
+    ),
+    (r#"{"text":-0.50}"#, r#"{"text":"-0.50"}"#, &[NumberAsString]),
+    (
+        r#"[{"input":"{'on':True}"}]"#,
+        r#"{"on":true}"#,
+        &[Wrapper, Wrapper, SingleQuotes, PythonLiteral, StringAsJson],
+    ),
+    (r#"{"name":"kai_sloppy","on":true}"#, r#"{"on":true}"#, &[Wrapper]),
+    (
+        "Here: {on: true, /* so */ on: true,}} Bye",
+        r#"{"on":true}"#,
+        &[BareKey, Comment, Repeat, TrailingComma, Prose, ExtraBrace, Prose],
+    ),
     ("", "{}", &[EmptyArguments]),
     (" null\n", "{}", &[EmptyArguments]),
     ("\u{feff}```json\r\n{\"on\":true}\r\n```\n", r#"{"on":true}"#, &[ByteOrderMark, CodeFence]),
@@ -70,13 +87,17 @@ fn what_has_one_meaning_is_accepted_and_recorded() {
         (json!({"count": 5}), vec![FloatAsInteger, NullAsAbsent])
     );
     assert_eq!(read::<Sloppy>(r#"{"rows":[[1,"2"]]}"#).repairs()[0].path.pointer(), "/rows/0/1");
+    assert_eq!(read::<Sloppy>(r#"{"rows":[[],[1,]]}"#).repairs()[0].path.pointer(), "/rows/1");
+    // It may have been written 1.10.
+    assert!(Sloppy::from_tool_call("kai_sloppy", &json!({"text": 1.1}), "1").unwrap().is_err());
     assert!(Sloppy::from_tool_call("kai_sloppy", &Value::Null, "1").unwrap().is_ok());
 }
 
 #[test]
 fn validate_and_a_reader_without_repairs_refuse_all_that() {
     for (arguments, ..) in CASES {
-        assert!(Sloppy::validate(arguments).is_err(), "{arguments}");
+        // The schema lets an unknown key pass.
+        assert!(Sloppy::validate(arguments).is_err() || arguments.contains("kai_"), "{arguments}");
         assert!(
             Reader::new()
                 .repairs(false)
@@ -91,7 +112,7 @@ fn validate_and_a_reader_without_repairs_refuse_all_that() {
 
 #[test]
 fn a_valid_value_is_never_altered() {
-    let data = json!({"text": "[1]", "any": {"a": "{\"b\":1}", "c": null, "d": {"kai_json": "1"}}, "either": "5", "case": "AB"});
+    let data = json!({"text": "<text>a</text><on>", "any": {"Count": "", "a": "{\"b\":1}", "c": null, "d": {"kai_json": "1"}}, "either": "5", "case": "AB"});
     assert_eq!(repaired(&data.to_string()), (data, vec![]));
     assert_eq!(repaired(r#"{"any":"[1]"}"#).0, json!({"any": "[1]"}));
 }
@@ -103,7 +124,19 @@ fn what_is_ambiguous_is_refused() {
         r#"{"count":5.5}"#,
         r#"{"count":"05"}"#,
         r#"{"on":"yes"}"#,
-        r#"{"text":5}"#,
+        r#"{"text":true}"#,
+        r#"{"count":"1,200"}"#,
+        r#"{"case":"north-"}"#,
+        r#"{"on":true,"On":false}"#,
+        r#"{"arguments":{"on":true},"count":1}"#,
+        r#"{"text":"a</text>\n<count>1"}"#,
+        r#"{"text":"a\n<parameter=on>true"}"#,
+        r#"count: 1, {"on":true}"#,
+        r#"{"on":true} count: 1"#,
+        r#"{"on":true}}}"#,
+        r#"{"rows":[[1 2]],}"#,
+        r#"{"rows":[,]}"#,
+        r#"{"on":true /* }"#,
         r#"{"url":"https://é.b/"}"#,
     ] {
         assert_eq!(crate::refusal::<Sloppy>(arguments).len(), 1, "{arguments}");
@@ -115,18 +148,22 @@ fn malformed_json_names_the_cause_and_the_position() {
     for (arguments, message) in [
         (&b"{\"text\":\"ab"[..], "the JSON is cut off, at line 1, column 12"),
         (b"{\"on\":tr", "the JSON is cut off, at line 1, column 9"),
-        (b"{}\n{}", "a second JSON value is joined to the first, at line 2, column 1"),
-        (b"{\"on\":true}}", "there is more text after the JSON value, at line 1, column 12"),
+        (b"{}\n{\"on\":true}", "a second JSON value is joined to the first, at line 2, column 1"),
+        (b"{\"on\":true},\"count\":1}", r#"the JSON is closed too early, before `,"count":1}`"#),
+        (
+            b"{\"on\":true \"count\":1}",
+            r#"a comma is missing; see `"count":1}`, at line 1, column 12"#,
+        ),
+        (b"{'on': yes}", r#"text must be in double quotes, as in "text"; see "yes}""#),
+        (
+            br#"{"text":"a 5" pipe"}"#,
+            r#"a double quote inside a string must be written \"; see `pipe"}`, at line 1, column 15"#,
+        ),
         (b"{\"on\":null,\"on\":true}", "duplicate key \"on\", at line 1, column 12"),
         (b"{\"any\":{\"a\":1,\"\\u0061\":2}}", "duplicate key \"a\", at line 1, column 15"),
-        (b"{\"x\":1,\"x\":1}", "duplicate key \"x\", at line 1, column 8"),
         (
             b"{\"text\":\"\\ud800\"}",
             "a `\\u` escape is a lone surrogate, half of a character, at line 1, column 10",
-        ),
-        (
-            b"{\"on\":true,}",
-            "expected a key in double quotes but found \"}\", at line 1, column 12",
         ),
         (b"{\"text\":\"\xff\"}", "the text is not UTF-8, at byte 9"),
     ] {
@@ -149,4 +186,50 @@ fn a_null_that_a_later_variant_takes_is_kept() {
     registry.add_schema("either", json!({"oneOf": variants})).unwrap();
     let envelope = registry.tool_call("kai_either", r#"{"a":null}"#, "1").unwrap().unwrap();
     assert_eq!((envelope.repairs().len(), &envelope.data), (0, &json!({"a": null})));
+}
+
+#[test]
+fn a_correction_shows_the_form_that_is_wanted() {
+    let sent = r#"{"actions":"\"yes\" or no","dismissible":"yes"}"#;
+    let invalid = builtin::Confirm::from_tool_call("kai_confirm", sent, "1").unwrap().unwrap_err();
+    let correction = invalid.correction();
+    assert!(
+        correction.contains(r#"`"yes" or no`: write it as [{"id": .., "label": ..}]"#),
+        "{correction}"
+    );
+    assert!(correction.ends_with("write it as true or false"), "{correction}");
+}
+
+#[test]
+fn a_name_is_repaired_only_into_one_card_on_offer() {
+    let mut registry = Registry::new();
+    for card_type in ["bar-chart", "a-b_c", "a_b-c"] {
+        registry.add_schema(card_type, json!({"type": "object"})).unwrap();
+    }
+    let meant = |name| registry.tool_call(name, "{}", "1").map(|read| read.ok());
+    for name in ["kai_bar_chart", "mcp__ui__kai_bar-chart", "<|call|> api.kai_bar chart<|end|>x"] {
+        let card = meant(name).unwrap().unwrap();
+        assert_eq!((card.card_type(), card.repairs()[0].kind), ("bar-chart", ToolName));
+        assert_eq!(
+            json!(PartialCard::new_in(&registry, name, "1").unwrap().snapshot())["type"],
+            "bar-chart"
+        );
+    }
+    assert_eq!(meant("kai_a_b-c").unwrap().unwrap().repairs(), []);
+    for name in ["kai_a-b-c", "kai_barchart", "kai_bar-chart<|x|>kai_a_b-c"] {
+        assert_eq!(meant(name), Some(None), "{name}");
+    }
+    for name in ["my_kai_bar-chart", "api.kai_pie", "bar-chart"] {
+        assert_eq!(meant(name), None, "{name}");
+    }
+    assert!(Reader::new().repairs(false).tool_call::<Sloppy>(" kai_sloppy", "{}", "1").is_none());
+}
+
+#[test]
+fn a_draft_streams_through_wrappers_and_misspelled_keys() {
+    for start in ["{", "[{", r#"{"input":{"#, r#"{"name":"kai_sloppy","arguments":{"#] {
+        let mut draft = PartialCard::new::<Sloppy>("kai_sloppy", "1").unwrap();
+        format!(r#"{start}"Text":"Hel"#).split_inclusive(|_| true).for_each(|it| draft.push(it));
+        assert_eq!(draft.snapshot().draft, &json!({"text": "Hel"}), "{start}");
+    }
 }

@@ -175,3 +175,77 @@ fn a_check_takes_the_apps_context_and_refuses_without_it() {
     assert!(thread.apply_with(&bid(10), UNIX_EPOCH, &shop).is_ok());
     assert_eq!(thread.answer("1"), Ok(Some(Bid { cents: 10 })));
 }
+
+#[test]
+fn a_secret_that_serde_buffers_is_kept_and_hidden() {
+    #[derive(Debug, PartialEq, Card, Serialize, Deserialize)]
+    struct Deal {
+        #[serde(flatten)]
+        kind: Kind,
+    }
+    #[derive(Debug, PartialEq, CardData, Serialize, Deserialize)]
+    enum Kind {
+        Sale {
+            item: String,
+            #[card(server, maximum = 9000)]
+            floor: ServerOnly<u32>,
+        },
+    }
+    let deal = |floor: u32| {
+        CardEnvelope::new(
+            "1",
+            Deal { kind: Kind::Sale { item: "Lamp".into(), floor: floor.into() } },
+        )
+    };
+    let mut thread = CardThread::new();
+    assert_no_secret(&thread.upsert(deal(77770)).unwrap_err().to_string());
+    assert_no_secret(&deal(77770).validate().unwrap_err().to_string());
+    assert_no_secret(&json!(thread.upsert(deal(7777)).unwrap()).to_string());
+    let opened: CardThread<Deal> = serde_json::from_value(json!(thread)).unwrap();
+    assert_eq!(opened.get("1"), Some(&deal(7777)));
+}
+
+#[test]
+fn a_secret_stays_one_whatever_becomes_of_its_field() {
+    #[derive(Debug, Card, Serialize, Deserialize)]
+    #[card(name = "offer")]
+    struct Removed(#[allow(dead_code)] Open);
+    #[derive(Debug, CardData, Serialize, Deserialize)]
+    struct Open {
+        lines: Vec<serde_json::Value>,
+    }
+    #[derive(Debug, Card, Serialize, Deserialize)]
+    #[card(name = "offer")]
+    struct Retyped {
+        #[card(server)]
+        secret_cap: ServerOnly<bool>,
+    }
+    fn shown<S: CardSet>() -> String {
+        let thread: CardThread<S> = serde_json::from_str(&stored()).unwrap();
+        format!("{} {}", json!(Vec::from_iter(thread.all())), thread.outdated().next().unwrap())
+    }
+    assert_no_secret(&shown::<Removed>());
+    assert_no_secret(&shown::<Retyped>());
+
+    let was_public =
+        json!({"type": "offer", "id": "1", "data": {"lines": [], "secret_cap": 7777, "old": 1}});
+    let card: CardEnvelope<Offer> = serde_json::from_value(was_public).unwrap();
+    assert_eq!(json!(card)["data"], json!({"lines": [], "old": 1}));
+}
+
+#[test]
+fn an_untyped_thread_neither_loses_nor_takes_a_server_field() {
+    let mut registry = Registry::new();
+    registry.add::<Offer>();
+    let mut thread: CardThread = serde_json::from_str(&stored()).unwrap();
+    let mut card = thread.get("1").unwrap().clone().with_title("New");
+    thread.upsert_in(&registry, card.clone()).unwrap();
+    assert_eq!(
+        json!(thread)["cards"][0]["serverData"],
+        parsed(&stored())["cards"][0]["serverData"]
+    );
+    card.data["lines"][0]["item"] = "Desk".into();
+    assert!(thread.upsert_in(&registry, card.clone()).is_err());
+    let forged = card_from_tool_call("kai_offer", card.data, "2").unwrap();
+    assert!(thread.upsert_in(&registry, forged).unwrap_err().to_string().contains("server_cents"));
+}

@@ -165,6 +165,11 @@ fn an_envelope_and_a_registry_upgrade_too() {
     );
 
     let mut registry = Registry::new();
+    registry.add::<V3>();
+    let made = CardEnvelope::untyped("refund", "new", data);
+    assert_eq!(CardThread::new().upsert_in(&registry, made).unwrap().version(), 3);
+
+    let mut registry = Registry::new();
     registry.add::<Retiring>();
     let mut thread = open::<Value>(&first);
     assert!(thread.apply_in(&registry, &approval("small"), UNIX_EPOCH).is_ok());

@@ -2,6 +2,7 @@
 //! `KITN_CONFORMANCE_DATA` at it, and run with `-- --ignored`.
 
 mod kit;
+mod model_output;
 mod stored;
 mod streams;
 mod suite;

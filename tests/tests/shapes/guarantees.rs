@@ -101,12 +101,12 @@ fn lookalike(schema: &Value, rng: &mut Rng) -> Option<Value> {
     Some(pick(rng, choices.as_array()?).clone())
 }
 
-/// How many values there are other than `null` and containers.
+/// How many values there are other than containers, and than `null` and the blanks that stand for it.
 fn scalars(value: &Value) -> usize {
     match value {
         Value::Array(items) => items.iter().map(scalars).sum(),
         Value::Object(members) => members.values().map(scalars).sum(),
-        scalar => usize::from(!scalar.is_null()),
+        scalar => usize::from(!scalar.is_null() && scalar != ""),
     }
 }
 

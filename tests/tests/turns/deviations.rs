@@ -57,17 +57,20 @@ cases! {
 }
 
 #[test]
-fn doubled_arguments_are_an_invalid_card_and_are_replayed_as_an_object() {
+fn doubled_arguments_are_a_card_only_if_equal_and_are_replayed_as_an_object() {
     let (a, b) = (r#"{"url":"https://a.example"}"#, r#"{"url":"https://b.example"}"#);
     // A second call under the same index, and the same arguments again.
     for second in [b, a] {
         let turn = turn(&[(0, "a", "kai_link", a), (0, "", "kai_link", second)]);
         assert_eq!(turn.calls()[0].arguments(), format!("{a}{second}"));
-        let messages =
-            turn.reply(|call| ToolResult::correction(&call.card::<Link>().unwrap().unwrap_err()));
+        let messages = turn.reply(|call| match call.card::<Link>().unwrap() {
+            Ok(_) => ToolResult::awaiting_user(),
+            Err(invalid) => ToolResult::correction(&invalid),
+        });
         let replayed = json!({"invalid_arguments": format!("{a}{second}")}).to_string();
         assert_eq!(messages[0]["tool_calls"][0]["function"]["arguments"], replayed);
-        assert!(messages[1]["content"].as_str().unwrap().contains("Fix these issues"));
+        let result = messages[1]["content"].as_str().unwrap();
+        assert_eq!(result.contains("Fix these issues"), second != a);
     }
 }
 

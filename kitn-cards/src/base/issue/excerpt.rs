@@ -9,10 +9,11 @@ const LISTED: usize = 20;
 
 /// The start of the text, quoted and escaped.
 pub(crate) fn excerpt(text: &str) -> impl fmt::Display {
-    fmt::from_fn(move |f| match text.char_indices().nth(MAX_CHARACTERS) {
-        Some((end, _)) => write!(f, "{:?}…", &text[..end]),
-        None => write!(f, "{text:?}"),
-    })
+    let end = text.char_indices().nth(MAX_CHARACTERS).map_or(text.len(), |(end, _)| end);
+    let (shown, more) = (&text[..end], if end < text.len() { "…" } else { "" });
+    // Escaped quotes would be escaped again on their way to the model.
+    let quote = if shown.contains('"') { '`' } else { '"' };
+    fmt::from_fn(move |f| write!(f, "{quote}{}{quote}{more}", printable(shown)))
 }
 
 /// The text with whatever could steer a terminal or hide other text escaped.

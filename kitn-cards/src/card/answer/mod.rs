@@ -153,7 +153,7 @@ pub(crate) fn read_data<T: CardData + Serialize + DeserializeOwned>(
     context: Context<'_>,
 ) -> Result<T, Issues> {
     Reader { limits: Limits::DEFAULT, options: Options::of(Source::Browser), context }
-        .read(data.into())
+        .read("", data.into())
         .valid()
 }
 

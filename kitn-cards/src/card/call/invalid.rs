@@ -118,7 +118,7 @@ impl<T> InvalidCard<T> {
                     .unwrap_or_else(|| Value::from(text.as_str()))
             }
         };
-        CardEnvelope::untyped(self.card_type(), self.id(), data)
+        CardEnvelope::unchecked(self.card_type(), self.id(), data)
     }
 
     /// The card after all, if every issue is soft and the type can hold what was sent. A thread takes
@@ -133,7 +133,7 @@ impl<T> InvalidCard<T> {
                 let mut card =
                     CardEnvelope::read(&self.0.card_type, self.0.id, card, self.0.repairs);
                 (card.call, card.version, card.has_soft_issues) =
-                    (self.0.call, self.0.version, true);
+                    (self.0.call, Some(self.0.version), true);
                 Ok(card)
             }
             None => Err(self),

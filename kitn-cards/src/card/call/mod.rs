@@ -13,6 +13,7 @@ use serde_json::Value;
 pub(crate) use identity::CallKey;
 pub use invalid::InvalidCard;
 
+use crate::base::names::meant_card_type;
 use crate::card::set::read_member;
 use crate::read::{Options, Outcome, Plan, Source, check};
 use crate::schema::data::Context;
@@ -60,11 +61,12 @@ impl Reader<Context<'_>> {
     #[inline]
     pub(crate) fn read<T: CardData + Serialize + DeserializeOwned>(
         &self,
+        card_type: &str,
         arguments: Arguments<'_>,
     ) -> Outcome<T> {
         let Self { limits, options, context } = self;
         let plan = Plan::of(T::NODE);
-        check(plan, arguments, *options, limits).typed(plan, *options, limits, *context)
+        check(plan, card_type, arguments, *options, limits).typed(plan, *options, limits, *context)
     }
 }
 
@@ -122,14 +124,15 @@ impl<C: ReaderContext> Reader<C> {
         arguments: impl Into<Arguments<'a>>,
         id: &str,
     ) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {
-        let (card_type, arguments) = (card_type_from_tool_name(name)?, arguments.into());
-        let outcome = read_member(card_type, arguments, &self.erased());
+        let (offered, arguments) = (S::TYPES.iter().copied(), arguments.into());
+        let (card_type, is_repaired) = meant_card_type(name, offered, self.options.repairs)?;
+        let outcome = read_member(card_type, arguments, &self.erased()).renamed(is_repaired);
         Some(self.conclude(outcome, card_type, arguments, id))
     }
 
     /// [`Card::validate`], with these limits.
     pub fn validate<'a, T: Card>(&self, data: impl Into<Arguments<'a>>) -> Result<T, Issues> {
-        Reader { options: Options::EXACT, ..self.erased() }.read(data.into()).valid()
+        Reader { options: Options::EXACT, ..self.erased() }.read(T::TYPE, data.into()).valid()
     }
 
     /// The same reader, in the one type that reading is compiled for.
@@ -187,5 +190,5 @@ pub fn card_from_tool_call(
     id: &str,
 ) -> Option<CardEnvelope> {
     let data = input.into().unwrap_or_else(|| Value::Object(Default::default()));
-    Some(CardEnvelope::untyped(card_type_from_tool_name(name)?, id, data))
+    Some(CardEnvelope::unchecked(card_type_from_tool_name(name)?, id, data))
 }

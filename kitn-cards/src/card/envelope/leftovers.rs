@@ -6,11 +6,22 @@ use serde_json::Value;
 pub(crate) struct Leftovers {
     pub(super) card_type: &'static str,
     /// The data as it was stored, and as the type wrote it once it was opened.
-    pub(super) stored: Value,
-    pub(super) opened: Value,
+    stored: Value,
+    opened: Value,
 }
 
 impl Leftovers {
+    /// `whole` is `opened` with its `ServerOnly` values.
+    pub(super) fn new(
+        card_type: &'static str,
+        mut stored: Value,
+        whole: &Value,
+        opened: Value,
+    ) -> Self {
+        remove_secrets(&mut stored, whole, &opened);
+        Self { card_type, stored, opened }
+    }
+
     pub(super) fn restore(&self, data: &mut Value) {
         restore(data, &self.stored, &self.opened);
     }
@@ -39,6 +50,19 @@ fn restore(now: &mut Value, stored: &Value, opened: &Value) {
                 }
             }
         }
+        _ => {}
+    }
+}
+
+/// A member that has become `ServerOnly` since it was stored is no leftover.
+fn remove_secrets(stored: &mut Value, whole: &Value, opened: &Value) {
+    match stored {
+        Value::Object(members) => members.retain(|key, member| {
+            remove_secrets(member, &whole[key], &opened[key]);
+            whole.get(key).is_none() || opened.get(key).is_some()
+        }),
+        Value::Array(items) => (items.iter_mut().enumerate())
+            .for_each(|(index, item)| remove_secrets(item, &whole[index], &opened[index])),
         _ => {}
     }
 }

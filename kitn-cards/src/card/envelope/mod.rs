@@ -4,6 +4,7 @@ mod data;
 mod leftovers;
 mod part;
 mod resolution;
+mod secrets;
 mod timestamp;
 mod wire;
 
@@ -16,6 +17,7 @@ pub use data::EnvelopeData;
 use leftovers::Leftovers;
 pub(crate) use part::Part;
 pub use resolution::CardResolution;
+pub(crate) use secrets::redacted;
 pub use timestamp::Timestamp;
 pub(crate) use wire::Envelope;
 
@@ -49,8 +51,10 @@ pub struct CardEnvelope<T = Value> {
     /// How the card ended, once it has.
     pub resolution: Option<CardResolution>,
     pub(crate) revision: u32,
-    /// For untyped data.
-    pub(crate) version: u32,
+    /// For untyped data, if it is known.
+    pub(crate) version: Option<u32>,
+    /// Its data is as a model sent it, and so may set server fields.
+    pub(crate) is_unchecked: bool,
     /// The call that it came from, unless the app chose its id.
     pub(crate) call: Option<CallKey>,
     /// The app has chosen to draw it all the same.
@@ -76,10 +80,15 @@ impl<S: CardSet> CardEnvelope<S> {
     }
 
     fn validate_in(&self, context: Context<'_>) -> Result<(), Issues> {
-        let written = S::write_data(&self.data, Audience::Server)
-            .map_err(|error| Issue::hard(error.to_string()))?;
-        let issues = S::issues_of(&self.data, written.json, context);
-        if issues.is_empty() { Ok(()) } else { Err(Issues(issues)) }
+        let written = |audience| {
+            S::write_data(&self.data, audience).map_err(|error| Issue::hard(error.to_string()))
+        };
+        let whole = written(Audience::Server)?;
+        match Issues(S::issues_of(&self.data, whole.json, context)) {
+            issues if issues.is_empty() => Ok(()),
+            issues if whole.has_private => Err(redacted(issues, &written(Audience::Browser)?.json)),
+            issues => Err(issues),
+        }
     }
 
     /// The same envelope as a browser gets it, with its data as JSON. It fails where serialising
@@ -94,6 +103,10 @@ impl CardEnvelope {
     pub fn untyped(card_type: impl Into<String>, id: impl Into<String>, data: Value) -> Self {
         Self::of(card_type.into(), id.into(), data)
     }
+
+    pub(crate) fn unchecked(card_type: &str, id: &str, data: Value) -> Self {
+        Self { is_unchecked: true, ..Self::untyped(card_type, id, data) }
+    }
 }
 
 impl<T> CardEnvelope<T> {
@@ -106,7 +119,8 @@ impl<T> CardEnvelope<T> {
             title: None,
             resolution: None,
             revision: 1,
-            version: 1,
+            version: None,
+            is_unchecked: false,
             call: None,
             has_soft_issues: false,
             leftovers: None,
@@ -135,7 +149,7 @@ impl<T: EnvelopeData> CardEnvelope<T> {
 
     /// The version of the card's contract that the data follows.
     pub fn version(&self) -> u32 {
-        T::contract_of(&self.data).map_or(self.version, |contract| contract.version)
+        T::contract_of(&self.data).map_or(self.version.unwrap_or(1), |contract| contract.version)
     }
 
     /// Sets the title.
@@ -155,7 +169,7 @@ impl<T: EnvelopeData> CardEnvelope<T> {
             title: self.title.clone(),
             resolution: self.resolution.clone(),
             revision: self.revision,
-            version: self.version(),
+            version: Some(self.version()),
             call: self.call,
             has_soft_issues: self.has_soft_issues,
             ..CardEnvelope::untyped(self.card_type(), &self.id, data)
@@ -168,7 +182,7 @@ impl<T: PartialEq> PartialEq for CardEnvelope<T> {
         let Self { card_type, id, data, title, resolution, revision, version, .. } = self;
         (card_type, id, data, title, resolution)
             == (&other.card_type, &other.id, &other.data, &other.title, &other.resolution)
-            && (*revision, *version) == (other.revision, other.version)
+            && (*revision, version.unwrap_or(1)) == (other.revision, other.version.unwrap_or(1))
     }
 }
 

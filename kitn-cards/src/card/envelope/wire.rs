@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use super::leftovers::Leftovers;
-use super::{CardEnvelope, CardResolution, EnvelopeData, Part};
+use super::{CardEnvelope, CardResolution, EnvelopeData, Part, redacted};
 use crate::base::issue::excerpt;
 use crate::read::json::Json;
 use crate::read::{Options, Plan, Source, UNLIMITED, check_json, open};
@@ -134,14 +134,34 @@ impl Envelope<'_> {
             &UNLIMITED,
         )
         .held()?;
-        let opened = T::write_data(&card, Audience::Browser)
-            .map_err(|error| Issue::hard(error.to_string()))?;
-        let leftovers = Leftovers {
-            card_type: contract.card_type,
-            stored: stored.root().to_value(),
-            opened: opened.json.root().to_value(),
+        let written = |audience| match T::write_data(&card, audience) {
+            Ok(written) => Ok(written.json.root().to_value()),
+            Err(error) => Err(Issue::hard(error.to_string())),
         };
+        let (whole, opened) = (written(Audience::Server)?, written(Audience::Browser)?);
+        let leftovers =
+            Leftovers::new(contract.card_type, stored.root().to_value(), &whole, opened);
         Ok((card, Some(Arc::new(leftovers))))
+    }
+
+    /// [`Self::open_data`] for data with `ServerOnly` values, which must stay so whatever has become
+    /// of their fields. Only an upgrade may bring one out.
+    pub(crate) fn open_secret_data<T: EnvelopeData>(
+        &self,
+        whole: Json,
+        public: Json,
+    ) -> Result<(T, Option<Arc<Leftovers>>), Issues> {
+        let opened = self.open_data::<T>(whole).map_err(|issues| redacted(issues, &public))?;
+        let version = self.version.unwrap_or(1);
+        if T::contract_of(&opened.0).is_some_and(|contract| contract.version != version) {
+            return Ok(opened);
+        }
+        let shown = |card: &T| T::write_data(card, Audience::Browser).ok().map(|it| it.json);
+        let (without, _) = T::open_data(&self.card_type, version, public)?;
+        match (shown(&opened.0), shown(&without)) {
+            (Some(with), Some(without)) if with.root() == without.root() => Ok(opened),
+            _ => Err(Issue::hard("has a server-only value that its type would now show").into()),
+        }
     }
 
     pub(crate) fn holding<T: EnvelopeData>(
@@ -151,8 +171,8 @@ impl Envelope<'_> {
     ) -> CardEnvelope<T> {
         let Self { card_type, id, title, revision, version, .. } = self;
         let (card_type, version) =
-            if T::IS_TYPED { (String::new(), None) } else { (card_type, version) };
-        let (revision, version) = (revision.unwrap_or(1).max(1), version.unwrap_or(1));
+            if T::IS_TYPED { (String::new(), None) } else { (card_type, version.or(Some(1))) };
+        let revision = revision.unwrap_or(1).max(1);
         CardEnvelope {
             title,
             resolution,

@@ -23,7 +23,7 @@ pub(crate) fn read_member<S: CardSet>(
 
         #[inline]
         fn card<C: Card>(self, wrap: impl FnOnce(C) -> S) -> Outcome<S> {
-            self.1.read(self.0).map(wrap)
+            self.1.read(C::TYPE, self.0).map(wrap)
         }
     }
 

@@ -33,8 +33,8 @@ pub(super) struct StoredData {
 #[derive(Clone, PartialEq)]
 pub(super) struct Call {
     pub(super) key: u64,
-    /// A digest of the card as the call first gave it.
-    pub(super) first: u64,
+    /// A digest of the card as the call last gave it.
+    pub(super) last: u64,
     /// The call's own id, if that was taken.
     pub(super) id: Option<String>,
 }

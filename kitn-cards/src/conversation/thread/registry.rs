@@ -8,7 +8,7 @@ use super::apply::Judge;
 use super::entry::Entry;
 use super::{Applied, CardThread, UpsertError};
 use crate::card::answer::Acceptance;
-use crate::read::json::Json;
+use crate::card::envelope::redacted;
 use crate::registry::StoredCard;
 use crate::schema::data::Context;
 use crate::{AnswerError, CardEnvelope, CardEvent, EventKind, Registry};
@@ -19,14 +19,10 @@ impl CardThread {
     pub fn upsert_in(
         &mut self,
         registry: &Registry,
-        card: CardEnvelope,
+        mut card: CardEnvelope,
     ) -> Result<&CardEnvelope, UpsertError> {
-        self.upsert_by(card, |card, _: Json| {
-            registry
-                .validate(card.card_type(), &card.data)
-                .err()
-                .map_or(Vec::new(), |issues| issues.0)
-        })
+        let issues = registry.admit(&mut card);
+        self.upsert_by(card, |_, _| issues)
     }
 
     /// [`apply`](Self::apply), for a registry's cards.
@@ -55,6 +51,15 @@ fn stored(entry: &Entry<Value>) -> StoredCard {
     (entry.stored.version, entry.stored.whole.as_deref().unwrap_or(&entry.stored.data).clone())
 }
 
+fn discreet(error: AnswerError, entry: &Entry<Value>) -> AnswerError {
+    match error {
+        AnswerError::Outdated(issues) => {
+            AnswerError::Outdated(redacted(issues, &entry.stored.data))
+        }
+        error => error,
+    }
+}
+
 impl Judge<Value> for Registry {
     type Answer = Value;
 
@@ -66,6 +71,7 @@ impl Judge<Value> for Registry {
         context: Context<'_>,
     ) -> Acceptance<Value> {
         (self.behaviour(card.card_type())?.accept)(stored(entry), event, context)
+            .map_err(|error| discreet(error, entry))
     }
 
     fn may_be_dismissed(
@@ -74,5 +80,6 @@ impl Judge<Value> for Registry {
         entry: &Entry<Value>,
     ) -> Result<bool, AnswerError> {
         (self.behaviour(card.card_type())?.may_be_dismissed)(stored(entry))
+            .map_err(|error| discreet(error, entry))
     }
 }

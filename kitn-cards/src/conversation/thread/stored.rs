@@ -73,7 +73,7 @@ struct StoredCard<'a> {
 #[derive(Serialize, Deserialize)]
 struct StoredCall {
     key: String,
-    first: String,
+    last: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     id: Option<String>,
 }
@@ -102,9 +102,9 @@ impl<S: EnvelopeData> Serialize for Entry<S> {
         if let Some(whole) = whole {
             map.serialize_entry("serverData", &whole.root())?;
         }
-        if let Some(Call { key, first, id }) = &self.call {
-            let (key, first) = (format!("{key:016x}"), format!("{first:016x}"));
-            map.serialize_entry("call", &StoredCall { key, first, id: id.clone() })?;
+        if let Some(Call { key, last, id }) = &self.call {
+            let (key, last) = (format!("{key:016x}"), format!("{last:016x}"));
+            map.serialize_entry("call", &StoredCall { key, last, id: id.clone() })?;
         }
         if let Some(event) = &self.event {
             map.serialize_entry("event", &write(event).map_err(Out::Error::custom)?.root())?;
@@ -141,14 +141,17 @@ impl<'de, S: EnvelopeData> Deserialize<'de> for Entry<S> {
             |digits: &str| u64::from_str_radix(digits, 16).map_err(<D::Error as Error>::custom);
         let call = call
             .map(|it| {
-                Ok::<_, D::Error>(Call { key: hex(&it.key)?, first: hex(&it.first)?, id: it.id })
+                Ok::<_, D::Error>(Call { key: hex(&it.key)?, last: hex(&it.last)?, id: it.id })
             })
             .transpose()?;
         // The clone has no spare room, so it is the one to keep.
         let kept = stored.data.clone();
         let parsed = std::mem::replace(&mut stored.data, kept);
-        let source = stored.whole.as_deref().filter(|_| S::IS_TYPED).cloned().unwrap_or(parsed);
-        let card = match envelope.open_data(source) {
+        let opened = match stored.whole.as_deref().filter(|_| S::IS_TYPED) {
+            None => envelope.open_data(parsed),
+            Some(whole) => envelope.open_secret_data(whole.clone(), parsed),
+        };
+        let card = match opened {
             Ok(data) => Ok(envelope.holding(data, resolution)),
             Err(issues) => {
                 let envelope = envelope.holding((stored.data.root().to_value(), None), resolution);

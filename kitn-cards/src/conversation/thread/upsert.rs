@@ -8,11 +8,12 @@ use super::entry::{Call, Entry, StoredData};
 use crate::base::digest::digest;
 use crate::base::issue::excerpt;
 use crate::card::call::CallKey;
+use crate::card::envelope::redacted;
 use crate::read::json::Json;
-use crate::read::write;
+use crate::read::{Options, Plan, Source, UNLIMITED, check_json, write};
 use crate::schema::Audience;
 use crate::schema::data::Context;
-use crate::{CardEnvelope, EnvelopeData, Issue, Issues, Tier};
+use crate::{CardEnvelope, CardResolution, EnvelopeData, Issue, Issues, Tier};
 
 /// Why [`CardThread::upsert`] refused a card. The thread is as it was.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -94,13 +95,19 @@ impl<S: EnvelopeData> CardThread<S> {
             Some(at) => {
                 let entry = &mut self.cards[at];
                 let is_repeat = print.is_some()
-                    && entry.call.as_ref().is_none_or(|call| Some(call.first) == print);
+                    && (entry.call.as_ref().is_none_or(|call| Some(call.last) == print)
+                        || is_unfilled(&card, &stored, entry));
                 // Without its turn, a repeat may be a new call that happens to be identical, and
                 // the model must not be left waiting for its answer.
                 let is_sure = call.is_some_and(|call| call.is_exact);
                 if !is_repeat || (entry.is_final() && !is_sure) {
                     card.id.clone_from(&id);
                     revise(entry, card, stored).map_err(refuse)?;
+                    if let (Some(call), Some(print)) = (&mut entry.call, print) {
+                        call.last = print;
+                    }
+                } else if !is_sure {
+                    entry.set_resolution(None);
                 }
                 at
             }
@@ -130,12 +137,12 @@ impl<S: EnvelopeData> CardThread<S> {
         stored: StoredData,
         call: Option<(CallKey, u64)>,
     ) -> usize {
-        let call = call.map(|(CallKey { key, .. }, first)| {
+        let call = call.map(|(CallKey { key, .. }, last)| {
             self.calls.insert(key, self.cards.len());
             let (id, count) = self.free_id(&card.id);
             let id = (count > 1).then(|| std::mem::replace(&mut card.id, id));
             self.reused.extend(id.clone().map(|id| (id, count)));
-            Call { key, first, id }
+            Call { key, last, id }
         });
         self.cards
             .insert_full(card.id.clone(), Entry { card: Ok(card), stored, call, event: None })
@@ -166,8 +173,8 @@ fn storable<S: EnvelopeData>(
     }
     if let Some(resolution) = &card.resolution {
         let json = write(resolution).map_err(unwritable)?;
-        json.check_depth(crate::read::UNLIMITED.depth)?;
-        crate::read::open::<crate::CardResolution>(json).held()?;
+        json.check_depth(UNLIMITED.depth)?;
+        crate::read::open::<CardResolution>(json).held()?;
     }
     let whole = S::write_data(&card.data, Audience::Server).map_err(unwritable)?;
     whole.json.check_depth(crate::Limits::DEFAULT.depth)?;
@@ -178,10 +185,31 @@ fn storable<S: EnvelopeData>(
     };
     let mut issues = check(card, whole.json);
     issues.retain(|issue| !(card.has_soft_issues && issue.tier == Tier::Soft));
-    if !issues.is_empty() {
-        return Err(Issues(issues));
+    let data = data.map_err(unwritable)?;
+    match kept {
+        whole if issues.is_empty() => Ok(StoredData { version: card.version(), data, whole }),
+        Some(_) => Err(redacted(Issues(issues), &data)),
+        None => Err(Issues(issues)),
     }
-    Ok(StoredData { version: card.version(), data: data.map_err(unwritable)?, whole: kept })
+}
+
+/// Whether the card is the entry's, before the app filled in any server field.
+fn is_unfilled<S: EnvelopeData>(
+    card: &CardEnvelope<S>,
+    own: &StoredData,
+    entry: &Entry<S>,
+) -> bool {
+    let without_server_fields = |card: &CardEnvelope<S>| {
+        let (contract, json) = (S::contract_of(&card.data)?, card.data_json().ok()?);
+        let options = Options { audience: Audience::Model, ..Options::of(Source::Store) };
+        let json = check_json(Plan::of(contract.node), json, options, &UNLIMITED).value?;
+        let (data, _) = S::open_data(contract.card_type, contract.version, json).ok()?;
+        S::write_data(&data, Audience::Browser).ok().map(|written| written.json)
+    };
+    let known = entry.card.as_ref().ok();
+    let known = known.filter(|known| card.title.is_none() || card.title == known.title);
+    own.whole.is_none()
+        && known.and_then(without_server_fields).is_some_and(|it| it.root() == own.data.root())
 }
 
 fn fingerprint(stored: &StoredData, title: Option<&str>) -> u64 {
@@ -192,7 +220,7 @@ fn fingerprint(stored: &StoredData, title: Option<&str>) -> u64 {
 fn revise<S: EnvelopeData>(
     entry: &mut Entry<S>,
     mut card: CardEnvelope<S>,
-    stored: StoredData,
+    mut stored: StoredData,
 ) -> Result<(), UpsertErrorKind> {
     let (card_type, title, revision) = match &entry.card {
         Ok(known) => (known.card_type(), &known.title, known.revision),
@@ -215,9 +243,22 @@ fn revise<S: EnvelopeData>(
     });
     if is_same {
         entry.set_resolution(card.resolution);
-    } else {
-        card.revision = revision.saturating_add(1);
-        (entry.card, entry.stored) = (Ok(card), stored);
+        return Ok(());
     }
+    let invalid = |reason| Err(UpsertErrorKind::Invalid(Issue::hard(reason).into()));
+    if matches!(
+        card.resolution,
+        Some(CardResolution::Action { .. } | CardResolution::Submit { .. })
+    ) {
+        return invalid("a revision cannot come with an answer, since nobody has seen it");
+    }
+    if !S::IS_TYPED && entry.stored.whole.is_some() {
+        if entry.stored.data.root() != stored.data.root() {
+            return invalid("has server-only values, so only its own type can revise its data");
+        }
+        stored.whole = entry.stored.whole.take();
+    }
+    card.revision = revision.saturating_add(1);
+    (entry.card, entry.stored) = (Ok(card), stored);
     Ok(())
 }

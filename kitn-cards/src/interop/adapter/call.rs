@@ -9,7 +9,7 @@ use crate::card::call::CallKey;
 use crate::read::Outcome;
 use crate::{
     Arguments, CardEnvelope, CardSet, EnvelopeData, InvalidCard, Issue, Keyword, Reader,
-    ReaderContext, card_type_from_tool_name,
+    ReaderContext,
 };
 
 type Read<T> = Option<Result<CardEnvelope<T>, InvalidCard<T>>>;
@@ -77,10 +77,10 @@ impl Parts<'_> {
         tool_call: impl FnOnce(&str, Arguments<'_>, &str) -> Read<T>,
     ) -> Read<T> {
         let arguments = match self.sent {
-            Sent::Unfinished(text) => return self.cut_off(reader, text),
+            Sent::Unfinished(text) => return self.cut_off(reader, text, tool_call),
             // It ended before its first byte, and must not be repaired into `{}`.
             Sent::Doubtful(text) if text.trim_ascii().is_empty() => {
-                return self.cut_off(reader, text);
+                return self.cut_off(reader, text, tool_call);
             }
             Sent::Text(text) | Sent::Doubtful(text) => Arguments::Text(text),
             Sent::Value(ref value) => Arguments::Value(value),
@@ -96,8 +96,15 @@ impl Parts<'_> {
         Some(CallKey::new(None, &self.id, self.name, &text).mark(read))
     }
 
-    fn cut_off<T: EnvelopeData>(&self, reader: &Reader<impl ReaderContext>, text: &str) -> Read<T> {
-        let card_type = card_type_from_tool_name(self.name)?;
+    fn cut_off<T: EnvelopeData>(
+        &self,
+        reader: &Reader<impl ReaderContext>,
+        text: &str,
+        tool_call: impl FnOnce(&str, Arguments<'_>, &str) -> Read<T>,
+    ) -> Read<T> {
+        // Only the cards on offer can say which of them the name means.
+        let named = tool_call(self.name, "{".into(), &self.id)?.err()?;
+        let card_type = named.card_type();
         let issue = Issue::of(Keyword::Syntax, "the call was cut off before it ended");
         Some(reader.conclude(Outcome::refused(issue), card_type, text.into(), &self.id))
     }

@@ -8,10 +8,10 @@ use crate::read::json::repeats;
 use crate::read::plan::{ArrayPlan, Id};
 
 impl<'p> Checker<'p> {
+    /// Checks `len` values, from the one at `item` on, as an array.
     #[inline(never)]
-    pub(super) fn array(&mut self, plan: &'p ArrayPlan, at: usize) {
-        let (start, len, expect) = (self.open(), self.input[at].len(), &self.plan[plan.item]);
-        let mut item = at + 1;
+    pub(super) fn array(&mut self, plan: &'p ArrayPlan, mut item: usize, len: usize) {
+        let (start, expect) = (self.open(), &self.plan[plan.item]);
         for index in 0..len {
             let mark = self.log.mark();
             self.value(expect, item);

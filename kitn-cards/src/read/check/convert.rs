@@ -2,13 +2,13 @@
 
 use super::Checker;
 use super::budget::Cost;
-use crate::Keyword;
-use crate::base::issue::{RepairKind, excerpt};
+use crate::base::issue::{Issue, Repair, RepairKind, excerpt};
 use crate::base::rule::{Num, counted};
 use crate::read::Source;
-use crate::read::json::{Node, Parser};
-use crate::read::plan::{Expect, Id, Rest, Shape};
+use crate::read::json::{Json, Node, Parser};
+use crate::read::plan::{Expect, Id, Plan, Rest, Shape};
 use crate::schema::{Kinds, wire};
+use crate::{Keyword, Limits};
 
 impl<'p> Checker<'p> {
     /// Whether the value is a model's `{key: value}` and no more, with a value of these kinds.
@@ -18,11 +18,6 @@ impl<'p> Checker<'p> {
             && matches!(self.input[at], Node::Object { len: 1, .. })
             && self.text(at + 1) == key
             && self.input[at + 2].kind().meets(kinds)
-    }
-
-    #[inline]
-    pub(super) fn unwrapped_root(&self) -> usize {
-        if self.is_wrapper(0, wire::VALUE, Kinds::ALL) { 2 } else { 0 }
     }
 
     /// Whether the value is JSON text in a wrapper, and not a map that only looks like one.
@@ -52,7 +47,7 @@ impl<'p> Checker<'p> {
     }
 
     /// Appends the JSON in the string at `at` to the input, and gives its position.
-    fn expand(&mut self, at: usize) -> Option<usize> {
+    pub(super) fn expand(&mut self, at: usize) -> Option<usize> {
         if let Some(inner) = self.memo.as_ref().and_then(|memo| memo.expansions.get(&at)) {
             return Some(*inner);
         }
@@ -62,7 +57,13 @@ impl<'p> Checker<'p> {
             return None;
         }
         let (input, text) = (&mut self.input, &mut self.out.text);
-        match Parser::new(&source, input, text, self.depth, self.max_depth).whole(0) {
+        let parsed = Parser::new(&source, input, text, self.depth, self.max_depth).whole(0);
+        let is_bracketed = matches!(source.trim_ascii().as_bytes(), [b'[' | b'{', .., b']' | b'}']);
+        let parsed = parsed.or_else(|refusal| match self.options.repairs && is_bracketed {
+            true => self.append_loose(&source, refusal, inner),
+            false => Err(refusal),
+        });
+        match parsed {
             Ok(()) if self.log.trying => {
                 self.memo.get_or_insert_default().expansions.insert(at, inner);
                 return Some(inner);
@@ -77,6 +78,42 @@ impl<'p> Checker<'p> {
         None
     }
 
+    /// Puts the loose JSON of a string at `inner`, in place of what the parser left there.
+    fn append_loose(&mut self, source: &str, refusal: Issue, inner: usize) -> Result<(), Issue> {
+        let depth = self.max_depth.saturating_sub(self.depth);
+        let limits = Limits { depth, issues: self.log.room, ..Limits::DEFAULT };
+        let (json, repairs) = Json::parse_loose(source, refusal, &limits)?;
+        self.input.truncate(inner);
+        json.append_to(&mut self.input, &mut self.out.text);
+        repairs.into_iter().for_each(|Repair { path, kind }| self.log.repair_at(path, kind));
+        Ok(())
+    }
+
+    /// Checks another value in place of the one that was sent.
+    fn substitute(&mut self, expect: &'p Expect, node: Node, repair: RepairKind) {
+        self.log.repair(repair);
+        self.input.push(node);
+        self.shape(expect, self.input.len() - 1);
+    }
+
+    /// Whether it is an object with fields, or a choice among such. `{}` or a map for a list could as
+    /// well be the list itself, keyed.
+    fn is_record(&self, id: Id) -> bool {
+        let is_struct = |id: Id| {
+            let object = self.plan[id].object();
+            object.is_some_and(|it| !it.fields.is_empty() && !matches!(it.rest, Rest::Map(_)))
+        };
+        match &self.plan[id].shape {
+            Shape::Union(union) => {
+                let ids = union.variants.iter().map(|variant| variant.id);
+                let mut objects =
+                    ids.filter(|id| self.plan[*id].kinds.meets(Kinds::OBJECT)).peekable();
+                objects.peek().is_some() && objects.all(is_struct)
+            }
+            _ => is_struct(id),
+        }
+    }
+
     #[cold]
     #[inline(never)]
     pub(super) fn convert(&mut self, expect: &'p Expect, at: usize) {
@@ -88,6 +125,24 @@ impl<'p> Checker<'p> {
                 self.entries(expect.id, plan, map, at)
             }
             (Shape::Tuple(items), Node::Object { .. }) if decodes => self.positions(items, at),
+            _ if !self.options.repairs => self.mistyped(expect, at),
+            (Shape::Array(plan), Node::Object { len: 1.., .. })
+                if self.is_record(plan.item) && self.depth < self.max_depth =>
+            {
+                self.log.repair(RepairKind::ObjectAsList);
+                self.array(plan, at, 1);
+            }
+            (_, node)
+                if expect.kinds.meets(Kinds::STRING)
+                    && let Some(digits) = self.out.text.spelling(node) =>
+            {
+                let text = Node::String(self.out.text.push(&digits));
+                self.substitute(expect, text, RepairKind::NumberAsString);
+            }
+            _ if let Some((repair, Kinds::BOOLEAN)) = self.repair_of(at, expect.kinds) => {
+                let is_true = self.text(at).trim_ascii().eq_ignore_ascii_case("true");
+                self.substitute(expect, Node::Bool(is_true), repair);
+            }
             _ if let Some((repair, _)) = self.repair_of(at, expect.kinds) => {
                 self.log.repair(repair);
                 match self.expand(at) {
@@ -103,10 +158,17 @@ impl<'p> Checker<'p> {
     pub(super) fn repair_of(&self, at: usize, wanted: Kinds) -> Option<(RepairKind, Kinds)> {
         let is_string = matches!(self.input[at], Node::String(_));
         let text = (self.options.repairs && is_string).then(|| self.text(at))?;
-        let (repair, kind) = match text.trim_ascii().as_bytes() {
+        let text = text.trim_ascii();
+        let (repair, kind) = match text.as_bytes() {
             [b'[', .., b']'] => (RepairKind::StringAsJson, Kinds::ARRAY),
-            [b'{', .., b'}'] => (RepairKind::StringAsJson, Kinds::OBJECT),
-            b"true" | b"false" => (RepairKind::StringAsBoolean, Kinds::BOOLEAN),
+            [b'{', .., b'}'] if wanted.meets(Kinds::OBJECT) => {
+                (RepairKind::StringAsJson, Kinds::OBJECT)
+            }
+            // It may be one object for a list.
+            [b'{', .., b'}'] => (RepairKind::StringAsJson, Kinds::ARRAY),
+            _ if ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word)) => {
+                (RepairKind::StringAsBoolean, Kinds::BOOLEAN)
+            }
             _ if wanted.meets(Kinds::NUMBER) && Num::spelled(text).is_some() => {
                 (RepairKind::StringAsNumber, Kinds::NUMBER)
             }
@@ -135,6 +197,7 @@ impl<'p> Checker<'p> {
 
     fn mistyped(&mut self, expect: &Expect, at: usize) {
         let (node, text) = (self.input[at], &self.out.text);
+        let (plan, is_models) = (self.plan, self.options.source == Source::Model);
         let found = || match (node, text.number(node)) {
             (Node::String(span), _) => format!("the string {}", excerpt(text.get(span))),
             (Node::Bool(value), _) => value.to_string(),
@@ -148,8 +211,28 @@ impl<'p> Checker<'p> {
                 Shape::Number(number) if number.integer => "an integer".to_owned(),
                 _ => expect.kinds.each().map(Kinds::name).collect::<Vec<_>>().join(" or "),
             };
-            format!("must be {wanted}, but is {}", found())
+            let form = is_models.then(|| form(plan, expect, true)).flatten();
+            let advice = form.map(|form| format!(": write it as {form}")).unwrap_or_default();
+            format!("must be {wanted}, but is {}{advice}", found())
         });
         self.pass(at);
     }
+}
+
+/// What a value looks like, to show a model that sent another kind.
+fn form(plan: &Plan, expect: &Expect, is_outermost: bool) -> Option<String> {
+    Some(match &expect.shape {
+        Shape::Boolean if is_outermost => "true or false".to_owned(),
+        Shape::Number(_) if is_outermost => "a bare number, with no unit or grouping".to_owned(),
+        Shape::String(_) | Shape::Literals(_) if !is_outermost => r#""..", "..""#.to_owned(),
+        Shape::Array(array) if is_outermost => {
+            format!("[{}]", form(plan, &plan[array.item], false).as_deref().unwrap_or(".."))
+        }
+        Shape::Object(object) => {
+            let required = object.fields.iter().filter(|field| !field.optional).take(6);
+            let members = Vec::from_iter(required.map(|it| format!("{:?}: ..", it.name.text)));
+            format!("{{{}}}", if members.is_empty() { "..".to_owned() } else { members.join(", ") })
+        }
+        _ => return None,
+    })
 }

@@ -71,7 +71,7 @@ impl<'p> Checker<'p> {
             return Some((key, value));
         }
         let spelling = match self.input[key] {
-            Node::Digits(span) => span,
+            Node::Digits(span) if !self.text(key).contains(['e', 'E']) => span,
             node => self.out.text.push(&self.out.text.number(node)?.to_string()),
         };
         self.input.push(Node::String(spelling));

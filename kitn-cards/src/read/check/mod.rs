@@ -7,10 +7,12 @@ mod array;
 mod budget;
 mod convert;
 mod map;
+mod markup;
 mod number;
 mod object;
 mod string;
 mod union;
+mod wrapper;
 
 use std::collections::HashMap;
 
@@ -73,9 +75,41 @@ impl<'p> Checker<'p> {
     /// Checks the whole input. There are nodes if a type could be built from them, valid or not.
     #[inline]
     pub(super) fn run(mut self, id: Id, outcome: &mut Outcome<Json>) {
-        let root = if id == self.plan.root { self.unwrapped_root() } else { 0 };
+        let root = if id == self.plan.root { self.decoded_root(0) } else { 0 };
         self.value(&self.plan[id], root);
-        if let Err(issue) = self.out.check_size() {
+        self.finish(outcome);
+    }
+
+    /// [`Self::run`] for all of the arguments of a call to this card.
+    pub(super) fn run_call(mut self, card_type: &str, outcome: &mut Outcome<Json>) {
+        let (root, budget) = (&self.plan[self.plan.root], self.budget);
+        self.value(root, self.decoded_root(0));
+        let has_failed = self.log.score.issues + self.log.score.unknown > 0;
+        if self.options.repairs && has_failed && self.seems_wrapped(card_type) {
+            self.out.nodes.clear();
+            (self.log, self.budget) = (Log::new(self.log.room), budget);
+            (self.depth, self.widened, self.memo) = (0, 0, None);
+            let inner = self.unwrap(card_type);
+            if self.log.score.issues == 0 {
+                self.value(root, self.decoded_root(inner));
+            }
+        }
+        if self.options.repairs
+            && self.log.score.unbuildable == 0
+            && !self.log.is_over()
+            && let Some(issue) = markup::leaked_field(self.plan, &self.out)
+        {
+            self.log.end_with(issue);
+        }
+        self.finish(outcome);
+    }
+
+    #[inline]
+    fn finish(mut self, outcome: &mut Outcome<Json>) {
+        // A repair can add a level.
+        let is_repaired = self.log.score.changes > 0 && !self.log.is_over();
+        let depth = || if is_repaired { self.out.check_depth(self.max_depth) } else { Ok(()) };
+        if let Err(issue) = self.out.check_size().and_then(|()| depth()) {
             self.log.end_with(issue);
         }
         let is_whole = self.log.score.unbuildable == 0 || self.options.source == Source::Rust;
@@ -115,9 +149,10 @@ impl<'p> Checker<'p> {
     fn shape(&mut self, expect: &'p Expect, at: usize) {
         match (&expect.shape, self.input[at]) {
             (Shape::String(rules), Node::String(span)) => self.string(rules, span),
-            (Shape::Number(plan), node @ (Node::Integer(_) | Node::Float(_) | Node::Digits(_))) => {
-                self.number(plan, node)
-            }
+            (
+                Shape::Number(plan),
+                node @ (Node::Integer(_) | Node::Float(..) | Node::Digits(_)),
+            ) => self.number(plan, node),
             (Shape::Boolean, node @ Node::Bool(_)) => self.out.nodes.push(node),
             (shape, Node::Null | Node::None) if expect.nullable || matches!(shape, Shape::Null) => {
                 self.out.nodes.push(Node::Null)
@@ -127,7 +162,9 @@ impl<'p> Checker<'p> {
             }
             (Shape::Literals(names), Node::String(span)) => self.literal(names, span),
             (Shape::Object(plan), Node::Object { .. }) => self.object(expect.id, plan, at),
-            (Shape::Array(plan), Node::Array { .. }) => self.array(plan, at),
+            (Shape::Array(plan), Node::Array { .. }) => {
+                self.array(plan, at + 1, self.input[at].len())
+            }
             (Shape::Tuple(items), Node::Array { .. }) => self.tuple(items, at),
             (Shape::Union(plan), _) => self.union(expect, plan, at),
             (Shape::Any, _) => self.any(at),

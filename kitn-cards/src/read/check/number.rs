@@ -52,7 +52,11 @@ impl Checker<'_> {
         } else if self.bounds(plan, number) {
             plan.rules.check(Num::Float(nearest), &mut self.log);
         }
-        self.out.nodes.push(if let Node::Digits(_) = node { Node::Float(float) } else { node });
+        self.out.nodes.push(if let Node::Digits(_) = node {
+            Node::Float(float, None)
+        } else {
+            node
+        });
     }
 
     /// Says whether the number is within the author's bounds and the type's.
@@ -75,7 +79,7 @@ impl Checker<'_> {
         let node = match (digits.parse::<i64>(), digits.parse::<u64>()) {
             (Ok(integer), _) => Node::Integer(integer),
             (_, Ok(_)) => Node::Digits(span),
-            _ if is_exact(digits, float) => Node::Float(float),
+            _ if is_exact(digits, float) => Node::Float(float, None),
             _ if is_held() => Node::Digits(span),
             _ => {
                 self.log.report(Keyword::Type, &|| {
@@ -84,7 +88,7 @@ impl Checker<'_> {
                         shown(digits)
                     )
                 });
-                Node::Float(float)
+                Node::Float(float, None)
             }
         };
         self.out.nodes.push(node);

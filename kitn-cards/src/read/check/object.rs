@@ -46,7 +46,7 @@ impl<'p> Checker<'p> {
                 (None, Rest::Map(map)) if plan.fields.is_empty() => {
                     self.map_member(map, key, &mut seen)
                 }
-                (None, _) => self.member(plan, key, &mut seen),
+                (None, _) => self.member(plan, at, key, &mut seen),
             }
             if self.log.is_over() {
                 return;
@@ -68,15 +68,49 @@ impl<'p> Checker<'p> {
 
     /// A member whose key is not spelled as that of a field nearby.
     #[inline(never)]
-    fn member(&mut self, plan: &'p ObjectPlan, key: usize, seen: &mut Seen) {
+    fn member(&mut self, plan: &'p ObjectPlan, object: usize, key: usize, seen: &mut Seen) {
         match (plan.find(self.text(key)), plan.rest) {
             (Some((field, _)), _) => {
                 let name = Node::String(self.out.text.push(&field.name.text));
                 self.field(plan, field, name, key + 1, seen);
             }
             (None, Rest::Map(map)) => self.map_member(map, key, seen),
+            (None, _) if let Some(field) = self.misspelled(plan, object, key, seen) => {
+                let (mark, name) = (self.log.mark(), self.out.text.push(&field.name.text));
+                self.log.repair(RepairKind::KeySpelling);
+                self.log.place(mark, || field.name.segment());
+                self.field(plan, field, Node::String(name), key + 1, seen);
+            }
             (None, _) => seen.len += usize::from(self.unknown(plan, key)),
         }
+    }
+
+    /// The one absent field that a key, which would otherwise be refused, can mean.
+    #[cold]
+    fn misspelled(
+        &mut self,
+        plan: &'p ObjectPlan,
+        object: usize,
+        key: usize,
+        seen: &Seen,
+    ) -> Option<&'p Field> {
+        let is_refused = match plan.rest {
+            Rest::Open => self.is_lost(plan, key),
+            _ => true,
+        };
+        let field =
+            (self.options.repairs && is_refused).then(|| plan.respelled(self.text(key)))??;
+        if seen.given.has(field.position) || seen.nulled.has(field.position) {
+            return None;
+        }
+        self.spend(Cost::Trials, self.input[object].len());
+        let is_fields = |other: usize| field.name.is(self.text(other).as_bytes());
+        (!self.keys(object).any(is_fields)).then_some(field)
+    }
+
+    /// Whether a key that is not a field's holds something that nothing else accounts for.
+    fn is_lost(&self, plan: &ObjectPlan, key: usize) -> bool {
+        self.input[key + 1].kind() != Kinds::NULL && self.widened == 0 && !plan.is_any_object
     }
 
     #[inline]
@@ -101,7 +135,10 @@ impl<'p> Checker<'p> {
         if seen.given.has(field.position) || seen.nulled.has(field.position) {
             self.log.refuse(Keyword::Syntax, &|| "is given twice, under two of its names".into());
         }
-        let may_be_absent = matches!(node, Node::Null | Node::None | Node::Object { len: 1, .. });
+        let may_be_absent = match node {
+            Node::String(span) => span.len() <= "None".len(),
+            node => matches!(node, Node::Null | Node::None | Node::Object { len: 1, .. }),
+        };
         if may_be_absent && self.is_absent(field, at) {
             seen.nulled.insert(field.position);
         } else {
@@ -152,15 +189,31 @@ impl<'p> Checker<'p> {
                 }
                 true
             }
+            Node::String(_) => self.options.repairs && self.is_blank(field, at),
             _ => takes_null && self.is_wrapper(at, wire::JSON, Kinds::NULL),
         }
+    }
+
+    /// Whether a string is a model's way to say "nothing", and no value of the field.
+    fn is_blank(&mut self, field: &Field, at: usize) -> bool {
+        if !matches!(self.text(at), "" | "None" | "null") {
+            return false;
+        }
+        let (start, mark, before) = (self.out.nodes.len(), self.log.mark(), self.log.score);
+        let trying = std::mem::replace(&mut self.log.trying, true);
+        self.value(&self.plan[field.value], at);
+        let is_refused = self.log.score.issues > before.issues;
+        self.log.trying = trying;
+        self.log.undo(mark, before);
+        self.out.nodes.truncate(start);
+        is_refused.then(|| self.log.repair(RepairKind::BlankAsAbsent)).is_some()
     }
 
     /// A key that is not a field's. Says whether the member stays in the output.
     #[cold]
     fn unknown(&mut self, plan: &ObjectPlan, key: usize) -> bool {
         let (mark, value) = (self.log.mark(), self.input[key + 1]);
-        let is_lost = value.kind() != Kinds::NULL && self.widened == 0 && !plan.is_any_object;
+        let is_lost = self.is_lost(plan, key);
         let is_refused = is_lost && self.options.source == Source::Model;
         self.log.score.unknown += usize::from(is_lost);
         // serde never sees it, so that a closed type can still hold the rest.

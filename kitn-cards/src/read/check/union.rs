@@ -7,7 +7,7 @@ use super::budget::Cost;
 use crate::Keyword;
 use crate::base::issue::{Issue, excerpt};
 use crate::read::json::Node;
-use crate::read::plan::{Expect, Id, Rest, Selector, UnionPlan, Variant};
+use crate::read::plan::{Expect, Id, Name, Rest, Selector, UnionPlan, Variant};
 use crate::read::{Outcome, Source};
 use crate::schema::Kinds;
 
@@ -63,13 +63,13 @@ impl<'p> Checker<'p> {
             _ => return Some(&union.all),
         };
         let tag = match key {
-            Some(key) => self.keys(at).find(|own| matches!(self.input[*own], Node::String(span) | Node::Field(span) if key.is(self.out.text.bytes(span)))).map(|own| own + 1),
+            Some(key) => self.tag_key(key, at).map(|own| own + 1),
             None => self.keys(at).next(),
         };
         let tag = tag.map(|tag| (self.input[tag].kind(), self.out.text.of(self.input[tag])));
-        // A tag's letter case is repaired when the variant reads it.
+        // A tag's spelling is repaired when the variant reads it.
         if let Some((Kinds::STRING, tag)) = tag
-            && let Some(group) = groups.find(tag, self.options.repairs && key.is_some())
+            && let Some(group) = groups.find(tag, self.options.repairs)
         {
             return Some(group);
         }
@@ -89,6 +89,15 @@ impl<'p> Checker<'p> {
         };
         self.log.refuse_at(key.segment(), keyword, message);
         None
+    }
+
+    fn tag_key(&self, tag: &Name, object: usize) -> Option<usize> {
+        let is_exact = |key: &usize| match self.input[*key] {
+            Node::String(span) | Node::Field(span) => tag.is(self.out.text.bytes(span)),
+            _ => false,
+        };
+        let is_alike = |key: &usize| self.options.repairs && tag.is_like(self.text(*key));
+        self.keys(object).find(is_exact).or_else(|| self.keys(object).find(is_alike))
     }
 
     /// Checks the value as the first variant that fits it exactly, or else as the nearest.

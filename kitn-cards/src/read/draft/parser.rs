@@ -9,7 +9,7 @@ use crate::Limits;
 use crate::base::rule::url::check_no_script;
 use crate::read::check::Checker;
 use crate::read::json::Json;
-use crate::read::plan::{ArrayPlan, Id, MapPlan, ObjectPlan, Rest, Selector, Shape};
+use crate::read::plan::{ArrayPlan, Field, Id, MapPlan, ObjectPlan, Rest, Selector, Shape};
 use crate::read::{Options, Outcome, Plan, Source};
 use crate::schema::{Audience, Kinds, wire};
 
@@ -18,6 +18,7 @@ const LOOKAHEAD: usize = 256;
 
 pub(crate) struct Parser<'p> {
     plan: &'p Plan,
+    card_type: &'p str,
     pub(crate) limits: Limits,
     pub(crate) draft: Draft,
     text: String,
@@ -38,7 +39,7 @@ enum Frame<'p> {
     /// A map as a list of entries, with the plans of its keys and its values.
     Entries(Id, Id),
     Entry(Id, Id),
-    /// Around a root that is not one plain object.
+    /// Around the card: a strict mode's wrapper, or a model's own.
     Wrapper,
 }
 
@@ -73,10 +74,11 @@ enum Step {
 }
 
 impl<'p> Parser<'p> {
-    pub(crate) fn new(plan: &'p Plan) -> Self {
+    pub(crate) fn new(plan: &'p Plan, card_type: &'p str) -> Self {
         let (text, frames) = (String::new(), Vec::new());
         Self {
             plan,
+            card_type,
             limits: Limits::DEFAULT,
             draft: Draft::new(),
             text,
@@ -153,7 +155,11 @@ impl<'p> Parser<'p> {
 
     /// Whether the value here is the card itself, whose `{}` the draft starts as.
     fn is_root(&self) -> bool {
-        matches!(self.frames[..], [] | [Frame::Wrapper])
+        self.frames.iter().all(|frame| matches!(frame, Frame::Wrapper))
+    }
+
+    fn wraps_card(&self, key: &str) -> bool {
+        key == wire::VALUE || self.plan.is_wrapper_key(key, self.card_type)
     }
 
     fn enter(&mut self, frame: Frame<'p>, empty: Option<Value>) -> Option<State> {
@@ -182,7 +188,7 @@ impl<'p> Parser<'p> {
                 None if ahead.len() < LOOKAHEAD => return Some(Step::Wait),
                 None => return Some(Step::Next(whole)),
                 Some((key, _)) if key == wire::JSON => return Some(Step::Next(whole)),
-                Some((key, _)) if key == wire::VALUE && self.frames.is_empty() => {
+                Some((key, _)) if self.is_root() && self.wraps_card(&key) => {
                     return self.enter(Frame::Wrapper, None).map(Step::Next);
                 }
                 member => member,
@@ -229,7 +235,7 @@ impl<'p> Parser<'p> {
             (Selector::Tag(key, groups), Some((name, tag))) if key.is(name.as_bytes()) => {
                 groups.find(tag, true)?
             }
-            (Selector::OnlyKey(groups), Some((name, _))) => groups.find(name, false)?,
+            (Selector::OnlyKey(groups), Some((name, _))) => groups.find(name, true)?,
             _ => &union.all,
         };
         let ids = candidates.iter().map(|position| union.variants[*position].id);
@@ -292,7 +298,11 @@ impl<'p> Parser<'p> {
         let options =
             Options { repairs: true, drops_unknown_keys: true, ..Options::of(Source::Model) };
         let (json, mut outcome) = (Json::parse(json, 0, depth).ok()?, Outcome::default());
-        Checker::new(self.plan, json, options, &limits).run(id, &mut outcome);
+        let checker = Checker::new(self.plan, json, options, &limits);
+        match self.is_root() {
+            true => checker.run_call(self.card_type, &mut outcome),
+            false => checker.run(id, &mut outcome),
+        }
         let value = outcome.valid().ok()?.root().to_value();
         if value.get(wire::JSON).is_some_and(Value::is_null) {
             return None;
@@ -305,18 +315,21 @@ impl<'p> Parser<'p> {
 
     /// What the value after this key is for.
     fn member(&mut self, key: String) -> Option<Purpose> {
+        // What seemed to be the card may have held only the call's name so far.
+        let is_blank = self.draft.value.as_object().is_some_and(Map::is_empty);
+        if is_blank && self.frames.len() == 1 && self.plan.is_wrapper_key(&key, self.card_type) {
+            self.frames[0] = Frame::Wrapper;
+        }
         let purpose;
         (purpose, self.key) = match *self.frames.last()? {
-            Frame::Wrapper if key == wire::VALUE => (Purpose::Streamed(self.plan.root), None),
+            Frame::Wrapper if self.wraps_card(&key) => (Purpose::Streamed(self.plan.root), None),
             Frame::Entry(key_id, _) if key == wire::ENTRY_KEY => (Purpose::EntryKey(key_id), None),
             Frame::Entry(_, value) if key == wire::ENTRY_VALUE && self.key.is_some() => {
                 (Purpose::Streamed(value), self.key.take())
             }
-            Frame::Object(object, unique) => match (object.find(&key), object.rest) {
-                (Some((field, _)), _) if field.audience > Audience::Model => {
-                    (Purpose::Skipped, None)
-                }
-                (Some((field, _)), _) => {
+            Frame::Object(object, unique) => match (field_of(object, &key), object.rest) {
+                (Some(field), _) if field.audience > Audience::Model => (Purpose::Skipped, None),
+                (Some(field), _) => {
                     let name = field.name.text.to_string();
                     let purpose =
                         if unique.contains(&name) { Purpose::Whole } else { Purpose::Streamed };
@@ -334,6 +347,11 @@ impl<'p> Parser<'p> {
         };
         Some(purpose)
     }
+}
+
+fn field_of<'p>(object: &'p ObjectPlan, key: &str) -> Option<&'p Field> {
+    let is_map = matches!(object.rest, Rest::Map(_));
+    object.find(key).map(|(field, _)| field).or_else(|| object.respelled(key).filter(|_| !is_map))
 }
 
 fn has_script(value: &Value) -> bool {

@@ -1,6 +1,7 @@
 //! JSON as one flat vector of nodes, which is what the reader's stages hand to each other.
 
 mod compare;
+mod mend;
 mod parse;
 mod tokens;
 mod value;
@@ -38,7 +39,8 @@ pub(crate) enum Node {
     Null,
     Bool(bool),
     Integer(i64),
-    Float(f64),
+    /// With how many decimals it was written with, if it came from text.
+    Float(f64, Option<u8>),
     /// A number with more digits than the other two are sure to hold, or a map's integer key.
     Digits(Span),
     String(Span),
@@ -95,7 +97,7 @@ impl Node {
         match self {
             Self::Null | Self::None | Self::Some | Self::Decoy => Kinds::NULL,
             Self::Bool(_) => Kinds::BOOLEAN,
-            Self::Integer(_) | Self::Float(_) | Self::Digits(_) => Kinds::NUMBER,
+            Self::Integer(_) | Self::Float(..) | Self::Digits(_) => Kinds::NUMBER,
             Self::String(_) | Self::Field(_) => Kinds::STRING,
             Self::Array { .. } => Kinds::ARRAY,
             Self::Object { .. } => Kinds::OBJECT,
@@ -152,10 +154,24 @@ impl Strings {
     pub(crate) fn number(&self, node: Node) -> Option<Num> {
         match node {
             Node::Integer(integer) => Some(Num::Integer(integer.into())),
-            Node::Float(float) => Some(Num::Float(float)),
+            Node::Float(float, _) => Some(Num::Float(float)),
             Node::Digits(span) => Num::parse(self.get(span)),
             _ => None,
         }
+    }
+
+    /// A number's digits as they were written, unless a client's parsing has lost them.
+    pub(crate) fn spelling(&self, node: Node) -> Option<String> {
+        match node {
+            Node::Integer(integer) => Some(integer.to_string()),
+            Node::Float(float, Some(decimals)) => Some(format!("{float:.*}", decimals.into())),
+            Node::Digits(span) => Some(self.get(span).to_owned()),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        self.0.as_bytes()
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -179,6 +195,18 @@ impl Json {
     #[inline]
     pub(crate) fn at(&self, at: usize) -> JsonRef<'_> {
         JsonRef { json: self, at }
+    }
+
+    /// Adds the value to other nodes, and its text to theirs.
+    pub(crate) fn append_to(self, nodes: &mut Vec<Node>, text: &mut Strings) {
+        let base = text.push(&self.text.0).start;
+        let moved = |span: Span| Span { start: span.start.wrapping_add(base), ..span };
+        nodes.extend(self.nodes.into_iter().map(|node| match node {
+            Node::String(span) => Node::String(moved(span)),
+            Node::Field(span) => Node::Field(moved(span)),
+            Node::Digits(span) => Node::Digits(moved(span)),
+            node => node,
+        }));
     }
 
     /// Refuses what 32-bit positions cannot hold, whatever the limits allow.

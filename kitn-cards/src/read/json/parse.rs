@@ -1,11 +1,12 @@
 //! The first stage: from text to nodes. It refuses what is not JSON, and a key that comes twice.
 
+use super::mend::mend;
 use super::tokens::{self, BadToken, Number, plain_end, unescape};
 use super::{Json, Node, Span, Strings, repeats};
-use crate::Keyword;
-use crate::base::issue::{Issue, excerpt};
+use crate::base::issue::{Issue, Path, Repair, RepairKind, excerpt};
 use crate::base::limits::too_deep;
 use crate::base::rule::Num;
+use crate::{Keyword, Limits};
 
 pub(crate) struct Parser<'a> {
     source: &'a str,
@@ -17,6 +18,8 @@ pub(crate) struct Parser<'a> {
     max_depth: usize,
     /// The node and the position of each key that was decoded, and so points elsewhere.
     decoded_keys: Vec<(usize, usize)>,
+    /// The source is ours, so a line and column in it would mislead.
+    is_mended: bool,
     error: Option<Issue>,
 }
 
@@ -31,6 +34,48 @@ impl Json {
         Parser::new(source, &mut json.nodes, &mut json.text, 0, max_depth).whole(start)?;
         json.check_size().map(|()| json)
     }
+
+    /// The same for a model's loose JSON, after [`Self::parse`] has given this `refusal`.
+    #[cold]
+    pub(crate) fn parse_loose(
+        source: &str,
+        refusal: Issue,
+        limits: &Limits,
+    ) -> Result<(Self, Vec<Repair>), Issue> {
+        let mended = (refusal.keyword == Keyword::Syntax).then(|| mend(source, limits.depth));
+        let mended = match mended.flatten() {
+            Some(Ok(mended)) if !mended.repairs.is_empty() => mended,
+            // An odd quote can look like a cut, and the parser has the better idea of those.
+            Some(Err(issue)) if !refusal.message.starts_with(UNESCAPED_QUOTE) => {
+                return Err(if refusal.message.starts_with(&issue.message) {
+                    refusal
+                } else {
+                    issue
+                });
+            }
+            _ => return Err(refusal),
+        };
+        let mut json = Self::with_room(mended.text.len());
+        let parser = Parser::new(&mended.text, &mut json.nodes, &mut json.text, 0, limits.depth);
+        Parser { is_mended: true, ..parser }.whole(0)?;
+        json.check_size()?;
+        let (listed, more) = mended.repairs.split_at(mended.repairs.len().min(limits.issues));
+        let listed = listed.iter().map(|&(node, kind)| Repair { path: json.path_to(node), kind });
+        let more = more.first().map(|_| Repair { path: Path::default(), kind: RepairKind::More });
+        let repairs = listed.chain(more).collect();
+        Ok((json, repairs))
+    }
+}
+
+const UNESCAPED_QUOTE: &str = "a double quote inside a string must be written \\\"";
+
+/// What the grammar calls for next.
+#[derive(Clone, Copy)]
+enum Wanted {
+    Value,
+    Key,
+    Colon,
+    Separator,
 }
 
 impl<'a> Parser<'a> {
@@ -45,7 +90,17 @@ impl<'a> Parser<'a> {
     ) -> Self {
         let base = text.len();
         text.push(source);
-        Self { source, base, nodes, text, depth, max_depth, decoded_keys: Vec::new(), error: None }
+        Self {
+            source,
+            base,
+            nodes,
+            text,
+            depth,
+            max_depth,
+            decoded_keys: Vec::new(),
+            is_mended: false,
+            error: None,
+        }
     }
 
     pub(crate) fn whole(mut self, start: usize) -> Result<(), Issue> {
@@ -89,7 +144,7 @@ impl<'a> Parser<'a> {
             (b't', at) => self.word(at, "true", Node::Bool(true)),
             (b'f', at) => self.word(at, "false", Node::Bool(false)),
             (b'n', at) => self.word(at, "null", Node::Null),
-            (_, at) => self.expected(at, "a value"),
+            (_, at) => self.expected(at, Wanted::Value),
         }
     }
 
@@ -98,7 +153,7 @@ impl<'a> Parser<'a> {
         let rest = &self.source.as_bytes()[at..];
         if !rest.starts_with(word.as_bytes()) {
             let is_cut = word.as_bytes().starts_with(rest);
-            return self.expected(if is_cut { self.source.len() } else { at }, "a value");
+            return self.expected(if is_cut { self.source.len() } else { at }, Wanted::Value);
         }
         self.nodes.push(node);
         Some(at + word.len())
@@ -113,7 +168,7 @@ impl<'a> Parser<'a> {
     fn number(&mut self, bytes: &[u8], at: usize) -> Parsed {
         let (node, end) = match tokens::number(bytes, at) {
             Ok((Number::Integer(integer), end)) => (Node::Integer(integer), end),
-            Ok((Number::Float(float), end)) => (Node::Float(float), end),
+            Ok((Number::Float(float, decimals), end)) => (Node::Float(float, Some(decimals)), end),
             Ok((Number::Other, end)) if Num::is_finite(&self.source[at..end]) => {
                 (Node::Digits(self.span(at, end)), end)
             }
@@ -175,7 +230,7 @@ impl<'a> Parser<'a> {
             (b',', at) => Some((true, at + 1)),
             (mark, at) if mark == close => Some((false, at + 1)),
             (_, at) => {
-                self.expected(at, if close == b']' { "`,` or `]`" } else { "`,` or `}`" });
+                self.expected(at, Wanted::Separator);
                 None
             }
         }
@@ -208,7 +263,7 @@ impl<'a> Parser<'a> {
         while more {
             let (quote, key) = Self::token(bytes, at);
             if quote != b'"' {
-                return self.expected(key, "a key in double quotes");
+                return self.expected(key, Wanted::Key);
             }
             let mut end = plain_end(bytes, key + 1);
             if let Some([last, b'"']) = bytes.get(end - 1..=end) {
@@ -223,7 +278,7 @@ impl<'a> Parser<'a> {
             }
             let end = match Self::token(bytes, end) {
                 (b':', colon) => self.value(bytes, colon + 1)?,
-                (_, at) => return self.expected(at, "`:`"),
+                (_, at) => return self.expected(at, Wanted::Colon),
             };
             ((more, at), len) = (self.separator(bytes, end, b'}')?, len + 1);
         }
@@ -258,9 +313,24 @@ impl<'a> Parser<'a> {
     }
 
     #[cold]
-    fn expected(&mut self, at: usize, wanted: &str) -> Parsed {
-        let found = excerpt(&self.source[self.source.floor_char_boundary(at)..]);
-        self.fail(at, &format!("expected {wanted} but found {found}"))
+    fn expected(&mut self, at: usize, wanted: Wanted) -> Parsed {
+        let (before, rest) = self.source.split_at(self.source.floor_char_boundary(at));
+        let is_mark = rest.starts_with([',', ':', ']', '}']);
+        let mistake = match wanted {
+            Wanted::Value if is_mark => "a value is missing",
+            Wanted::Value => r#"text must be in double quotes, as in "text""#,
+            Wanted::Key if rest.starts_with('}') => "a comma has no key after it",
+            Wanted::Key => r#"a key must be in double quotes, as in {"key": 1}"#,
+            Wanted::Colon => r#"a key needs a colon and a value, as in {"key": 1}"#,
+            _ if rest.starts_with([']', '}']) => "a bracket does not match the one that it closes",
+            _ if before.trim_ascii_end().ends_with('"')
+                && !rest.starts_with(['"', '{', '[', ':']) =>
+            {
+                UNESCAPED_QUOTE
+            }
+            Wanted::Separator => "a comma is missing",
+        };
+        self.fail(at, &format!("{mistake}; see {}", excerpt(rest)))
     }
 
     #[cold]
@@ -277,7 +347,8 @@ impl<'a> Parser<'a> {
         let before = &self.source[..self.source.floor_char_boundary(at)];
         let line = before.matches('\n').count() + 1;
         let column = before.chars().rev().take_while(|character| *character != '\n').count() + 1;
-        let message = format!("{cause}, at line {line}, column {column}");
+        let place = format!(", at line {line}, column {column}");
+        let message = format!("{cause}{}", if self.is_mended { "" } else { &place });
         self.error = Some(Issue::of(Keyword::Syntax, message));
         None
     }

@@ -85,7 +85,8 @@ fn unicode_escape(bytes: &[u8]) -> Result<(char, usize), BadToken> {
 /// A number, where an `i64` or an `f64` plainly holds what was written.
 pub(super) enum Number {
     Integer(i64),
-    Float(f64),
+    /// With its count of decimals.
+    Float(f64, u8),
     Other,
 }
 
@@ -119,11 +120,11 @@ pub(super) fn number(bytes: &[u8], start: usize) -> Result<(Number, usize), BadT
         return Ok((Number::Other, digits(end + 1 + usize::from(signed))?));
     }
     let number = match (end - point, end - first) {
-        (0, _) if negative && end == first + 1 && value == 0 => Number::Float(-0.0),
+        (0, _) if negative && end == first + 1 && value == 0 => Number::Float(-0.0, 0),
         (0, ..=18) => Number::Integer(if negative { -value } else { value }),
         (fraction @ 1.., ..=16) => {
             let size = value as f64 / POWERS[fraction - 1];
-            Number::Float(if negative { -size } else { size })
+            Number::Float(if negative { -size } else { size }, fraction as u8 - 1)
         }
         _ => Number::Other,
     };

@@ -45,7 +45,7 @@ impl Json {
         let holds_it = |float: &f64| Number::from_f64(*float).as_ref() == Some(number);
         let short = number.as_i64().map(Node::Integer);
         short
-            .or_else(|| number.as_f64().filter(holds_it).map(Node::Float))
+            .or_else(|| number.as_f64().filter(holds_it).map(|float| Node::Float(float, None)))
             .unwrap_or_else(|| Node::Digits(self.text.push(&number.to_string())))
     }
 }
@@ -65,7 +65,7 @@ impl JsonRef<'_> {
             Node::Null | Node::None | Node::Some | Node::Decoy => Value::Null,
             Node::Bool(value) => value.into(),
             Node::Integer(integer) => integer.into(),
-            Node::Float(float) => float.into(),
+            Node::Float(float, _) => float.into(),
             Node::Digits(_) => to_number(self.text()).map_or(Value::Null, Value::Number),
             Node::String(_) | Node::Field(_) => self.text().into(),
             Node::Array { len, .. } => {
@@ -92,7 +92,7 @@ impl Serialize for JsonRef<'_> {
             Node::Null | Node::None | Node::Some | Node::Decoy => serializer.serialize_unit(),
             Node::Bool(value) => serializer.serialize_bool(value),
             Node::Integer(integer) => serializer.serialize_i64(integer),
-            Node::Float(float) => serializer.serialize_f64(float),
+            Node::Float(float, _) => serializer.serialize_f64(float),
             Node::Digits(_) => serialize_digits(self.text(), serializer),
             Node::String(_) | Node::Field(_) => serializer.serialize_str(self.text()),
             Node::Array { len, .. } => {

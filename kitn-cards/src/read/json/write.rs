@@ -6,23 +6,19 @@ use serde_json::Error;
 
 use super::{Json, Node, Parser};
 use crate::read::SERDE_JSON_PRIVATE;
-use crate::schema::data::{SERVER_ONLY, reveal};
 
 pub(crate) struct Writer {
     pub(crate) json: Json,
     /// Whether any node is [`Node::None`].
     pub(crate) has_none: bool,
-    /// Whether a `ServerOnly` value was met, and whether such values are written.
-    pub(crate) has_private: bool,
-    writes_private: bool,
 }
 
 type Written = Result<(), Error>;
 type Name = &'static str;
 
 impl Writer {
-    pub(crate) fn new(writes_private: bool) -> Self {
-        Self { json: Json::with_room(0), has_none: false, has_private: false, writes_private }
+    pub(crate) fn new() -> Self {
+        Self { json: Json::with_room(0), has_none: false }
     }
 
     fn push(&mut self, node: Node) -> Written {
@@ -118,7 +114,7 @@ impl<'w> Serializer for &'w mut Writer {
         if !value.is_finite() {
             return Err(Error::custom("JSON has no NaN or infinity"));
         }
-        self.push(Node::Float(value))
+        self.push(Node::Float(value, None))
     }
 
     fn serialize_char(self, value: char) -> Written {
@@ -155,13 +151,8 @@ impl<'w> Serializer for &'w mut Writer {
         self.serialize_str(variant)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: Name, value: &T) -> Written {
-        if name != SERVER_ONLY {
-            return self.wrapped(value);
-        }
-        self.has_private = true;
-        self.writes_private.then(reveal);
-        value.serialize(self)
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Written {
+        self.wrapped(value)
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -203,7 +194,7 @@ impl Container<'_> {
         nodes[at] = Node::String(match nodes[at] {
             Node::String(span) | Node::Digits(span) => span,
             Node::Integer(integer) => text.push(&integer.to_string()),
-            Node::Float(float) => text.push(&serde_json::to_string(&float)?),
+            Node::Float(float, _) => text.push(&serde_json::to_string(&float)?),
             Node::Bool(value) => text.push(&value.to_string()),
             _ => return Err(Error::custom("key must be a string")),
         });

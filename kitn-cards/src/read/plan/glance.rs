@@ -42,7 +42,7 @@ impl Glance {
             Node::String(span) => self.lengths.contains(&span.len()),
             Node::Integer(integer) => self.numbers.contains(&(integer as f64)),
             // An `f32` may round a tiny one to 0.
-            Node::Float(float) => {
+            Node::Float(float, _) => {
                 self.fractions
                     && self.numbers.contains(&float)
                     && (float.abs() > 1e-30 || float == 0.0)

@@ -23,6 +23,10 @@ impl Name {
             || self.aliases.iter().any(|alias| alias.as_bytes() == text)
     }
 
+    pub(crate) fn is_like(&self, text: &str) -> bool {
+        fold(text) == fold(&self.text)
+    }
+
     pub(crate) fn segment(&self) -> Segment {
         Segment::Key(self.text.clone())
     }
@@ -32,7 +36,7 @@ impl Name {
 pub(crate) enum Spelling {
     Own,
     Alias,
-    /// In another letter case, which only this name fits.
+    /// In another letter case or with other separators, which only this name fits.
     Repaired,
 }
 
@@ -54,8 +58,10 @@ impl Names {
             let aliases =
                 name.aliases.iter().map(|alias| (alias.clone(), (position, Spelling::Alias)));
             names.exact.extend(aliases.chain([(name.text.to_string(), (position, Spelling::Own))]));
-            let only = names.folded.entry(fold(&name.text)).or_insert(Some(position));
-            only.take_if(|other| all[*other].text != name.text);
+            for spelling in name.aliases.iter().map(String::as_str).chain([&*name.text]) {
+                let only = names.folded.entry(fold(spelling)).or_insert(Some(position));
+                only.take_if(|other| all[*other].text != name.text);
+            }
         }
         let listed = one_of(all.iter().map(|name| format!("{:?}", name.text)));
         Self { all, listed, ..names }
@@ -86,8 +92,22 @@ impl Names {
     }
 }
 
+/// In lower case, without the separators between words. Others may carry meaning, as in `-1`, `A-`,
+/// `1-2` and `UTC-5`.
 fn fold(text: &str) -> String {
-    text.to_lowercase()
+    let (lower, mut folded) = (text.trim().to_lowercase(), String::new());
+    let mut characters = lower.chars().peekable();
+    while let Some(character) = characters.next() {
+        let neighbours = folded.chars().next_back().zip(characters.peek().copied());
+        let separates = neighbours.is_some_and(|(before, after)| match character {
+            _ if !before.is_alphanumeric() || !after.is_alphanumeric() => false,
+            '-' => !after.is_numeric(),
+            '_' | ' ' => !(before.is_numeric() && after.is_numeric()),
+            _ => false,
+        });
+        folded.extend((!separates).then_some(character));
+    }
+    folded
 }
 
 impl Deref for Names {

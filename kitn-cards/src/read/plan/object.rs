@@ -26,6 +26,12 @@ impl ObjectPlan {
         Some((&self.fields[position], spelling != Spelling::Own))
     }
 
+    /// The field that a model may set, and that alone differs from the key only in its spelling.
+    pub(crate) fn respelled(&self, key: &str) -> Option<&Field> {
+        let (position, _) = self.names.find(key, true)?;
+        Some(&self.fields[position]).filter(|field| field.audience == Audience::Model)
+    }
+
     /// What to say about a key that is not a field's.
     pub(crate) fn unknown_key(&self, key: &str) -> String {
         let offered = self.fields.iter().filter(|field| field.audience == Audience::Model);

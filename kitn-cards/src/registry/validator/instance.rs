@@ -126,7 +126,7 @@ impl<'a> json::Node<'a, Instances> for Instance<'a> {
     fn as_number(&self) -> Option<Number> {
         either!(self, value => value.as_number().cloned(), flat => match flat.node() {
             Node::Integer(integer) => Some(integer.into()),
-            Node::Float(float) => Number::from_f64(float),
+            Node::Float(float, _) => Number::from_f64(float),
             Node::Digits(_) => parse_number(flat),
             _ => None,
         })
@@ -155,7 +155,7 @@ impl<'a> json::Node<'a, Instances> for Instance<'a> {
         either!(self, value => json::Node::<SerdeJson>::json_type(&value), flat => match flat.node() {
             Node::Null | Node::None | Node::Some | Node::Decoy => JsonType::Null,
             Node::Bool(_) => JsonType::Boolean,
-            Node::Integer(_) | Node::Float(_) | Node::Digits(_) => JsonType::Number,
+            Node::Integer(_) | Node::Float(..) | Node::Digits(_) => JsonType::Number,
             Node::String(_) | Node::Field(_) => JsonType::String,
             Node::Array { .. } => JsonType::Array,
             Node::Object { .. } => JsonType::Object,

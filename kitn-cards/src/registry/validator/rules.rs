@@ -37,7 +37,7 @@ impl Rules {
 
     pub(super) fn issues(&self, rule: usize, value: &Value, limits: &Limits) -> Vec<Issue> {
         let mut issues =
-            check(&self.plans[rule], Arguments::Value(value), Options::EXACT, limits).issues;
+            check(&self.plans[rule], "", Arguments::Value(value), Options::EXACT, limits).issues;
         issues.retain(is_of_rule);
         issues
     }

@@ -1,6 +1,7 @@
 use super::{CardData, Context};
 use crate::base::issue::{Issue, Path, Segment};
 use crate::schema::Node;
+use crate::schema::Survey;
 
 /// What a `#[card(check = ..)]` function may fail with: a message, an [`Issue`], or several.
 ///
@@ -170,6 +171,14 @@ pub trait WithChecks {
 impl<T: CardData + ?Sized> WithChecks for Converted<'_, T> {
     #[inline]
     fn run_own_checks(&self, checks: &mut Checks) {
+        const {
+            let mut survey = Survey::NEW;
+            survey.add(T::NODE);
+            assert!(
+                !survey.has_server_field,
+                "a type with a `#[card(server)]` field cannot be read as another type, or a model could set that field: remove `as`, `from` or `try_from` around it"
+            );
+        }
         // Its variants are not those of the JSON.
         let wanted = std::mem::take(&mut checks.wants_variants);
         self.0.run_checks(checks);

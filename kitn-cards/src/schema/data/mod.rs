@@ -11,7 +11,7 @@ mod wrappers;
 pub(crate) use checks::{Built, Found};
 pub use checks::{CheckFailure, CheckResult, Checks, Converted, WithChecks, WithoutChecks};
 pub use context::Context;
-pub(crate) use server::{SERVER_ONLY, reveal};
+pub(crate) use server::with_secrets;
 pub use server::{Server, ServerField, ServerOnly};
 pub use wrappers::Recursion;
 

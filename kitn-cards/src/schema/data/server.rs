@@ -64,33 +64,37 @@ impl<T> fmt::Debug for ServerOnly<T> {
     }
 }
 
-/// The name of the newtype that a value which is set serialises as.
-pub(crate) const SERVER_ONLY: &str = "$kitn_cards::ServerOnly";
+#[derive(Clone, Copy, PartialEq)]
+enum Secrets {
+    Hidden,
+    Wanted,
+    Written,
+}
 
 thread_local! {
     /// serde gives a value no way to ask who is writing it, so the store says so here.
-    static IS_REVEALED: Cell<bool> = const { Cell::new(false) };
+    static SECRETS: Cell<Secrets> = const { Cell::new(Secrets::Hidden) };
 }
 
-/// Lets the content of the [`SERVER_ONLY`] newtype that is being written show itself, once.
-pub(crate) fn reveal() {
-    IS_REVEALED.set(true);
+/// Runs `write` with `ServerOnly` values shown or hidden, and says whether it wrote any.
+pub(crate) fn with_secrets<T>(are_shown: bool, write: impl FnOnce() -> T) -> (T, bool) {
+    struct Restore(Secrets);
+
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            SECRETS.set(self.0);
+        }
+    }
+
+    let _restore =
+        Restore(SECRETS.replace(if are_shown { Secrets::Wanted } else { Secrets::Hidden }));
+    (write(), SECRETS.get() == Secrets::Written)
 }
 
 impl<T: Serialize> Serialize for ServerOnly<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        struct Content<'a, T>(&'a T);
-
-        impl<T: Serialize> Serialize for Content<'_, T> {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                IS_REVEALED.take().then_some(self.0).serialize(serializer)
-            }
-        }
-
-        match &self.0 {
-            Some(value) => serializer.serialize_newtype_struct(SERVER_ONLY, &Content(value)),
-            None => serializer.serialize_none(),
-        }
+        let shown = self.0.as_ref().filter(|_| SECRETS.get() != Secrets::Hidden);
+        shown.inspect(|_| SECRETS.set(Secrets::Written)).serialize(serializer)
     }
 }
 

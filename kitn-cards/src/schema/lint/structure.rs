@@ -1,9 +1,8 @@
 //! Whether fields, types and cards fit together as serde and a tool need them to.
 
+use crate::base::names::as_hyphen;
 use crate::base::text::{Message, contains, each, same};
-use crate::schema::{
-    Audience, CardSpec, Kinds, Members, Node, Property, Shape, Survey, View, mix_text,
-};
+use crate::schema::{Audience, CardSpec, Kinds, Members, Node, Property, Shape, Survey, View};
 
 /// A field that serde may leave out of the JSON must be one that may be absent.
 pub const fn may_be_skipped(property: &Property<'_>) -> Message {
@@ -157,9 +156,9 @@ pub const fn repeats<const N: usize>(cards: &[&CardSpec<'_>]) -> [bool; N] {
     let (mut table, mut repeats, mut index) = ([None; N], [false; N], 0);
     while index < N {
         let card_type = cards[index].card_type;
-        let mut slot = (mix_text(0, card_type) % N as u64) as usize;
+        let mut slot = spelling_hash(card_type) % N;
         while let Some(known) = table[slot]
-            && !same(known, card_type)
+            && !is_spelled_alike(known, card_type)
         {
             slot = (slot + 1) % N;
         }
@@ -170,6 +169,25 @@ pub const fn repeats<const N: usize>(cards: &[&CardSpec<'_>]) -> [bool; N] {
     repeats
 }
 
+const fn spelling_hash(card_type: &str) -> usize {
+    let (mut bytes, mut hash) = (card_type.as_bytes(), 0);
+    while let [byte, rest @ ..] = bytes {
+        (bytes, hash) = (rest, (hash * 131 + as_hyphen(*byte) as usize) % 1_000_003);
+    }
+    hash
+}
+
+const fn is_spelled_alike(left: &str, right: &str) -> bool {
+    let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
+    // From the end, where names of one family differ.
+    while let ([left_head @ .., a], [right_head @ .., b]) = (left, right)
+        && as_hyphen(*a) == as_hyphen(*b)
+    {
+        (left, right) = (left_head, right_head);
+    }
+    matches!((left, right), ([], []))
+}
+
 /// The error for the card at `index`, if it is one of the [`repeats`].
 pub const fn distinct(cards: &[&CardSpec<'_>], repeats: &[bool], index: usize) -> Message {
     if !repeats[index] {
@@ -178,6 +196,6 @@ pub const fn distinct(cards: &[&CardSpec<'_>], repeats: &[bool], index: usize) -
     Message::of(&[
         "the set already has a card of type \"",
         cards[index].card_type,
-        "\": remove one, or rename one with `#[card(name = \"...\")]`. To use a generic card twice, derive `Card` on a newtype of each: `struct Orders(Table<Order>);`",
+        "\", or one that differs only by `_` for `-`: remove one, or rename one with `#[card(name = \"...\")]`. To use a generic card twice, derive `Card` on a newtype of each: `struct Orders(Table<Order>);`",
     ])
 }

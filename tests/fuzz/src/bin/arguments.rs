@@ -93,11 +93,17 @@ fn check(choice: usize, bytes: &[u8]) {
     let text = &value.to_string();
     let readings = subject.read(text.into());
     if value.is_object() {
-        assert_eq!(readings, subject.read((&value).into()), "text and `Value`");
+        // A `Value` has lost a fraction's digits as written, which the repair to a string needs.
+        let compared = if any_part(&value, &Value::is_f64) { 2 } else { 3 };
+        let parsed = subject.read((&value).into());
+        assert_eq!(readings[..compared], parsed[..compared], "text and `Value`");
     }
-    let dropping = subject.call(text.into(), Reader::new().drop_unknown_keys(true));
+    let dropping = subject.call(text.into(), Reader::new().repairs(false).drop_unknown_keys(true));
 
-    let [exact, _, repaired] = &readings;
+    let [exact, plain, repaired] = &readings;
+    if let (Ok((data, _)), Ok((same, repairs))) = (plain, repaired) {
+        assert!(data == same && are_harmless(repairs), "repaired a valid value: {repairs:?}");
+    }
     let is_valid = subject.judge.is_valid(&value);
     // A schema does not state the bounds of a 64-bit type, nor that a large float is inexact.
     let is_deliberate = |issue: &Issue| {
@@ -116,7 +122,7 @@ fn check(choice: usize, bytes: &[u8]) {
             if !has_encoding(&value) {
                 let (read, repairs) = dropping.as_ref().unwrap();
                 assert_eq!(read, data);
-                assert_nothing_vanishes(&subject.schema, &value, data, repairs, repaired);
+                assert_nothing_vanishes(&subject.schema, &value, data, repairs, plain);
             }
         }
         Err(issues) => assert!(!is_valid || issues.iter().all(is_deliberate), "{issues:?}"),
