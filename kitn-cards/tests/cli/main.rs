@@ -3,6 +3,7 @@
 mod calls;
 mod cards;
 mod files;
+mod model_output;
 mod run;
 mod samples;
 mod strict;

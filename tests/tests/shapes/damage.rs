@@ -14,16 +14,19 @@ for_each_builtin!(comes_back);
 /// The card's data, or the keywords of its issues.
 type Read = fn(Reader, &str, &str) -> Result<Value, Vec<Keyword>>;
 
-fn comes_back<C: Card>() {
+fn comes_back<C: Card + PartialEq>() {
     let read: Read = |reader, name, text| match reader.tool_call::<C>(name, text, "1").unwrap() {
         Ok(card) => Ok(json!(card)["data"].take()),
         Err(invalid) => Err(invalid.issues().iter().map(|issue| issue.keyword).collect()),
     };
     let instances = accepted(&generator(C::SCHEMA), |value| C::validate(value).map(drop));
-    check(C::TOOL_NAME, read, &instances);
+    // As cards, because a `HashSet` is written in any order.
+    let same =
+        |left: &Value, right: &Value| C::validate(left).unwrap() == C::validate(right).unwrap();
+    check(C::TOOL_NAME, read, same, &instances);
 }
 
-fn check(name: &str, read: Read, instances: &[Value]) {
+fn check(name: &str, read: Read, same: fn(&Value, &Value) -> bool, instances: &[Value]) {
     let (rng, mut checked) = (&mut Rng::with_seed(1), 0);
     let exactly = |value: &Value| read(Reader::new().repairs(false), name, &value.to_string());
     for instance in instances {
@@ -43,7 +46,8 @@ fn check(name: &str, read: Read, instances: &[Value]) {
         };
         let names =
             [format!("functions.{name}"), format!(" {name}<|end|>"), name.replace('-', "_")];
-        assert_eq!(read(Reader::new(), &names[rng.usize(..3)], &sent), Ok(original), "{sent}");
+        let back = read(Reader::new(), &names[rng.usize(..3)], &sent);
+        assert!(back.as_ref().is_ok_and(|back| same(back, &original)), "{sent} gave {back:?}");
 
         checked += 1;
         // No text at all is a call with no arguments.

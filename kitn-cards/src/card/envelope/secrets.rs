@@ -22,6 +22,12 @@ pub(crate) fn redacted(mut issues: Issues, public: &Json) -> Issues {
     issues
 }
 
+/// A digest of the keys and scalars in any order, since a `HashSet` is written in any order.
+pub(super) fn contents(json: &Json) -> u64 {
+    let scalars = (0..json.nodes.len()).map(|at| json.at(at)).filter(|it| it.node().size() == 1);
+    scalars.map(JsonRef::digest).fold(0, u64::wrapping_add)
+}
+
 fn child<'j>(parent: JsonRef<'j>, segment: &Segment) -> Option<JsonRef<'j>> {
     match segment {
         Segment::Key(key) => parent.get(key),

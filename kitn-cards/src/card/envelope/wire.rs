@@ -7,7 +7,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use super::leftovers::Leftovers;
-use super::{CardEnvelope, CardResolution, EnvelopeData, Part, redacted};
+use super::secrets::{contents, redacted};
+use super::{CardEnvelope, CardResolution, EnvelopeData, Part};
 use crate::base::issue::excerpt;
 use crate::read::json::Json;
 use crate::read::{Options, Plan, Source, UNLIMITED, check_json, open};
@@ -156,10 +157,11 @@ impl Envelope<'_> {
         if T::contract_of(&opened.0).is_some_and(|contract| contract.version != version) {
             return Ok(opened);
         }
-        let shown = |card: &T| T::write_data(card, Audience::Browser).ok().map(|it| it.json);
+        let shown =
+            |card: &T| T::write_data(card, Audience::Browser).ok().map(|it| contents(&it.json));
         let (without, _) = T::open_data(&self.card_type, version, public)?;
         match (shown(&opened.0), shown(&without)) {
-            (Some(with), Some(without)) if with.root() == without.root() => Ok(opened),
+            (Some(with), Some(without)) if with == without => Ok(opened),
             _ => Err(Issue::hard("has a server-only value that its type would now show").into()),
         }
     }
