@@ -75,11 +75,14 @@ pub(crate) fn parse(
         return Json::parse(text, 0, limits.depth);
     }
     let (text, start) = unwrap(text, repaired);
-    Json::parse(text, start, limits.depth).or_else(|refusal| {
-        let (json, more) = Json::parse_loose(&text[start..], refusal, limits)?;
-        repairs.extend(more);
-        Ok(json)
-    })
+    match Json::parse(text, start, limits.depth) {
+        Ok(json) => Ok(json),
+        Err(refusal) => {
+            let (json, more) = Json::parse_loose(&text[start..], refusal, limits)?;
+            repairs.extend(more);
+            Ok(json)
+        }
+    }
 }
 
 /// Where the JSON lies in text that a model wrapped in something, and what that was.

@@ -59,13 +59,9 @@ impl<T> Outcome<T> {
         Outcome { value: self.value.map(convert), issues: self.issues, repairs: self.repairs }
     }
 
-    /// Lists the repair of the tool's name, if there was one.
-    #[inline]
-    pub(crate) fn renamed(mut self, is_repaired: bool) -> Self {
-        if is_repaired {
-            self.repairs.insert(0, Repair { path: Path::default(), kind: RepairKind::ToolName });
-        }
-        self
+    #[cold]
+    pub(crate) fn note_repaired_name(&mut self) {
+        self.repairs.insert(0, Repair { path: Path::default(), kind: RepairKind::ToolName });
     }
 
     /// Whatever the type can hold, valid or not.
@@ -110,6 +106,7 @@ pub(crate) fn check_json(
 }
 
 /// All three stages, with no context for check functions.
+#[cfg(feature = "registry")]
 pub(crate) fn read<T: CardData + Serialize + DeserializeOwned>(
     plan: &Plan,
     card_type: &str,

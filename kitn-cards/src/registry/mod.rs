@@ -214,7 +214,8 @@ impl Registry {
         id: &str,
     ) -> Option<Result<CardEnvelope, InvalidCard>> {
         let ((card_type, is_repaired), arguments) = (self.meant(name)?, arguments.into());
-        let outcome = self.read(card_type, arguments, self.reader.options).renamed(is_repaired);
+        let mut outcome = self.read(card_type, arguments, self.reader.options);
+        is_repaired.then(|| outcome.note_repaired_name());
         let version = self.find(card_type).map_or(1, |entry| entry.behaviour.version);
         let mut read = self.reader.conclude(outcome, card_type, arguments, id);
         match &mut read {

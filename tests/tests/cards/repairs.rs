@@ -72,6 +72,8 @@ const CASES: &[(&str, &str, &[RepairKind])] = &[
         r#"{"on":true}"#,
         &[BareKey, Comment, Repeat, TrailingComma, Prose, ExtraBrace, Prose],
     ),
+    (r#"{"args":"```json\n{}\n```"}"#, "{}", &[Wrapper, CodeFence, StringAsJson]),
+    (r#"<call>{"on":true}</call>"#, r#"{"on":true}"#, &[Prose, Prose]),
     ("", "{}", &[EmptyArguments]),
     (" null\n", "{}", &[EmptyArguments]),
     ("\u{feff}```json\r\n{\"on\":true}\r\n```\n", r#"{"on":true}"#, &[ByteOrderMark, CodeFence]),
@@ -97,7 +99,11 @@ fn what_has_one_meaning_is_accepted_and_recorded() {
 fn validate_and_a_reader_without_repairs_refuse_all_that() {
     for (arguments, ..) in CASES {
         // The schema lets an unknown key pass.
-        assert!(Sloppy::validate(arguments).is_err() || arguments.contains("kai_"), "{arguments}");
+        assert!(
+            Sloppy::validate(arguments).is_err()
+                || ["kai_", "args"].iter().any(|key| arguments.contains(key)),
+            "{arguments}"
+        );
         assert!(
             Reader::new()
                 .repairs(false)
@@ -136,6 +142,11 @@ fn what_is_ambiguous_is_refused() {
         r#"{"on":true}}}"#,
         r#"{"rows":[[1 2]],}"#,
         r#"{"rows":[,]}"#,
+        "{\"text\":\"<img src=\"//a.example/b.png\">\"\n}",
+        "{'text':'a', // b'\n}",
+        r#"{"on":true} <count>1</count>"#,
+        r#"any: {"on":true}"#,
+        "[null]",
         r#"{"on":true /* }"#,
         r#"{"url":"https://é.b/"}"#,
     ] {
@@ -232,4 +243,35 @@ fn a_draft_streams_through_wrappers_and_misspelled_keys() {
         format!(r#"{start}"Text":"Hel"#).split_inclusive(|_| true).for_each(|it| draft.push(it));
         assert_eq!(draft.snapshot().draft, &json!({"text": "Hel"}), "{start}");
     }
+}
+
+#[test]
+fn markup_is_refused_only_where_it_is_the_calls_own() {
+    #[derive(Debug, Card, Serialize, Deserialize)]
+    struct Note {
+        text: String,
+        #[card(default = 1)]
+        copies: u8,
+    }
+    let is_taken =
+        |text: &str| Note::from_tool_call("kai_note", &json!({"text": text}), "1").unwrap().is_ok();
+    assert!(!is_taken("<p>Hi</p></text>\n<parameter name=\"copies\">2</parameter>"));
+    assert!(!is_taken("Hi</arg_value><arg_key>copies</arg_key><arg_value>2"));
+    assert!(is_taken("<job>\n<parameter name=\"copies\">2</parameter></job>"));
+}
+
+#[test]
+fn repairs_do_not_choose_between_variants() {
+    crate::data! {
+        #[serde(untagged)]
+        enum Reading {
+            Counted { id: u32, ok: bool },
+            Named { id: String, ok: String },
+        }
+    }
+    assert_eq!(crate::issues_of::<Reading>(r#"{"id":1,"ok":"true"}"#), ["v oneOf hard"]);
+    assert_eq!(
+        crate::value_of::<Reading>(r#"{"id":"1","ok":true}"#),
+        Reading::Counted { id: 1, ok: true }
+    );
 }

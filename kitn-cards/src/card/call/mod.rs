@@ -126,7 +126,8 @@ impl<C: ReaderContext> Reader<C> {
     ) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {
         let (offered, arguments) = (S::TYPES.iter().copied(), arguments.into());
         let (card_type, is_repaired) = meant_card_type(name, offered, self.options.repairs)?;
-        let outcome = read_member(card_type, arguments, &self.erased()).renamed(is_repaired);
+        let mut outcome = read_member(card_type, arguments, &self.erased());
+        is_repaired.then(|| outcome.note_repaired_name());
         Some(self.conclude(outcome, card_type, arguments, id))
     }
 

@@ -81,20 +81,16 @@ impl<'p> Checker<'p> {
     }
 
     /// [`Self::run`] for all of the arguments of a call to this card.
+    #[inline(always)]
     pub(super) fn run_call(mut self, card_type: &str, outcome: &mut Outcome<Json>) {
         let (root, budget) = (&self.plan[self.plan.root], self.budget);
         self.value(root, self.decoded_root(0));
         let has_failed = self.log.score.issues + self.log.score.unknown > 0;
         if self.options.repairs && has_failed && self.seems_wrapped(card_type) {
-            self.out.nodes.clear();
-            (self.log, self.budget) = (Log::new(self.log.room), budget);
-            (self.depth, self.widened, self.memo) = (0, 0, None);
-            let inner = self.unwrap(card_type);
-            if self.log.score.issues == 0 {
-                self.value(root, self.decoded_root(inner));
-            }
+            self.run_unwrapped(card_type, budget);
         }
         if self.options.repairs
+            && memchr::memchr(b'<', self.out.text.as_bytes()).is_some()
             && self.log.score.unbuildable == 0
             && !self.log.is_over()
             && let Some(issue) = markup::leaked_field(self.plan, &self.out)
@@ -104,7 +100,7 @@ impl<'p> Checker<'p> {
         self.finish(outcome);
     }
 
-    #[inline]
+    #[inline(always)]
     fn finish(mut self, outcome: &mut Outcome<Json>) {
         // A repair can add a level.
         let is_repaired = self.log.score.changes > 0 && !self.log.is_over();

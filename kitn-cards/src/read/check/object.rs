@@ -261,7 +261,7 @@ impl<'p> Checker<'p> {
                 }
             };
             let (mark, at) = (self.log.mark(), self.input.len());
-            self.out.nodes.push(Node::String(self.out.text.push(&field.name.text)));
+            self.out.nodes.push(Node::Field(self.out.text.push(&field.name.text)));
             match Parser::new(json, &mut self.input, &mut self.out.text, 0, usize::MAX).whole(0) {
                 Ok(()) if field.option => self.out.nodes.push(Node::Null),
                 Ok(()) => self.value(&self.plan[field.value], at),

@@ -19,6 +19,8 @@ pub(super) struct Choice {
     position: usize,
     /// What serde will spend on the variants before it.
     retries: usize,
+    /// Repairs would make it fit another variant too, as another value.
+    is_guess: bool,
 }
 
 impl<'p> Checker<'p> {
@@ -44,7 +46,7 @@ impl<'p> Checker<'p> {
         self.budget.untagged += usize::from(union.untagged);
         let choice = if fitting.clone().next().is_none() {
             self.value(&plan[union.variants[first].id], at);
-            Choice { position: first, retries: 0 }
+            Choice { position: first, retries: 0, is_guess: false }
         } else {
             self.choose(expect.id, union, &mut std::iter::once(first).chain(fitting), at)
         };
@@ -119,6 +121,13 @@ impl<'p> Checker<'p> {
         if self.log.trying && self.input[at].size() > 1 && self.budget.unions > 1 {
             self.memo.get_or_insert_default().choices.insert((id, at), choice);
         }
+        if choice.is_guess {
+            let message = || {
+                "fits more than one variant once repaired: send each value as its own type"
+                    .to_owned()
+            };
+            self.log.refuse(Keyword::OneOf, &message);
+        }
         if !is_checked {
             let mark = self.log.mark();
             self.value(&self.plan[union.variants[choice.position].id], at);
@@ -137,7 +146,7 @@ impl<'p> Checker<'p> {
     ) -> (Choice, bool) {
         let (start, mark) = (self.out.nodes.len(), self.log.mark());
         let (before, budget) = (self.log.score, self.budget);
-        let (mut failed, mut exact) = (Vec::new(), None);
+        let (mut failed, mut exact, mut repaired) = (Vec::new(), None, Vec::new());
         let trying = std::mem::replace(&mut self.log.trying, true);
         for position in positions {
             self.value(&self.plan[union.variants[position].id], at);
@@ -149,6 +158,9 @@ impl<'p> Checker<'p> {
             if issues + unknown + changes == 0 || self.log.is_over() {
                 exact = Some(position);
                 break;
+            }
+            if issues + unknown == 0 && self.options.repairs && now.changes > before.changes {
+                repaired.push(self.out.at(start).digest());
             }
             // serde would give a later variant's member of that name to this one's server field.
             let is_buildable = now.unbuildable == before.unbuildable;
@@ -180,7 +192,8 @@ impl<'p> Checker<'p> {
             |earlier: usize| earlier < position && !union.variants[position].deters(earlier);
         let retried = failed.iter().filter(|(_, earlier, _)| is_retried(*earlier));
         let retries = retried.fold(0, |sum, (.., work)| work.saturating_add(sum));
-        (Choice { position, retries }, exact.is_some())
+        let is_guess = exact.is_none() && repaired.windows(2).any(|pair| pair[0] != pair[1]);
+        (Choice { position, retries, is_guess }, exact.is_some())
     }
 
     /// serde buffers an untagged enum's value, and takes the first variant that it can build. This

@@ -2,11 +2,13 @@
 //! stand, so a valid call is never unwrapped.
 
 use super::Checker;
+use super::budget::Budget;
 use crate::base::issue::RepairKind;
 use crate::base::names::repaired_card_type;
-use crate::read::Plan;
 use crate::read::json::Node;
+use crate::read::log::Log;
 use crate::read::plan::{Id, Rest, Shape};
+use crate::read::{Plan, unwrap};
 use crate::schema::{Kinds, wire};
 
 const WRAPPER_KEYS: [&str; 7] =
@@ -49,7 +51,7 @@ impl Checker<'_> {
         if self.is_wrapper(at, wire::VALUE, Kinds::ALL) { at + 2 } else { at }
     }
 
-    /// Whether [`Self::unwrap`] may find anything.
+    /// Whether [`Self::run_unwrapped`] may find anything.
     pub(super) fn seems_wrapped(&self, card_type: &str) -> bool {
         let is_foreign = |key| {
             self.is_own_name(key, card_type) || self.plan.is_wrapper_key(self.text(key), card_type)
@@ -60,23 +62,45 @@ impl Checker<'_> {
         }
     }
 
+    /// Starts again, on the arguments inside whatever is around them.
+    #[cold]
+    pub(super) fn run_unwrapped(&mut self, card_type: &str, budget: Budget) {
+        self.out.nodes.clear();
+        (self.log, self.budget) = (Log::new(self.log.room), budget);
+        (self.depth, self.widened, self.memo) = (0, 0, None);
+        let inner = self.unwrap(card_type);
+        if self.log.score.issues == 0 {
+            self.value(&self.plan[self.plan.root], self.decoded_root(inner));
+        }
+    }
+
     /// The position of the arguments inside all that is around them.
-    pub(super) fn unwrap(&mut self, card_type: &str) -> usize {
-        let mut at = 0;
+    fn unwrap(&mut self, card_type: &str) -> usize {
+        let (mut at, mut is_member) = (0, false);
         for _ in 0..MAX_WRAPPERS {
             let (repair, inner) = match self.input[at] {
                 Node::Array { len: 1, .. } => (RepairKind::Wrapper, Some(at + 1)),
                 Node::Object { .. } => (RepairKind::Wrapper, self.inside(at, card_type)),
-                _ if self.repair_of(at, Kinds::OBJECT.with(Kinds::ARRAY)).is_some() => {
-                    (RepairKind::StringAsJson, self.expand(at))
+                // Only under a wrapper's key can a blank mean no arguments.
+                Node::Null | Node::String(_) if is_member || self.text(at).contains('{') => {
+                    (RepairKind::StringAsJson, self.spelled(at))
                 }
                 _ => break,
             };
             let Some(inner) = inner else { break };
             self.log.repair(repair);
-            at = inner;
+            (is_member, at) = (self.input[at].kind() == Kinds::OBJECT, inner);
         }
         at
+    }
+
+    /// The arguments that a string or a `null` stands for, as it would at the root.
+    fn spelled(&mut self, at: usize) -> Option<usize> {
+        let text = self.text(at).to_owned();
+        let (json, start) = unwrap(&text, |repair| self.log.repair(repair));
+        self.input.push(Node::String(self.out.text.push(&json[start..])));
+        let at = self.input.len() - 1;
+        self.repair_of(at, Kinds::OBJECT.with(Kinds::ARRAY)).and_then(|_| self.expand(at))
     }
 
     fn is_own_name(&self, key: usize, card_type: &str) -> bool {

@@ -12,7 +12,8 @@ use crate::Keyword;
 use crate::base::issue::{Issue, RepairKind, excerpt};
 use crate::base::limits::too_deep;
 
-const CUT_OFF: &str = "the JSON is cut off";
+pub(super) const UNCLOSED: &str =
+    "the JSON is cut off, or a quote or a bracket in it is not closed";
 
 pub(crate) struct Mended {
     pub(crate) text: String,
@@ -23,9 +24,14 @@ pub(crate) struct Mended {
 /// The one object or array in the text. `None` if there is no sign of one.
 pub(crate) fn mend(text: &str, max_depth: usize) -> Option<Result<Mended, Issue>> {
     let (before, rest) = text.split_at(text.find(['{', '['])?);
-    // Before its last colon, prose has nothing that a member would.
-    let lead = without_fence(before);
-    is_prose(lead.strip_suffix(':').unwrap_or(lead)).then(|| {
+    // The parser has the better idea of text that starts as a string.
+    (!before.trim_ascii_start().starts_with('"')).then(|| {
+        // A lead may end in a colon, unless it could be a key.
+        let lead = without_fence(before);
+        let is_key = !lead.contains(' ') && lead.starts_with(char::is_lowercase);
+        if !is_prose(lead.strip_suffix(':').filter(|_| !is_key).unwrap_or(lead)) {
+            return Err(outside(before));
+        }
         let (mut mended, mut rest) = Mender::rewrite(rest, max_depth)?;
         mended.note_prose(before);
         while rest.trim_ascii_start().starts_with(['{', '[']) {
@@ -40,9 +46,12 @@ pub(crate) fn mend(text: &str, max_depth: usize) -> Option<Result<Mended, Issue>
             mended.repairs.push((0, RepairKind::ExtraBrace));
             rest = after;
         }
-        if !is_prose(rest) || rest.trim_ascii_start().starts_with(',') {
+        if rest.trim_ascii_start().starts_with([',', '"', '\'']) {
             let rest = excerpt(rest.trim_ascii());
             return Err(syntax(format!("the JSON is closed too early, before {rest}")));
+        }
+        if !is_prose(rest) {
+            return Err(outside(rest));
         }
         mended.note_prose(rest);
         Ok(mended)
@@ -57,7 +66,14 @@ fn without_fence(text: &str) -> &str {
 
 /// Whether the text could not be a part of the arguments.
 fn is_prose(text: &str) -> bool {
+    let is_element =
+        |piece: &str| piece.rsplit_once('>').is_some_and(|(_, it)| !it.trim().is_empty());
     !text.contains(['{', '}', '[', ']', '"', ':', '='])
+        && !text.rsplit("</").skip(1).any(is_element)
+}
+
+fn outside(text: &str) -> Issue {
+    syntax(format!("send only the JSON object, without {}", excerpt(text.trim_ascii())))
 }
 
 fn syntax(message: impl Into<String>) -> Issue {
@@ -79,6 +95,8 @@ struct Mender<'a> {
     rest: &'a str,
     out: Mended,
     nodes: usize,
+    /// That of the string just read.
+    quote: Option<char>,
     open: Vec<Container>,
 }
 
@@ -97,9 +115,9 @@ impl<'a> Mender<'a> {
     /// The value that the text starts with, and what follows it.
     fn rewrite(rest: &'a str, max_depth: usize) -> Result<(Mended, &'a str), Issue> {
         let out = Mended { text: String::new(), repairs: Vec::new() };
-        let mut mender = Self { rest, out, nodes: 0, open: Vec::new() };
+        let mut mender = Self { rest, out, nodes: 0, quote: None, open: Vec::new() };
         loop {
-            mender.token().ok_or_else(|| syntax(CUT_OFF))?;
+            mender.token().ok_or_else(|| syntax(UNCLOSED))?;
             match mender.open.len() {
                 0 => return Ok((mender.out, mender.rest)),
                 depth if depth > max_depth => return Err(too_deep(max_depth)),
@@ -112,6 +130,7 @@ impl<'a> Mender<'a> {
     fn token(&mut self) -> Option<()> {
         self.skip_space()?;
         let first = self.rest.chars().next()?;
+        self.quote.take_if(|_| first != ',');
         if is_in_word(first) {
             self.word();
             return Some(());
@@ -169,7 +188,7 @@ impl<'a> Mender<'a> {
         }
     }
 
-    /// `None` if a comment does not end.
+    /// `None` if a comment does not end, or may be none.
     fn skip_space(&mut self) -> Option<()> {
         loop {
             self.rest = self.rest.trim_ascii_start();
@@ -179,6 +198,11 @@ impl<'a> Mender<'a> {
                 [b'\\', b'n' | b'r' | b't', ..] => (RepairKind::Escape, &self.rest[2..]),
                 _ => return Some(()),
             };
+            // In `"src="//a.example""`, the rest of the string would pass for a comment.
+            let skipped = &self.rest[..self.rest.len() - rest.len()];
+            if self.quote.is_some_and(|quote| skipped.contains(quote)) {
+                return None;
+            }
             self.rest = rest;
             self.repair_container(kind);
         }
@@ -230,7 +254,7 @@ impl<'a> Mender<'a> {
             }
         }
         self.out.text.push('"');
-        (self.rest, self.nodes) = (characters.as_str(), self.nodes + 1);
+        (self.rest, self.nodes, self.quote) = (characters.as_str(), self.nodes + 1, Some(quote));
         Some(())
     }
 

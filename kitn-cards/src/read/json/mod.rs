@@ -44,7 +44,7 @@ pub(crate) enum Node {
     /// A number with more digits than the other two are sure to hold, or a map's integer key.
     Digits(Span),
     String(Span),
-    /// A key that was written as a struct's field.
+    /// A key that was written as a struct's field, or that the checker supplied.
     Field(Span),
     /// `size` counts the nodes of the whole value.
     Array {

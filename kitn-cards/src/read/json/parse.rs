@@ -1,6 +1,6 @@
 //! The first stage: from text to nodes. It refuses what is not JSON, and a key that comes twice.
 
-use super::mend::mend;
+use super::mend::{UNCLOSED, mend};
 use super::tokens::{self, BadToken, Number, plain_end, unescape};
 use super::{Json, Node, Span, Strings, repeats};
 use crate::base::issue::{Issue, Path, Repair, RepairKind, excerpt};
@@ -28,7 +28,7 @@ type Parsed = Option<usize>;
 
 impl Json {
     /// The value that fills the source from `start` on.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn parse(source: &str, start: usize, max_depth: usize) -> Result<Self, Issue> {
         let mut json = Self::with_room(source.len());
         Parser::new(source, &mut json.nodes, &mut json.text, 0, max_depth).whole(start)?;
@@ -45,13 +45,13 @@ impl Json {
         let mended = (refusal.keyword == Keyword::Syntax).then(|| mend(source, limits.depth));
         let mended = match mended.flatten() {
             Some(Ok(mended)) if !mended.repairs.is_empty() => mended,
-            // An odd quote can look like a cut, and the parser has the better idea of those.
-            Some(Err(issue)) if !refusal.message.starts_with(UNESCAPED_QUOTE) => {
-                return Err(if refusal.message.starts_with(&issue.message) {
-                    refusal
-                } else {
-                    issue
-                });
+            Some(Err(issue)) => {
+                // Where the text is JSON up to the mistake, the parser can say more.
+                let said = [CUT_OFF, UNESCAPED_QUOTE, WRONG_BRACKET]
+                    .map(|it| refusal.message.starts_with(it));
+                let is_better = (issue.message == UNCLOSED && said.contains(&true))
+                    || refusal.message.starts_with(&issue.message);
+                return Err(if is_better { refusal } else { issue });
             }
             _ => return Err(refusal),
         };
@@ -67,6 +67,8 @@ impl Json {
     }
 }
 
+const CUT_OFF: &str = "the JSON is cut off";
+const WRONG_BRACKET: &str = "a bracket does not match the one that it closes";
 const UNESCAPED_QUOTE: &str = "a double quote inside a string must be written \\\"";
 
 /// What the grammar calls for next.
@@ -322,7 +324,7 @@ impl<'a> Parser<'a> {
             Wanted::Key if rest.starts_with('}') => "a comma has no key after it",
             Wanted::Key => r#"a key must be in double quotes, as in {"key": 1}"#,
             Wanted::Colon => r#"a key needs a colon and a value, as in {"key": 1}"#,
-            _ if rest.starts_with([']', '}']) => "a bracket does not match the one that it closes",
+            _ if rest.starts_with([']', '}']) => WRONG_BRACKET,
             _ if before.trim_ascii_end().ends_with('"')
                 && !rest.starts_with(['"', '{', '[', ':']) =>
             {
@@ -343,7 +345,7 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn fail(&mut self, at: usize, cause: &str) -> Parsed {
-        let cause = if at >= self.source.len() { "the JSON is cut off" } else { cause };
+        let cause = if at >= self.source.len() { CUT_OFF } else { cause };
         let before = &self.source[..self.source.floor_char_boundary(at)];
         let line = before.matches('\n').count() + 1;
         let column = before.chars().rev().take_while(|character| *character != '\n').count() + 1;
