@@ -193,3 +193,113 @@ fn patterns_are_limited_together() {
     assert_eq!(checked(field("(?:[ab]?){2000}c"), text.clone()), Err("/f limit".to_owned()));
     assert_eq!(checked(field("^a"), text.clone()), Ok(text));
 }
+
+#[test]
+fn a_cleared_default_is_empty() {
+    crate::data! {
+        struct Settings {
+            #[card(default = ["Email"])]
+            notify: Vec<String>,
+            #[card(default = "Hi")]
+            greeting: String,
+            #[card(default = "Hi")]
+            note: Option<String>,
+            #[card(default = "Ada", min_length = 1)]
+            name: String,
+        }
+    }
+    let form = Form::of::<Settings>().unwrap();
+    CardEnvelope::new("1", form.clone()).validate().unwrap();
+    assert_eq!(form.required, ["name"]);
+    let cleared =
+        Settings { notify: vec![], greeting: String::new(), note: None, name: "A".into() };
+    for sent in [json!({"name": "A"}), json!({"name": "A", "notify": [], "greeting": ""})] {
+        assert_eq!(form.check(&sent).unwrap().parse(), Ok(cleared.clone()));
+    }
+}
+
+/// What a model is told about a form with this one required field.
+fn faults(field: &Value) -> Vec<String> {
+    let form = json!({"type": "object", "properties": {"f": field}, "required": ["f"]});
+    let call = Form::from_tool_call("kai_form", &form, "1").unwrap();
+    let fault = |issue: &Issue| format!("{} {}", issue.path.pointer(), issue.keyword);
+    call.err().map_or(Vec::new(), |invalid| invalid.issues().iter().map(fault).collect())
+}
+
+#[test]
+fn a_field_that_cannot_be_submitted_as_it_starts_is_an_issue() {
+    for (field, fault) in [
+        (json!({"type": "integer", "default": "Age"}), "default type"),
+        (json!({"type": "integer", "default": "4"}), "default type"),
+        (json!({"type": "boolean", "default": "false"}), "default type"),
+        (json!({"type": "integer", "default": 0, "minimum": 1}), "default minimum"),
+        (json!({"type": "string", "default": "b", "enum": ["a"]}), "default enum"),
+        (json!({"type": "string", "default": "b", "pattern": "a"}), "default pattern"),
+        (json!({"type": "string", "default": "today", "format": "date"}), "default format"),
+        (json!({"type": "array", "default": ["b"], "items": {"enum": ["a"]}}), "default/0 enum"),
+        (
+            json!({"type": "array", "items": {"type": "number", "default": "x"}}),
+            "items/default type",
+        ),
+        (json!({"type": "string", "enum": []}), "enum minItems"),
+    ] {
+        assert_eq!(faults(&field), [format!("/properties/f/{fault}")], "{field}");
+    }
+    assert_eq!(faults(&json!({"type": "string", "readOnly": true})), ["/required/0 check"]);
+    for field in [
+        json!({"type": "integer", "default": 4.0}),
+        json!({"type": "string", "default": "", "format": "date"}),
+        json!({"type": "string", "default": "03:04", "format": "time"}),
+        json!({"type": "boolean", "default": false, "enum": [true]}),
+        json!({"type": "array", "default": ["a"], "minItems": 2}),
+    ] {
+        assert_eq!(faults(&field), [""; 0], "{field}");
+    }
+}
+
+#[test]
+fn a_stored_form_that_a_model_could_not_send_still_opens_and_takes_an_answer() {
+    let stored = json!({"version": 1, "cards": [{"type": "form", "id": "1", "data": {"type": "object",
+        "properties": {"a": {"type": "integer", "default": "Age"}, "b": {"type": "string", "enum": []}}}}]});
+    let mut thread: CardThread<BuiltinCard> = serde_json::from_str(&stored.to_string()).unwrap();
+    assert_eq!(serde_json::to_value(&thread).unwrap(), stored);
+    thread.apply(&crate::submit(json!({"a": 3, "b": "x"}))).unwrap();
+}
+
+#[test]
+fn an_untouched_switch_is_accepted_unless_it_must_be_on() {
+    let consent = json!({"type": "boolean", "enum": [true]});
+    let fixed = json!({"type": "boolean", "readOnly": true});
+    assert_eq!(checked(fixed.clone(), json!(false)), Ok(json!(false)));
+    assert_eq!(checked(fixed, json!(true)), Err("/f const".to_owned()));
+    assert_eq!(checked(consent.clone(), json!(false)), Ok(Value::Null));
+    let on = json!({"type": "boolean", "readOnly": true, "default": true});
+    assert_eq!(checked(on, json!(false)), Err("/f const".to_owned()));
+    let required = json!({"type": "object", "properties": {"b": consent}, "required": ["b"]});
+    for sent in [json!({}), json!({"b": false})] {
+        assert_eq!(checked(required.clone(), sent), Err("/f/b enum".to_owned()));
+    }
+}
+
+#[test]
+fn an_empty_order_reaches_the_front_end() {
+    let sent = json!({"type": "object", "properties": {}, "x-kai-order": []});
+    let form = crate::read::<Form>(&sent.to_string()).data;
+    assert_eq!(serde_json::to_value(form).unwrap(), sent);
+}
+
+#[test]
+fn an_echoed_float_is_accepted() {
+    let floats = (1..200).map(|step| (f64::from(step) * 1234.567).sqrt().to_string());
+    for float in floats.chain(["473.46801556999196".to_owned()]) {
+        let form = format!(
+            r#"{{"type":"object","properties":{{"a":{{"type":"number","enum":[{float}]}},
+            "b":{{"type":"number","readOnly":true,"default":{float}}}}}}}"#
+        );
+        let event =
+            format!(r#"{{"kind":"submit","cardId":"1","data":{{"a":{float},"b":{float}}}}}"#);
+        crate::read::<Form>(&form).answer(&serde_json::from_str(&event).unwrap()).unwrap();
+    }
+    let whole = json!({"type": "array", "readOnly": true, "default": [5.0]});
+    assert!(checked(whole, json!([5])).is_ok());
+}

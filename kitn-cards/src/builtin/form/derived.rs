@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 use serde_json::Number;
 
+use super::values::when_cleared;
 use super::{EnumValue, FieldFormat, FieldType, Form, FormField};
 use crate::base::text::unescape;
 use crate::schema::{self, Facet, Members, Shape, View};
@@ -44,7 +45,7 @@ impl Form {
                 required,
                 ..
             } => {
-                let order = properties.keys().cloned().collect();
+                let order = Some(properties.keys().cloned().collect());
                 Ok(Self { title, description, properties, required, order, ..Self::new() })
             }
             _ => Err(Issue::hard("a form is made from a struct with named fields")),
@@ -104,7 +105,10 @@ fn fieldset(members: &Members<'_>, depth: usize) -> Result<FormField, Issue> {
         // To the front end, a required switch must be touched and a required list filled.
         let may_be_empty = matches!(view.shape, Shape::Boolean | Shape::Array(_))
             && field.min_items.unwrap_or(0) == 0;
-        if !view.is_optional(property) && !may_be_empty {
+        let refuses_empty =
+            field.min_length.or(field.min_items).unwrap_or(0) > 0 || field.format.is_some();
+        let must_not_be_cleared = refuses_empty && when_cleared(&view).is_some();
+        if must_not_be_cleared || (!view.is_optional(property) && !may_be_empty) {
             required.push(key.clone());
         }
         properties.insert(key, field);

@@ -27,6 +27,7 @@ pub struct FormField {
     pub default: Option<Value>,
     /// Pick one. To pick several, put it on items.
     #[serde(rename = "enum", default, skip_serializing_if = "Vec::is_empty")]
+    #[card(min_items = 1)]
     pub options: Vec<EnumValue>,
     /// For a string.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -164,6 +165,11 @@ impl From<i64> for EnumValue {
     }
 }
 
+/// The front end takes `null`, `""` and `[]` for no value.
+pub(super) fn is_filled(value: &Value) -> bool {
+    !(value.is_null() || *value == "" || value.as_array().is_some_and(Vec::is_empty))
+}
+
 impl FormField {
     /// A field of this type.
     pub fn new(kind: FieldType) -> Self {
@@ -181,6 +187,11 @@ impl FormField {
     /// An array of these.
     pub fn list_of(item: Self) -> Self {
         Self { items: Some(Box::new(item)), ..Self::new(FieldType::Array) }
+    }
+
+    /// Its `default`, unless that leaves it empty.
+    pub(super) fn starting_value(&self) -> Option<&Value> {
+        self.default.as_ref().filter(|value| is_filled(value))
     }
 
     /// Sets `default`.

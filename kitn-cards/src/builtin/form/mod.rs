@@ -36,8 +36,9 @@ pub struct Form {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub required: Vec<String>,
     /// Keys, in drawing order.
-    #[serde(rename = "x-kai-order", default, skip_serializing_if = "Vec::is_empty")]
-    pub order: Vec<String>,
+    // An empty list draws the fields as declared, and no list draws the required ones first.
+    #[serde(rename = "x-kai-order", skip_serializing_if = "Option::is_none")]
+    pub order: Option<Vec<String>>,
     /// Longer enums are drop-downs.
     #[serde(rename = "x-kai-inlineMax", skip_serializing_if = "Option::is_none")]
     #[card(minimum = 1)]
@@ -149,7 +150,7 @@ impl Form {
         let key = key.into();
         // Without an order, the front end draws the required fields first.
         if self.properties.insert(key.clone(), field).is_none() {
-            self.order.push(key);
+            self.order.get_or_insert_default().push(key);
         }
         self
     }

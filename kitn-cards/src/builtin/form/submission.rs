@@ -2,10 +2,12 @@
 //! some values its own way.
 
 use std::collections::{HashMap, HashSet};
+use std::mem;
 
 use indexmap::IndexMap;
 use serde_json::{Map, Number, Value};
 
+use super::field::is_filled;
 use super::{EnumValue, FieldFormat, FieldType, FormField, Widget};
 use crate::base::issue::{Segment, excerpt};
 use crate::base::rule::format::Format;
@@ -94,24 +96,56 @@ impl<'f> Submission<'f> {
         given: Option<&Value>,
         required: bool,
     ) -> Option<Value> {
-        let is_filled = |value: &&Value| {
-            !(value.is_null() || **value == "" || value.as_array().is_some_and(Vec::is_empty))
-        };
-        let (given, fixed) = (
-            given.filter(is_filled),
-            field.default.as_ref().filter(is_filled).filter(|_| field.read_only),
-        );
-        match given {
-            _ if field.read_only && given.is_some() && given != fixed => {
-                self.refuse(Keyword::Const, "is read-only".into())
-            }
-            Some(value) if !field.read_only => self.value(field, value),
-            _ if fixed.is_some() => fixed.cloned(),
-            // In a fieldset, a switch that was never touched is left out.
-            _ if required && field.kind == Some(FieldType::Boolean) => Some(false.into()),
-            _ if required => self.refuse(Keyword::Required, "is required".into()),
-            _ => None,
+        let given = given.filter(|value| is_filled(value));
+        if field.read_only
+            && let Some(fixed) = field.starting_value()
+        {
+            return match given {
+                Some(given) if !is_echo(given, fixed) => self.read_only(),
+                _ => Some(fixed.clone()),
+            };
         }
+        let is_switch = field.kind == Some(FieldType::Boolean);
+        match given {
+            // A switch that was never touched is sent as `false`, or in a fieldset is left out.
+            None | Some(Value::Bool(false)) if is_switch && required => {
+                self.value(field, &false.into())
+            }
+            Some(Value::Bool(false)) if is_switch => {
+                let may_be_off =
+                    field.options.is_empty() || field.options.contains(&EnumValue::Boolean(false));
+                may_be_off.then_some(false.into())
+            }
+            Some(_) if field.read_only => self.read_only(),
+            Some(value) => self.value(field, value),
+            None if required => self.refuse(Keyword::Required, "is required".into()),
+            None => None,
+        }
+    }
+
+    fn read_only(&mut self) -> Option<Value> {
+        self.refuse(Keyword::Const, "is read-only".into())
+    }
+
+    /// Why the front end could not submit the field as it starts out.
+    pub(super) fn issues_of_default(&mut self, field: &'f FormField) -> Vec<Issue> {
+        let Some(default) = field.starting_value() else { return Vec::new() };
+        // A switch that must be turned on, as for consent, starts off.
+        if *default == false && field.kind == Some(FieldType::Boolean) && !field.read_only {
+            return Vec::new();
+        }
+        // The front end checks a default as it is written, so `"4"` is no integer here.
+        if let Some(value) = self.value(field, default)
+            && mem::discriminant(&value) != mem::discriminant(default)
+        {
+            self.mistyped::<()>(Kinds::of_value(&value).name(), default);
+        }
+        let mut issues = mem::take(&mut self.issues);
+        // The user can fill in the rest.
+        issues.retain(|issue| {
+            field.read_only || !matches!(issue.keyword, Keyword::Required | Keyword::MinItems)
+        });
+        issues
     }
 
     fn value(&mut self, field: &'f FormField, value: &Value) -> Option<Value> {
@@ -287,6 +321,21 @@ impl<'f> Submission<'f> {
             ));
         }
         Some(values.into())
+    }
+}
+
+/// Whether the browser sent this value back. JavaScript has only floats, and writes `5.0` as `5`.
+fn is_echo(given: &Value, fixed: &Value) -> bool {
+    match (given, fixed) {
+        (Value::Number(given), Value::Number(fixed)) => given.as_f64() == fixed.as_f64(),
+        (Value::Array(given), Value::Array(fixed)) => {
+            given.len() == fixed.len() && given.iter().zip(fixed).all(|(a, b)| is_echo(a, b))
+        }
+        (Value::Object(given), Value::Object(fixed)) => {
+            given.len() == fixed.len()
+                && given.iter().all(|(key, a)| fixed.get(key).is_some_and(|b| is_echo(a, b)))
+        }
+        _ => given == fixed,
     }
 }
 

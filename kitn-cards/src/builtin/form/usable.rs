@@ -3,7 +3,8 @@
 use indexmap::IndexMap;
 use serde_json::Number;
 
-use super::{Form, FormField};
+use super::submission::Submission;
+use super::{FieldType, Form, FormField};
 use crate::base::issue::{Segment, excerpt};
 use crate::base::rule::{Num, PatternBudget};
 use crate::{Issue, Limits};
@@ -14,21 +15,33 @@ pub(super) fn check_form(form: &Form) -> Result<(), Vec<Issue>> {
     if faults.issues.is_empty() { Ok(()) } else { Err(faults.issues) }
 }
 
-#[derive(Default)]
-struct Faults {
-    issues: Vec<Issue>,
-    patterns: PatternBudget,
+/// A switch is never empty: it is off.
+fn stays_empty(field: &FormField) -> bool {
+    field.read_only && field.starting_value().is_none() && field.kind != Some(FieldType::Boolean)
 }
 
-impl Faults {
+#[derive(Default)]
+struct Faults<'f> {
+    issues: Vec<Issue>,
+    patterns: PatternBudget,
+    /// One for all the defaults, so that they share its limits.
+    defaults: Submission<'f>,
+}
+
+impl<'f> Faults<'f> {
     fn is_full(&self) -> bool {
         self.issues.len() > Limits::DEFAULT.issues
     }
 
-    fn members(&mut self, fields: &IndexMap<String, FormField>, required: &[String]) {
+    fn members(&mut self, fields: &'f IndexMap<String, FormField>, required: &[String]) {
         for (index, key) in required.iter().enumerate() {
-            if !fields.contains_key(key) && !self.is_full() {
-                let message = format!("{} is not a key of `properties`", excerpt(key));
+            let fault = match fields.get(key) {
+                None => "is not a key of `properties`",
+                Some(field) if stays_empty(field) => "is read-only, so it needs a `default`",
+                Some(_) => continue,
+            };
+            if !self.is_full() {
+                let message = format!("{} {fault}", excerpt(key));
                 self.issues.push(Issue::hard(message).at("required").at(index));
             }
         }
@@ -46,7 +59,8 @@ impl Faults {
         }
     }
 
-    fn field(&mut self, field: &FormField) {
+    fn field(&mut self, field: &'f FormField) {
+        let earlier = self.issues.len();
         if let Some(Err(reason)) = field.pattern.as_deref().map(|it| self.patterns.admit(it)) {
             self.issues.push(Issue::hard(format!("cannot be used: {reason}")).at("pattern"));
         }
@@ -68,6 +82,11 @@ impl Faults {
             self.place(start, &["items"]);
         }
         self.members(&field.properties, &field.required);
+        // No default fits rules that are themselves at fault.
+        if self.issues.len() == earlier {
+            self.issues.extend(self.defaults.issues_of_default(field));
+            self.place(earlier, &["default"]);
+        }
     }
 
     /// Moves the issues since `start` under these keys.

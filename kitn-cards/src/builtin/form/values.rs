@@ -18,6 +18,9 @@ pub struct FormValues(pub Map<String, Value>);
 impl FormValues {
     /// The values as a struct, checked by that struct's own rules.
     ///
+    /// A text or a list with a `#[card(default = ..)]` starts out filled, so if it has no value the
+    /// user cleared it, and it is empty. A number or a choice cannot be empty, and takes its default.
+    ///
     /// The browser gives times with no offset, so a field that needs one is refused here: see
     /// [`parse_at_offset`](Self::parse_at_offset).
     pub fn parse<T: CardData + DeserializeOwned>(&self) -> Result<T, Issues> {
@@ -43,6 +46,18 @@ impl FormValues {
     }
 }
 
+/// What a field holds once the user has cleared its default. An `Option` holds nothing.
+pub(super) fn when_cleared(view: &View<'_>) -> Option<Value> {
+    if view.option || view.stated_default().is_none() || view.facets.has(Keyword::Const) {
+        return None;
+    }
+    match view.shape {
+        Shape::String => Some("".into()),
+        Shape::Array(_) => Some(Value::Array(Vec::new())),
+        _ => None,
+    }
+}
+
 /// Supplies what the front end leaves unsaid: empty lists, untouched switches, and the offset.
 fn complete(value: &mut Value, view: &View<'_>, offset: Option<&str>) {
     match (value, view.shape, view.facets.find(Keyword::Format), offset) {
@@ -63,6 +78,7 @@ fn complete(value: &mut Value, view: &View<'_>, offset: Option<&str>) {
                 let (key, view) = (unescape(property.name), View::property(property, None));
                 match (given.get_mut(&key), view.shape) {
                     (Some(value), _) => complete(value, &view, offset),
+                    _ if let Some(empty) = when_cleared(&view) => drop(given.insert(key, empty)),
                     _ if view.is_optional(property) => {}
                     (None, Shape::Boolean) => drop(given.insert(key, false.into())),
                     (None, Shape::Array(_)) => drop(given.insert(key, Value::Array(Vec::new()))),
