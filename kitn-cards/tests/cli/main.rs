@@ -2,6 +2,7 @@
 
 mod calls;
 mod cards;
+mod diff;
 mod files;
 mod run;
 mod samples;

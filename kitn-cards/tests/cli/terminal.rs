@@ -9,7 +9,7 @@ use crate::samples::SSE;
 fn help_gives_the_exit_codes_and_an_example_of_each_command() {
     let help = run("--help");
     assert!(help.code == 0 && help.stdout.contains("Exit status"), "{help:?}");
-    for command in ["schema", "tools", "check", "validate", "read", "calls"] {
+    for command in ["schema", "tools", "check", "validate", "read", "calls", "diff"] {
         let help = run(&format!("{command} --help"));
         assert!(help.code == 0 && help.stdout.contains("Example"), "{help:?}");
     }

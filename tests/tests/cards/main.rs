@@ -2,6 +2,7 @@
 
 mod answers;
 mod builtins;
+mod compatibility;
 mod constants;
 mod deserializers;
 mod document_rules;

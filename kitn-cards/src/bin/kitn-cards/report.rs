@@ -42,6 +42,12 @@ impl Report {
         self
     }
 
+    /// Adds lines of text to standard output.
+    pub(crate) fn lines(mut self, lines: impl IntoIterator<Item: Display>) -> Self {
+        self.stdout.extend(lines.into_iter().map(|line| escape::line(&line.to_string())));
+        self
+    }
+
     /// Adds a line to standard error.
     pub(crate) fn note(mut self, line: impl Display) -> Self {
         self.stderr += &escape::line(&line.to_string());

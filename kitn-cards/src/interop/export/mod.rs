@@ -7,6 +7,9 @@
 //! | `card-envelope.schema.json`, `card-event.schema.json` | what goes to the browser, and what comes back |
 //! | `cards.d.ts` | all of those, with `CardEnvelope` as a union on `type` |
 //!
+//! Retired cards are exported too, since they are still drawn. [`check_compatible`] and [`diff`]
+//! compare the schemas with those of an earlier release.
+//!
 //! This is for build steps and tests, and is the only part of the crate that touches files.
 //!
 //! ```
@@ -19,6 +22,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod compatibility;
 mod typescript;
 
 use std::path::Path;
@@ -26,9 +30,17 @@ use std::{fs, io};
 
 use serde_json::Value;
 
+pub use compatibility::{
+    Broken, ChangeKind, SchemaChange, SchemaPart, SchemaPath, SchemaStep, Schemas,
+    check_compatible, diff,
+};
+
 use crate::card::set::CardBuilder;
 use crate::schema::{Node, Shape};
 use crate::{Card, CardData, CardEnvelope, CardEvent, CardSet, schema};
+
+const ENVELOPE: &str = "card-envelope";
+const EVENT: &str = "card-event";
 
 /// Writes a set's files into a folder, which it makes if need be. It deletes nothing.
 pub fn write<S: CardSet>(folder: impl AsRef<Path>) -> io::Result<()> {
@@ -71,7 +83,7 @@ struct Exported {
     answer: Option<(&'static Node<'static>, &'static str)>,
 }
 
-fn files<S: CardSet>() -> io::Result<Vec<(String, String)>> {
+fn cards<S: CardSet>() -> Vec<Exported> {
     struct Export;
 
     impl<S> CardBuilder<S> for Export {
@@ -84,11 +96,14 @@ fn files<S: CardSet>() -> io::Result<Vec<(String, String)>> {
         }
     }
 
-    let cards: Vec<_> =
-        (0..S::TYPES.len() + S::RETIRED.len()).map(|index| S::build(index, Export)).collect();
+    (0..S::TYPES.len() + S::RETIRED.len()).map(|index| S::build(index, Export)).collect()
+}
+
+fn files<S: CardSet>() -> io::Result<Vec<(String, String)>> {
+    let cards = cards::<S>();
     let mut schemas = vec![
-        ("card-envelope".to_owned(), schema::<CardEnvelope>()),
-        ("card-event".to_owned(), schema::<CardEvent>()),
+        (ENVELOPE.to_owned(), schema::<CardEnvelope>()),
+        (EVENT.to_owned(), schema::<CardEvent>()),
     ];
     for card in &cards {
         if schemas.iter().any(|(name, _)| name.eq_ignore_ascii_case(card.card_type)) {

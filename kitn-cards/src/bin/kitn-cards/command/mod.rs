@@ -2,6 +2,7 @@
 
 mod calls;
 mod check;
+mod diff;
 mod read;
 mod schema;
 mod tools;
@@ -20,6 +21,7 @@ pub(crate) enum Command {
     Validate(validate::Validate),
     Read(read::Read),
     Calls(calls::Calls),
+    Diff(diff::Diff),
 }
 
 impl Command {
@@ -31,6 +33,7 @@ impl Command {
             Self::Validate(command) => command.run(json),
             Self::Read(command) => command.run(json),
             Self::Calls(command) => command.run(json),
+            Self::Diff(command) => command.run(json),
         }
     }
 }
