@@ -4,6 +4,7 @@ mod calls;
 mod cards;
 mod diff;
 mod files;
+mod model_output;
 mod run;
 mod samples;
 mod strict;
