@@ -7,7 +7,9 @@ use crate::base::issue::RepairKind;
 use crate::base::rule::Report;
 use crate::read::Source;
 use crate::read::json::{Node, Parser};
-use crate::read::plan::{Absent, Field, FieldSet, Id, MapPlan, ObjectPlan, Rest, RulePlan, When};
+use crate::read::plan::{
+    Absent, Field, FieldSet, Id, MapPlan, ObjectPlan, Rest, RulePlan, Shape, When,
+};
 use crate::schema::{Kinds, wire};
 
 /// What an object has had so far.
@@ -196,7 +198,9 @@ impl<'p> Checker<'p> {
 
     /// Whether a string is a model's way to say "nothing", and no value of the field.
     fn is_blank(&mut self, field: &Field, at: usize) -> bool {
-        if !matches!(self.text(at), "" | "None" | "null") {
+        // A field that takes nothing is another variant's.
+        let is_foreign = matches!(self.plan[field.value].shape, Shape::Never);
+        if is_foreign || !matches!(self.text(at), "" | "None" | "null") {
             return false;
         }
         let (start, mark, before) = (self.out.nodes.len(), self.log.mark(), self.log.score);
