@@ -263,7 +263,7 @@ fn a_stored_form_that_a_model_could_not_send_still_opens_and_takes_an_answer() {
         "properties": {"a": {"type": "integer", "default": "Age"}, "b": {"type": "string", "enum": []}}}}]});
     let mut thread: CardThread<BuiltinCard> = serde_json::from_str(&stored.to_string()).unwrap();
     assert_eq!(serde_json::to_value(&thread).unwrap(), stored);
-    thread.apply(&crate::submit(json!({"a": 3, "b": "x"}))).unwrap();
+    thread.apply(&crate::submit(json!({"a": 3, "b": "x"})), std::time::UNIX_EPOCH).unwrap();
 }
 
 #[test]
