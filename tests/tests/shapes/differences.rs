@@ -13,6 +13,7 @@ pub(crate) fn is_deliberate(issues: &Issues, instance: &Value) -> bool {
 pub(crate) fn is_deliberate_issue(issue: &Issue, instance: &Value) -> bool {
     matches!(issue.keyword, Keyword::UniqueBy | Keyword::Schemes)
         || is_from_a_check(issue)
+        || is_of_a_fields_default(issue)
         || is_beyond_its_type(issue, instance)
         || is_key_out_of_range(issue)
 }
@@ -22,6 +23,7 @@ fn is_from_a_check(issue: &Issue) -> bool {
     const MESSAGES: &[&str] = &[
         "ends before it starts",
         "is not a key of",
+        "so it needs a `default`",
         "cannot be drawn",
         "cannot be used",
         "must not be above",
@@ -31,6 +33,12 @@ fn is_from_a_check(issue: &Issue) -> bool {
         "locked as ticked",
     ];
     issue.keyword == Keyword::Check && MESSAGES.iter().any(|part| issue.message.contains(part))
+}
+
+/// A form's schema takes any `default`, and its check holds that to the field's own rules.
+fn is_of_a_fields_default(issue: &Issue) -> bool {
+    let pointer = issue.path.pointer();
+    pointer.starts_with("/properties/") && pointer.split('/').skip(3).any(|key| key == "default")
 }
 
 fn is_beyond_its_type(issue: &Issue, instance: &Value) -> bool {

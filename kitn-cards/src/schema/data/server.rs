@@ -31,6 +31,26 @@ use crate::schema::{Facet, Node, Shape};
 /// assert_eq!(serde_json::to_string(&card)?, r#"{"type":"offer","id":"1","data":{"item":"Lamp"}}"#);
 /// # Ok::<(), serde_json::Error>(())
 /// ```
+///
+/// A model could set a server field of a type that is read as another, so that does not build:
+///
+/// ```compile_fail,E0080
+/// # use kitn_cards::{Card, CardData, CardSet, ServerOnly};
+/// # use serde::{Deserialize, Serialize};
+/// #[derive(CardData, Serialize, Deserialize)]
+/// struct Line {
+///     #[card(server)]
+///     floor_cents: ServerOnly<u32>,
+/// }
+///
+/// #[derive(Card, Serialize, Deserialize)]
+/// struct Order {
+///     #[card(as = serde_json::Value)]
+///     line: Line,
+/// }
+///
+/// let _ = Order::from_tool_call("kai_order", "{}", "1");
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ServerOnly<T>(Option<T>);
 

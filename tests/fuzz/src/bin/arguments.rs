@@ -223,7 +223,10 @@ fn is_malformed(reading: &Reading) -> bool {
 
 /// The refusals that `docs/validation.md` lists, which a schema cannot state.
 fn is_deliberate(issue: &Issue) -> bool {
+    let pointer = issue.path.pointer();
     match issue.keyword {
+        // A form's check holds a `default` to its field's own rules.
+        _ if pointer.starts_with("/properties/") && pointer.contains("/default") => true,
         Keyword::UniqueBy | Keyword::Schemes | Keyword::Limit => true,
         Keyword::PropertyNames => issue.message == "is a reserved key",
         Keyword::Format => issue.message.starts_with("must have a host"),
