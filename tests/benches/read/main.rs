@@ -97,13 +97,13 @@ fn main() {
     let mut tables = Tables::default();
     let faults = json!({"/tone": "loud", "/actions/1/label": ""});
     tables.add::<Confirm>(inputs::confirm, [1, 1120], faults);
-    let faults = json!({"/options/0/label": "", "/options/2/id": 2});
+    let faults = json!({"/options/0/label": "", "/options/2/id": true});
     tables.add::<Choice>(inputs::choice, [3, 620], faults);
     let faults = json!({"/tasks/1/label": "", "/tasks/2/checked": "yes"});
     tables.add::<Tasks>(inputs::tasks, [5, 840], faults);
     let faults = json!({"/properties/field_0/type": "text", "/properties/field_3/maximum": "many"});
     tables.add::<Form>(inputs::form, [5, 820], faults);
-    let faults = json!({"/url": "blog post", "/title": 7});
+    let faults = json!({"/url": "blog post", "/title": true});
     tables.add::<Link>(inputs::link, [0, 100_000], faults);
     let faults = json!({"/id": "watch?v=aB3", "/aspectRatio": "21:9"});
     tables.add::<Embed>(inputs::embed, [0, 100_000], faults);
@@ -111,7 +111,7 @@ fn main() {
     tables.add::<Artifact>(inputs::artifact, [2, 56], faults);
     let faults = json!({"/blocks/0/level": 9, "/blocks/2/value": "high"});
     tables.add::<Report>(inputs::report, [6, 1080], faults);
-    let faults = json!({"/labels/region": 1, "/warehouses/warehouse-1/SKU-07919/price": -1});
+    let faults = json!({"/labels/region": true, "/warehouses/warehouse-1/SKU-07919/price": -1});
     tables.add::<Inventory>(inputs::inventory, [3, 88], faults);
     let faults = json!({"/contacts/0/email": "ada at example.com", "/contacts/1/handle": "José"});
     tables.add::<Contacts>(inputs::contacts, [2, 480], faults);
