@@ -283,7 +283,7 @@ impl<'j> MapAccess<'j> for Contents<'j> {
         self.next_element_seed(seed)
     }
 
-    #[inline]
+    #[inline(never)] // Compiled for each type of field, and not for each field.
     fn next_value_seed<D: DeserializeSeed<'j>>(&mut self, seed: D) -> Result<D::Value, Error> {
         match self.children.next() {
             Some(value) => value.give(seed),
@@ -312,7 +312,7 @@ impl<'j> MapAccess<'j> for Fields<'j> {
         seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some)
     }
 
-    #[inline]
+    #[inline(never)] // Compiled for each type of field, and not for each field.
     fn next_value_seed<D: DeserializeSeed<'j>>(&mut self, seed: D) -> Result<D::Value, Error> {
         self.0.next_value_seed(seed)
     }

@@ -171,7 +171,7 @@ impl Outcome<Json> {
         Outcome { value, issues: self.issues, repairs: self.repairs }
     }
 
-    #[inline]
+    #[inline(never)] // Inlining a card's moves and drops into its callers is slow to compile.
     fn deserialize<T: DeserializeOwned>(&mut self) -> Option<T> {
         T::deserialize(self.value.as_ref()?.root()).map_err(|error| self.add_refusal(error)).ok()
     }

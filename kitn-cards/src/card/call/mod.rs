@@ -142,7 +142,7 @@ impl<C: ReaderContext> Reader<C> {
         Reader { limits: self.limits, options: self.options, context: self.context.as_context() }
     }
 
-    #[inline]
+    #[inline(never)] // It is quicker to compile so.
     pub(crate) fn conclude<T: crate::EnvelopeData>(
         &self,
         Outcome { value, mut issues, repairs }: Outcome<T>,
