@@ -11,7 +11,7 @@ use super::secrets::{contents, redacted};
 use super::{CardEnvelope, CardResolution, EnvelopeData, Part};
 use crate::base::issue::excerpt;
 use crate::read::json::Json;
-use crate::read::{Options, Plan, Source, UNLIMITED, check_json, open};
+use crate::read::{Options, Plan, Source, UNLIMITED, check_json, open, write};
 use crate::schema::{Audience, Node};
 use crate::{CardData, Issue, Issues};
 
@@ -47,12 +47,7 @@ impl<T: EnvelopeData> CardEnvelope<T> {
         version: u32,
         more: usize,
     ) -> Result<S::SerializeMap, S::Error> {
-        #[derive(Serialize)]
-        struct AsMap<'a> {
-            #[serde(flatten)]
-            resolution: &'a CardResolution,
-        }
-
+        let is_text = serializer.is_human_readable();
         let optional =
             [self.title.is_some(), self.resolution.is_some(), self.revision > 1, version > 1];
         let len = 3 + optional.into_iter().filter(|is_there| *is_there).count() + more;
@@ -63,8 +58,14 @@ impl<T: EnvelopeData> CardEnvelope<T> {
         if let Some(title) = &self.title {
             map.serialize_entry("title", title)?;
         }
-        if let Some(resolution) = &self.resolution {
-            map.serialize_entry("resolution", &AsMap { resolution })?;
+        match &self.resolution {
+            Some(resolution) if is_text => map.serialize_entry("resolution", resolution)?,
+            // A binary format may write a struct as a list, and `arbitrary_precision` a number as one.
+            Some(resolution) => {
+                let json = write(resolution).map_err(S::Error::custom)?;
+                map.serialize_entry("resolution", &json.root())?;
+            }
+            None => {}
         }
         if self.revision > 1 {
             map.serialize_entry("revision", &self.revision)?;
