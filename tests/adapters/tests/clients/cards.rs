@@ -1,7 +1,7 @@
 //! The cards on offer, and what is expected of their calls.
 
 use kitn_cards::builtin::Link;
-use kitn_cards::{Card, CardEnvelope, CardSet, InvalidCard, Keyword};
+use kitn_cards::{Card, CardEnvelope, CardSet, CardThread, InvalidCard, Keyword};
 use serde::{Deserialize, Serialize};
 
 /// Show a note.
@@ -31,8 +31,14 @@ type Read = Option<Result<CardEnvelope<AppCard>, InvalidCard<AppCard>>>;
 pub(crate) fn assert_whole(read: Read) {
     let envelope = read.expect("a card's tool").expect("a valid card");
     assert_eq!(envelope.id, "call_1");
-    let AppCard::Note(note) = envelope.data else { panic!("not a note") };
-    assert_eq!(note, Note { text: Some("Buy milk".into()), stars: Some(3) });
+    // An earlier card of the same id is neither revised nor taken for this one.
+    let mut thread = CardThread::new();
+    let earlier = AppCard::Note(Note { text: None, stars: None });
+    thread.upsert(CardEnvelope::new("call_1", earlier)).unwrap();
+    let added = thread.upsert(envelope).unwrap();
+    assert_eq!(added.id, "call_1_2");
+    let AppCard::Note(note) = &added.data else { panic!("not a note") };
+    assert_eq!(*note, Note { text: Some("Buy milk".into()), stars: Some(3) });
 }
 
 #[track_caller]
