@@ -113,7 +113,11 @@ impl Checker<'_> {
             self.keys(at).partition(|key| self.is_own_name(*key, card_type));
         let plan = self.plan;
         match (&names[..], &others[..]) {
-            (_, &[key]) if plan.is_wrapper_key(self.text(key), card_type) => Some(key + 1),
+            (_, &[key]) if plan.is_wrapper_key(self.text(key), card_type) => {
+                let is_scalar =
+                    self.input[key + 1].kind().meets(Kinds::NUMBER.with(Kinds::BOOLEAN));
+                (!is_scalar).then_some(key + 1)
+            }
             (&[name], _) if !plan.takes_key(plan.root, self.text(name)) => {
                 let (start, end) = (self.input.len(), self.after(at));
                 self.input.extend_from_within(at..name);

@@ -63,7 +63,9 @@ async fn the_client_lists_the_tools_with_their_views() {
 #[tokio::test]
 async fn a_call_becomes_a_card_with_the_callers_id() {
     let result = connect().await.call_tool(note(WHOLE)).await.unwrap();
-    assert_whole(Some(Ok(serde_json::from_value(result.structured_content.unwrap()).unwrap())));
+    let read = || adapter::rmcp::with_id(&note(WHOLE), "call_1").card::<AppCard>();
+    assert_eq!(result.structured_content, Some(json!(read().unwrap().unwrap())));
+    assert_whole(read());
 }
 
 #[tokio::test]

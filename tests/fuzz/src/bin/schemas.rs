@@ -4,7 +4,7 @@
 use kitn_cards::provider::{
     Anthropic, Gemini, JsonSchema, OpenAi, Provider, Strict, StrictProvider, StrictRelaxed,
 };
-use kitn_cards::{Issue, Keyword, Registry, Validator, check_subset};
+use kitn_cards::{Issue, Keyword, Registry, Repair, RepairKind, Validator, check_subset};
 use kitn_cards_fuzz::{any_part, are_harmless, has_encoding, has_huge_number, parse, target};
 use serde_json::Value;
 
@@ -66,7 +66,11 @@ fn check(_: usize, text: &[u8]) {
                 if let Some(tool) = &tool {
                     tool.validate(value).expect("the tool refuses a valid value");
                 }
-                if !has_encoding(value) {
+                // A schema may allow a key that a call refuses, and so repairs.
+                let repairs = call.as_ref().map_or_else(|it| it.repairs(), |it| it.repairs());
+                let is_of_key =
+                    |it: &Repair| matches!(it.kind, RepairKind::KeySpelling | RepairKind::Wrapper);
+                if !has_encoding(value) && !repairs.iter().any(is_of_key) {
                     // A document's card keeps even the unknown keys that are issues.
                     let envelope = call.unwrap_or_else(|invalid| {
                         let is_unknown = |it: &Issue| it.keyword == Keyword::AdditionalProperties;
