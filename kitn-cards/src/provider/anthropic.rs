@@ -23,7 +23,7 @@ impl Provider for Anthropic {
             ..OutputFrame::NONE
         },
         plain: &PLAIN,
-        strict: &STRICT,
+        strict: Some(&STRICT),
     });
 }
 
@@ -66,6 +66,7 @@ pub(super) const STRICT: Subset = Subset {
         max_repeat: 100,
     },
     optional_properties: true,
+    untyped_values: false,
     recursion: false,
     required_cycles: true,
     ref_siblings: true,

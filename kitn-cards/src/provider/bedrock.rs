@@ -17,7 +17,7 @@ impl Provider for Bedrock {
         },
         output: OutputFrame::NONE,
         plain: &anthropic::PLAIN,
-        strict: &anthropic::STRICT,
+        strict: Some(&anthropic::STRICT),
     });
 }
 

@@ -14,7 +14,7 @@ impl Provider for Gemini {
         tool: ToolFrame::named(r#","parametersJsonSchema":"#),
         output: OutputFrame::NONE,
         plain: &SUBSET,
-        strict: &SUBSET,
+        strict: None,
     });
 }
 

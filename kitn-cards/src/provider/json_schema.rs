@@ -9,6 +9,6 @@ impl Provider for JsonSchema {
         tool: ToolFrame::named(r#","schema":"#),
         output: OutputFrame::NONE,
         plain: &Subset::EVERYTHING,
-        strict: &Subset::EVERYTHING,
+        strict: None,
     });
 }

@@ -16,6 +16,6 @@ impl Provider for Mcp {
         },
         output: OutputFrame::NONE,
         plain: &Subset::EVERYTHING,
-        strict: &Subset::EVERYTHING,
+        strict: None,
     });
 }

@@ -8,25 +8,57 @@
 
 mod anthropic;
 mod bedrock;
+mod dialect;
 mod gemini;
 mod json_schema;
 mod mcp;
 mod openai;
+mod openai_compatible;
 mod openai_responses;
 mod regex;
 mod subset;
+mod target;
 
 use std::marker::PhantomData;
 
-pub use anthropic::Anthropic;
-pub use bedrock::Bedrock;
-pub use gemini::Gemini;
-pub use json_schema::JsonSchema;
-pub use mcp::Mcp;
-pub use openai::OpenAi;
-pub use openai_responses::OpenAiResponses;
+pub(crate) use dialect::{Dialect, OutputFrame, ToolFrame};
 pub use subset::Budget;
 pub(crate) use subset::{KeyRule, KeywordSet, RegexRules, SizeLimits, Subset};
+pub(crate) use target::Mode;
+pub use target::Target;
+
+/// The one list of providers, handed to a macro: each one's module, type and name. A model's
+/// replies are read by the module of the same name in `turn::format`. Stored turns hold a model's
+/// name or position, so new ones go last.
+macro_rules! with_providers {
+    ($then:ident) => {
+        $then! {
+            models:
+                openai::OpenAi = "openai",
+                openai_responses::OpenAiResponses = "openai-responses",
+                anthropic::Anthropic = "anthropic",
+                gemini::Gemini = "gemini",
+                bedrock::Bedrock = "bedrock",
+                openai_compatible::OpenAiCompatible = "openai-compatible";
+            others:
+                mcp::Mcp = "mcp",
+                json_schema::JsonSchema = "jsonschema";
+        }
+    };
+}
+#[cfg(feature = "turn")]
+pub(crate) use with_providers;
+
+macro_rules! export {
+    ($($group:ident: $($module:ident::$type:ident = $name:literal),*;)*) => {
+        $($(pub use $module::$type;)*)*
+
+        /// Each provider's name, and its plain mode.
+        const NAMED: &[(&str, Target)] = &[$($(($name, $type::TARGET),)*)*];
+    };
+}
+
+with_providers!(export);
 
 /// A provider in a mode: `OpenAi`, `Strict<Anthropic>` and so on.
 #[diagnostic::on_unimplemented(
@@ -73,88 +105,4 @@ impl<P: StrictProvider> Provider for Strict<P> {
 
 impl<P: StrictProvider> Provider for StrictRelaxed<P> {
     const TARGET: Target = Target { mode: Mode::Relaxed, ..P::TARGET };
-}
-
-mod sealed {
-    /// A provider in a mode, as a value.
-    #[derive(Clone, Copy)]
-    pub struct Target {
-        pub(crate) dialect: &'static super::Dialect,
-        pub(crate) mode: super::Mode,
-    }
-}
-pub(crate) use sealed::Target;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Mode {
-    Plain,
-    Strict,
-    Relaxed,
-}
-
-impl Target {
-    const fn plain(dialect: &'static Dialect) -> Self {
-        Self { dialect, mode: Mode::Plain }
-    }
-
-    /// This target, for a card that its set may have marked as non-strict.
-    pub(crate) const fn strict_if(self, strict: bool) -> Self {
-        if strict { self } else { Self::plain(self.dialect) }
-    }
-
-    pub(crate) const fn is_strict(self) -> bool {
-        !matches!(self.mode, Mode::Plain)
-    }
-
-    pub(crate) const fn subset(self) -> &'static Subset {
-        if self.is_strict() { self.dialect.strict } else { self.dialect.plain }
-    }
-}
-
-/// One provider's rules and shapes.
-pub(crate) struct Dialect {
-    /// The marker type's name.
-    pub(crate) name: &'static str,
-    pub(crate) tool: ToolFrame,
-    pub(crate) output: OutputFrame,
-    pub(crate) plain: &'static Subset,
-    /// The same as `plain` where there is no strict mode.
-    pub(crate) strict: &'static Subset,
-}
-
-/// The JSON around a tool's name, description and schema.
-pub(crate) struct ToolFrame {
-    pub(crate) before_name: &'static str,
-    pub(crate) before_schema: &'static str,
-    /// Opens two objects, for the address of a card's view.
-    pub(crate) before_view: Option<&'static str>,
-    pub(crate) after_plain: &'static str,
-    pub(crate) after_strict: &'static str,
-}
-
-impl ToolFrame {
-    /// `{"name": .., "description": .., <schema>}`
-    const fn named(before_schema: &'static str) -> Self {
-        Self {
-            before_name: r#"{"name":"#,
-            before_schema,
-            before_view: None,
-            after_plain: "}",
-            after_strict: r#","strict":true}"#,
-        }
-    }
-}
-
-/// The JSON around a structured output's name and schema.
-pub(crate) struct OutputFrame {
-    pub(crate) before_name: Option<&'static str>,
-    pub(crate) before_schema: &'static str,
-    pub(crate) after_plain: &'static str,
-    pub(crate) after_strict: &'static str,
-}
-
-impl OutputFrame {
-    /// The bare schema.
-    const NONE: Self =
-        Self { before_name: None, before_schema: "", after_plain: "", after_strict: "" };
 }

@@ -5,7 +5,8 @@ use super::{
 use crate::Keyword::*;
 use crate::schema::Quirk;
 
-/// OpenAI's Chat Completions API, and servers that copy it.
+/// OpenAI's Chat Completions API. For a server that copies it, use
+/// [`OpenAiCompatible`](super::OpenAiCompatible).
 pub struct OpenAi;
 
 impl Provider for OpenAi {
@@ -25,7 +26,7 @@ impl Provider for OpenAi {
             after_strict: r#","strict":true}}"#,
         },
         plain: &PLAIN,
-        strict: &STRICT,
+        strict: Some(&STRICT),
     });
 }
 
@@ -80,6 +81,7 @@ pub(super) const STRICT: Subset = Subset {
     max_min_items: usize::MAX,
     regex: RegexRules { backtracking: false, ..PLAIN.regex },
     optional_properties: false,
+    untyped_values: false,
     recursion: true,
     required_cycles: true,
     ref_siblings: false,

@@ -24,7 +24,7 @@ impl Provider for OpenAiResponses {
             after_strict: r#","strict":true}"#,
         },
         plain: &openai::PLAIN,
-        strict: &openai::STRICT,
+        strict: Some(&openai::STRICT),
     });
 }
 

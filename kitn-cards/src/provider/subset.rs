@@ -17,6 +17,8 @@ pub(crate) struct Subset {
     pub(crate) max_min_items: usize,
     pub(crate) regex: RegexRules,
     pub(crate) optional_properties: bool,
+    /// Whether a value may have no `type`, as any JSON has none.
+    pub(crate) untyped_values: bool,
     pub(crate) recursion: bool,
     /// Whether a cycle may pass through required properties only.
     pub(crate) required_cycles: bool,
@@ -114,6 +116,7 @@ impl Subset {
         max_min_items: usize::MAX,
         regex: RegexRules::EVERYTHING,
         optional_properties: true,
+        untyped_values: true,
         recursion: true,
         required_cycles: true,
         ref_siblings: true,

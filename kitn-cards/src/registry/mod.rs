@@ -23,7 +23,7 @@ use crate::base::names::meant_card_type;
 use crate::builtin::BuiltinCard;
 use crate::card::set::{CardBuilder, no_longer_a_card, unknown_card};
 use crate::project::{Allowance, Found, Request, schema_text};
-use crate::provider::{Budget, Provider};
+use crate::provider::{Budget, Provider, Target};
 use crate::read::{Options, Outcome, Plan};
 use crate::schema::Audience;
 use crate::{
@@ -193,15 +193,25 @@ impl Registry {
 
     /// The tool definitions. They are made anew on each call, so keep the result.
     pub fn tools<P: Provider>(&self) -> Result<ToolList, Box<StrictError>> {
-        let mut request = Request::new(P::TARGET, self.allowance);
+        self.tools_for(P::TARGET)
+    }
+
+    /// [`tools`](Self::tools), for a provider that is chosen at run time.
+    pub fn tools_for(&self, target: Target) -> Result<ToolList, Box<StrictError>> {
+        let mut request = Request::new(target, self.allowance);
         self.entries.iter().for_each(|entry| request.add(&entry.spec(&Bump::new()), entry.strict));
         request.finish()
     }
 
     /// What [`Self::tools`] moves into descriptions or encodes. Reading still enforces all of it.
     pub fn relaxations<P: Provider>(&self) -> Vec<Finding> {
+        self.relaxations_for(P::TARGET)
+    }
+
+    /// [`relaxations`](Self::relaxations), for a provider that is chosen at run time.
+    pub fn relaxations_for(&self, target: Target) -> Vec<Finding> {
         let found = |entry: &Entry| {
-            Found::in_tool(&entry.spec(&Bump::new()), P::TARGET.strict_if(entry.strict))
+            Found::in_tool(&entry.spec(&Bump::new()), target.strict_if(entry.strict))
         };
         self.entries.iter().flat_map(|entry| found(entry).relaxations).collect()
     }

@@ -3,7 +3,7 @@ use serde_json::Value;
 
 use crate::StrictError;
 use crate::project::{Allowance, Request};
-use crate::provider::{Provider, Strict, StrictProvider};
+use crate::provider::{Provider, Strict, StrictProvider, Target};
 use crate::schema::document;
 
 /// Checks named schemas, just as they are written, as the strict tools of one request to `P`.
@@ -23,9 +23,21 @@ use crate::schema::document;
 pub fn check_subset<'a, P: StrictProvider>(
     schemas: impl IntoIterator<Item = (&'a str, &'a Value)>,
 ) -> Result<(), Box<StrictError>> {
-    let mut request = Request::new(Strict::<P>::TARGET, Allowance::DEFAULT);
-    for (name, schema) in schemas {
-        request.add_as_written(name, document::parse(schema, &Bump::new(), true).node);
+    Strict::<P>::TARGET.check_subset(schemas)
+}
+
+impl Target {
+    /// [`check_subset`], against this provider's rules in this mode.
+    ///
+    /// Needs the default feature `registry`.
+    pub fn check_subset<'a>(
+        self,
+        schemas: impl IntoIterator<Item = (&'a str, &'a Value)>,
+    ) -> Result<(), Box<StrictError>> {
+        let mut request = Request::new(self, Allowance::DEFAULT);
+        for (name, schema) in schemas {
+            request.add_as_written(name, document::parse(schema, &Bump::new(), true).node);
+        }
+        request.finish().map(drop)
     }
-    request.finish().map(drop)
 }

@@ -28,7 +28,7 @@ impl<P: TurnProvider + StrictProvider> TurnProvider for StrictRelaxed<P> {
 }
 
 macro_rules! providers {
-    ($($type:ident = $name:literal,)*) => {
+    (models: $($module:ident::$type:ident = $name:literal),*; $($others:tt)*) => {
         /// A provider that is chosen at run time. It parses, prints and serialises as its name.
         ///
         /// ```
@@ -42,6 +42,7 @@ macro_rules! providers {
         /// # Ok::<(), kitn_cards::turn::UnknownProvider>(())
         /// ```
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[non_exhaustive]
         pub enum AnyProvider {$(
             #[doc = concat!("`", $name, "`")]
             #[serde(rename = $name)]
@@ -85,13 +86,7 @@ macro_rules! providers {
     };
 }
 
-providers! {
-    OpenAi = "openai",
-    OpenAiResponses = "openai-responses",
-    Anthropic = "anthropic",
-    Gemini = "gemini",
-    Bedrock = "bedrock",
-}
+provider::with_providers!(providers);
 
 impl AnyProvider {
     /// The provider that a type names, in any mode.

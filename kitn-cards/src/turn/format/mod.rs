@@ -34,7 +34,7 @@ type Results<'a> = [(&'a ToolCall, ToolResult)];
 
 pub(super) fn decoder(provider: AnyProvider) -> Box<dyn Decode> {
     match provider {
-        AnyProvider::OpenAi => Box::<openai::Decoder>::default(),
+        AnyProvider::OpenAi | AnyProvider::OpenAiCompatible => Box::<openai::Decoder>::default(),
         AnyProvider::OpenAiResponses => Box::<openai_responses::Decoder>::default(),
         AnyProvider::Anthropic => Box::<anthropic::Decoder>::default(),
         AnyProvider::Gemini => Box::<gemini::Decoder>::default(),
@@ -44,7 +44,7 @@ pub(super) fn decoder(provider: AnyProvider) -> Box<dyn Decode> {
 
 pub(super) fn reply(turn: &Turn, results: &Results<'_>) -> Vec<Value> {
     match turn.provider {
-        AnyProvider::OpenAi => openai::reply(turn, results),
+        AnyProvider::OpenAi | AnyProvider::OpenAiCompatible => openai::reply(turn, results),
         AnyProvider::OpenAiResponses => openai_responses::reply(turn, results),
         AnyProvider::Anthropic => anthropic::reply(turn, results),
         AnyProvider::Gemini => gemini::reply(turn, results),
@@ -54,7 +54,10 @@ pub(super) fn reply(turn: &Turn, results: &Results<'_>) -> Vec<Value> {
 
 pub(super) fn user_message(provider: AnyProvider, text: &str) -> Value {
     match provider {
-        AnyProvider::OpenAi | AnyProvider::OpenAiResponses | AnyProvider::Anthropic => {
+        AnyProvider::OpenAi
+        | AnyProvider::OpenAiCompatible
+        | AnyProvider::OpenAiResponses
+        | AnyProvider::Anthropic => {
             json!({"role": "user", "content": text})
         }
         AnyProvider::Gemini => json!({"role": "user", "parts": [{"text": text}]}),

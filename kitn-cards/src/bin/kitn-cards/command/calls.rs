@@ -1,11 +1,12 @@
 use clap::Args;
+use kitn_cards::provider::Target;
 use kitn_cards::turn::{ToolCall, TurnError, TurnErrorKind, TurnLimits, UnfinishedCall};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::error::{Error, Result};
 use crate::input::Input;
-use crate::provider::Provider;
+use crate::provider;
 use crate::report::Report;
 use crate::saved_reply::{self, Ending};
 
@@ -19,9 +20,9 @@ Example:
 #[derive(Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Calls {
-    /// Who sent the reply: openai, openai-responses, anthropic, gemini or bedrock
-    #[arg(long, value_name = "P", value_parser = Provider::parser(), hide_possible_values = true)]
-    provider: Provider,
+    /// Who sent the reply
+    #[arg(long, value_name = "P", value_parser = provider::parser(provider::replies))]
+    provider: Target,
 
     /// Server-sent events, one JSON event a line or a whole response; `-` is standard input
     file: Input,
@@ -47,7 +48,8 @@ struct Verdict<'a> {
 
 impl Calls {
     pub(super) fn run(self, json: bool) -> Result<Report> {
-        let (provider, file) = (self.provider.model()?, &self.file);
+        let provider = provider::having(self.provider, "replies to read", provider::replies)?;
+        let file = &self.file;
         let text = file.text(TurnLimits::DEFAULT.bytes)?;
         let Ending { turn, line } = saved_reply::read(provider, file, &text)?;
         let error = match turn {

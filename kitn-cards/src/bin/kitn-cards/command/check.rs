@@ -1,10 +1,11 @@
 use clap::Args;
+use kitn_cards::provider::Target;
 use kitn_cards::{StrictError, Validator};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::input::{Input, stdin_at_most_once};
-use crate::provider::Provider;
+use crate::provider;
 use crate::report::Report;
 use crate::schema_file::SchemaFile;
 
@@ -19,9 +20,9 @@ Example:
 #[derive(Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Check {
-    /// Whose strict mode: openai, openai-responses, anthropic or bedrock
-    #[arg(long, value_name = "P", value_parser = Provider::parser(), hide_possible_values = true)]
-    provider: Provider,
+    /// Whose strict mode
+    #[arg(long, value_name = "P", value_parser = provider::parser(Target::strict))]
+    provider: Target,
 
     /// A tool's JSON Schema, or `-` for standard input
     #[arg(value_name = "FILE", required = true)]
@@ -37,12 +38,12 @@ struct Verdict<'a> {
 
 impl Check {
     pub(super) fn run(self, json: bool) -> Result<Report> {
-        let mode = self.provider.strict()?;
+        let target = provider::having(self.provider, "strict mode", Target::strict)?;
         stdin_at_most_once(&self.files)?;
         let files = self.files.iter().map(SchemaFile::read).collect::<Result<Vec<_>>>()?;
         let names = Vec::from_iter(self.files.iter().map(Input::to_string));
         let schemas = names.iter().zip(&files).map(|(name, file)| (&**name, &file.schema));
-        let refusal = (mode.check)(schemas.collect()).err();
+        let refusal = target.check_subset(schemas).err();
         let ok = refusal.is_none();
         Ok(match refusal.as_deref() {
             refusal if json => Report::verdict(ok).json(&Verdict { ok, refusal }),

@@ -1,13 +1,14 @@
 use std::ffi::OsString;
 
 use clap::Args;
+use kitn_cards::provider::Target;
 use kitn_cards::{Finding, Registry, StrictError, ToolList};
 use serde::Serialize;
 
 use crate::args::builtin_type;
 use crate::error::{Error, Result};
 use crate::input::{Input, stdin_at_most_once};
-use crate::provider::{Projection, Provider};
+use crate::provider;
 use crate::report::Report;
 use crate::schema_file::SchemaFile;
 
@@ -24,8 +25,8 @@ Examples:
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Tools {
     /// Who gets the request
-    #[arg(long, value_name = "P", value_parser = Provider::parser())]
-    provider: Provider,
+    #[arg(long, value_name = "P", value_parser = provider::parser(Some))]
+    provider: Target,
 
     /// Turn strict mode on, and refuse a card that the provider's grammar cannot hold
     #[arg(long, conflicts_with = "strict_relaxed")]
@@ -82,13 +83,13 @@ impl OwnCard {
 
 impl Tools {
     pub(super) fn run(self, json: bool) -> Result<Report> {
-        let (projection, registry) = (self.projection()?, self.registry()?);
-        let relaxations = self.explain.then(|| (projection.relaxations)(&registry));
+        let (target, registry) = (self.target()?, self.registry()?);
+        let relaxations = self.explain.then(|| registry.relaxations_for(target));
         let relaxations = relaxations.as_deref();
         let explained = relaxations.into_iter().flat_map(|relaxations| {
             registry.types().flat_map(move |card| explanation(card, relaxations))
         });
-        Ok(match ((projection.tools)(&registry), relaxations) {
+        Ok(match (registry.tools_for(target), relaxations) {
             (Ok(tools), Some(relaxations)) if json => {
                 Report::default().json(&Explained { tools: &tools, relaxations })
             }
@@ -103,12 +104,13 @@ impl Tools {
         })
     }
 
-    fn projection(&self) -> Result<Projection> {
-        Ok(match (self.strict, self.strict_relaxed) {
-            (true, _) => self.provider.strict()?.exact,
-            (_, true) => self.provider.strict()?.relaxed,
-            _ => self.provider.plain(),
-        })
+    fn target(&self) -> Result<Target> {
+        let mode = match (self.strict, self.strict_relaxed) {
+            (true, _) => Target::strict,
+            (_, true) => Target::strict_relaxed,
+            _ => Some,
+        };
+        provider::having(self.provider, "strict mode", mode)
     }
 
     fn registry(&self) -> Result<Registry> {
