@@ -186,6 +186,7 @@ pub(crate) struct CardOptions {
     pub(crate) version: Option<LitInt>,
     pub(crate) upgrade_from: Option<Type>,
     pub(crate) dismissible: Option<Path>,
+    pub(crate) answerable: Option<Path>,
 }
 
 #[derive(Default)]

@@ -41,6 +41,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `turn` (default) | `turn`: providers' replies and streams, their drafts, and tool results |
+//! | `bedrock` | Bedrock's binary stream, through `TurnReader::push` |
 //! | `registry` (default) | `Registry`, `Validator` and `check_subset`, for schemas known only at run time |
 //! | `async-openai`, `rig`, `genai`, `rmcp` | `adapter`: these clients' tools and calls |
 //! | `url`, `uuid`, `chrono`, `time`, `jiff`, `indexmap`, `rust_decimal` | these crates' types as fields |

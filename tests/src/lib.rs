@@ -4,6 +4,7 @@ pub mod generate;
 pub mod kept;
 pub mod mutate;
 pub mod oracle;
+pub mod requests;
 pub mod shapes;
 pub mod wire;
 

@@ -70,7 +70,7 @@ pub(super) fn card(
     }
 }
 
-/// The items about versions and dismissal, where they are not the usual ones.
+/// The items about versions, dismissal and waiting, where they are not the usual ones.
 fn lifecycle(card: &CardOptions) -> TokenStream {
     let version = card.version.iter();
     let upgrade = card.upgrade_from.iter().map(|earlier| {
@@ -82,12 +82,16 @@ fn lifecycle(card: &CardOptions) -> TokenStream {
             }
         }
     });
-    let dismissible = card.dismissible.iter().map(|test| {
-        let card = quote!(__card);
+    let tests = [
+        (quote!(may_be_dismissed), &card.dismissible),
+        (quote!(may_be_answered), &card.answerable),
+    ];
+    let tests = tests.into_iter().filter_map(|(method, test)| {
+        let (card, test) = (quote!(__card), test.as_ref()?);
         let test = quote_spanned!(test.span()=> #test(#card));
-        quote!(fn may_be_dismissed(#card: &Self) -> ::core::primitive::bool { #test })
+        Some(quote!(fn #method(#card: &Self) -> ::core::primitive::bool { #test }))
     });
-    quote!(#(const VERSION: ::core::primitive::u32 = #version;)* #(#upgrade)* #(#dismissible)*)
+    quote!(#(const VERSION: ::core::primitive::u32 = #version;)* #(#upgrade)* #(#tests)*)
 }
 
 pub(super) fn provider(strict: &Strict) -> TokenStream {

@@ -63,6 +63,7 @@ const GROUPS: &[(&[&str], &[Place], &str)] = &[
             "version",
             "upgrade_from",
             "dismissible",
+            "answerable",
         ],
         &[Card],
         "a type that derives `Card`",

@@ -58,6 +58,7 @@ pub(crate) fn item(input: &DeriveInput, role: Role, errors: &mut Errors) -> Item
         version: options.version,
         upgrade_from: options.upgrade_from,
         dismissible: options.dismissible,
+        answerable: options.answerable,
         resource_uri: options
             .resource_uri
             .map(|uri| checked_resource_uri(&uri, errors))

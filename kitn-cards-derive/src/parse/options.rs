@@ -29,6 +29,7 @@ pub(super) struct Options {
     pub(super) version: Option<LitInt>,
     pub(super) upgrade_from: Option<Type>,
     pub(super) dismissible: Option<Path>,
+    pub(super) answerable: Option<Path>,
 }
 
 impl Options {
@@ -59,6 +60,7 @@ impl Options {
             ("server", Field) => self.server_at = meta.flag().map(|()| Some(meta.span))?,
             ("version", Card) => once(&mut self.version, version(meta)?, meta)?,
             ("upgrade_from", Card) => once(&mut self.upgrade_from, meta.code("MyCardV1")?, meta)?,
+            ("answerable", Card) => once(&mut self.answerable, meta.code("my_function")?, meta)?,
             ("dismissible", Card) => once(&mut self.dismissible, meta.code("my_function")?, meta)?,
             ("retired", SetVariant) => self.retired = meta.flag().map(|()| true)?,
             ("as", Card | Data | Field) => once(&mut self.stand_in, meta.code("String")?, meta)?,

@@ -11,6 +11,7 @@ use crate::{Accepted, AnswerError, Card, CardData, EventKind, Issue, Issues};
 #[derive(Debug, Clone, PartialEq, Eq, Card, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[card(check = Tasks::can_be_met, answer = TasksAnswer, answer_with = Tasks::answer, dismissible = Tasks::is_dismissible)]
+#[card(answerable = Tasks::is_a_question)]
 pub struct Tasks {
     /// progress takes no answer.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -119,7 +120,11 @@ impl Tasks {
     }
 
     fn is_dismissible(&self) -> bool {
-        self.dismissible && self.mode != TasksMode::Progress
+        self.dismissible && self.is_a_question()
+    }
+
+    fn is_a_question(&self) -> bool {
+        self.mode != TasksMode::Progress
     }
 
     fn answer(&self, event: &EventKind) -> Result<Accepted<TasksAnswer>, AnswerError> {

@@ -22,6 +22,7 @@ pub struct CardEvent {
 /// The ten kinds of [`CardEvent`].
 #[derive(Debug, Clone, PartialEq, CardData, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum EventKind {
     /// The card was drawn. It repeats on every mount.
     Ready,

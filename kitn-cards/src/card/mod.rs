@@ -15,8 +15,8 @@ use serde::de::DeserializeOwned;
 use crate::card::answer::Acceptance;
 use crate::project::{Blamed, Verdict};
 use crate::read::json::Json;
-use crate::schema::CardSpec;
 use crate::schema::data::Context;
+use crate::schema::{CardSpec, Shape};
 use crate::{AnswerError, Arguments, CardData, EventKind, Issues, Reader};
 
 /// A card that a model can show. Derive it.
@@ -59,6 +59,11 @@ pub trait Card: CardData + Serialize + DeserializeOwned {
         true
     }
 
+    #[doc(hidden)]
+    fn may_be_answered(_card: &Self) -> bool {
+        !matches!(<Self::Answer as CardData>::NODE.shape, Shape::Never)
+    }
+
     /// Opens stored data of an earlier version.
     #[doc(hidden)]
     fn open_earlier(version: u32, _data: Json) -> Result<Self, Issues> {
@@ -93,6 +98,10 @@ impl<C: Card> Card for Box<C> {
 
     fn may_be_dismissed(card: &Self) -> bool {
         C::may_be_dismissed(card)
+    }
+
+    fn may_be_answered(card: &Self) -> bool {
+        C::may_be_answered(card)
     }
 
     fn open_earlier(version: u32, data: Json) -> Result<Self, Issues> {

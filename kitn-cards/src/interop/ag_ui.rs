@@ -30,6 +30,7 @@ use crate::{
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "SCREAMING_SNAKE_CASE", rename_all_fields = "camelCase")]
 #[expect(missing_docs, reason = "the names are AG-UI's own")]
+#[non_exhaustive]
 pub enum Event {
     ToolCallStart {
         tool_call_id: String,

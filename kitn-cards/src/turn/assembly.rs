@@ -9,10 +9,12 @@ use serde_json::value::RawValue;
 
 use super::call::TurnKey;
 use super::delta::Emit;
+use super::details::Details;
 use super::failure::Failure;
 use super::fields::Fields;
 use super::limits::{KEPT_DEPTH, at_most, over, values_in, values_of};
-use super::syntax::{Syntax, syntax};
+use super::replay::short_id;
+use super::syntax::{Syntax, only_value, syntax};
 use super::{Delta, Part, ToolCall, TurnErrorKind, TurnLimits};
 use crate::base::digest::digest;
 use crate::base::issue::excerpt;
@@ -29,6 +31,9 @@ pub(super) struct Assembly {
     pub(super) recognized: bool,
     pub(super) ended: bool,
     pub(super) paused: bool,
+    /// The stop reason, if it was a bad one. Reading goes on, since the usage follows it.
+    pub(super) bad_stop: Option<Failure>,
+    pub(super) details: Details,
     /// A digest of the reply's start, which mostly has the reply's id and time.
     seed: Option<u64>,
     /// The JSON values that are kept.
@@ -51,6 +56,13 @@ impl Assembly {
         if !text.is_empty() {
             self.text.push_str(text);
             emit(Delta::Text(text));
+        }
+    }
+
+    pub(super) fn think(&mut self, text: &str, emit: Emit<'_>) {
+        if !text.is_empty() {
+            self.details.reasoning.push_str(text);
+            emit(Delta::Reasoning(text));
         }
     }
 
@@ -81,23 +93,24 @@ impl Assembly {
         let call = &mut self.calls[position];
         if call.id.is_empty() {
             call.invented_id = id.trim().is_empty() || self.ids.contains_key(id);
-            call.id = if call.invented_id {
-                format!("call_{}", unique(self.seed))
-            } else {
-                id.to_owned()
-            };
+            call.id =
+                if call.invented_id { short_id(unique(self.seed) as u64) } else { id.to_owned() };
             self.ids.insert(call.id.clone(), position);
         }
     }
 
     pub(super) fn call_with_id(&self, id: &str) -> Option<usize> {
-        self.ids.get(id).copied()
+        self.ids.get(id).copied().filter(|&call| call < self.calls.len())
     }
 
     /// Adds to a call's arguments, and passes on all that is new once the id and name are known.
-    pub(super) fn argue(&mut self, position: usize, fragment: &str, emit: Emit<'_>) {
+    pub(super) fn extend_arguments(&mut self, position: usize, fragment: &str, emit: Emit<'_>) {
         let (call, emitted) = (&mut self.calls[position], &mut self.emitted[position]);
         call.arguments.push_str(fragment);
+        // A gateway may send `{}` ahead of the real arguments.
+        if *emitted == 0 && call.arguments.starts_with("{}") {
+            *emitted = 2;
+        }
         let text = call.arguments.get(*emitted..).unwrap_or_default();
         if !(text.is_empty() || call.id.is_empty() || call.name.is_empty() || call.custom) {
             emit(Delta::Arguments { call: position, id: &call.id, name: &call.name, text });
@@ -106,9 +119,14 @@ impl Assembly {
     }
 
     /// Takes arguments that came as JSON rather than as text, unless there are some already.
-    pub(super) fn argue_json(&mut self, position: usize, json: Option<&RawValue>, emit: Emit<'_>) {
+    pub(super) fn set_arguments(
+        &mut self,
+        position: usize,
+        json: Option<&RawValue>,
+        emit: Emit<'_>,
+    ) {
         if let Some(json) = json.filter(|_| self.calls[position].arguments.is_empty()) {
-            self.argue(position, json.get(), emit);
+            self.extend_arguments(position, json.get(), emit);
         }
     }
 
@@ -116,7 +134,7 @@ impl Assembly {
     pub(super) fn restate(&mut self, position: usize, whole: &str, emit: Emit<'_>) {
         let arguments = &mut self.calls[position].arguments;
         match whole.strip_prefix(arguments.as_str()) {
-            Some(rest) => self.argue(position, rest, emit),
+            Some(rest) => self.extend_arguments(position, rest, emit),
             None if whole.is_empty() => {}
             None => {
                 whole.clone_into(arguments);
@@ -130,8 +148,17 @@ impl Assembly {
     pub(super) fn release(&mut self, emit: Emit<'_>) {
         for call in std::mem::replace(&mut self.released, self.calls.len())..self.calls.len() {
             self.identify(call, "");
-            self.argue(call, "", emit);
+            self.extend_arguments(call, "", emit);
         }
+    }
+
+    /// Takes back the calls from this position on.
+    pub(super) fn withdraw(&mut self, first: usize, emit: Emit<'_>) {
+        for (call, ToolCall { id, .. }) in (first..).zip(self.calls.drain(first..)) {
+            emit(Delta::Withdrawn { call, id: &id });
+        }
+        self.emitted.truncate(first);
+        self.released = self.released.min(first);
     }
 
     /// Files the newest part under the provider's index.
@@ -169,14 +196,24 @@ impl Assembly {
         self.parts.get_mut(*self.slots.get(&index)?)
     }
 
-    /// Takes the provider's stop reason, if there is one.
-    pub(super) fn stop(&mut self, reason: &str) -> Result<(), Failure> {
-        if reason.is_empty() {
-            return Ok(());
+    /// Takes the provider's stop reason, if there is one, and what it said about it.
+    pub(super) fn stop(&mut self, reason: &str, message: &str) {
+        if !reason.is_empty() {
+            self.ended = true;
+            self.paused = matches!(reason, "pause_turn" | "compaction");
+            self.bad_stop = self.bad_stop.take().or(Failure::of_stop_reason(reason, message));
         }
-        self.ended = true;
-        self.paused = reason == "pause_turn";
-        Failure::of_stop_reason(reason).map_or(Ok(()), Err)
+    }
+
+    /// Ends a turn that has no stop reason, unless a call may lack something.
+    pub(super) fn end_if_whole(&mut self, emit: Emit<'_>) {
+        let is_whole = |call: &ToolCall| {
+            syntax(&call.arguments) == Syntax::Whole || only_value(&call.arguments).is_some()
+        };
+        if !self.ended && self.recognized && self.calls.iter().all(is_whole) {
+            self.release(emit);
+            self.ended = true;
+        }
     }
 
     /// Makes the calls final, if the turn ended well.
@@ -191,16 +228,25 @@ impl Assembly {
             let values = self.values + arguments().map(values_in).sum::<usize>();
             at_most(values, self.limits.values, "values")?;
         }
-        for call in &self.calls {
-            if !call.custom && syntax(&call.arguments) == Syntax::CutOff {
-                let message = format_args!("the arguments of {} stop short", excerpt(&call.name));
-                return Err(Failure::new(TurnErrorKind::CutOff, message));
+        for call in &mut self.calls {
+            match if call.custom { Syntax::Whole } else { syntax(&call.arguments) } {
+                Syntax::Whole => {}
+                Syntax::Malformed => {
+                    if let Some(only) = only_value(&call.arguments) {
+                        call.arguments = only.to_owned();
+                    }
+                }
+                Syntax::CutOff => {
+                    let message =
+                        format_args!("the arguments of {} stop short", excerpt(&call.name));
+                    return Err(Failure::new(TurnErrorKind::CutOff, message));
+                }
             }
             if call.name.is_empty() {
                 return Err(Failure::new(TurnErrorKind::BadCall, "it has no name"));
             }
         }
-        let turn = unique(self.seed);
+        let turn = format!("{:032x}", unique(self.seed));
         for call in &mut self.calls {
             call.turn = TurnKey(Some(turn.clone()));
             if call.custom {
@@ -215,8 +261,8 @@ impl Assembly {
 
 /// 128 bits from keys that the operating system seeded, so that they differ across processes too.
 /// On wasm32 those keys are the same in each instance, and only the seed differs.
-fn unique(seed: Option<u64>) -> String {
+fn unique(seed: Option<u64>) -> u128 {
     static COUNT: AtomicUsize = AtomicUsize::new(0);
     let (keys, count) = (RandomState::new(), COUNT.fetch_add(1, Ordering::Relaxed));
-    format!("{:016x}{:016x}", keys.hash_one((seed, count, 0)), keys.hash_one((seed, count, 1)))
+    u128::from(keys.hash_one((seed, count, 0))) << 64 | u128::from(keys.hash_one((seed, count, 1)))
 }

@@ -1,12 +1,11 @@
-use std::borrow::Cow;
-
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::fields::Fields;
+use super::limits::KEPT_DEPTH;
 use crate::card::call::CallKey;
-use crate::read::unwrap;
-use crate::{CardEnvelope, CardSet, InvalidCard, Reader, ReaderContext};
+use crate::read::parse;
+use crate::{CardEnvelope, CardSet, InvalidCard, Limits, Reader, ReaderContext};
 
 /// A finished call, to a card or to a tool of your own.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -88,21 +87,22 @@ impl ToolCall {
         registry.tool_call(&self.name, &self.arguments, &self.id).map(|read| self.key().mark(read))
     }
 
-    /// The arguments to replay. Providers refuse all but an object, so anything else is wrapped.
+    /// The arguments to replay. Providers refuse all but an object, so they are repaired as the
+    /// reader would, and anything else is wrapped.
     pub(super) fn input(&self) -> Value {
-        let (json, start) = unwrap(&self.arguments, |_| ());
-        serde_json::from_str(&json[start..])
-            .map_or_else(|_| json!({"invalid_arguments": self.arguments}), Value::Object)
-    }
-
-    /// [`input`](Self::input) as text, byte for byte where it can be, to keep prompt caches warm.
-    pub(super) fn input_text(&self) -> Cow<'_, str> {
-        if self.custom {
-            serde_json::from_str::<String>(&self.arguments).unwrap_or_default().into()
-        } else if serde_json::from_str::<Fields>(&self.arguments).is_ok() {
-            self.arguments.as_str().into()
-        } else {
-            self.input().to_string().into()
-        }
+        let limits = Limits { depth: KEPT_DEPTH, ..Limits::DEFAULT };
+        let repaired = |text: &str| {
+            let json = parse(text.into(), Reader::new().options, &limits, &mut Vec::new());
+            json.ok().map(|json| json.root().to_value())
+        };
+        let input = match repaired(&self.arguments) {
+            Some(text) if self.custom => Some(json!({"input": text})),
+            Some(Value::String(text)) => repaired(&text),
+            Some(Value::Array(mut items)) if items.len() == 1 => items.pop(),
+            input => input,
+        };
+        input
+            .filter(Value::is_object)
+            .unwrap_or_else(|| json!({"invalid_arguments": self.arguments}))
     }
 }

@@ -59,6 +59,9 @@ impl<'r> Drafts<'r> {
         delta: Delta<'_>,
         card_id: impl FnOnce(&str) -> String,
     ) -> Option<Changes<'_>> {
+        if let Delta::Withdrawn { call, .. } = delta {
+            self.cards.remove(&call);
+        }
         let Delta::Arguments { call, id, name, text } = delta else { return None };
         let card =
             self.cards.entry(call).or_insert_with(|| (self.start)(name, &card_id(id))).as_mut()?;

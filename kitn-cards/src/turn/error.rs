@@ -1,6 +1,7 @@
 use std::fmt;
 
 use super::ToolCall;
+use super::details::{Details, getters};
 use super::failure::{Failure, TurnErrorKind};
 use crate::base::issue::abridged;
 
@@ -13,6 +14,7 @@ struct Inner {
     failure: Failure,
     text: String,
     calls: Vec<UnfinishedCall>,
+    details: Details,
 }
 
 /// A call of a turn that failed, for logs and for taking down a card that was being drawn.
@@ -30,14 +32,20 @@ pub struct UnfinishedCall {
 }
 
 impl TurnError {
-    pub(super) fn new(failure: Failure, text: String, calls: Vec<ToolCall>) -> Self {
+    pub(super) fn new(
+        failure: Failure,
+        text: String,
+        calls: Vec<ToolCall>,
+        details: Details,
+    ) -> Self {
         let unfinished = |ToolCall { id, invented_id, name, arguments, .. }| UnfinishedCall {
             id,
             has_invented_id: invented_id,
             name,
             partial_arguments: arguments,
         };
-        Self(Box::new(Inner { failure, text, calls: calls.into_iter().map(unfinished).collect() }))
+        let calls = calls.into_iter().map(unfinished).collect();
+        Self(Box::new(Inner { failure, text, calls, details }))
     }
 
     /// What went wrong.
@@ -64,6 +72,8 @@ impl TurnError {
     pub fn unfinished_calls(&self) -> &[UnfinishedCall] {
         &self.0.calls
     }
+
+    getters!(0.details);
 }
 
 impl fmt::Display for TurnError {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use super::lenient::Str;
 
@@ -75,10 +76,21 @@ impl Failure {
             error: Str<'a>,
             #[serde(alias = "Message")]
             message: Str<'a>,
+            detail: Str<'a>,
         }
 
+        // Gemini puts its error in a list.
+        let listed = serde_json::from_str::<Vec<&RawValue>>(body).unwrap_or_default();
+        let body = listed.last().map_or(body, |last| last.get());
         match serde_json::from_str(body).ok()? {
             Body { error, .. } if !error.is_empty() => Some(Self::reported(&error)),
+            Body { detail, .. } if !detail.is_empty() => {
+                Some(Self::new(TurnErrorKind::Provider, &*detail))
+            }
+            // Mistral's message may be an object.
+            Body { message, .. } if message.is_json && message.starts_with(r#"{"detail""#) => {
+                Some(Self::reported(body))
+            }
             Body { message, .. } if !message.is_empty() && !message.is_json => {
                 Some(Self::reported(body))
             }
@@ -87,15 +99,20 @@ impl Failure {
     }
 
     /// What a stop reason means. No two providers use one word in different senses.
-    pub(super) fn of_stop_reason(reason: &str) -> Option<Self> {
+    pub(super) fn of_stop_reason(reason: &str, message: &str) -> Option<Self> {
         let kind = match reason.to_ascii_lowercase().as_str() {
             "stop" | "tool_calls" | "function_call" | "end_turn" | "tool_use" | "stop_sequence"
-            | "pause_turn" | "completed" | "eos" | "eos_token" => return None,
+            | "pause_turn" | "compaction" | "completed" | "eos" | "eos_token" => return None,
             "length"
             | "model_length"
             | "max_tokens"
             | "max_output_tokens"
+            | "max_messages"
             | "incomplete"
+            | "continuation"
+            | "steered"
+            | "server_timeout"
+            | "reasoning_deadline_exceeded"
             | "model_context_window_exceeded" => TurnErrorKind::CutOff,
             "refusal"
             | "content_filter"
@@ -106,6 +123,12 @@ impl Failure {
             | "blocklist"
             | "prohibited_content"
             | "spii"
+            | "language"
+            | "escalation"
+            | "model_armor"
+            | "pup_limited_disabled"
+            | "image_recitation"
+            | "image_prohibited_content"
             | "image_safety" => TurnErrorKind::Refused,
             "schema_enforcement_failed" => TurnErrorKind::SchemaEnforcementFailed,
             "malformed_function_call"
@@ -113,9 +136,17 @@ impl Failure {
             | "too_many_tool_calls"
             | "malformed_tool_use"
             | "malformed_model_output" => TurnErrorKind::BadCall,
-            "error" | "failed" | "insufficient_system_resource" => TurnErrorKind::Provider,
+            "error"
+            | "failed"
+            | "cancelled"
+            | "insufficient_system_resource"
+            | "malformed_response"
+            | "missing_thought_signature"
+            | "no_image"
+            | "image_other" => TurnErrorKind::Provider,
+            "queued" | "in_progress" => TurnErrorKind::Dropped,
             _ => TurnErrorKind::Stopped,
         };
-        Some(Self { kind, code: reason.to_owned(), message: String::new() })
+        Some(Self { kind, code: reason.to_owned(), message: message.to_owned() })
     }
 }

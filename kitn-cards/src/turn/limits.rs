@@ -34,6 +34,8 @@ impl Default for TurnLimits {
     }
 }
 
+pub(super) const EVENT_BYTES: &str = "bytes in one event";
+
 /// serde_json reads 128 levels, and a stored turn or a request puts some around what is kept.
 pub(super) const KEPT_DEPTH: usize = 120;
 

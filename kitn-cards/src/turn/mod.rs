@@ -15,7 +15,7 @@
 //! ]}"#;
 //! let turn = Turn::from_response::<Anthropic>(body)?;
 //! let messages = turn.reply(|call| match call.card::<Link>() {
-//!     Some(Ok(_card)) => ToolResult::awaiting_user(),
+//!     Some(Ok(card)) => ToolResult::card(&card),
 //!     Some(Err(invalid)) => ToolResult::correction(&invalid),
 //!     None => ToolResult::error("there is no such tool"),
 //! });
@@ -25,24 +25,33 @@
 
 mod assembly;
 mod call;
+mod choice;
 mod delta;
+mod details;
 mod drafts;
 mod error;
 mod failure;
 mod fields;
 mod format;
+#[cfg(feature = "bedrock")]
+mod frames;
 mod lenient;
 mod limits;
 mod provider;
 mod reader;
+mod replay;
 mod reply;
 mod result;
+mod surrogates;
 mod syntax;
+pub(crate) mod transcript;
+mod usage;
 mod version;
 
 use serde::{Deserialize, Serialize};
 
 pub use call::ToolCall;
+pub use choice::{ToolChoice, UnsupportedChoice};
 pub use delta::Delta;
 pub use drafts::Drafts;
 pub use error::{TurnError, UnfinishedCall};
@@ -52,8 +61,11 @@ pub use provider::{AnyProvider, TurnProvider, UnknownProvider};
 pub use reader::TurnReader;
 pub use reply::{ReplyError, answer_message};
 pub use result::ToolResult;
+pub use transcript::Transcript;
+pub use usage::Usage;
 
-use crate::{Arguments, CardEnvelope, CardSet, InvalidCard, Reader};
+use crate::{Arguments, CardEnvelope, CardSet, InvalidCard, Reader, ReaderContext};
+use details::Details;
 use fields::Fields;
 
 /// A turn that ended well: its text, its calls, and all that the provider wants back.
@@ -67,9 +79,11 @@ pub struct Turn {
     calls: Vec<ToolCall>,
     parts: Vec<Part>,
     paused: bool,
-    /// Last, for formats that write a struct as a list.
+    /// New members go last, for formats that write a struct as a list.
     #[serde(default)]
     version: version::Version,
+    #[serde(default, skip_serializing_if = "Details::is_empty")]
+    details: Details,
 }
 
 /// A piece of the assistant's message, in the provider's order.
@@ -102,7 +116,9 @@ impl Turn {
         &self.calls
     }
 
-    /// Whether the provider paused a long turn. Send [`reply`](Self::reply) to let it go on.
+    details::getters!(details);
+
+    /// Whether the provider paused a long turn, or stopped to compact the history. Send [`reply`](Self::reply) to let it go on.
     pub fn is_paused(&self) -> bool {
         self.paused
     }
@@ -113,6 +129,16 @@ impl Turn {
     /// A reply that the provider marked as refused or cut off never gets this far: it is a
     /// [`TurnError`] of kind [`Refused`](TurnErrorKind::Refused) or [`CutOff`](TurnErrorKind::CutOff).
     pub fn output<S: CardSet>(&self, id: &str) -> Result<CardEnvelope<S>, InvalidCard<S>> {
-        Reader::new().output(&self.text, id)
+        self.output_with(&Reader::new(), id)
+    }
+
+    /// [`output`](Self::output), with the reader's options and context.
+    pub fn output_with<S: CardSet>(
+        &self,
+        reader: &Reader<impl ReaderContext>,
+        id: &str,
+    ) -> Result<CardEnvelope<S>, InvalidCard<S>> {
+        let answer = (self.provider.format().final_answer)(&self.parts);
+        reader.output(answer.as_deref().unwrap_or(&self.text), id)
     }
 }

@@ -1,18 +1,20 @@
 //! The providers whose replies can be read, as types and as values.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::format::{self, Format};
 use crate::base::issue::excerpt;
-use crate::provider::{self, Provider, Strict, StrictProvider, StrictRelaxed};
+use crate::provider::{self, Provider, Strict, StrictProvider, StrictRelaxed, Target};
 use crate::{CardSet, Tools, tools};
 
 /// A provider, in any mode, whose replies can be read.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no replies to read",
-    note = "name the provider that sent the reply: `OpenAi`, `OpenAiResponses`, `Anthropic`, `Gemini` or `Bedrock`"
+    note = "name the provider that sent the reply, such as `OpenAi` or `Anthropic`"
 )]
 pub trait TurnProvider: Provider {
     #[doc(hidden)]
@@ -64,6 +66,12 @@ macro_rules! providers {
                 }
             }
 
+            pub(super) const fn format(self) -> &'static Format {
+                match self {
+                    $(Self::$type => &format::$module::FORMAT,)*
+                }
+            }
+
             /// [`tools`], without strict mode. Strict mode is checked when you build, so for that
             /// `match` on the provider and name it as a type.
             pub const fn tools<S: CardSet>(self) -> Tools<'static> {
@@ -72,14 +80,10 @@ macro_rules! providers {
                 }
             }
 
-            /// [`tools`](Self::tools), for a registry's cards. It needs the feature `registry`.
-            #[cfg(feature = "registry")]
-            pub fn tools_in(
-                self,
-                registry: &crate::Registry,
-            ) -> Result<crate::ToolList, Box<crate::StrictError>> {
+            /// The provider without strict mode, as a value that can be given one.
+            pub const fn target(self) -> Target {
                 match self {
-                    $(Self::$type => registry.tools::<provider::$type>(),)*
+                    $(Self::$type => provider::$type::TARGET,)*
                 }
             }
         }
@@ -92,6 +96,20 @@ impl AnyProvider {
     /// The provider that a type names, in any mode.
     pub const fn of<P: TurnProvider>() -> Self {
         P::ANY
+    }
+
+    /// [`tools`](Self::tools), for a registry's cards. It needs the feature `registry`.
+    #[cfg(feature = "registry")]
+    pub fn tools_in(
+        self,
+        registry: &crate::Registry,
+    ) -> Result<crate::ToolList, Box<crate::StrictError>> {
+        registry.tools_for(self.target())
+    }
+
+    /// A tool's name, as this provider is offered it.
+    pub(crate) fn tool_name(self, declared: &str) -> Cow<'_, str> {
+        declared.into()
     }
 }
 

@@ -7,15 +7,14 @@ use sse_core::{SseDecoder, SseEvent};
 use super::assembly::Assembly;
 use super::delta::Emit;
 use super::failure::Failure;
-use super::format::{self, Decode};
-use super::limits::{at_most, over};
+use super::format::Decode;
+use super::limits::{EVENT_BYTES, at_most, over};
+use super::surrogates::{self, Pairing};
 use super::syntax::{Syntax, syntax};
 use super::version::Version;
 use super::{AnyProvider, Delta, Turn, TurnError, TurnErrorKind, TurnLimits, TurnProvider};
 use crate::base::limits::is_within;
 use crate::{Arguments, Limits};
-
-const EVENT_BYTES: &str = "bytes in one event";
 
 /// Reads one turn from a provider's stream.
 ///
@@ -30,11 +29,15 @@ pub struct TurnReader {
     /// The size of the input so far.
     bytes: usize,
     has_events: bool,
+    pairing: Pairing,
+    ends_at_done: bool,
 }
 
 enum Framing {
     Unknown,
     Sse(SseDecoder),
+    #[cfg(feature = "bedrock")]
+    Binary(super::frames::Frames),
     /// Not a stream at all. An HTTP error's body is the likely case, and worth reporting.
     Other(Vec<u8>),
 }
@@ -44,12 +47,14 @@ impl AnyProvider {
     pub fn reader(self) -> TurnReader {
         TurnReader {
             provider: self,
-            decoder: format::decoder(self),
+            decoder: (self.format().decoder)(),
             turn: Assembly::default(),
             failure: None,
             framing: Framing::Unknown,
             bytes: 0,
             has_events: false,
+            pairing: Pairing::default(),
+            ends_at_done: false,
         }
     }
 }
@@ -67,7 +72,16 @@ impl TurnReader {
         self
     }
 
-    /// Reads the next bytes of a server-sent event stream, split anywhere.
+    /// Takes `[DONE]` as a good ending, for a server that sends no finish reason, if every call's
+    /// arguments are whole. Text that was cut off cannot then be told from text that was finished.
+    #[must_use]
+    pub fn ends_at_done(mut self, ends_at_done: bool) -> Self {
+        self.ends_at_done = ends_at_done;
+        self
+    }
+
+    /// Reads the next bytes of a stream, split anywhere: server-sent events or, with the feature
+    /// `bedrock`, Bedrock's binary frames.
     pub fn push(&mut self, bytes: &[u8], mut on_delta: impl FnMut(Delta<'_>)) {
         self.attempt(|reader| {
             // Up to the limit, so that the outcome does not depend on where the packets end.
@@ -79,8 +93,7 @@ impl TurnReader {
 
     /// Reads one event that a client took out of its framing: JSON text, its bytes or a `&Value`.
     ///
-    /// Bedrock's stream is binary, so it is read this way only, each event under its type:
-    /// `{"contentBlockDelta": {..}}`.
+    /// Bedrock's go under their type: `{"contentBlockDelta": {..}}`.
     pub fn push_event<'a>(
         &mut self,
         event: impl Into<Arguments<'a>>,
@@ -95,6 +108,8 @@ impl TurnReader {
     }
 
     /// Whether the turn has failed already, so that the rest of the stream need not be fetched.
+    ///
+    /// A bad stop reason does not count, since the usage follows it.
     pub fn has_failed(&self) -> bool {
         self.failure.is_some()
     }
@@ -102,6 +117,7 @@ impl TurnReader {
     /// Ends the input, and gives the turn if it ended well.
     pub fn finish(mut self) -> Result<Turn, TurnError> {
         self.attempt(Self::read_rest);
+        self.attempt(|reader| reader.flush(&mut |_| ()));
         self.conclude()
     }
 
@@ -114,7 +130,7 @@ impl TurnReader {
             reader.turn.limits.check_values(&body)?;
             reader.has_events = !body.is_empty();
             reader.turn.note(&body);
-            let read = reader.decoder.response(&body, &mut reader.turn);
+            let read = reader.decoder.response(&surrogates::replaced(&body), &mut reader.turn);
             match Failure::of_body(if reader.turn.recognized { "" } else { &body }) {
                 Some(failure) => Err(failure),
                 None => read,
@@ -134,6 +150,20 @@ impl TurnReader {
         while let Some(first) = bytes.first() {
             match &mut self.framing {
                 Framing::Unknown if first.is_ascii_whitespace() => bytes = &bytes[1..],
+                #[cfg(feature = "bedrock")]
+                Framing::Unknown if *first <= 1 => self.framing = Framing::Binary(<_>::default()),
+                #[cfg(feature = "bedrock")]
+                Framing::Binary(frames) => {
+                    if let Some(event) = frames.next(&mut bytes, limit)? {
+                        self.read_event(&event, emit)?;
+                    }
+                }
+                #[cfg(not(feature = "bedrock"))]
+                Framing::Unknown if *first == 0 && self.provider == AnyProvider::Bedrock => {
+                    let advice =
+                        "turn on the feature `bedrock` of kitn-cards to read binary frames";
+                    return Err(Failure::new(TurnErrorKind::WrongFormat, advice));
+                }
                 Framing::Unknown if b"{[<\0".contains(first) => {
                     self.framing = Framing::Other(Vec::new());
                 }
@@ -157,17 +187,36 @@ impl TurnReader {
         at_most(json.len(), self.turn.limits.event_bytes, EVENT_BYTES)?;
         self.turn.limits.check_values(json)?;
         self.has_events |= !json.is_empty();
-        // `[DONE]` and keep-alives say nothing about how the turn ended.
         if !json.trim_ascii_start().starts_with('{') {
+            if self.ends_at_done && json.trim_ascii() == "[DONE]" {
+                self.flush(emit)?;
+                self.turn.end_if_whole(emit);
+            }
+            // Otherwise `[DONE]` and keep-alives say nothing about how the turn ended.
             return Ok(());
         }
         self.turn.note(json);
+        self.pairing.push(json).iter().flatten().try_for_each(|json| self.decode(json, emit))
+    }
+
+    fn flush(&mut self, emit: Emit<'_>) -> Result<(), Failure> {
+        self.pairing.finish().map_or(Ok(()), |json| self.decode(&json, emit))
+    }
+
+    fn decode(&mut self, json: &str, emit: Emit<'_>) -> Result<(), Failure> {
+        let emit: Emit<'_> = if self.turn.bad_stop.is_some() { &mut |_| () } else { emit };
         self.decoder.event(json, &mut self.turn, emit)
     }
 
     fn read_rest(&mut self) -> Result<(), Failure> {
         match &mut self.framing {
             Framing::Unknown => Ok(()),
+            #[cfg(feature = "bedrock")]
+            Framing::Binary(frames) if frames.is_within_a_frame() && !self.turn.ended => {
+                Err(Failure::new(TurnErrorKind::Dropped, "a frame stops short"))
+            }
+            #[cfg(feature = "bedrock")]
+            Framing::Binary(_) => Ok(()),
             Framing::Other(body) => {
                 let body = String::from_utf8_lossy(body);
                 self.turn.limits.check_values(&body)?;
@@ -204,6 +253,7 @@ impl TurnReader {
 
     fn conclude(mut self) -> Result<Turn, TurnError> {
         let unreadable = |failure: &Failure| failure.kind == TurnErrorKind::Malformed;
+        self.failure = self.turn.bad_stop.take().or(self.failure);
         if !self.turn.refusal.is_empty() {
             self.failure = Some(Failure::new(TurnErrorKind::Refused, &self.turn.refusal));
         } else if !self.turn.recognized && self.failure.as_ref().map_or(self.has_events, unreadable)
@@ -216,12 +266,11 @@ impl TurnReader {
             reader.decoder.finish(&mut reader.turn)?;
             reader.turn.conclude()
         });
-        let Assembly { text, calls, parts, paused, .. } = self.turn;
+        let (Assembly { text, calls, parts, paused, details, .. }, provider) =
+            (self.turn, self.provider);
         match self.failure {
-            None => {
-                Ok(Turn { provider: self.provider, text, calls, parts, paused, version: Version })
-            }
-            Some(failure) => Err(TurnError::new(failure, text, calls)),
+            None => Ok(Turn { provider, text, calls, parts, paused, version: Version, details }),
+            Some(failure) => Err(TurnError::new(failure, text, calls, details)),
         }
     }
 }

@@ -1,12 +1,13 @@
 //! The messages for the next request.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{AnyProvider, ToolCall, ToolResult, Turn, TurnProvider, format};
+use super::replay::Replay;
+use super::{AnyProvider, ToolCall, ToolResult, Turn, TurnProvider};
 use crate::base::issue::excerpt;
 
 impl Turn {
@@ -14,9 +15,16 @@ impl Turn {
     ///
     /// `result` is asked once for each call, in order. The messages go in `messages`, in `input`
     /// for OpenAI's Responses, or in `contents` for Gemini. A turn with nothing in it gives none.
-    pub fn reply<'a>(&'a self, mut result: impl FnMut(&'a ToolCall) -> ToolResult) -> Vec<Value> {
-        let results: Vec<_> = self.calls.iter().map(|call| (call, result(call))).collect();
-        format::reply(self, &results)
+    ///
+    /// A name or an id that the provider would refuse is replaced. What depends on the rest of the
+    /// history, such as an id that was used before, takes a [`Transcript`](super::Transcript).
+    pub fn reply<'a>(&'a self, result: impl FnMut(&'a ToolCall) -> ToolResult) -> Vec<Value> {
+        self.replay(&Vec::from_iter(self.calls.iter().map(result)))
+    }
+
+    fn replay(&self, results: &[ToolResult]) -> Vec<Value> {
+        let replay = Replay::new(self, results, (self.provider, true), &mut HashSet::new());
+        (self.provider.format().reply)(&replay)
     }
 
     /// [`reply`](Self::reply), from results by call id, in any order: for tools that are awaited.
@@ -32,11 +40,10 @@ impl Turn {
                 None => return Err(ReplyError::Unknown(id.as_ref().to_owned())),
             }
         }
-        let results = self.calls.iter().map(|call| match by_id.remove(call.id()).flatten() {
-            Some(result) => Ok((call, result)),
-            None => Err(ReplyError::Missing(call.id.clone())),
+        let results = self.calls.iter().map(|call| {
+            by_id.remove(call.id()).flatten().ok_or_else(|| ReplyError::Missing(call.id.clone()))
         });
-        Ok(format::reply(self, &results.collect::<Result<Vec<_>, _>>()?))
+        Ok(self.replay(&results.collect::<Result<Vec<_>, _>>()?))
     }
 }
 
@@ -80,7 +87,7 @@ pub fn answer_message<P: TurnProvider>(
 impl AnyProvider {
     /// What the user typed, as a message.
     pub fn user_message(self, text: &str) -> Value {
-        format::user_message(self, text)
+        (self.format().user_message)(text)
     }
 
     /// [`answer_message`], for this provider.
@@ -90,14 +97,22 @@ impl AnyProvider {
         card_id: &str,
         answer: &(impl Serialize + ?Sized),
     ) -> Result<Value, serde_json::Error> {
-        #[derive(Serialize)]
-        #[serde(tag = "status", rename = "answered")]
-        struct Answered<'a, T> {
-            card_type: &'a str,
-            card_id: &'a str,
-            answer: T,
-        }
-
-        Ok(self.user_message(&serde_json::to_string(&Answered { card_type, card_id, answer })?))
+        Ok(self.user_message(&answer_text(card_type, card_id, answer)?))
     }
+}
+
+pub(super) fn answer_text(
+    card_type: &str,
+    card_id: &str,
+    answer: &(impl Serialize + ?Sized),
+) -> Result<String, serde_json::Error> {
+    #[derive(Serialize)]
+    #[serde(tag = "status", rename = "answered")]
+    struct Answered<'a, T> {
+        card_type: &'a str,
+        card_id: &'a str,
+        answer: T,
+    }
+
+    serde_json::to_string(&Answered { card_type, card_id, answer })
 }

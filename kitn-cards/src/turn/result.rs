@@ -3,7 +3,7 @@ use std::fmt::Display;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::InvalidCard;
+use crate::{CardEnvelope, CardSet, InvalidCard};
 
 /// What the model is told about one call.
 ///
@@ -16,9 +16,20 @@ pub struct ToolResult {
 }
 
 impl ToolResult {
+    /// [`awaiting_user`](Self::awaiting_user) for a card that takes an answer, and
+    /// [`shown`](Self::shown) for any other.
+    pub fn card<S: CardSet>(card: &CardEnvelope<S>) -> Self {
+        if card.takes_answer() { Self::awaiting_user() } else { Self::shown() }
+    }
+
     /// `{"status":"awaiting_user"}`: the card is shown, and its answer comes later.
     pub fn awaiting_user() -> Self {
         Self::output(&json!({"status": "awaiting_user"}))
+    }
+
+    /// `{"status":"shown"}`: the card is shown, and takes no answer.
+    pub fn shown() -> Self {
+        Self::output(&json!({"status": "shown"}))
     }
 
     /// `{"status":"answered","answer":..}`: the user answered the card.

@@ -1,6 +1,7 @@
 //! Whether JSON text is whole.
 
 use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Syntax {
@@ -29,4 +30,17 @@ pub(super) fn syntax(text: &str) -> Syntax {
 fn ends_early(text: &str) -> bool {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     values.find_map(Result::err).is_some_and(|error| error.is_eof())
+}
+
+/// The arguments in text where a gateway repeated them, or put `{}` before or after them.
+pub(super) fn only_value(text: &str) -> Option<&str> {
+    let mut only = None;
+    for value in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
+        match (only, value.ok()?.get()) {
+            (None | Some("{}"), value) => only = Some(value),
+            (Some(only), value) if value == only || value == "{}" => {}
+            _ => return None,
+        }
+    }
+    only.filter(|only| only.starts_with('{'))
 }

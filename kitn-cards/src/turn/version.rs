@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-/// A stored turn's format. The first had no version; version 1 adds each call's `turn`.
+/// The format of a stored turn or transcript. The first turns had no version; version 1 adds each
+/// call's `turn`, and the details.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 #[serde(try_from = "u64", into = "u64")]
 pub(super) struct Version;

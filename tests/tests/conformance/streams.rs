@@ -21,16 +21,20 @@ struct Call {
 
 /// Each stream's path, calls and bytes. Decoded events are framed as SSE, so that they split too.
 fn streams() -> Vec<(String, Vec<Call>, Vec<u8>)> {
-    let expected: BTreeMap<String, Expected> = crate::load("streams/expected.json");
-    assert_eq!(expected.len(), 92);
-    let stream = |(path, Expected { calls }): (String, _)| {
-        let mut text = std::fs::read_to_string(crate::data(&format!("streams/{path}"))).unwrap();
-        if path.ends_with(".jsonl") {
-            text = text.lines().map(|line| format!("data: {line}\n\n")).collect();
-        }
-        (path, calls, text.into_bytes())
+    let folder = |folder: &'static str| {
+        let expected: BTreeMap<String, Expected> = crate::load(&format!("{folder}/expected.json"));
+        expected.into_iter().map(move |(path, Expected { calls })| {
+            let mut bytes = std::fs::read(crate::data(&format!("{folder}/{path}"))).unwrap();
+            if path.ends_with(".jsonl") {
+                let lines = str::from_utf8(&bytes).unwrap().lines();
+                bytes = lines.flat_map(|line| format!("data: {line}\n\n").into_bytes()).collect();
+            }
+            (path, calls, bytes)
+        })
     };
-    expected.into_iter().map(stream).collect()
+    let streams = Vec::from_iter(folder("streams").chain(folder("more-streams")));
+    assert_eq!(streams.len(), 95);
+    streams
 }
 
 fn failure(path: &str, calls: &[Call]) -> Option<TurnErrorKind> {
@@ -43,13 +47,23 @@ fn failure(path: &str, calls: &[Call]) -> Option<TurnErrorKind> {
     }
 }
 
+fn has_usage(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    ["put_tokens\":", "prompt_tokens\":", "putTokens\":", "TokenCount\":"]
+        .iter()
+        .any(|key| text.contains(key))
+}
+
 fn check(path: &str, calls: &[Call], mut bytes: &[u8], mut size: impl FnMut() -> usize) {
-    let mut reader = path.split('/').next().unwrap().parse::<AnyProvider>().unwrap().reader();
+    let provider: AnyProvider = path.split('/').next().unwrap().parse().unwrap();
+    let (mut reader, mut thought, is_metered) =
+        (provider.reader(), String::new(), has_usage(bytes));
     let (mut said, mut streamed) = (String::new(), BTreeMap::<_, String>::new());
     while !bytes.is_empty() {
         let piece = bytes.split_off(..size().min(bytes.len())).unwrap();
         reader.push(piece, |delta| match delta {
             Delta::Text(text) => said.push_str(text),
+            Delta::Reasoning(text) => thought.push_str(text),
             Delta::Arguments { call, id, name, text } => {
                 streamed.entry((call, id.to_owned(), name.to_owned())).or_default().push_str(text);
             }
@@ -77,7 +91,13 @@ fn check(path: &str, calls: &[Call], mut bytes: &[u8], mut size: impl FnMut() ->
                 assert_eq!(text.as_deref().unwrap_or("{}"), call.arguments(), "{path}");
             }
             assert!(streamed.is_empty(), "{path}");
+            assert_eq!(
+                (turn.reasoning(), turn.usage().is_some()),
+                (&*thought, is_metered),
+                "{path}"
+            );
             assert!(!turn.reply(|_| ToolResult::awaiting_user()).is_empty(), "{path}");
+            kitn_cards_tests::requests::check_reply(provider, &turn);
         }
         Err(error) => {
             let found = error.unfinished_calls().iter().map(|call| (Some(&call.id), &call.name));
@@ -103,9 +123,10 @@ fn every_stream_gives_its_calls_however_it_is_split() {
 #[ignore = "needs KITN_CONFORMANCE_DATA"]
 fn no_stream_is_a_turn_in_another_format() {
     for (path, calls, bytes) in streams() {
-        for format in
-            AnyProvider::ALL.iter().filter(|format| !path.starts_with(&format!("{format}/")))
-        {
+        let is_own = |format: AnyProvider| {
+            path.starts_with(&format!("{}/", format.name().trim_end_matches("-compatible")))
+        };
+        for format in AnyProvider::ALL.iter().filter(|format| !is_own(**format)) {
             let mut reader = format.reader();
             reader.push(&bytes, |_| ());
             let kind = reader.finish().unwrap_err().kind();

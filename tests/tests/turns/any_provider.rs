@@ -1,7 +1,7 @@
 //! A provider that is chosen at run time does what its type does.
 
 use kitn_cards::builtin::Link;
-use kitn_cards::provider::{Anthropic, Bedrock, Gemini, OpenAi, OpenAiResponses};
+use kitn_cards::provider::{Anthropic, Bedrock, Gemini, OpenAi, OpenAiCompatible, OpenAiResponses};
 use kitn_cards::turn::{AnyProvider, TurnProvider};
 use kitn_cards::{Registry, tools};
 use serde_json::{Value, json};
@@ -27,6 +27,7 @@ fn each_name_gives_its_providers_tools_and_reader() {
         assert!(turn.calls()[0].card_in(&Registry::builtin()).is_none());
     }
     check::<OpenAi>("openai", openai(ARGUMENTS, "stop"));
+    check::<OpenAiCompatible>("openai-compatible", openai(ARGUMENTS, "stop"));
     check::<OpenAiResponses>("openai-responses", responses(ARGUMENTS, "completed"));
     check::<Anthropic>("anthropic", anthropic(ARGUMENTS, "tool_use"));
     check::<Gemini>("gemini", gemini("STOP"));
@@ -37,6 +38,6 @@ fn each_name_gives_its_providers_tools_and_reader() {
 fn an_unknown_name_lists_the_known_ones() {
     assert_eq!(
         "claude".parse::<AnyProvider>().unwrap_err().to_string(),
-        r#""claude" is not one of the providers openai, openai-responses, anthropic, gemini, bedrock"#
+        r#""claude" is not one of the providers openai, openai-responses, anthropic, gemini, bedrock, openai-compatible"#
     );
 }

@@ -51,26 +51,69 @@ cases! {
     repeated_name: [(0, "a", "f", "["), (0, "", "f", "1]")] => ["a f [1]"];
     late_name: [(0, "a", "", "["), (0, "", " ", "1"), (0, "", "f", "]")] => ["a f [1]"];
     split_name: [(0, "a", "get_", ""), (0, "", "time", ""), (0, "", "", "[1]")] => ["a get_time [1]"];
+    empty_and_then_real: [(0, "a", "f", "{}"), (0, "", "", r#"{"n":"#), (0, "", "", "1}")] => [r#"a f {"n":1}"#];
+    real_and_then_empty: [(0, "a", "f", r#"{"n":1}"#), (0, "", "", "{}")] => [r#"a f {"n":1}"#];
+    whole_twice: [(0, "a", "f", r#"{"n":1}"#), (0, "", "", r#"{"n":1}"#)] => [r#"a f {"n":1}"#];
     no_arguments: [(0, "a", "f", "")] => ["a f {}"];
     cumulative_arguments: [(0, "a", "f", "{"), (0, "", "", r#"{"n""#), (0, "", "", r#"{"n":1}"#)] => [r#"a f {"n":1}"#];
     arguments_that_only_look_cumulative: [(0, "a", "f", r#"{"n":"#), (0, "", "", r#"{"n":1}}"#)] => [r#"a f {"n":{"n":1}}"#];
 }
 
 #[test]
-fn doubled_arguments_are_a_card_only_if_equal_and_are_replayed_as_an_object() {
+fn two_different_arguments_are_no_card_and_are_replayed_as_an_object() {
     let (a, b) = (r#"{"url":"https://a.example"}"#, r#"{"url":"https://b.example"}"#);
-    // A second call under the same index, and the same arguments again.
-    for second in [b, a] {
-        let turn = turn(&[(0, "a", "kai_link", a), (0, "", "kai_link", second)]);
-        assert_eq!(turn.calls()[0].arguments(), format!("{a}{second}"));
-        let messages = turn.reply(|call| match call.card::<Link>().unwrap() {
-            Ok(_) => ToolResult::awaiting_user(),
-            Err(invalid) => ToolResult::correction(&invalid),
-        });
-        let replayed = json!({"invalid_arguments": format!("{a}{second}")}).to_string();
-        assert_eq!(messages[0]["tool_calls"][0]["function"]["arguments"], replayed);
-        let result = messages[1]["content"].as_str().unwrap();
-        assert_eq!(result.contains("Fix these issues"), second != a);
+    let turn = turn(&[(0, "a", "kai_link", a), (0, "", "kai_link", b)]);
+    let messages =
+        turn.reply(|call| ToolResult::correction(&call.card::<Link>().unwrap().unwrap_err()));
+    let replayed = json!({"invalid_arguments": format!("{a}{b}")}).to_string();
+    assert_eq!(messages[0]["tool_calls"][0]["function"]["arguments"], replayed);
+}
+
+#[test]
+fn a_draft_skips_an_empty_object_ahead_of_the_arguments() {
+    let events = events(&[(0, "a", "f", "{}"), (0, "", "", r#"{"n""#), (0, "", "", ":1}")]);
+    assert_eq!(crate::streamed::<OpenAi>(&events)[2], r#"{"n":1}"#);
+}
+
+#[test]
+fn halves_of_a_pair_are_joined_and_a_lone_one_is_replaced() {
+    let text = |text| format!(r#"{{"choices":[{{"delta":{{"content":"{text}"}}}}]}}"#);
+    let call = |text| {
+        let call =
+            format!(r#"{{"index":0,"id":"a","function":{{"name":"f","arguments":"{text}"}}}}"#);
+        format!(r#"{{"choices":[{{"delta":{{"tool_calls":[{call}]}}}}]}}"#)
+    };
+    let events = [
+        text(r"a\ud83d"),
+        text(r"\ude00\uD83D"),
+        text(r"\uDE00 \ud83d\ude00 \\ud83d \ude00 \ud83d"),
+        call(r#"{\"e\":\"\ud83d"#),
+        call(r#"\ude00\"}"#),
+        text(r"\ud83d"),
+        finish("stop").to_string(),
+    ];
+    let mut reader = TurnReader::new::<OpenAi>();
+    events.iter().for_each(|event| reader.push_event(event, |_| ()));
+    let turn = reader.finish().unwrap();
+    assert_eq!(turn.text(), "a😀😀 😀 \\ud83d \u{fffd} \u{fffd}\u{fffd}");
+    assert_eq!(turn.calls()[0].arguments(), r#"{"e":"😀"}"#);
+
+    let body = r#"{"choices":[{"message":{"content":"a\ud83d"},"finish_reason":"stop"}]}"#;
+    assert_eq!(Turn::from_response::<OpenAi>(body).unwrap().text(), "a\u{fffd}");
+}
+
+#[test]
+fn done_ends_a_turn_only_by_the_option_and_after_whole_calls() {
+    let read = |arguments, option| {
+        let mut events = events(&[(0, "", "f", arguments)]);
+        events.pop();
+        let mut reader = TurnReader::new::<OpenAi>().ends_at_done(option);
+        reader.push((crate::sse(&events) + "data: [DONE]\n\n").as_bytes(), |_| ());
+        reader.finish().map(|turn| calls(&turn)).map_err(|error| error.kind())
+    };
+    assert_eq!(read(r#"{"n":1}"#, true).unwrap(), [r#"? f {"n":1}"#]);
+    for (arguments, option) in [(r#"{"n":1}"#, false), (r#"{"n":1"#, true), ("", true)] {
+        assert_eq!(read(arguments, option), Err(kitn_cards::turn::TurnErrorKind::Dropped));
     }
 }
 

@@ -29,12 +29,16 @@ pub(crate) fn responses(arguments: &str, status: &str) -> Vec<Value> {
     let call = |arguments| json!({"type": "function_call", "id": "fc", "call_id": "a", "name": "f", "arguments": arguments});
     vec![
         item("added", 0, json!({"type": "reasoning", "id": "r"})),
-        item("done", 0, json!({"type": "reasoning", "id": "r", "encrypted_content": "s"})),
+        item(
+            "done",
+            0,
+            json!({"type": "reasoning", "id": "r", "summary": [], "encrypted_content": "s"}),
+        ),
         json!({"type": "response.output_text.delta", "output_index": 1, "delta": "Hi"}),
         item(
             "done",
             1,
-            json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Hi"}]}),
+            json!({"type": "message", "id": "m", "status": "completed", "role": "assistant", "content": [{"type": "output_text", "text": "Hi", "annotations": []}]}),
         ),
         json!({"type": "response.novel", "output_index": "any", "response": 1}),
         item("added", 2, call("")),
@@ -77,7 +81,7 @@ pub(crate) fn gemini(reason: &str) -> Vec<Value> {
         part(json!({"text": "Hm", "thought": true})),
         part(json!({"text": "H"})),
         part(json!({"text": "i"})),
-        part(json!({"functionCall": {"name": "f", "args": {"é": 1}}, "thoughtSignature": "s"})),
+        part(json!({"functionCall": {"name": "f", "args": {"é": 1}}, "thoughtSignature": "c2ln"})),
         json!({"candidates": [{"content": {"parts": [{"text": ""}]}, "finishReason": reason}]}),
     ]
 }

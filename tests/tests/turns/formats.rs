@@ -53,8 +53,8 @@ fn chat_completions() {
 #[test]
 fn openai_responses() {
     let items = [
-        json!({"type": "reasoning", "id": "r", "encrypted_content": "s"}),
-        json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Hi"}]}),
+        json!({"type": "reasoning", "id": "r", "summary": [], "encrypted_content": "s"}),
+        json!({"type": "message", "id": "m", "status": "completed", "role": "assistant", "content": [{"type": "output_text", "text": "Hi", "annotations": []}]}),
         json!({"type": "function_call", "id": "fc", "call_id": "a", "name": "f", "arguments": ARGUMENTS}),
         json!({"type": "function_call_output", "call_id": "a", "output": WAITING}),
     ];
@@ -83,7 +83,7 @@ fn gemini_never_sees_an_invented_id() {
     let content = json!({"role": "model", "parts": [
         {"text": "Hm", "thought": true},
         {"text": "Hi"},
-        {"functionCall": {"name": "f", "args": {"é": 1}}, "thoughtSignature": "s"},
+        {"functionCall": {"name": "f", "args": {"é": 1}}, "thoughtSignature": "c2ln"},
     ]});
     let body = json!({"candidates": [{"content": content, "finishReason": "STOP"}]});
     let result = json!({"functionResponse": {"name": "f", "response": {"output": {"status": "awaiting_user"}}}});

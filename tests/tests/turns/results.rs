@@ -1,7 +1,14 @@
 //! What the model is told.
 
+use std::collections::HashSet;
+
+use kitn_cards::CardSet;
+use kitn_cards::builtin::{BuiltinCard, Link};
 use kitn_cards::provider::{Anthropic, Bedrock, Gemini, OpenAi, OpenAiResponses};
-use kitn_cards::turn::{ReplyError, ToolResult, Turn, TurnError, answer_message};
+use kitn_cards::turn::{
+    AnyProvider, ReplyError, ToolChoice, ToolResult, Turn, TurnError, answer_message,
+};
+use kitn_cards_tests::requests::check_messages;
 use serde_json::{Value, json};
 
 use crate::fixtures::*;
@@ -21,8 +28,8 @@ fn an_error_is_flagged_in_each_providers_way() {
         true
     );
     assert_eq!(
-        last(read::<Bedrock>(&bedrock("", "tool_use")), error())["content"][0]["toolResult"]["status"],
-        "error"
+        last(read::<Bedrock>(&bedrock("", "tool_use")), error())["content"][0]["toolResult"],
+        json!({"toolUseId": "a", "content": [{"text": text}]})
     );
     assert_eq!(
         last(read::<Gemini>(&gemini("STOP")), error())["parts"][0]["functionResponse"]["response"],
@@ -89,4 +96,33 @@ fn an_answer_is_a_result_or_a_new_turn() {
         answer_message::<Bedrock>("confirm", "a", "yes").unwrap()["content"],
         json!([{"text": text}])
     );
+}
+
+#[test]
+fn a_card_that_takes_no_answer_is_only_shown() {
+    let status = |name, arguments: Value| {
+        let card = BuiltinCard::from_tool_call(name, &arguments, "1").unwrap().unwrap();
+        last(read::<OpenAi>(&openai("", "stop")), ToolResult::card(&card))["content"].take()
+    };
+    let tasks = |mode| json!({"mode": mode, "tasks": [{"id": "a", "label": "A"}]});
+    assert_eq!(status("kai_link", json!({"url": "https://example.com"})), r#"{"status":"shown"}"#);
+    assert_eq!(status("kai_tasks", tasks("progress")), r#"{"status":"shown"}"#);
+    assert_eq!(status("kai_tasks", tasks("select")), r#"{"status":"awaiting_user"}"#);
+}
+
+#[test]
+fn each_provider_is_told_which_tool_to_call() {
+    for &provider in AnyProvider::ALL {
+        let card = ToolChoice::card::<Link>();
+        assert!(provider.tool_choice(card).unwrap().to_string().contains(r#""kai_link""#));
+        let mut said = HashSet::new();
+        for choice in [ToolChoice::Auto, ToolChoice::None, ToolChoice::Any, card] {
+            let Ok(value) = provider.tool_choice(choice) else {
+                assert_eq!((provider, choice), (AnyProvider::Bedrock, ToolChoice::None));
+                continue;
+            };
+            assert!(said.insert(value.to_string()));
+            check_messages(provider, &[provider.user_message("Hi")], choice);
+        }
+    }
 }

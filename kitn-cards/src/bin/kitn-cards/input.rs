@@ -36,17 +36,25 @@ impl fmt::Display for Input {
 impl Input {
     /// The text, without the byte-order mark and the trailing blank lines that editors add.
     pub(crate) fn text(&self, limit: usize) -> Result<String> {
-        let bytes = self.bytes(limit + 1).map_err(|error| Error::in_file(self, error))?;
+        self.decode(&self.bytes(limit)?)
+    }
+
+    pub(crate) fn bytes(&self, limit: usize) -> Result<Vec<u8>> {
+        let bytes = self.read(limit + 1).map_err(|error| Error::in_file(self, error))?;
         if bytes.len() > limit {
             let cause = format_args!("the file is larger than the limit of {} MiB", limit >> 20);
             return Err(Error::in_file(self, cause));
         }
-        let text = str::from_utf8(&bytes).map_err(|error| {
+        Ok(bytes)
+    }
+
+    pub(crate) fn decode(&self, bytes: &[u8]) -> Result<String> {
+        let text = str::from_utf8(bytes).map_err(|error| {
             let cause = match error.error_len() {
                 Some(_) => "not UTF-8; if this is UTF-16 or another encoding, save it as UTF-8",
                 None => "not UTF-8: the file ends in the middle of a character",
             };
-            Error::at_line(self, line_at(&bytes, error.valid_up_to()), cause)
+            Error::at_line(self, line_at(bytes, error.valid_up_to()), cause)
         })?;
         Ok(text.trim_start_matches('\u{feff}').trim_ascii_end().to_owned())
     }
@@ -56,7 +64,7 @@ impl Input {
         self.text(Limits::DEFAULT.bytes)
     }
 
-    fn bytes(&self, most: usize) -> io::Result<Vec<u8>> {
+    fn read(&self, most: usize) -> io::Result<Vec<u8>> {
         let source: Box<dyn Read> = match self {
             Self::Stdin => Box::new(io::stdin()),
             Self::File(path) => Box::new(File::open(path)?),

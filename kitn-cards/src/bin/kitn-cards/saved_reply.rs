@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use kitn_cards::turn::{AnyProvider, Turn, TurnError, TurnErrorKind, TurnReader};
+use kitn_cards::turn::{AnyProvider, Turn, TurnError, TurnErrorKind, TurnLimits, TurnReader};
 use serde::de::{Deserializer as _, SeqAccess, Visitor};
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
@@ -18,7 +18,15 @@ pub(crate) struct Ending {
     pub(crate) line: usize,
 }
 
-pub(crate) fn read(provider: AnyProvider, file: &Input, text: &str) -> Result<Ending> {
+pub(crate) fn read(provider: AnyProvider, file: &Input) -> Result<Ending> {
+    let bytes = file.bytes(TurnLimits::DEFAULT.bytes)?;
+    // A binary frame starts with its length, and the first is short.
+    if bytes.starts_with(&[0, 0]) && provider == AnyProvider::Bedrock {
+        let mut reader = provider.reader();
+        reader.push(&bytes, |_| ());
+        return Ok(Ending { turn: reader.finish(), line: 1 });
+    }
+    let text = &*file.decode(&bytes)?;
     if text.trim_ascii_start().starts_with(['{', '[']) {
         read_json(provider, file, text)
     } else if lines(text).any(|line| line.starts_with("data:") || line.starts_with("event:")) {

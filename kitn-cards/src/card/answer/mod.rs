@@ -10,13 +10,14 @@ use serde_json::Value;
 
 pub use error::AnswerError;
 
+use crate::card::set::CardVisitor;
 use crate::read::json::Json;
 use crate::read::{Options, Source, UNLIMITED, open, write};
 use crate::schema::Node;
 use crate::schema::data::Context;
 use crate::{
-    CardData, CardEnvelope, CardEvent, CardResolution, CardSet, EnvelopeData, EventKind, Issue,
-    Issues, Limits, Reader, Timestamp,
+    Card, CardData, CardEnvelope, CardEvent, CardResolution, CardSet, EnvelopeData, EventKind,
+    Issue, Issues, Limits, Reader, Timestamp,
 };
 
 /// The answer type of a card that takes none. It has no values, so a `match` can leave it out.
@@ -119,6 +120,21 @@ impl<S: CardSet> CardEnvelope<S> {
         context: &impl Any,
     ) -> Result<S::Answer, AnswerError> {
         self.answer_in(event, Context::Given(context))
+    }
+
+    /// Whether the card asks the user for something, or is only shown.
+    pub fn takes_answer(&self) -> bool {
+        struct Asks;
+
+        impl CardVisitor for Asks {
+            type Output = bool;
+
+            fn card<C: Card>(self, card: &C) -> bool {
+                C::may_be_answered(card)
+            }
+        }
+
+        self.data.visit(Asks)
     }
 
     fn answer_in(&self, event: &CardEvent, context: Context<'_>) -> Result<S::Answer, AnswerError> {

@@ -8,6 +8,7 @@ use crate::card::event::present;
 /// How a card ended. Every kind is final except `dismissed`.
 #[derive(Debug, Clone, PartialEq, CardData, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum CardResolution {
     /// The user chose an action or an option.
     Action {

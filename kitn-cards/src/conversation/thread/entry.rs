@@ -67,6 +67,7 @@ impl<S> Entry<S> {
 
 /// A card of a thread, whether or not it still fits its type. It serialises as its envelope.
 #[derive(Debug, PartialEq)]
+#[non_exhaustive]
 pub enum ThreadCard<'a, S> {
     /// It fits.
     Current(&'a CardEnvelope<S>),

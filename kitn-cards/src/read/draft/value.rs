@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 /// One step of a draft's growth. Each `path` is a JSON Pointer.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "op", rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Change {
     /// A new member or item.
     Add {

@@ -1,22 +1,69 @@
 //! The wire formats. A provider's file reads its events and writes its messages.
 
-mod anthropic;
-mod bedrock;
-mod gemini;
-mod openai;
-mod openai_calls;
-mod openai_responses;
+pub(super) mod anthropic;
+pub(super) mod bedrock;
+pub(super) mod gemini;
+pub(super) mod openai;
+pub(super) mod openai_compatible;
+pub(super) mod openai_responses;
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::assembly::Assembly;
 use super::delta::Emit;
 use super::failure::Failure;
 use super::fields::Fields;
-use super::{AnyProvider, Part, ToolCall, ToolResult, Turn, TurnErrorKind};
+use super::replay::{Replay, is_plain_id, plain_name};
+use super::{Part, ToolChoice, TurnErrorKind};
+
+/// One provider's side of the wire.
+pub(super) struct Format {
+    pub(super) decoder: fn() -> Box<dyn Decode>,
+    /// The assistant's turn, and then its calls' results.
+    pub(super) reply: fn(&Replay<'_>) -> Vec<Value>,
+    pub(super) user_message: fn(&str) -> Value,
+    /// What the assistant must say between results and the user's text, where models demand it.
+    pub(super) after_results: Option<fn() -> Value>,
+    pub(super) tool_choice: fn(ToolChoice<'_>) -> Option<Value>,
+    /// Whether a call's id may go back as it is. Nine letters or digits always may.
+    pub(super) takes_id: fn(&str) -> bool,
+    /// A call's name, as it may go back.
+    pub(super) name: fn(&str) -> String,
+    /// The structured output, if it is not all that the model said.
+    pub(super) final_answer: fn(&[Part]) -> Option<String>,
+}
+
+impl Format {
+    /// With the rules that most providers share.
+    const fn new(
+        decoder: fn() -> Box<dyn Decode>,
+        reply: fn(&Replay<'_>) -> Vec<Value>,
+        tool_choice: fn(ToolChoice<'_>) -> Option<Value>,
+    ) -> Self {
+        Self {
+            decoder,
+            reply,
+            user_message: |text| json!({"role": "user", "content": text}),
+            after_results: None,
+            tool_choice,
+            takes_id: is_plain_id,
+            name: plain_name::<64>,
+            final_answer: |_| None,
+        }
+    }
+}
+
+/// For [`Format::after_results`].
+const ACKNOWLEDGEMENT: &str = "OK.";
+
+fn boxed<D: Decode + Default + 'static>() -> Box<dyn Decode> {
+    Box::<D>::default()
+}
 
 /// Reads one format's events.
 pub(super) trait Decode: Send + Sync {
@@ -30,39 +77,9 @@ pub(super) trait Decode: Send + Sync {
     }
 }
 
-type Results<'a> = [(&'a ToolCall, ToolResult)];
-
-pub(super) fn decoder(provider: AnyProvider) -> Box<dyn Decode> {
-    match provider {
-        AnyProvider::OpenAi | AnyProvider::OpenAiCompatible => Box::<openai::Decoder>::default(),
-        AnyProvider::OpenAiResponses => Box::<openai_responses::Decoder>::default(),
-        AnyProvider::Anthropic => Box::<anthropic::Decoder>::default(),
-        AnyProvider::Gemini => Box::<gemini::Decoder>::default(),
-        AnyProvider::Bedrock => Box::<bedrock::Decoder>::default(),
-    }
-}
-
-pub(super) fn reply(turn: &Turn, results: &Results<'_>) -> Vec<Value> {
-    match turn.provider {
-        AnyProvider::OpenAi | AnyProvider::OpenAiCompatible => openai::reply(turn, results),
-        AnyProvider::OpenAiResponses => openai_responses::reply(turn, results),
-        AnyProvider::Anthropic => anthropic::reply(turn, results),
-        AnyProvider::Gemini => gemini::reply(turn, results),
-        AnyProvider::Bedrock => bedrock::reply(turn, results),
-    }
-}
-
-pub(super) fn user_message(provider: AnyProvider, text: &str) -> Value {
-    match provider {
-        AnyProvider::OpenAi
-        | AnyProvider::OpenAiCompatible
-        | AnyProvider::OpenAiResponses
-        | AnyProvider::Anthropic => {
-            json!({"role": "user", "content": text})
-        }
-        AnyProvider::Gemini => json!({"role": "user", "parts": [{"text": text}]}),
-        AnyProvider::Bedrock => json!({"role": "user", "content": [{"text": text}]}),
-    }
+/// Parses what a turn can do without, such as its usage.
+fn optional<T: DeserializeOwned>(json: Option<&RawValue>) -> Option<T> {
+    serde_json::from_str(json?.get()).ok()
 }
 
 fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, Failure> {
@@ -85,15 +102,6 @@ fn parse_tagged<'a, T: Deserialize<'a>, K: Deserialize<'a> + Default + PartialEq
         Ok(tag) if unread.contains(&tag.kind) => Ok(None),
         _ => Err(failure),
     })
-}
-
-/// The turn's parts in order, without those that the provider would refuse.
-fn replay(turn: &Turn, call: fn(&ToolCall) -> Value, refused: fn(&Fields) -> bool) -> Vec<Value> {
-    let part = |part: &Part| match part {
-        Part::Call(position) => turn.calls.get(*position).map(call),
-        Part::Kept(fields) => (!refused(fields)).then(|| fields.clone().into()),
-    };
-    turn.parts.iter().filter_map(part).collect()
 }
 
 fn has_blank_text(fields: &Fields) -> bool {
@@ -123,6 +131,9 @@ impl ServerInputs {
     fn settle(&self, turn: &mut Assembly, put: fn(&mut Fields, Value)) -> Result<(), Failure> {
         let ended = turn.ended;
         for (&index, json) in self.0.iter().filter(|_| ended) {
+            if matches!(turn.part(index), Some(Part::Kept(block)) if block.is_empty()) {
+                continue;
+            }
             turn.limits.check_values(json)?;
             let input = serde_json::from_str(json).map_err(|error| {
                 use TurnErrorKind::{BadCall, CutOff};

@@ -1,6 +1,6 @@
 use clap::Args;
 use kitn_cards::provider::Target;
-use kitn_cards::turn::{ToolCall, TurnError, TurnErrorKind, TurnLimits, UnfinishedCall};
+use kitn_cards::turn::{ToolCall, TurnError, TurnErrorKind, UnfinishedCall};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
@@ -24,7 +24,7 @@ pub(crate) struct Calls {
     #[arg(long, value_name = "P", value_parser = provider::parser(provider::replies))]
     provider: Target,
 
-    /// Server-sent events, one JSON event a line or a whole response; `-` is standard input
+    /// Server-sent events, Bedrock's frames, one JSON event a line or a whole response; `-` is standard input
     file: Input,
 }
 
@@ -50,8 +50,7 @@ impl Calls {
     pub(super) fn run(self, json: bool) -> Result<Report> {
         let provider = provider::having(self.provider, "replies to read", provider::replies)?;
         let file = &self.file;
-        let text = file.text(TurnLimits::DEFAULT.bytes)?;
-        let Ending { turn, line } = saved_reply::read(provider, file, &text)?;
+        let Ending { turn, line } = saved_reply::read(provider, file)?;
         let error = match turn {
             Ok(turn) => {
                 let calls = turn.calls().iter().map(Call::finished);

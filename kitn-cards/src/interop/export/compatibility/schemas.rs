@@ -23,6 +23,7 @@ pub struct Schemas {
 /// Which of a card's two schemas.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum SchemaPart {
     /// That of its data.
     Data,

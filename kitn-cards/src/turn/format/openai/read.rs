@@ -1,22 +1,28 @@
-//! OpenAI's Chat Completions, as the many servers that copy it really send it.
+use std::borrow::Cow;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::openai_calls::{CallPart, Calls};
-use super::{Decode, Results, parse};
+use super::calls::{CallPart, Calls};
+use super::usage::Counts;
+use crate::turn::Part;
 use crate::turn::assembly::Assembly;
 use crate::turn::delta::Emit;
 use crate::turn::failure::Failure;
-use crate::turn::fields::{Fields, append, extend, joined, string};
+use crate::turn::fields::{Fields, append, extend, items, string};
+use crate::turn::format::{Decode, optional, parse};
 use crate::turn::lenient::Str;
-use crate::turn::{Part, ToolCall, ToolResult, Turn};
 
 #[derive(Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
 struct Chunk<'a> {
+    id: Str<'a>,
+    model: Str<'a>,
     choices: Option<Vec<Choice<'a>>>,
+    usage: Option<&'a RawValue>,
+    x_groq: Option<&'a RawValue>,
     error: Str<'a>,
 }
 
@@ -27,7 +33,14 @@ struct Choice<'a> {
     delta: Option<Message<'a>>,
     message: Option<Box<Message<'a>>>,
     finish_reason: Str<'a>,
+    /// Where Moonshot puts it.
+    usage: Option<&'a RawValue>,
     error: Str<'a>,
+}
+
+#[derive(Deserialize)]
+struct Groq {
+    usage: Counts,
 }
 
 #[derive(Default, Deserialize)]
@@ -48,18 +61,25 @@ struct Message<'a> {
     rest: Fields,
 }
 
-/// Mistral's reasoning models send `content` as a list of these.
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct ContentPart<'a> {
-    text: Str<'a>,
-}
-
 #[derive(Default)]
 pub(super) struct Decoder {
     calls: Calls,
     /// The message's members that we do not know.
     rest: Fields,
+    /// The text of Mistral's `thinking` parts, and their other members.
+    thinking: Option<(String, Fields)>,
+}
+
+impl Message<'_> {
+    /// A gateway may send the same reasoning under several names.
+    fn reasoning(&self) -> Cow<'_, str> {
+        let named =
+            [self.reasoning_content.as_deref().unwrap_or(""), string(&self.rest, "reasoning")];
+        named.into_iter().find(|text| !text.is_empty()).map(Cow::from).unwrap_or_else(|| {
+            let details = items(&self.rest, DETAILS).iter();
+            details.filter_map(|it| it["text"].as_str().or(it["summary"].as_str())).collect()
+        })
+    }
 }
 
 impl Decoder {
@@ -70,9 +90,13 @@ impl Decoder {
         turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
-        let Chunk { mut choices, error } = parse(json)?;
+        let Chunk { id, model, mut choices, usage, x_groq, error } = parse(json)?;
         turn.recognized |= choices.is_some();
         let first = choices.iter_mut().flatten().find(|choice| choice.index.unwrap_or(0) == 0);
+        turn.details.identify(&id, &model);
+        let counts = optional(usage.or(first.as_ref().and_then(|choice| choice.usage)));
+        let counts = counts.or_else(|| optional(x_groq).map(|groq: Groq| groq.usage));
+        turn.details.usage = counts.and_then(Counts::usage).or(turn.details.usage);
         let errors = [Some(&error), first.as_ref().map(|choice| &choice.error)];
         if let Some(error) = errors.into_iter().flatten().find(|error| !error.is_empty()) {
             return Err(Failure::reported(error));
@@ -88,7 +112,8 @@ impl Decoder {
         if !choice.finish_reason.is_empty() {
             turn.release(emit);
         }
-        turn.stop(&choice.finish_reason)
+        turn.stop(&choice.finish_reason, "");
+        Ok(())
     }
 
     fn message(
@@ -98,9 +123,10 @@ impl Decoder {
         turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
+        turn.think(&message.reasoning(), emit);
         if message.content.is_json {
-            let parts: Vec<ContentPart<'_>> = parse(&message.content)?;
-            parts.iter().for_each(|part| turn.say(&part.text, emit));
+            let parts: Vec<Fields> = parse(&message.content)?;
+            parts.into_iter().try_for_each(|part| self.content_part(part, turn, emit))?;
         } else {
             turn.say(&message.content, emit);
         }
@@ -113,6 +139,26 @@ impl Decoder {
         }
         let mut fragments = message.tool_calls.iter_mut().flatten();
         fragments.try_for_each(|fragment| self.calls.add(fragment, whole, turn, emit))
+    }
+
+    /// Mistral's reasoning models send `content` as a list of these.
+    fn content_part(
+        &mut self,
+        mut part: Fields,
+        turn: &mut Assembly,
+        emit: Emit<'_>,
+    ) -> Result<(), Failure> {
+        turn.say(string(&part, "text"), emit);
+        if let Some(thinking) = part.shift_remove("thinking") {
+            let (text, kept) = self.thinking.get_or_insert_default();
+            let pieces = thinking.as_array().into_iter().flatten().map(|piece| &piece["text"]);
+            for piece in pieces.chain([&thinking]).filter_map(Value::as_str) {
+                text.push_str(piece);
+                turn.think(piece, emit);
+            }
+            part.into_iter().try_for_each(|(key, value)| merge(kept, key, value, false, turn))?;
+        }
+        Ok(())
     }
 
     fn keep(&mut self, key: String, value: Value, turn: &mut Assembly) -> Result<(), Failure> {
@@ -149,6 +195,10 @@ impl Decode for Decoder {
 
     fn finish(&mut self, turn: &mut Assembly) -> Result<(), Failure> {
         self.calls.finish(turn);
+        if let Some((text, mut part)) = self.thinking.take() {
+            part.insert("thinking".to_owned(), json!([{"type": "text", "text": text}]));
+            extend(&mut self.rest, "content", vec![part.into()]);
+        }
         turn.parts = vec![Part::Kept(std::mem::take(&mut self.rest))];
         Ok(())
     }
@@ -184,27 +234,4 @@ fn merge(
         }
     }
     Ok(())
-}
-
-pub(super) fn reply(turn: &Turn, results: &Results<'_>) -> Vec<Value> {
-    let call = |call: &ToolCall| {
-        let (kind, key) = if call.custom { ("custom", "input") } else { ("function", "arguments") };
-        let body = json!({"name": call.name, key: call.input_text()});
-        Value::from(joined(json!({"id": call.id, "type": kind, kind: body}), &call.rest))
-    };
-    let result = |(call, result): &(&ToolCall, ToolResult)| {
-        let content = result.unflagged_text();
-        json!({"role": "tool", "tool_call_id": call.id, "content": content})
-    };
-    let content = Some(turn.text()).filter(|text| !text.is_empty());
-    let mut message = json!({"role": "assistant", "content": content});
-    if !turn.calls.is_empty() {
-        message["tool_calls"] = turn.calls.iter().map(call).collect();
-    } else if content.is_none() {
-        return Vec::new();
-    }
-    if let Some(Part::Kept(rest)) = turn.parts.first() {
-        message = joined(message, rest).into();
-    }
-    std::iter::once(message).chain(results.iter().map(result)).collect()
 }

@@ -101,7 +101,7 @@ impl Calls {
         }
         // More of the name may follow a piece that came alone.
         if name.is_empty() || !arguments.is_empty() {
-            turn.argue(position, arguments, emit);
+            turn.extend_arguments(position, arguments, emit);
         }
         Ok(())
     }

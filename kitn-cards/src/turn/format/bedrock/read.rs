@@ -1,16 +1,16 @@
-//! Bedrock's Converse API. Its events arrive decoded, each under its type.
-
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{Decode, Results, ServerInputs, exchange, has_blank_text, parse, replay, unopened};
 use crate::turn::assembly::Assembly;
 use crate::turn::delta::Emit;
 use crate::turn::failure::Failure;
 use crate::turn::fields::{Fields, append, extend, items, string, take_text};
+use crate::turn::format::{Decode, ServerInputs, optional, parse, unopened};
 use crate::turn::lenient::Str;
-use crate::turn::{Part, ToolCall, ToolResult, Turn};
+use crate::turn::{Part, Usage};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
@@ -18,6 +18,7 @@ struct Event<'a> {
     content_block_start: Option<Indexed<'a>>,
     content_block_delta: Option<Indexed<'a>>,
     message_stop: Option<Response<'a>>,
+    metadata: Option<Response<'a>>,
     #[serde(flatten)]
     rest: Fields,
 }
@@ -37,6 +38,34 @@ struct Change<'a> {
     tool_use: Option<Input<'a>>,
     tool_result: Option<Vec<Value>>,
     reasoning_content: Option<Reasoning<'a>>,
+    citation: Option<Box<Value>>,
+    image: Option<Box<Image>>,
+}
+
+#[derive(Deserialize)]
+struct Image {
+    source: Option<Fields>,
+    error: Option<Value>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Counts {
+    input_tokens: u64,
+    output_tokens: u64,
+    cache_read_input_tokens: Option<u64>,
+    cache_write_input_tokens: Option<u64>,
+}
+
+fn note_usage(usage: Option<&RawValue>, turn: &mut Assembly) {
+    let usage = optional(usage).map(|counts: Counts| Usage {
+        input: counts.input_tokens,
+        output: counts.output_tokens,
+        cached: counts.cache_read_input_tokens.unwrap_or(0),
+        cache_written: counts.cache_write_input_tokens.unwrap_or(0),
+        reasoning: 0,
+    });
+    turn.details.usage = usage.map(Usage::with_cache_in_input).or(turn.details.usage);
 }
 
 #[derive(Default, Deserialize)]
@@ -58,6 +87,7 @@ struct Reasoning<'a> {
 struct Response<'a> {
     output: Option<Output<'a>>,
     stop_reason: Str<'a>,
+    usage: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -100,7 +130,7 @@ fn start(index: u64, block: Block<'_>, turn: &mut Assembly, emit: Emit<'_>) -> R
             let [id, name] = ["toolUseId", "name"].map(|key| take_text(&mut rest, key));
             let call = turn.open_as(&id, &name, Fields::new())?;
             turn.file(index);
-            turn.argue_json(call, input, emit);
+            turn.set_arguments(call, input, emit);
             return Ok(());
         }
         if let Some(input) = input {
@@ -109,6 +139,8 @@ fn start(index: u64, block: Block<'_>, turn: &mut Assembly, emit: Emit<'_>) -> R
         kept.insert("toolUse".to_owned(), rest.into());
     }
     turn.say(string(&kept, "text"), emit);
+    let thought = kept.get("reasoningContent").and_then(|it| it["reasoningText"]["text"].as_str());
+    turn.think(thought.unwrap_or_default(), emit);
     if let Some(Value::Object(cited)) = kept.get("citationsContent") {
         let texts = items(cited, "content").iter().filter_map(|part| part["text"].as_str());
         texts.for_each(|text| turn.say(text, emit));
@@ -141,7 +173,7 @@ impl Decoder {
     ) -> Result<(), Failure> {
         if let Some(Input { input }) = &change.tool_use {
             match turn.part(index) {
-                Some(&mut Part::Call(call)) => turn.argue(call, input, emit),
+                Some(&mut Part::Call(call)) => turn.extend_arguments(call, input, emit),
                 Some(_) if input.is_empty() => {}
                 Some(Part::Kept(block)) if block.contains_key("toolUse") => {
                     self.inputs.extend(index, input);
@@ -154,21 +186,54 @@ impl Decoder {
             append(block, "text", &change.text);
             turn.say(&change.text, emit);
         }
-        turn.admit(change.tool_result.iter().flatten())?;
+        turn.admit(change.tool_result.iter().flatten().chain(change.citation.as_deref()))?;
+        if let Some(image) = &change.image {
+            turn.admit(image.source.iter().flat_map(Fields::values).chain(&image.error))?;
+        }
         let Part::Kept(block) = begun(index, turn)? else { return Ok(()) };
         if let Some(content) = change.tool_result {
             within(block, "toolResult", |result| extend(result, "content", content));
         } else if let Some(reasoning) = change.reasoning_content {
             within(block, "reasoningContent", |kept| reasoning.add_to(kept));
+            turn.think(&reasoning.text, emit);
+        } else if let Some(citation) = change.citation {
+            within(block, "citationsContent", |cited| extend(cited, "citations", vec![*citation]));
+        } else if let Some(image) = change.image {
+            within(block, "image", |kept| image.add_to(kept));
         }
         Ok(())
+    }
+}
+
+/// Adds bytes to a blob. Each piece is padded on its own, so its text cannot just be appended.
+fn append_base64(fields: &mut Fields, key: &str, more: &str) {
+    if let Some(Value::String(kept)) = fields.get_mut(key)
+        && kept.ends_with('=')
+        && let Some((start, last)) = kept.split_at_checked(kept.len().saturating_sub(4))
+        && let (Ok(last), Ok(more)) = (BASE64_STANDARD.decode(last), BASE64_STANDARD.decode(more))
+    {
+        kept.truncate(start.len());
+        return BASE64_STANDARD.encode_string([last, more].concat(), kept);
+    }
+    append(fields, key, more);
+}
+
+impl Image {
+    fn add_to(self, kept: &mut Fields) {
+        kept.extend(self.error.map(|error| ("error".to_owned(), error)));
+        for (key, value) in self.source.into_iter().flatten() {
+            within(kept, "source", |source| match value {
+                Value::String(more) => append_base64(source, &key, &more),
+                place => drop(source.insert(key, place)),
+            });
+        }
     }
 }
 
 impl Reasoning<'_> {
     fn add_to(&self, kept: &mut Fields) {
         if !self.redacted_content.is_empty() {
-            return append(kept, "redactedContent", &self.redacted_content);
+            return append_base64(kept, "redactedContent", &self.redacted_content);
         }
         within(kept, "reasoningText", |kept| {
             append(kept, "text", &self.text);
@@ -187,7 +252,10 @@ impl Decode for Decoder {
         } else if let Some(block) = event.content_block_start {
             start(block.content_block_index, *block.start.unwrap_or_default(), turn, emit)?;
         } else if let Some(stop) = event.message_stop {
-            turn.stop(&stop.stop_reason)?;
+            turn.stop(&stop.stop_reason, "");
+        } else if let Some(metadata) = event.metadata {
+            note_usage(metadata.usage, turn);
+            return Ok(());
         } else if let Some((name, error)) = event.rest.iter().find(|it| it.0.ends_with("Exception"))
         {
             return Err(Failure { code: name.clone(), ..Failure::reported(&error.to_string()) });
@@ -199,34 +267,31 @@ impl Decode for Decoder {
     }
 
     fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure> {
-        let Response { output: Some(output), stop_reason } = parse(json)? else { return Ok(()) };
+        let Response { output: Some(output), stop_reason, usage } = parse(json)? else {
+            return Ok(());
+        };
         turn.recognized = true;
+        note_usage(usage, turn);
         for (index, block) in (0..).zip(output.message.content) {
             start(index, block, turn, &mut |_| ())?;
         }
-        turn.stop(&stop_reason)
+        turn.stop(&stop_reason, "");
+        Ok(())
     }
 
     fn finish(&mut self, turn: &mut Assembly) -> Result<(), Failure> {
+        // A block has one member, so cited text goes inside its citations.
+        for part in &mut turn.parts {
+            if let Part::Kept(block) = part
+                && block.contains_key("citationsContent")
+                && let Some(text) = block.shift_remove("text")
+            {
+                let text = vec![json!({"text": text})];
+                within(block, "citationsContent", |cited| extend(cited, "content", text));
+            }
+        }
         self.inputs.settle(turn, |block, input| {
             within(block, "toolUse", |tool| drop(tool.insert("input".to_owned(), input)));
         })
     }
-}
-
-pub(super) fn reply(turn: &Turn, results: &Results<'_>) -> Vec<Value> {
-    let call = |call: &ToolCall| {
-        let tool = json!({"toolUseId": call.id, "name": call.name, "input": call.input()});
-        json!({"toolUse": tool})
-    };
-    let result = |(call, result): &(&ToolCall, ToolResult)| {
-        let mut block = json!({"toolUseId": call.id, "content": [{"text": result.text()}]});
-        // Only some models take a status, so it is sent only when it says something.
-        if result.is_error {
-            block["status"] = "error".into();
-        }
-        json!({"toolResult": block})
-    };
-    let said = replay(turn, call, |block| block.is_empty() || has_blank_text(block));
-    exchange("assistant", "content", said, results.iter().map(result).collect())
 }

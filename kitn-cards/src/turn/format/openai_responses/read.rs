@@ -1,16 +1,15 @@
-//! OpenAI's Responses API.
-
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 
-use super::{Decode, Results, parse, parse_tagged, replay, unopened};
 use crate::turn::assembly::Assembly;
 use crate::turn::delta::Emit;
 use crate::turn::failure::Failure;
-use crate::turn::fields::{Fields, items, joined, string, take_text};
+use crate::turn::fields::{Fields, items, string, take_text};
+use crate::turn::format::openai::usage::Counts;
+use crate::turn::format::{Decode, optional, parse, parse_tagged, unopened};
 use crate::turn::lenient::Str;
-use crate::turn::{Part, ToolCall, ToolResult, Turn, TurnErrorKind};
+use crate::turn::{Part, TurnErrorKind};
 
 #[derive(Default, PartialEq, Deserialize)]
 #[serde(field_identifier)]
@@ -60,7 +59,10 @@ struct Event<'a> {
 #[derive(Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
 struct Response<'a> {
+    id: Str<'a>,
+    model: Str<'a>,
     status: Str<'a>,
+    usage: Option<&'a RawValue>,
     output: Option<Vec<Fields>>,
     incomplete_details: Option<Details<'a>>,
     error: Str<'a>,
@@ -76,6 +78,8 @@ struct Details<'a> {
 pub(super) struct Decoder {
     /// Text comes in deltas, so that in the items repeats it.
     streams_text: bool,
+    /// The same for reasoning.
+    streams_reasoning: bool,
     /// Items are finished one by one, so the last event repeats them.
     finishes_items: bool,
     /// An item ended as `incomplete`. The response may yet say why.
@@ -95,6 +99,10 @@ impl Decoder {
         let kind = string(&item, "type");
         if let "function_call" | "custom_tool_call" = kind {
             return call(index, item, done, turn, emit);
+        }
+        if done && kind == "reasoning" && !self.streams_reasoning {
+            let parts = items(&item, "summary").iter().chain(items(&item, "content"));
+            parts.filter_map(|part| part["text"].as_str()).for_each(|text| turn.think(text, emit));
         }
         if done && kind == "message" {
             for part in items(&item, "content").iter().filter_map(Value::as_object) {
@@ -123,6 +131,8 @@ impl Decoder {
         turn: &mut Assembly,
         emit: Emit<'_>,
     ) -> Result<(), Failure> {
+        turn.details.identify(&response.id, &response.model);
+        turn.details.usage = optional(response.usage).and_then(Counts::usage);
         for (index, item) in (0..).zip(response.output.into_iter().flatten()) {
             if !self.finishes_items || is_unfinished(index, &item, turn) {
                 self.item(index, item, true, turn, emit)?;
@@ -133,10 +143,10 @@ impl Decoder {
         }
         turn.release(emit);
         if let Some(details) = &response.incomplete_details {
-            turn.stop(&details.reason)?;
+            turn.stop(&details.reason, "");
         }
-        turn.stop(&response.status)?;
-        turn.stop(status)?;
+        turn.stop(&response.status, "");
+        turn.stop(status, "");
         if self.incomplete {
             return Err(Failure::new(TurnErrorKind::CutOff, "an item is incomplete"));
         }
@@ -204,7 +214,7 @@ impl Decode for Decoder {
             }
             Kind::Arguments => {
                 let call = call_at(index, turn).ok_or_else(|| unopened(index))?;
-                turn.argue(call, &event.delta, emit);
+                turn.extend_arguments(call, &event.delta, emit);
             }
             Kind::ArgumentsDone => {
                 let call = call_at(index, turn).ok_or_else(|| unopened(index))?;
@@ -220,8 +230,12 @@ impl Decode for Decoder {
             Kind::Incomplete => self.end(response, "incomplete", turn, emit)?,
             Kind::Failed => self.end(response, "failed", turn, emit)?,
             Kind::Error => return Err(Failure::reported(event.error.map_or(json, RawValue::get))),
-            // The finished item has all of the reasoning.
-            Kind::Reasoning | Kind::Started | Kind::Unknown => {}
+            Kind::Reasoning => {
+                self.streams_reasoning = true;
+                turn.think(&event.delta, emit);
+            }
+            Kind::Started => turn.details.identify(&response.id, &response.model),
+            Kind::Unknown => {}
         }
         Ok(())
     }
@@ -231,31 +245,4 @@ impl Decode for Decoder {
         turn.recognized = response.output.is_some();
         self.end(response, "", turn, &mut |_| ())
     }
-}
-
-pub(super) fn reply(turn: &Turn, results: &Results<'_>) -> Vec<Value> {
-    let call = |call: &ToolCall| {
-        let (kind, key) = if call.custom {
-            ("custom_tool_call", "input")
-        } else {
-            ("function_call", "arguments")
-        };
-        let item =
-            json!({"type": kind, "call_id": call.id, "name": call.name, key: call.input_text()});
-        joined(item, &call.rest).into()
-    };
-    let result = |(call, result): &(&ToolCall, ToolResult)| {
-        let kind = if call.custom { "custom_tool_call_output" } else { "function_call_output" };
-        json!({"type": kind, "call_id": call.id, "output": result.unflagged_text()})
-    };
-    let is_empty = |item: &Fields| {
-        item.is_empty() || string(item, "type") == "message" && items(item, "content").is_empty()
-    };
-    let mut items = replay(turn, call, is_empty);
-    // A server may stream text and never send the finished item.
-    if !turn.text.is_empty() && !items.iter().any(|item| item["type"] == "message") {
-        items.insert(0, json!({"role": "assistant", "content": turn.text}));
-    }
-    items.extend(results.iter().map(result));
-    items
 }

@@ -1,0 +1,49 @@
+//! Anthropic's Messages API.
+
+mod read;
+mod usage;
+
+use serde_json::{Value, json};
+
+use super::{Format, boxed, exchange, has_blank_text};
+use crate::turn::ToolChoice;
+use crate::turn::fields::joined;
+use crate::turn::replay::{Replay, ReplayedCall, plain_name};
+
+pub(in crate::turn) const FORMAT: Format =
+    Format { name: plain_name::<128>, ..Format::new(boxed::<read::Decoder>, reply, tool_choice) };
+
+fn reply(turn: &Replay<'_>) -> Vec<Value> {
+    let call = |it: &ReplayedCall<'_>| {
+        let block =
+            json!({"type": "tool_use", "id": it.id, "name": it.name, "input": it.call.input()});
+        joined(block, it.rest).into()
+    };
+    let result = |it: &ReplayedCall<'_>| {
+        let mut block =
+            json!({"type": "tool_result", "tool_use_id": it.id, "content": it.result.text()});
+        if it.result.is_error {
+            block["is_error"] = true.into();
+        }
+        if let Some(toolset) = it.rest.get("toolset_name").filter(|name| !name.is_null()) {
+            block["toolset_name"] = toolset.clone();
+        }
+        block
+    };
+    let text = |text: &str| json!({"type": "text", "text": text});
+    let mut said = turn.parts(text, call, |block| (!has_blank_text(block)).then(|| block.clone()));
+    // A message may not end in thinking.
+    let is_thinking =
+        |it: &mut Value| it["type"] == "thinking" || it["type"] == "redacted_thinking";
+    while said.pop_if(is_thinking).is_some() {}
+    exchange("assistant", "content", said, turn.calls.iter().map(result).collect())
+}
+
+fn tool_choice(choice: ToolChoice<'_>) -> Option<Value> {
+    Some(match choice {
+        ToolChoice::Auto => json!({"type": "auto"}),
+        ToolChoice::None => json!({"type": "none"}),
+        ToolChoice::Any => json!({"type": "any"}),
+        ToolChoice::Tool(name) => json!({"type": "tool", "name": name}),
+    })
+}

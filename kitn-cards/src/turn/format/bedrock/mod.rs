@@ -1,0 +1,46 @@
+//! Bedrock's Converse API. Its events are read each under its type.
+
+mod read;
+
+use serde_json::{Value, json};
+
+use super::{ACKNOWLEDGEMENT, Format, boxed, exchange, has_blank_text};
+use crate::turn::ToolChoice;
+use crate::turn::fields::Fields;
+use crate::turn::replay::{Replay, ReplayedCall};
+
+pub(in crate::turn) const FORMAT: Format = Format {
+    user_message: |text| json!({"role": "user", "content": [{"text": text}]}),
+    // For Llama, Pixtral and Palmyra.
+    after_results: Some(|| json!({"role": "assistant", "content": [{"text": ACKNOWLEDGEMENT}]})),
+    ..Format::new(boxed::<read::Decoder>, reply, tool_choice)
+};
+
+fn reply(turn: &Replay<'_>) -> Vec<Value> {
+    let call = |it: &ReplayedCall<'_>| json!({"toolUse": {"toolUseId": it.id, "name": it.name, "input": it.call.input()}});
+    // Palmyra refuses `status`, so the text says that it is an error.
+    let result = |it: &ReplayedCall<'_>| {
+        let content = json!([{"text": it.result.unflagged_text()}]);
+        json!({"toolResult": {"toolUseId": it.id, "content": content}})
+    };
+    let kept = |block: &Fields| {
+        let thought = block.get("reasoningContent").and_then(|it| it.get("reasoningText"));
+        let is_unsigned =
+            thought.is_some_and(|it| it["signature"].as_str().is_none_or(str::is_empty));
+        let is_blank_image = block.get("image").is_some_and(|image| image.get("source").is_none());
+        (!has_blank_text(block) && !is_unsigned && !is_blank_image).then(|| block.clone())
+    };
+    let mut said = turn.parts(|text| json!({"text": text}), call, kept);
+    // Claude refuses a message that ends in reasoning.
+    while said.pop_if(|block| block.get("reasoningContent").is_some()).is_some() {}
+    exchange("assistant", "content", said, turn.calls.iter().map(result).collect())
+}
+
+fn tool_choice(choice: ToolChoice<'_>) -> Option<Value> {
+    match choice {
+        ToolChoice::Auto => Some(json!({"auto": {}})),
+        ToolChoice::None => None,
+        ToolChoice::Any => Some(json!({"any": {}})),
+        ToolChoice::Tool(name) => Some(json!({"tool": {"name": name}})),
+    }
+}

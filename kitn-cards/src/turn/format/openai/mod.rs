@@ -1,0 +1,51 @@
+//! OpenAI's Chat Completions, as the many servers that copy it really send it.
+
+mod calls;
+mod read;
+pub(super) mod usage;
+
+use serde_json::{Value, json};
+
+use super::{Format, boxed};
+use crate::turn::fields::{items, joined};
+use crate::turn::replay::{Replay, ReplayedCall};
+use crate::turn::{Part, ToolChoice};
+
+pub(in crate::turn) const FORMAT: Format = Format {
+    takes_id: |id| id.len() <= 40,
+    ..Format::new(boxed::<read::Decoder>, reply, tool_choice)
+};
+
+fn reply(turn: &Replay<'_>) -> Vec<Value> {
+    let call = |it: &ReplayedCall<'_>| {
+        let (kind, key) = if it.custom { ("custom", "input") } else { ("function", "arguments") };
+        let body = json!({"name": it.name, key: it.input_text()});
+        Value::from(joined(json!({"id": it.id, "type": kind, kind: body}), it.rest))
+    };
+    let result = |it: &ReplayedCall<'_>| json!({"role": "tool", "tool_call_id": it.id, "content": it.result.unflagged_text()});
+    let content = Some(turn.text).filter(|text| !text.is_empty());
+    let mut message = json!({"role": "assistant", "content": content});
+    if !turn.calls.is_empty() {
+        message["tool_calls"] = turn.calls.iter().map(call).collect();
+    } else if content.is_none() {
+        return Vec::new();
+    }
+    if let Some([Part::Kept(rest), ..]) = turn.own_parts {
+        // Mistral's thinking goes back ahead of the text.
+        if let thinking @ [_, ..] = items(rest, "content") {
+            let text = content.map(|text| json!({"type": "text", "text": text}));
+            message["content"] = thinking.iter().cloned().chain(text).collect();
+        }
+        message = joined(message, rest).into();
+    }
+    std::iter::once(message).chain(turn.calls.iter().map(result)).collect()
+}
+
+pub(super) fn tool_choice(choice: ToolChoice<'_>) -> Option<Value> {
+    Some(match choice {
+        ToolChoice::Auto => "auto".into(),
+        ToolChoice::None => "none".into(),
+        ToolChoice::Any => "required".into(),
+        ToolChoice::Tool(name) => json!({"type": "function", "function": {"name": name}}),
+    })
+}
