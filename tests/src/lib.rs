@@ -2,6 +2,7 @@
 
 pub mod generate;
 pub mod kept;
+pub mod keywords;
 pub mod mutate;
 pub mod oracle;
 pub mod shapes;

@@ -69,7 +69,7 @@ impl<'a> Walker<'a, '_> {
         match form {
             Form::Own => match view.shape {
                 Shape::Map { key, .. } if !self.subset.keywords.has(Keyword::PropertyNames) => {
-                    self.describe_keys(key)
+                    self.describe_keys(key, "Each key must fit this schema: ")
                 }
                 Shape::Literals(literals) => self.describe_literals(literals),
                 Shape::Integer(range) => self.describe_range(view, range),
@@ -82,6 +82,7 @@ impl<'a> Walker<'a, '_> {
                 self.out.say("Another `");
                 self.out.text.push_after(link.name, "`, like the one that it is in.");
             }
+            Form::Nothing => self.out.say("No value fits, so leave it out."),
             Form::Entries => {
                 self.out.say("A list of entries, in order, each with a different key.")
             }
@@ -95,10 +96,10 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    const fn describe_keys(&mut self, key: &'a Node<'a>) {
+    const fn describe_keys(&mut self, key: &'a Node<'a>, lead: &str) {
         let key = View::of(key, None);
         if key.facets.constrain() || !matches!(key.shape, Shape::String) {
-            self.out.say("Each key must fit this schema: ");
+            self.out.say(lead);
             let prose = self.out.suspend();
             self.quoted(&key, &Path::ROOT);
             self.out.resume(prose);
@@ -144,6 +145,30 @@ impl<'a> Walker<'a, '_> {
         let mut index = 0;
         while let (Some(rule), false) = (members.rule(index), self.keeps_rules(at_root)) {
             self.describe_rule(rule);
+            index += 1;
+        }
+        if self.is_strict() {
+            return;
+        }
+        match members.rest {
+            Some((key, _)) if !self.subset.keywords.has(Keyword::PropertyNames) => {
+                self.describe_keys(key, "Each other key must fit this schema: ")
+            }
+            None if !(members.closed || at_root || self.subset.keywords.has(Keyword::Not)) => {
+                self.describe_forbidden(members)
+            }
+            _ => {}
+        }
+    }
+
+    const fn describe_forbidden(&mut self, members: &Members<'a>) {
+        let mut index = 0;
+        while index < members.len() {
+            let name = members.property(index).name;
+            if members.is_forbidden(index) && members.named(name).is_none() {
+                self.out.say("Leave out `");
+                self.out.text.push_after(name, "`.");
+            }
             index += 1;
         }
     }

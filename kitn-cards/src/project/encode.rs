@@ -1,4 +1,4 @@
-//! The lossless encodings of shapes that a strict grammar cannot hold. The reader undoes them.
+//! The lossless encodings of shapes that a provider cannot take. The reader undoes them.
 
 use super::path::{Path, Step};
 use super::value::Site;
@@ -24,7 +24,13 @@ pub(super) enum Form {
     Entries,
     /// A tuple, as an object.
     Positions,
+    /// What no value fits, as the `null` that is read as absence.
+    Nothing,
 }
+
+const ANY: &str = "any JSON cannot be expressed, because every value needs a type";
+const RECURSIVE: &str = "a recursive type is not in the grammar";
+const TUPLE: &str = "a tuple is not in the grammar";
 
 impl<'a> Walker<'a, '_> {
     pub(super) const fn form(&mut self, view: &View<'a>, site: &Site<'a>, path: &Path<'_>) -> Form {
@@ -41,23 +47,50 @@ impl<'a> Walker<'a, '_> {
             }
             _ => Form::Own,
         };
-        if !self.is_strict() {
-            return own;
-        }
-        let form = match self.obstacle(view, own, site) {
+        let obstacle = match self.pass {
+            Pass::Schema | Pass::Quoted => return own,
+            Pass::Plain => self.plain_obstacle(view, own, site),
+            _ => self.obstacle(view, own, site),
+        };
+        let form = match obstacle {
             Some((form, keyword, reason)) => {
                 self.concede(path, keyword, reason);
                 form
             }
             None => own,
         };
+        if !self.is_strict() {
+            return form;
+        }
         if let Shape::Never | Shape::Union([], _) = view.shape {
             self.violation(path, "not", "no value fits this schema");
         }
         self.within_depth(view, form, path)
     }
 
-    /// The encoding that the value needs, with the keyword and the reason.
+    /// Outside strict mode objects stay open, so only what the subset lacks is encoded.
+    const fn plain_obstacle(
+        &self,
+        view: &View<'a>,
+        own: Form,
+        site: &Site<'a>,
+    ) -> Option<(Form, &'static str, &'a str)> {
+        let Subset { keywords, untyped_values, recursion, .. } = *self.subset;
+        Some(match view.shape {
+            _ if matches!(own, Form::Enclosing) && !recursion => (Form::Json, "$ref", RECURSIVE),
+            Shape::Any if !untyped_values => (Form::Json, "type", ANY),
+            // A tuple's own `items` has no type.
+            Shape::Tuple(_) if !(keywords.has(Keyword::PrefixItems) && untyped_values) => {
+                (if site.untagged { Form::Json } else { Form::Positions }, "prefixItems", TUPLE)
+            }
+            Shape::Never | Shape::Union([], _) if !keywords.has(Keyword::Not) => {
+                (Form::Nothing, "not", "not in the grammar")
+            }
+            _ => return None,
+        })
+    }
+
+    /// The encoding that the value needs in strict mode, with the keyword and the reason.
     const fn obstacle(
         &self,
         view: &View<'a>,
@@ -65,16 +98,9 @@ impl<'a> Walker<'a, '_> {
         site: &Site<'a>,
     ) -> Option<(Form, &'static str, &'a str)> {
         let map = "a map cannot be expressed, because every object is closed";
-        let tuple = "a tuple is not in the grammar";
         Some(match view.shape {
-            _ if matches!(own, Form::Enclosing) => {
-                (Form::Json, "$ref", "a recursive type is not in the grammar")
-            }
-            Shape::Any if !self.lists_values(view) => (
-                Form::Json,
-                "type",
-                "any JSON cannot be expressed, because every value needs a type",
-            ),
+            _ if matches!(own, Form::Enclosing) => (Form::Json, "$ref", RECURSIVE),
+            Shape::Any if !self.lists_values(view) => (Form::Json, "type", ANY),
             _ if site.shadowed_null => (
                 Form::Json,
                 "type",
@@ -92,8 +118,8 @@ impl<'a> Walker<'a, '_> {
                 (Form::Json, "additionalProperties", map)
             }
             Shape::Map { .. } => (Form::Entries, "additionalProperties", map),
-            Shape::Tuple(_) if site.untagged => (Form::Json, "prefixItems", tuple),
-            Shape::Tuple(_) => (Form::Positions, "prefixItems", tuple),
+            Shape::Tuple(_) if site.untagged => (Form::Json, "prefixItems", TUPLE),
+            Shape::Tuple(_) => (Form::Positions, "prefixItems", TUPLE),
             Shape::Object(object) if object.flattens && flattens_a_map(view.shape) => {
                 (Form::Json, "additionalProperties", map)
             }

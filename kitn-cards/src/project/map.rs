@@ -27,7 +27,13 @@ impl<'a> Walker<'a, '_> {
             _ => self.property_names(&key, fields, &path),
         }
         self.out.next("\"additionalProperties\":");
-        self.value(value, Site::PLAIN, &path);
+        match value.shape {
+            // This admits any JSON with no schema that lacks a type, and so with no encoding.
+            Shape::Any if !self.subset.untyped_values && value.facets.len == 0 => {
+                self.out.close("true")
+            }
+            _ => self.value(value, Site::PLAIN, &path),
+        }
     }
 
     const fn property_names(

@@ -99,7 +99,7 @@ impl<'a> Walker<'a, '_> {
                 self.rewrite(path, "additionalProperties", "every object must set it to `false`");
                 self.out.next("\"additionalProperties\":false");
             }
-            None => self.forbidden(members, at_root),
+            None => self.forbidden(members, at_root, path),
         }
         self.rules(members, at_root, path);
     }
@@ -177,11 +177,14 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// In an open object, shuts out the fields of a flattened `Option` that is `None`.
-    const fn forbidden(&mut self, members: &Members<'a>, at_root: bool) {
+    const fn forbidden(&mut self, members: &Members<'a>, at_root: bool, path: &Path<'_>) {
         let (mut index, mut begun) = (0, false);
-        while index < members.len() && !at_root && self.subset.keywords.has(Keyword::Not) {
+        while index < members.len() && !at_root {
             let name = members.property(index).name;
             if members.is_forbidden(index) && members.named(name).is_none() {
+                if !self.subset.keywords.has(Keyword::Not) {
+                    return self.relaxation(path, "not", "not in the grammar");
+                }
                 if !begun {
                     self.out.next_open("\"not\":{\"anyOf\":[");
                 }

@@ -41,16 +41,9 @@ impl<'a> Walker<'a, '_> {
         }
         let kind = match view.shape {
             Shape::Union(..) | Shape::Object(_) if self.is_choice(&view) => {
-                if self.is_strict() {
-                    self.concede(
-                        &Path::ROOT,
-                        "anyOf",
-                        "the root must be one object, not a choice of several",
-                    );
-                    RootKind::Wrapped
-                } else {
-                    RootKind::Merged
-                }
+                let reason = "the root must be one object, not a choice of several";
+                self.concede(&Path::ROOT, "anyOf", reason);
+                if self.is_strict() { RootKind::Wrapped } else { RootKind::Merged }
             }
             Shape::Object(_) if !self.is_encoded(&view) => RootKind::Direct,
             _ if self.is_strict() => RootKind::Wrapped,

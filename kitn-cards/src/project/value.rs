@@ -143,6 +143,10 @@ impl<'a> Walker<'a, '_> {
             Form::Json | Form::Positions => member!("object"),
             Form::Entries => member!("array"),
             Form::Choice | Form::Reference | Form::Enclosing => return false,
+            Form::Nothing => {
+                self.out.next("\"type\":\"null\"");
+                return false;
+            }
             Form::Own => match view.shape {
                 Shape::Object(_) | Shape::Map { .. } => member!("object"),
                 Shape::Array(_) | Shape::Tuple(_) => member!("array"),
@@ -171,6 +175,7 @@ impl<'a> Walker<'a, '_> {
         match form {
             Form::Json => self.json_text(view, site, path),
             Form::Choice => self.choice(view, site, path),
+            Form::Nothing => {}
             _ => match view.shape {
                 Shape::Named(link) if let Form::Reference = form => self.reference(link, path),
                 Shape::Object(_) => self.object(
@@ -283,7 +288,7 @@ impl<'a> Walker<'a, '_> {
 /// Whether admitting `null` takes an `anyOf` around the schema.
 const fn wraps_null(view: &View<'_>, form: Form) -> bool {
     match (form, view.shape) {
-        (Form::Choice, _) | (Form::Own, Shape::Null) => false,
+        (Form::Choice | Form::Nothing, _) | (Form::Own, Shape::Null) => false,
         // Some providers refuse `enum` beside a list of types.
         _ if view.facets.has(Keyword::Enum) || view.facets.has(Keyword::Const) => true,
         (

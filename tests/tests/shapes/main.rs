@@ -1,5 +1,6 @@
 //! Seeded properties of every shape and every built-in, judged by the jsonschema crate.
 
+mod compatible;
 mod damage;
 mod differences;
 mod differential;
