@@ -6,7 +6,7 @@ use std::net::Ipv6Addr;
 use std::path::PathBuf;
 
 use fastrand::Rng;
-use kitn_cards::{Card, CardEnvelope, Reader};
+use kitn_cards::{Card, CardEnvelope, Reader, RepairKind};
 use kitn_cards_tests::generate::{Generator, pick};
 use kitn_cards_tests::kept::{Alike, is_kept};
 use kitn_cards_tests::mutate::mutate;
@@ -61,13 +61,20 @@ fn alike<L: DeserializeOwned + PartialEq>(left: &Value, right: &Value) -> bool {
     matches!((L::deserialize(left), L::deserialize(right)), (Ok(left), Ok(right)) if left == right)
 }
 
-/// The stored data, if the call is accepted. Any card that it gives must reopen equal.
-type Accept = fn(Reader, &str) -> Result<Option<Value>, String>;
+struct Accepted {
+    /// As it is stored.
+    data: Value,
+    /// How many strings were listed as standing for absence.
+    blanks: usize,
+}
+
+/// `None` if the call is refused. Any card that it gives must reopen equal.
+type Accept = fn(Reader, &str) -> Result<Option<Accepted>, String>;
 
 fn accept<C: Card + Debug + PartialEq>(
     reader: Reader,
     sent: &str,
-) -> Result<Option<Value>, String> {
+) -> Result<Option<Accepted>, String> {
     let call = reader.tool_call::<C>(C::TOOL_NAME, sent, "1").unwrap();
     let is_accepted = call.is_ok();
     let Ok(envelope) = call.or_else(|invalid| invalid.into_card()) else { return Ok(None) };
@@ -79,7 +86,9 @@ fn accept<C: Card + Debug + PartialEq>(
     if is_accepted {
         envelope.validate().map_err(|issues| format!("{stored} is invalid: {issues}"))?;
     }
-    Ok(is_accepted.then(|| parse(&stored)["data"].take()))
+    let blanks =
+        envelope.repairs().iter().filter(|it| it.kind == RepairKind::BlankAsAbsent).count();
+    Ok(is_accepted.then(|| Accepted { data: parse(&stored)["data"].take(), blanks }))
 }
 
 /// Values that are easily mistaken for one another.
@@ -101,12 +110,12 @@ fn lookalike(schema: &Value, rng: &mut Rng) -> Option<Value> {
     Some(pick(rng, choices.as_array()?).clone())
 }
 
-/// How many values there are other than containers, and than `null` and the blanks that stand for it.
+/// How many values there are other than containers and `null`.
 fn scalars(value: &Value) -> usize {
     match value {
         Value::Array(items) => items.iter().map(scalars).sum(),
         Value::Object(members) => members.values().map(scalars).sum(),
-        scalar => usize::from(!scalar.is_null() && scalar != ""),
+        scalar => usize::from(!scalar.is_null()),
     }
 }
 
@@ -118,7 +127,7 @@ fn holds(schema: &str, accept: Accept, alike: Alike) {
         let text = sent.to_string();
         // No `Value` holds this number, so it is put into the text.
         accept(Reader::new(), &text.replace(&u64::MAX.to_string(), "18446744073709551617"))?;
-        if let Some(data) = accept(Reader::new().repairs(false), &text)?
+        if let Some(Accepted { data, .. }) = accept(Reader::new().repairs(false), &text)?
             && is_valid(sent)
             && !is_kept(sent, &data, alike)
         {
@@ -126,7 +135,9 @@ fn holds(schema: &str, accept: Accept, alike: Alike) {
         }
         // Repairs and encodings change a value's form, so there it can only be counted.
         match accept(Reader::new(), &text)? {
-            Some(data) if scalars(sent) > scalars(&data) || !is_valid(&data) => {
+            Some(Accepted { data, blanks })
+                if scalars(sent) > scalars(&data) + blanks || !is_valid(&data) =>
+            {
                 Err(format!("was repaired to {data}"))
             }
             data => Ok(data.is_some()),
