@@ -8,7 +8,7 @@ use super::walker::Walker;
 use crate::Keyword;
 use crate::base::text::{contains, each};
 use crate::schema::{
-    Exclusion, Facet, Literals, Members, Node, Range, Rule, Shape, View, each_facet,
+    Exclusion, Facet, Literals, Members, Node, Range, Rule, Shape, View, each_facet, wire,
 };
 
 impl<'a> Walker<'a, '_> {
@@ -27,6 +27,10 @@ impl<'a> Walker<'a, '_> {
         }
         if site.loosened {
             self.out.say("Required.");
+        }
+        if site.shadowed_null && !matches!(form, Form::Json) {
+            self.out.say("To leave this out, send {\\\"");
+            self.out.text.push_after(wire::JSON, "\\\":null}. A bare null is sent on as a value.");
         }
         self.describe_shape(view, form, site);
     }

@@ -62,6 +62,10 @@ impl<'a> Walker<'a, '_> {
         if !self.is_strict() {
             return form;
         }
+        if site.shadowed_null && !matches!(form, Form::Json) {
+            let reason = "`null` has to stand for absence, so it cannot also be a value";
+            self.concede(path, "type", reason);
+        }
         if let Shape::Never | Shape::Union([], _) = view.shape {
             self.violation(path, "not", "no value fits this schema");
         }
@@ -101,11 +105,6 @@ impl<'a> Walker<'a, '_> {
         Some(match view.shape {
             _ if matches!(own, Form::Enclosing) => (Form::Json, "$ref", RECURSIVE),
             Shape::Any if !self.lists_values(view) => (Form::Json, "type", ANY),
-            _ if site.shadowed_null => (
-                Form::Json,
-                "type",
-                "`null` has to stand for absence, so it cannot also be a value",
-            ),
             _ if view.facets.beyond_description && widens(&view.facets) => (
                 Form::Json,
                 "additionalProperties",
@@ -182,6 +181,17 @@ impl<'a> Walker<'a, '_> {
         self.out.text.push("\"}");
         self.close_properties();
         self.require_all(&[wire::JSON]);
+    }
+
+    /// The choice that stands for absence, where `null` cannot.
+    pub(super) const fn absence(&mut self) {
+        self.out.next("{\"type\":\"object\"");
+        self.open_properties();
+        self.property_key(wire::JSON);
+        self.out.close("{\"type\":\"null\"}");
+        self.close_properties();
+        self.require_all(&[wire::JSON]);
+        self.out.close_object();
     }
 
     pub(super) const fn quoted(&mut self, view: &View<'a>, path: &Path<'_>) {

@@ -7,7 +7,8 @@ use super::walker::Walker;
 use crate::Keyword;
 use crate::base::text::{each, same};
 use crate::schema::{
-    Facet, Forms, Literals, Members, Property, Shape, View, fingerprint_property, mix_text,
+    Exclusion, Facet, Forms, Literals, Members, Property, Shape, View, fingerprint_property,
+    mix_text,
 };
 
 /// One schema that the forms give to a name.
@@ -165,7 +166,10 @@ impl<'a> Walker<'a, '_> {
 
     pub(super) const fn describe_forms(&mut self, shape: &'a Shape<'a>) {
         let Some(mut forms) = Forms::of(shape) else { return self.give_up(&Path::ROOT) };
-        self.out.say("Send the fields of exactly one of these forms.");
+        self.out.say(match shape {
+            Shape::Union(_, Exclusion::AnyOf) => "Send the fields of at least one of these forms.",
+            _ => "Send the fields of exactly one of these forms.",
+        });
         let mut form = 0;
         while let Some(members) = forms.next() {
             form += 1;

@@ -5,17 +5,20 @@ use super::value::Site;
 use super::walker::{Pass, Walker};
 use crate::Keyword;
 use crate::base::text::each;
-use crate::schema::{Forms, Members, Property, Shape, View};
+use crate::schema::{Forms, Members, Presence, Property, Shape, View};
 
 /// A property as the provider is to see it.
 pub(super) struct Slot<'a> {
     pub(super) view: View<'a>,
     pub(super) site: Site<'a>,
     pub(super) required: bool,
+    /// No value fits it, and closing the object says as much.
+    left_out: bool,
 }
 
 impl Slot<'_> {
-    const BLANK: Self = Self { view: View::BLANK, site: *Site::PLAIN, required: false };
+    const BLANK: Self =
+        Self { view: View::BLANK, site: *Site::PLAIN, required: false, left_out: false };
 }
 
 impl<'a> Walker<'a, '_> {
@@ -31,17 +34,23 @@ impl<'a> Walker<'a, '_> {
         let site = &mut slot.site;
         site.type_default = view.type_default(property);
         if let Pass::Strict | Pass::Relaxed = self.pass {
-            if !self.subset.optional_properties {
-                // Where there is no `Option`, a nullable value loses nothing by being sent as `null`.
+            // Only a Rust type puts a default in an absent field's place.
+            let fills_in = !(view.option || matches!(property.presence, Presence::Omissible));
+            let has_known_default =
+                fills_in && (site.type_default.is_some() || view.stated_default().is_some());
+            if let Shape::Never = view.shape {
+                slot.left_out = true;
+            } else if !self.subset.optional_properties {
                 site.shadowed_null = match view.shape {
-                    Shape::Any => !self.lists_values(view),
-                    _ => view.option && (view.nullable || self.admits_null(view)),
+                    Shape::Any => true,
+                    Shape::Null if fills_in => false,
+                    _ => !has_known_default && (view.nullable || self.admits_null(view)),
                 };
                 view.nullable |= !site.shadowed_null;
                 slot.required = true;
-            } else if !view.option && members.rule(0).is_none() {
+            } else if members.rule(0).is_none() {
                 // The model can send the default itself, which costs none of the budget.
-                site.forced = site.type_default.is_some() || view.stated_default().is_some();
+                site.forced = has_known_default;
                 slot.required = site.forced;
             }
         }
@@ -113,6 +122,9 @@ impl<'a> Walker<'a, '_> {
         path: &Path<'_>,
     ) -> bool {
         let slot = self.slot(members, property);
+        if slot.left_out {
+            return false;
+        }
         let path = Path { parent: Some(path), step: Step::Property(property) };
         self.begin_property(property, at_root, &path);
         if slot.site.loosened {

@@ -125,3 +125,29 @@ impl<'a> Walker<'a, '_> {
         self.end_schema();
     }
 }
+
+#[cfg(all(test, feature = "registry"))]
+mod tests {
+    use serde_json::{Value, json};
+
+    use crate::Registry;
+    use crate::provider::{Dialect, JsonSchema, Subset, Target};
+
+    #[test]
+    fn a_plain_subset_without_recursion_gets_json_text() {
+        const SUBSET: Subset = Subset { recursion: false, ..Subset::EVERYTHING };
+        const PLAIN: Target = Target::of::<JsonSchema>();
+        const DIALECT: Dialect = Dialect { plain: &SUBSET, ..*PLAIN.dialect };
+        let target = Target { dialect: &DIALECT, ..PLAIN };
+        let mut registry = Registry::new();
+        registry.add_schema("list", json!({"properties": {"next": {"$ref": "#"}}})).unwrap();
+
+        let tools = registry.tools_for(target).unwrap();
+        let schema = tools.iter().next().unwrap().schema();
+        assert!(schema.contains("kai_json") && !schema.contains("$ref"), "{schema}");
+        assert_eq!(registry.relaxations_for(target)[0].keyword, "$ref");
+        let sent = json!({"next": {"next": {"kai_json": "{}"}}});
+        let read: Value = registry.tool_call("kai_list", &sent, "1").unwrap().unwrap().data;
+        assert_eq!(read, json!({"next": {"next": {}}}));
+    }
+}

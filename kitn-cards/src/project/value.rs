@@ -92,10 +92,11 @@ impl<'a> Walker<'a, '_> {
             None if !view.facets.beyond_description => None,
             _ => Some(self.judge(view, form, site, path)),
         };
-        // JSON text can say `null` itself.
-        let nullable = view.nullable && !site.shadowed_null;
+        // JSON text can say both `null` and absence itself.
+        let is_text = matches!(form, Form::Json);
+        let nullable = view.nullable && !(site.shadowed_null && is_text);
         let wrapped = match form {
-            _ if site.shadowed_null => false,
+            _ if site.shadowed_null => !is_text,
             // Some providers want a `$ref` to stand alone.
             Form::Reference => nullable || (!self.subset.ref_siblings && view.facets.len > 0),
             _ => nullable && wraps_null(view, form),
@@ -120,7 +121,14 @@ impl<'a> Walker<'a, '_> {
         }
         self.structure(view, form, site, path);
         if wrapped {
-            self.out.close(if nullable { "},{\"type\":\"null\"}]" } else { "}]" });
+            self.out.close_object();
+            if nullable && !matches!(form, Form::Choice) {
+                self.out.next("{\"type\":\"null\"}");
+            }
+            if site.shadowed_null {
+                self.absence();
+            }
+            self.out.close("]");
         }
     }
 

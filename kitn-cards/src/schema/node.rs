@@ -147,6 +147,8 @@ pub enum Presence {
     Flattened,
     /// Flattened, and closes this object if it is closed: a tagged newtype variant's content.
     Content,
+    /// A document's property that may be absent. Nothing takes its place, not even its `default`.
+    Omissible,
 }
 
 impl Property<'_> {

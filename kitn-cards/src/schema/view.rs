@@ -109,7 +109,7 @@ impl<'a> View<'a> {
     pub(crate) const fn is_optional(&self, property: &Property<'_>) -> bool {
         match property.presence {
             Presence::Always => false,
-            Presence::Defaulted | Presence::TypeDefault => true,
+            Presence::Defaulted | Presence::TypeDefault | Presence::Omissible => true,
             _ => self.option || self.facets.has(Keyword::Default),
         }
     }

@@ -12,6 +12,9 @@ impl Wire {
     }
 
     fn encoded(&self, schema: &Value, data: &Value) -> Option<Value> {
+        if *schema == true {
+            return Some(data.clone());
+        }
         if let Some(target) = target(schema, &self.schema) {
             return self.encoded(target, data);
         }
@@ -54,10 +57,12 @@ impl Wire {
     }
 
     fn object(&self, schema: &Value, members: &Map<String, Value>) -> Option<Value> {
-        let properties = schema["properties"].as_object()?;
+        let properties = &schema["properties"];
+        let rest = schema.get("additionalProperties").unwrap_or(&Value::Bool(true));
         let mut object = Map::new();
         for (key, member) in members {
-            object.insert(key.clone(), self.encoded(properties.get(key)?, member)?);
+            let own = properties.get(key).or((*rest != false).then_some(rest))?;
+            object.insert(key.clone(), self.encoded(own, member)?);
         }
         for key in schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str) {
             if !members.contains_key(key) {

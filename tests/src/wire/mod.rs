@@ -2,6 +2,7 @@
 
 mod decode;
 mod encode;
+mod round_trip;
 mod text;
 
 use std::cell::RefCell;
@@ -10,9 +11,11 @@ use std::collections::HashMap;
 use jsonschema::Validator;
 use serde_json::Value;
 
+pub use round_trip::{every_mode, registry_of, round_trip};
+
 use crate::oracle::{parse, validator};
 
-/// A strict tool's schema, beside the card's own.
+/// A tool's schema, beside the card's own.
 pub struct Wire {
     schema: Value,
     plain: Value,

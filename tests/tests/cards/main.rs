@@ -25,6 +25,7 @@ mod storage;
 mod strict;
 mod strict_doc;
 mod threads;
+mod tool_schemas;
 mod untagged;
 mod versions;
 

@@ -89,7 +89,9 @@ fn a_schema_that_cannot_be_a_tool_is_refused() {
         error("a", json!({"properties": {"a": {"minimum": "1"}}}))
             .contains("/properties/a/minimum")
     );
-    assert!(error("a", json!({"properties": {"a": {"pattern": "(?=a)"}}})).contains("lookaround"));
+    assert!(
+        error("a", json!({"properties": {"a": {"pattern": "(?=a"}}})).contains("cannot be used")
+    );
     assert!(error("a", json!({"$ref": "file:///no/such/schema.json"})).contains("cannot be used"));
 }
 

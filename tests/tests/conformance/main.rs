@@ -6,6 +6,7 @@ mod model_output;
 mod stored;
 mod streams;
 mod suite;
+mod tool_schemas;
 mod verdicts;
 
 use std::path::PathBuf;

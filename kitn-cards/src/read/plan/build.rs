@@ -133,7 +133,9 @@ impl<'a> Builder<'a, '_> {
         if let schema::Shape::Map { value, .. } = view.shape {
             let value = View::of(value, Some(self.survey));
             let is_any = matches!(value.shape, schema::Shape::Any);
-            expect.is_listed_map = !(is_any || expect.widens || view.nullable);
+            // Only a map of strings can look like an encoding, which a recursive one may need.
+            let takes_text = Kinds::of(&value, Some(self.survey)).meets(Kinds::STRING);
+            expect.is_listed_map = takes_text && !(is_any || expect.widens || view.nullable);
         }
         expect.is_plain = !(expect.hard || expect.widens) && expect.allowed.is_empty();
         expect

@@ -75,6 +75,9 @@ impl Lister<'_> {
                 issues[start..].iter_mut().for_each(|issue| issue.tier = Tier::Hard);
             }
             _ if is_late(error) || rule_of(error).is_some() => {}
+            Kind::BacktrackLimitExceeded { .. } => {
+                issues.push(issue(Keyword::Limit, "takes too long to match to its pattern".into()))
+            }
             Kind::Required { property } => issues.push(
                 issue(Keyword::Required, "is required".into())
                     .at(property.as_str().unwrap_or_default()),

@@ -31,10 +31,16 @@ const MAX_OPEN_SCHEMAS: usize = 1024;
 /// Errors to collect beyond the issues that are kept: most belong to branches that are not listed.
 const SPARE_ERRORS: usize = 4096;
 
+/// For a schema with lookaround or backreferences: the steps back that one match may take, and the
+/// text that a value may have. Together they bound the whole check.
+const MAX_BACKTRACKS: usize = 10_000;
+const MAX_BACKTRACKED_BYTES: usize = 256 << 10;
+
 /// Validates any JSON against any JSON Schema.
 ///
-/// Formats are checked, patterns run in linear time, and a `$ref` never reaches the network or a
-/// file. A schema whose references go round in a circle on one value is refused.
+/// Formats are checked, and a `$ref` never reaches the network or a file. A schema whose references
+/// go round in a circle on one value is refused. Patterns run in linear time, or within a budget if
+/// they have lookaround or backreferences.
 ///
 /// ```
 /// use serde_json::json;
@@ -51,6 +57,8 @@ pub struct Validator {
     rules: Option<Arc<Rules>>,
     /// The most schemas that one level of a value keeps open.
     chain: usize,
+    /// Whether a pattern needs the backtracking engine.
+    backtracks: bool,
     limits: Limits,
 }
 
@@ -70,16 +78,19 @@ impl Validator {
 
     fn compile(schema: &Value, rules: Option<Arc<Rules>>) -> Result<Self, RegistryError> {
         let chain = reach::longest_chain(schema).map_err(RegistryError::schema)?;
-        let mut options = jsonschema::options_for::<Instances>()
-            .should_validate_formats(true)
-            .with_pattern_options(PatternOptions::regex())
-            .offline();
+        let mut options =
+            jsonschema::options_for::<Instances>().should_validate_formats(true).offline();
         if let Some(rules) = rules.clone() {
             options =
                 options.with_keyword(document::RULE, move |_, rule, _| Ok(rules.keyword(rule)));
         }
-        let schema = options.build(schema).map_err(|error| unusable(&error))?;
-        Ok(Self { schema, rules, chain, limits: Limits::DEFAULT })
+        let linear = options.clone().with_pattern_options(PatternOptions::regex()).build(schema);
+        let backtracks = linear.as_ref().is_err_and(is_of_pattern);
+        let budgeted = PatternOptions::fancy_regex().backtrack_limit(MAX_BACKTRACKS);
+        let built =
+            if backtracks { options.with_pattern_options(budgeted).build(schema) } else { linear };
+        let schema = built.map_err(|error| unusable(&error))?;
+        Ok(Self { schema, rules, chain, backtracks, limits: Limits::DEFAULT })
     }
 
     /// Sets the limits on the input.
@@ -111,7 +122,8 @@ impl Validator {
         let is_wide = |node: &Node| matches!(node, Node::Object { len, .. } if *len as usize > MAX_SCANNED_MEMBERS);
         let containers =
             json.nodes.iter().filter(|it| matches!(it, Node::Array { .. } | Node::Object { .. }));
-        (depth >= limits.depth || containers.count() <= depth)
+        !self.backtracks
+            && (depth >= limits.depth || containers.count() <= depth)
             && (json.nodes.len() <= 2 * MAX_SCANNED_MEMBERS || !json.nodes.iter().any(is_wide))
             && self.schema.is_valid(json.root().into())
     }
@@ -148,6 +160,10 @@ impl Validator {
             let message = format!("the JSON is nested more than this schema's {depth} levels deep");
             return vec![Issue::of(Keyword::Limit, message)];
         }
+        if self.backtracks && text_bytes(value) > MAX_BACKTRACKED_BYTES {
+            let message = "has over 256 KiB of text, which is too much for this schema's patterns";
+            return vec![Issue::of(Keyword::Limit, message)];
+        }
         if self.schema.is_valid(Instance::Value(value, None, 0)) {
             return Vec::new();
         }
@@ -164,13 +180,26 @@ impl Validator {
     }
 }
 
+/// Of its strings and keys. An empty one takes a match too.
+fn text_bytes(value: &Value) -> usize {
+    match value {
+        Value::String(text) => text.len() + 1,
+        Value::Array(items) => items.iter().map(text_bytes).sum(),
+        Value::Object(members) => {
+            members.iter().map(|(key, it)| key.len() + 1 + text_bytes(it)).sum()
+        }
+        _ => 0,
+    }
+}
+
+fn is_of_pattern(error: &ValidationError<'_>) -> bool {
+    matches!(error.kind(), Kind::Format { format } if format == "regex")
+}
+
 fn unusable(error: &ValidationError<'_>) -> RegistryError {
-    let reason = match error.kind() {
-        Kind::Format { format } if format == "regex" => format!(
-            "the pattern {} is not valid, or needs lookaround or backreferences",
-            error.instance()
-        ),
-        _ => error.to_string(),
+    let reason = match is_of_pattern(error) {
+        true => format!("the pattern {} is not valid, or is too large", error.instance()),
+        false => error.to_string(),
     };
     let pointer = Some(error.instance_path().to_string()).filter(|path| !path.is_empty());
     RegistryError::BadSchema { reason: abridged(&reason), pointer }

@@ -27,6 +27,13 @@ impl<'a> Parser<'a, '_> {
                 .for_each(|member| member["type"] = self.copy(&shared_type).unwrap_or_default());
         }
         let mut variants: Vec<_> = members.into_iter().map(|member| self.node(member)).collect();
+        let len = variants.len();
+        variants.retain(|variant| self.as_written || !matches!(variant.shape, Shape::Never));
+        match variants[..] {
+            [] if len > 0 => return Some(Shape::Never),
+            [only] if len > 1 => return Some(Shape::Same(self.arena.alloc(only))),
+            _ => {}
+        }
         let exclusion = match keyword {
             "anyOf" => Exclusion::AnyOf,
             _ if are_disjoint(&variants, &mut self.comparisons) => Exclusion::Disjoint,

@@ -135,6 +135,13 @@ impl Draft<'_> {
         self.left.shift_remove(keyword)
     }
 
+    /// Adds a schema that the value must fit as well.
+    fn also(&mut self, schema: Value) {
+        if let Value::Array(all) = self.left.entry("allOf").or_insert(Value::Array(Vec::new())) {
+            all.push(schema);
+        }
+    }
+
     fn has(&self, keyword: &str) -> bool {
         self.left.contains_key(keyword)
     }
@@ -210,13 +217,23 @@ impl<'a> Parser<'a, '_> {
         self.merge(&mut draft);
         self.annotations(&mut draft);
         let shape = self
-            .reference(&mut draft)
+            .never(&mut draft)
+            .or_else(|| self.reference(&mut draft))
             .or_else(|| self.choice(&mut draft))
             .unwrap_or_else(|| self.typed(&mut draft));
         let node = self.finish(shape, draft);
         self.depth -= 1;
         self.inlining.truncate(inlining);
         node
+    }
+
+    /// `{"not": {}}`, which is how zod writes `undefined`.
+    fn never(&self, draft: &mut Draft<'a>) -> Option<Shape<'a>> {
+        let is_any =
+            |schema: &Value| *schema == true || schema.as_object().is_some_and(Map::is_empty);
+        draft.left.get("not").filter(|schema| is_any(schema) && !self.as_written)?;
+        draft.left.clear();
+        Some(Shape::Never)
     }
 
     fn annotations(&mut self, draft: &mut Draft<'a>) {

@@ -34,8 +34,6 @@ impl<'a> Parser<'a, '_> {
         if !(lists || closed) {
             return self.map(rest, draft);
         }
-        // An author who asks for other members must not lose them when a strict mode closes objects.
-        let rest = rest.or(opened.then(|| json!({})));
         let rules = written_rules(&draft.left);
         let mut declared = match draft.take_if("properties", Value::is_object) {
             Some(Value::Object(declared)) => declared,
@@ -45,10 +43,23 @@ impl<'a> Parser<'a, '_> {
             }
         };
         let required: IndexSet<_> = draft.take("required", strings).into_iter().flatten().collect();
+        // Below the root, where it means a tool with no arguments, an object that describes no
+        // property is any object.
+        let is_any = declared.is_empty()
+            && (self.depth > 1 || !required.is_empty())
+            && !(closed || entangled || self.as_written);
+        // An author who asks for other members must not lose them when a strict mode closes objects.
+        let rest = rest.or((opened || is_any).then(|| json!({})));
         // A name that we declare must still keep the rule for those that nothing evaluates.
         let unevaluated = (draft.left.get("unevaluatedProperties").cloned())
             .filter(|_| !EVALUATORS.iter().any(|keyword| draft.has(keyword)));
-        for name in &required {
+        // Where that rule depends on other keywords, declaring a name would exempt it.
+        let would_exempt = unevaluated.is_none()
+            && (draft.has("unevaluatedProperties") || draft.has("additionalProperties"))
+            && !self.as_written;
+        let (undeclared, declarable): (Vec<_>, Vec<_>) =
+            required.iter().partition(|name| would_exempt && !declared.contains_key(*name));
+        for name in declarable {
             declared.entry(name).or_insert_with(|| {
                 draft.quirks.push(Quirk::UndeclaredRequired);
                 let rest = rest.as_ref().or(unevaluated.as_ref()).and_then(|rest| self.copy(rest));
@@ -57,7 +68,7 @@ impl<'a> Parser<'a, '_> {
         }
         draft.declared = declared.keys().cloned().collect();
         let presence = |name: &str| {
-            if required.contains(name) { Presence::Always } else { Presence::Defaulted }
+            if required.contains(name) { Presence::Always } else { Presence::Omissible }
         };
         let mut properties: Vec<_> = declared
             .into_iter()
@@ -74,6 +85,9 @@ impl<'a> Parser<'a, '_> {
         }
         if rules.is_some() {
             draft.left.retain(|key, _| key != "anyOf" && key != "allOf");
+        }
+        if !undeclared.is_empty() {
+            draft.also(json!({"required": undeclared}));
         }
         let rules = rules.into_iter().flatten().map(|rule| self.rule(&rule, &required)).collect();
         Shape::Object(Object {

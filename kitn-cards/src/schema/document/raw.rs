@@ -49,7 +49,7 @@ impl<'a, 'd> Parser<'a, 'd> {
             for (name, schemas) in undeclared {
                 let schema =
                     if schemas.len() == 1 { schemas[0].clone() } else { json!({"anyOf": schemas}) };
-                draft.hoisted.push(self.property(name, schema, Presence::Defaulted));
+                draft.hoisted.push(self.property(name, schema, Presence::Omissible));
                 draft.declared.insert(name.to_owned());
             }
         }

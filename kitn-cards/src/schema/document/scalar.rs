@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use indexmap::IndexSet;
+use serde_json::{Value, json};
 
 use super::{Draft, Keywords, Parser, into_items, strings};
 use crate::Keyword::{self, *};
@@ -144,6 +145,23 @@ impl<'a> Parser<'a, '_> {
         Shape::String
     }
 
+    /// Makes `items` admit the `len` leading items too, so that it holds with or without
+    /// `prefixItems`. What it said of the later ones alone is said beside it.
+    fn widen_items(&mut self, draft: &mut Draft<'a>, len: usize) {
+        let says_something = |rest: &Value| *rest != true && *rest != json!({});
+        let Some(rest) = draft.left.shift_remove("items").filter(says_something) else { return };
+        let mut choices = into_items(self.copy(&draft.left["prefixItems"]));
+        if rest == false {
+            let stated = draft.left.get("maxItems").and_then(Value::as_u64).unwrap_or(u64::MAX);
+            draft.left.insert("maxItems".into(), stated.min(len as u64).into());
+        } else {
+            choices.extend(self.copy(&rest));
+            draft.also(json!({"prefixItems": vec![json!({}); len], "items": rest}));
+        }
+        let choices: IndexSet<_> = choices.into_iter().collect();
+        draft.left.insert("items".into(), json!({"anyOf": choices}));
+    }
+
     fn array(&mut self, draft: &mut Draft<'a>) -> Shape<'a> {
         let positions = ["prefixItems", "items"]
             .into_iter()
@@ -151,24 +169,29 @@ impl<'a> Parser<'a, '_> {
         if let Some((positions, len)) = positions {
             let left = &draft.left;
             let is_len = |keyword| left.get(keyword).is_some_and(|count| *count == len);
-            if !(is_len("minItems")
-                && (is_len("maxItems") || left.get("items").is_some_and(|items| *items == false)))
+            if is_len("minItems")
+                && (is_len("maxItems") || left.get("items").is_some_and(|items| *items == false))
             {
-                // Neither a list nor a tuple.
-                if !draft.quirks.contains(&Quirk::MissingType) {
+                let leading = into_items(draft.left.shift_remove(positions));
+                draft.left.retain(|key, _| {
+                    !matches!(
+                        &**key,
+                        "prefixItems" | "items" | "additionalItems" | "minItems" | "maxItems"
+                    )
+                });
+                let items = leading.into_iter().map(|item| self.node(item)).collect();
+                return Shape::Tuple(self.list(items));
+            }
+            let is_typed = !draft.quirks.contains(&Quirk::MissingType);
+            // An `items` of ours would hide every item from `unevaluatedItems`.
+            let looks_back = draft.has("unevaluatedItems") && !draft.has("items");
+            if self.as_written || positions == "items" || !is_typed || looks_back {
+                if is_typed {
                     draft.left.insert("type".into(), "array".into());
                 }
                 return Shape::Any;
             }
-            let leading = into_items(draft.left.shift_remove(positions));
-            draft.left.retain(|key, _| {
-                !matches!(
-                    &**key,
-                    "prefixItems" | "items" | "additionalItems" | "minItems" | "maxItems"
-                )
-            });
-            let items = leading.into_iter().map(|item| self.node(item)).collect();
-            return Shape::Tuple(self.list(items));
+            self.widen_items(draft, len);
         }
         counts(draft, [MinItems, MaxItems]);
         let unique = draft

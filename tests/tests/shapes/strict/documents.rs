@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use kitn_cards::provider::{Anthropic, OpenAi, StrictRelaxed};
+use kitn_cards::provider::{Anthropic, OpenAi, OpenAiCompatible, StrictRelaxed};
 use kitn_cards::{Arguments, Card, Reader, check_subset};
 use kitn_cards_tests::oracle::{parse, validator};
 use kitn_cards_tests::wire::Wire;
@@ -22,20 +22,17 @@ fn reads_as_a_document<C: Card + Debug + PartialEq>() {
     for schema in [
         only_schema::<StrictRelaxed<OpenAi>>(&registry),
         only_schema::<StrictRelaxed<Anthropic>>(&registry),
+        registry.tools::<OpenAiCompatible>().unwrap().iter().next().unwrap().schema().to_owned(),
     ] {
         let (wire, validator) = (Wire::new(&schema, C::SCHEMA), validator(&parse(&schema)));
         for data in &instances {
             let sent = wire.encode(data).unwrap_or_else(|| panic!("no form of {data} in {schema}"));
             assert!(validator.is_valid(&sent), "{sent} against {schema}");
-            // Not `data` itself: a field left out comes back as its stated default, and on OpenAI
-            // as `null` if the document lets it be null.
-            let expected = C::validate(&wire.decode(&sent).unwrap()).unwrap();
             let text = sent.to_string();
             for arguments in [Arguments::from(text.as_str()), Arguments::from(&sent)] {
                 let read = registry.tool_call("kai_document", arguments, "id").unwrap();
                 let read = read.unwrap_or_else(|invalid| panic!("{}: {sent}", invalid.issues()));
-                let card = C::validate(&read.data).map_err(|issues| issues.to_string());
-                assert_eq!(card.as_ref(), Ok(&expected), "{sent}");
+                assert_eq!(read.data, *data, "{sent}");
             }
         }
     }
