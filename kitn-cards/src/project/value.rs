@@ -92,10 +92,11 @@ impl<'a> Walker<'a, '_> {
             None if !view.facets.beyond_description => None,
             _ => Some(self.judge(view, form, site, path)),
         };
-        // JSON text can say `null` itself.
-        let nullable = view.nullable && !site.shadowed_null;
+        // JSON text can say both `null` and absence itself.
+        let is_text = matches!(form, Form::Json);
+        let nullable = view.nullable && !(site.shadowed_null && is_text);
         let wrapped = match form {
-            _ if site.shadowed_null => false,
+            _ if site.shadowed_null => !is_text,
             // Some providers want a `$ref` to stand alone.
             Form::Reference => nullable || (!self.subset.ref_siblings && view.facets.len > 0),
             _ => nullable && wraps_null(view, form),
@@ -120,7 +121,14 @@ impl<'a> Walker<'a, '_> {
         }
         self.structure(view, form, site, path);
         if wrapped {
-            self.out.close(if nullable { "},{\"type\":\"null\"}]" } else { "}]" });
+            self.out.close_object();
+            if nullable && !matches!(form, Form::Choice) {
+                self.out.next("{\"type\":\"null\"}");
+            }
+            if site.shadowed_null {
+                self.absence();
+            }
+            self.out.close("]");
         }
     }
 
@@ -143,6 +151,10 @@ impl<'a> Walker<'a, '_> {
             Form::Json | Form::Positions => member!("object"),
             Form::Entries => member!("array"),
             Form::Choice | Form::Reference | Form::Enclosing => return false,
+            Form::Nothing => {
+                self.out.next("\"type\":\"null\"");
+                return false;
+            }
             Form::Own => match view.shape {
                 Shape::Object(_) | Shape::Map { .. } => member!("object"),
                 Shape::Array(_) | Shape::Tuple(_) => member!("array"),
@@ -171,6 +183,7 @@ impl<'a> Walker<'a, '_> {
         match form {
             Form::Json => self.json_text(view, site, path),
             Form::Choice => self.choice(view, site, path),
+            Form::Nothing => {}
             _ => match view.shape {
                 Shape::Named(link) if let Form::Reference = form => self.reference(link, path),
                 Shape::Object(_) => self.object(
@@ -283,7 +296,7 @@ impl<'a> Walker<'a, '_> {
 /// Whether admitting `null` takes an `anyOf` around the schema.
 const fn wraps_null(view: &View<'_>, form: Form) -> bool {
     match (form, view.shape) {
-        (Form::Choice, _) | (Form::Own, Shape::Null) => false,
+        (Form::Choice | Form::Nothing, _) | (Form::Own, Shape::Null) => false,
         // Some providers refuse `enum` beside a list of types.
         _ if view.facets.has(Keyword::Enum) || view.facets.has(Keyword::Const) => true,
         (
