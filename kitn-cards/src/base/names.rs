@@ -20,7 +20,7 @@ pub fn is_card_tool(tool_name: &str) -> bool {
 }
 
 /// The one card on offer that a model meant by a name with a namespace, spaces, a control token, or
-/// `_` for `-`.
+/// a mix-up of `_` and `-`.
 #[cold]
 pub(crate) fn repaired_card_type<'a>(
     name: &str,
@@ -44,13 +44,23 @@ pub(crate) fn meant_card_type<'a>(
     repairs: bool,
 ) -> Option<(&'a str, bool)> {
     let as_sent = card_type_from_tool_name(name);
-    if repairs
-        && !offered.clone().any(|known| Some(known) == as_sent)
-        && let Some(repaired) = repaired_card_type(name, &mut offered)
+    if offered.clone().any(|known| Some(known) == as_sent) {
+        return Some((as_sent?, false));
+    }
+    if let Some(sent) = as_sent
+        && let Some(known) = only(offered.clone().filter(|known| is_underscored(known, sent)))
     {
+        return Some((known, false));
+    }
+    if repairs && let Some(repaired) = repaired_card_type(name, &mut offered) {
         return Some((repaired, true));
     }
     Some((as_sent?, false))
+}
+
+/// Whether this is the card's type as Bedrock and Gemini get it, with `_` for each `-`.
+fn is_underscored(card_type: &str, sent: &str) -> bool {
+    card_type.bytes().map(|byte| if byte == b'-' { b'_' } else { byte }).eq(sent.bytes())
 }
 
 /// Models write these for each other.

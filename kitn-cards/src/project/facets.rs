@@ -5,7 +5,7 @@ use super::path::Path;
 use super::value::Site;
 use super::walker::{Pass, Walker};
 use crate::Keyword;
-use crate::base::text::each;
+use crate::base::text::{contains, each, same};
 use crate::schema::{Facet, Raw, Shape, View, Written, each_facet};
 
 /// The facets of a view, by position, that leave the schema for the description.
@@ -98,7 +98,10 @@ impl<'a> Walker<'a, '_> {
     }
 
     pub(super) const fn keeps_raw(&self, raw: &Raw<'_>, site: &Site<'_>) -> bool {
-        self.subset.unknown_keywords && !(site.root && raw.combinator)
+        if self.subset.unknown_keywords {
+            return !(site.root && raw.combinator);
+        }
+        same(raw.name, "format") && contains(self.subset.number_formats, raw.json)
     }
 
     /// Writes the keywords that only annotate, which go outside any `anyOf` wrapper.

@@ -6,7 +6,7 @@ use super::budget::{self, Allowance, Ledger};
 use super::findings::{self, Findings, Only};
 use super::json::Json;
 use super::path::{Path, Step};
-use super::tool::Layout;
+use super::tool::{Layout, write_name};
 use super::value::Site;
 use super::walker::Walker;
 use crate::base::text::{Text, each};
@@ -23,7 +23,7 @@ pub struct OutputFormat {
 impl OutputFormat {
     /// The setting, as JSON text.
     pub const fn json(&self) -> &'static str {
-        self.json
+        self.json.split_at(self.layout.len - self.layout.appended).0
     }
 
     /// The schema inside it, as JSON text.
@@ -51,7 +51,7 @@ pub(super) const fn write_output(
     let findings =
         Findings::Report { out: out.take(), start: 0, only: Only::Except(&[]), card_type, target };
     let mut checker = Walker::for_target(Json::discarding(), findings, target);
-    let share = checker.output(cards, name, target).budget;
+    let share = checker.output(cards);
     *out = checker.findings.into_text();
     let mut ledger = Ledger::new(target, allowance);
     ledger.add(share);
@@ -62,23 +62,50 @@ pub(super) const fn write_output(
         budget::write_share(out, name, share);
         budget::write_ways_out(out, target, allowance);
     } else {
-        let mut walker = Walker::for_target(Json::new(out.take()), Findings::Ignored, target);
-        let layout = walker.output(cards, name, target);
-        *out = walker.out.text;
-        return layout;
+        return write_format(cards, name, target, out);
     }
     Layout { len: out.len(), violations: 1, ..Layout::EMPTY }
 }
 
+const fn write_format(
+    cards: &[&CardSpec<'_>],
+    name: &str,
+    target: Target,
+    out: &mut Text<'_>,
+) -> Layout {
+    let frame = &target.dialect.output;
+    if let Some(before_name) = frame.before_name {
+        out.push(before_name);
+        write_name(name, target, out);
+    }
+    out.push(frame.before_schema);
+    let after = if target.is_strict() { frame.after_strict } else { frame.after_plain };
+    if !frame.schema_as_string {
+        let layout = write_schema(cards, target, out);
+        out.push(after);
+        return Layout { len: out.len(), ..layout };
+    }
+    out.push_quote();
+    out.set_quoted(true);
+    write_schema(cards, target, out);
+    out.set_quoted(false);
+    out.push_after("\"", after);
+    // `OutputFormat::schema` borrows its text, so it needs a copy that is not escaped.
+    let layout = write_schema(cards, target, out);
+    Layout { len: out.len(), appended: out.len() - layout.schema.0, ..layout }
+}
+
+const fn write_schema(cards: &[&CardSpec<'_>], target: Target, out: &mut Text<'_>) -> Layout {
+    let start = out.len();
+    let mut walker = Walker::for_target(Json::new(out.take()), Findings::Ignored, target);
+    let budget = walker.output(cards);
+    *out = walker.out.text;
+    Layout { schema: (start, out.len()), budget, ..Layout::EMPTY }
+}
+
 impl<'a> Walker<'a, '_> {
-    const fn output(&mut self, cards: &[&CardSpec<'a>], name: &str, target: Target) -> Layout {
-        let (frame, mut layout) = (&target.dialect.output, Layout::EMPTY);
-        if let Some(before_name) = frame.before_name {
-            self.out.text.push(before_name);
-            self.out.string(name);
-        }
-        self.out.text.push(frame.before_schema);
-        layout.schema.0 = self.out.text.len();
+    /// Writes the schema, and gives its share of a request.
+    const fn output(&mut self, cards: &[&CardSpec<'a>]) -> Budget {
         self.out.close("{\"type\":\"object\"");
         if let [card] = cards {
             let root = self.root(card.node);
@@ -89,10 +116,7 @@ impl<'a> Walker<'a, '_> {
         } else {
             self.choice_of_cards(cards);
         }
-        layout.schema.1 = self.out.text.len();
-        self.out.text.push(if target.is_strict() { frame.after_strict } else { frame.after_plain });
-        let budget = if target.is_strict() { self.tally.budget } else { Budget::ZERO };
-        Layout { len: self.out.text.len(), budget, ..layout }
+        if self.is_strict() { self.tally.budget } else { Budget::ZERO }
     }
 
     /// `{"card": {"type": .., "data": ..}}`, because a root cannot be a choice.

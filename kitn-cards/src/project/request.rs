@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::budget::{Allowance, Ledger};
@@ -123,6 +123,8 @@ pub(crate) struct Request {
     target: Target,
     ledger: Ledger,
     tools: ToolList,
+    /// The type of the card that has each tool name.
+    names: IndexMap<String, String>,
     violations: Vec<Finding>,
     shares: Vec<(String, Budget)>,
 }
@@ -134,6 +136,7 @@ impl Request {
             target,
             ledger: Ledger::new(target, allowance),
             tools,
+            names: IndexMap::new(),
             violations: Vec::new(),
             shares: Vec::new(),
         }
@@ -145,9 +148,22 @@ impl Request {
         if layout.violations > 0 {
             self.violations.extend(Found::in_tool(card, target).violations);
         }
+        self.claim(&json[layout.name.0..layout.name.1], card.card_type);
         self.tools.json.extend([if self.tools.layouts.is_empty() { "" } else { "," }, &json]);
         self.tools.layouts.push(layout);
         self.charge(card.card_type, layout.budget);
+    }
+
+    /// Two types can come to one name where `-` is sent as `_`.
+    fn claim(&mut self, name: &str, card: &str) {
+        if let Some(other) = self.names.insert(name.to_owned(), card.to_owned()) {
+            self.violations.push(Finding {
+                card: card.to_owned(),
+                path: "(root)".to_owned(),
+                keyword: "name".to_owned(),
+                reason: format!("it and `{other}` would both be sent as `{name}`: rename one"),
+            });
+        }
     }
 
     /// Checks a document that will be sent as it is.

@@ -19,7 +19,7 @@ impl<'a> Walker<'a, '_> {
         if literals.case_clash && !self.subset.exact_case {
             return Some("the model may change the case of a value, and two differ only by case");
         }
-        if !self.subset.newline_in_literal {
+        if !self.subset.any_string_literal {
             each!(for literal in literals.values {
                 if let Some(reason) = self.subset.string_refusal(literal.value) {
                     return Some(reason);

@@ -13,6 +13,8 @@ use crate::schema::{CardSpec, Node, Shape};
 #[derive(Debug, Clone, Copy)]
 pub struct Layout {
     pub(super) len: usize,
+    /// The bytes after the JSON: a plain copy of a schema that the JSON holds as a string.
+    pub(super) appended: usize,
     pub(super) name: (usize, usize),
     pub(super) description: (usize, usize),
     pub(super) schema: (usize, usize),
@@ -24,6 +26,7 @@ pub struct Layout {
 impl Layout {
     pub(super) const EMPTY: Self = Self {
         len: 0,
+        appended: 0,
         name: (0, 0),
         description: (0, 0),
         schema: (0, 0),
@@ -40,7 +43,7 @@ impl<'a> Walker<'a, '_> {
         let root = self.root(card.node);
         self.out.close(frame.before_name);
         layout.name = (self.out.text.len() + 1, self.out.text.len() + 1 + card.tool_name.len());
-        self.out.string(card.tool_name);
+        write_name(card.tool_name, target, &mut self.out.text);
         self.out.begin_description();
         layout.description.0 = self.out.text.len();
         self.out.say(card.description);
@@ -107,4 +110,20 @@ pub(super) const fn write_tool(card: &CardSpec<'_>, target: Target, out: &mut Te
     let layout = walker.tool(card, target);
     *out = walker.out.text;
     layout
+}
+
+/// Writes a tool's name as the provider takes it.
+pub(super) const fn write_name(mut name: &str, target: Target, out: &mut Text<'_>) {
+    out.push_quote();
+    let mut at = 0;
+    while !target.dialect.tool.hyphens && at < name.len() {
+        if name.as_bytes()[at] == b'-' {
+            let (before, rest) = name.split_at(at);
+            out.push_after(before, "_");
+            (name, at) = (rest.split_at(1).1, 0);
+        } else {
+            at += 1;
+        }
+    }
+    out.push_after(name, "\"");
 }

@@ -46,7 +46,7 @@ impl<'a> Tool<'a> {
         self.json
     }
 
-    /// `kai_` and the card's type.
+    /// The name as it is sent: `kai_` and the card's type, with `_` for `-` for Bedrock and Gemini.
     pub fn name(&self) -> &'a str {
         self.part(self.layout.name)
     }

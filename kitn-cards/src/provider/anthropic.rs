@@ -1,6 +1,6 @@
 use super::{
-    Budget, Dialect, KeyRule, KeywordSet, OutputFrame, OutputProvider, Provider, RegexRules,
-    Strict, StrictProvider, StrictRelaxed, Subset, Target, ToolFrame,
+    Budget, Dialect, KeyRule, KeywordSet, LiteralKinds, OutputFrame, OutputProvider, Provider,
+    RegexRules, Strict, StrictProvider, StrictRelaxed, Subset, Target, ToolFrame,
 };
 use crate::Keyword::*;
 use crate::schema::Quirk;
@@ -57,7 +57,9 @@ pub(super) const STRICT: Subset = Subset {
         "uuid",
         "uri",
     ]),
+    number_formats: &[],
     max_min_items: 1,
+    max_max_items: usize::MAX,
     // "Large" counted ranges are refused, with no figure given: 100 is our own line.
     regex: RegexRules {
         backtracking: false,
@@ -70,8 +72,8 @@ pub(super) const STRICT: Subset = Subset {
     recursion: false,
     required_cycles: true,
     ref_siblings: true,
-    newline_in_literal: true,
-    compound_literal: false,
+    any_string_literal: true,
+    literals: LiteralKinds::Scalars,
     exact_case: false,
     keys: KeyRule::Everywhere,
     quirks: &[Quirk::AllOf, Quirk::MissingProperties, Quirk::RefWithAnnotations],

@@ -14,6 +14,8 @@ pub(crate) struct Dialect {
 #[derive(Clone, Copy)]
 pub(crate) struct ToolFrame {
     pub(crate) before_name: &'static str,
+    /// Whether a name keeps its hyphens. If not, each is sent as `_`.
+    pub(crate) hyphens: bool,
     pub(crate) before_schema: &'static str,
     /// Opens two objects, for the address of a card's view.
     pub(crate) before_view: Option<&'static str>,
@@ -26,6 +28,7 @@ impl ToolFrame {
     pub(super) const fn named(before_schema: &'static str) -> Self {
         Self {
             before_name: r#"{"name":"#,
+            hyphens: true,
             before_schema,
             before_view: None,
             after_plain: "}",
@@ -39,12 +42,19 @@ impl ToolFrame {
 pub(crate) struct OutputFrame {
     pub(crate) before_name: Option<&'static str>,
     pub(crate) before_schema: &'static str,
+    /// Whether the schema is sent as JSON text in a string.
+    pub(crate) schema_as_string: bool,
     pub(crate) after_plain: &'static str,
     pub(crate) after_strict: &'static str,
 }
 
 impl OutputFrame {
     /// The bare schema.
-    pub(super) const NONE: Self =
-        Self { before_name: None, before_schema: "", after_plain: "", after_strict: "" };
+    pub(super) const NONE: Self = Self {
+        before_name: None,
+        before_schema: "",
+        schema_as_string: false,
+        after_plain: "",
+        after_strict: "",
+    };
 }

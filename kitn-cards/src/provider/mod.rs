@@ -23,7 +23,7 @@ use std::marker::PhantomData;
 
 pub(crate) use dialect::{Dialect, OutputFrame, ToolFrame};
 pub use subset::Budget;
-pub(crate) use subset::{KeyRule, KeywordSet, RegexRules, SizeLimits, Subset};
+pub(crate) use subset::{KeyRule, KeywordSet, LiteralKinds, RegexRules, SizeLimits, Subset};
 pub(crate) use target::Mode;
 pub use target::Target;
 
@@ -82,8 +82,8 @@ pub trait StrictProvider: Provider {}
 /// A provider, in a mode, that takes a structured-output format.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` takes no structured-output format",
-    note = "use `OpenAi` or `OpenAiResponses` in any mode, or `Gemini`",
-    note = "Anthropic's is always strict: use `Strict<Anthropic>` or `StrictRelaxed<Anthropic>`"
+    note = "use `OpenAi` or `OpenAiResponses` in any mode, `OpenAiCompatible` or `Gemini`",
+    note = "Anthropic's and Bedrock's are always strict: name them as in `Strict<Anthropic>` or `StrictRelaxed<Bedrock>`"
 )]
 pub trait OutputProvider: Provider {}
 

@@ -1,6 +1,6 @@
 use super::{
-    Dialect, KeyRule, KeywordSet, OutputFrame, OutputProvider, Provider, RegexRules, SizeLimits,
-    Strict, StrictProvider, StrictRelaxed, Subset, Target, ToolFrame,
+    Dialect, KeyRule, KeywordSet, LiteralKinds, OutputFrame, OutputProvider, Provider, RegexRules,
+    SizeLimits, Strict, StrictProvider, StrictRelaxed, Subset, Target, ToolFrame,
 };
 use crate::Keyword::*;
 use crate::schema::Quirk;
@@ -14,6 +14,7 @@ impl Provider for OpenAi {
         name: "OpenAi",
         tool: ToolFrame {
             before_name: r#"{"type":"function","function":{"name":"#,
+            hyphens: true,
             before_schema: r#","parameters":"#,
             before_view: None,
             after_plain: "}}",
@@ -22,6 +23,7 @@ impl Provider for OpenAi {
         output: OutputFrame {
             before_name: Some(r#"{"type":"json_schema","json_schema":{"name":"#),
             before_schema: r#","schema":"#,
+            schema_as_string: false,
             after_plain: r#","strict":false}}"#,
             after_strict: r#","strict":true}}"#,
         },
@@ -78,15 +80,31 @@ pub(super) const STRICT: Subset = Subset {
         "ipv6",
         "uuid",
     ]),
+    // Recorded requests passed with `int64`, `uint8` and `double`. The others are their kin.
+    number_formats: &[
+        r#""int""#,
+        r#""int8""#,
+        r#""int16""#,
+        r#""int32""#,
+        r#""int64""#,
+        r#""uint""#,
+        r#""uint8""#,
+        r#""uint16""#,
+        r#""uint32""#,
+        r#""uint64""#,
+        r#""float""#,
+        r#""double""#,
+    ],
     max_min_items: usize::MAX,
+    max_max_items: usize::MAX,
     regex: RegexRules { backtracking: false, ..PLAIN.regex },
     optional_properties: false,
     untyped_values: false,
     recursion: true,
     required_cycles: true,
     ref_siblings: false,
-    newline_in_literal: false,
-    compound_literal: true,
+    any_string_literal: false,
+    literals: LiteralKinds::Any,
     exact_case: true,
     keys: KeyRule::Nowhere,
     quirks: &[Quirk::EnumBesideTypeList, Quirk::BothDefinitionKeywords],

@@ -11,6 +11,7 @@ impl Provider for OpenAiResponses {
         name: "OpenAiResponses",
         tool: ToolFrame {
             before_name: r#"{"type":"function","name":"#,
+            hyphens: true,
             before_schema: r#","parameters":"#,
             before_view: None,
             // Without the flag the server makes the schema strict itself, and fills in optional fields.
@@ -20,6 +21,7 @@ impl Provider for OpenAiResponses {
         output: OutputFrame {
             before_name: Some(r#"{"type":"json_schema","name":"#),
             before_schema: r#","schema":"#,
+            schema_as_string: false,
             after_plain: r#","strict":false}"#,
             after_strict: r#","strict":true}"#,
         },

@@ -14,7 +14,10 @@ pub(crate) struct Subset {
     pub(crate) unknown_keywords: bool,
     /// `None` takes any.
     pub(crate) formats: Option<&'static [&'static str]>,
+    /// The formats of numbers that it takes, as JSON. To the tree they are unknown keywords.
+    pub(crate) number_formats: &'static [&'static str],
     pub(crate) max_min_items: usize,
+    pub(crate) max_max_items: usize,
     pub(crate) regex: RegexRules,
     pub(crate) optional_properties: bool,
     /// Whether a value may have no `type`, as any JSON has none.
@@ -23,8 +26,10 @@ pub(crate) struct Subset {
     /// Whether a cycle may pass through required properties only.
     pub(crate) required_cycles: bool,
     pub(crate) ref_siblings: bool,
-    pub(crate) newline_in_literal: bool,
-    pub(crate) compound_literal: bool,
+    /// Whether a string in an `enum` or a `const` may hold a newline or a `"`.
+    pub(crate) any_string_literal: bool,
+    /// What an `enum` or a `const` may hold.
+    pub(crate) literals: LiteralKinds,
     /// Whether the model keeps the letter case of enum values.
     pub(crate) exact_case: bool,
     pub(crate) keys: KeyRule,
@@ -32,6 +37,13 @@ pub(crate) struct Subset {
     pub(crate) quirks: &'static [Quirk],
     pub(crate) size: Option<SizeLimits>,
     pub(crate) budget: Option<Budget>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum LiteralKinds {
+    Any,
+    Scalars,
+    StringsAndNumbers,
 }
 
 /// Where property keys must match `^[a-zA-Z0-9_.-]{1,64}$`.
@@ -113,15 +125,17 @@ impl Subset {
         keywords: KeywordSet(u64::MAX),
         unknown_keywords: true,
         formats: None,
+        number_formats: &[],
         max_min_items: usize::MAX,
+        max_max_items: usize::MAX,
         regex: RegexRules::EVERYTHING,
         optional_properties: true,
         untyped_values: true,
         recursion: true,
         required_cycles: true,
         ref_siblings: true,
-        newline_in_literal: true,
-        compound_literal: true,
+        any_string_literal: true,
+        literals: LiteralKinds::Any,
         exact_case: true,
         keys: KeyRule::Nowhere,
         quirks: &[],
@@ -148,6 +162,9 @@ impl Subset {
             Facet::Count(Keyword::MinItems, count) if *count > self.max_min_items => {
                 Some("the grammar has only 0 and 1")
             }
+            Facet::Count(Keyword::MaxItems, count) if *count > self.max_max_items => {
+                Some("the counts of a request share a limit, and this one is large")
+            }
             Facet::Pattern(pattern) => self.regex.refusal(pattern),
             Facet::Enum(values) => {
                 each!(for json in values {
@@ -162,17 +179,24 @@ impl Subset {
     }
 
     const fn literal_refusal(&self, json: &str) -> Option<&'static str> {
-        if !self.compound_literal && Kinds::of_json(json).meets(Kinds::ARRAY.with(Kinds::OBJECT)) {
-            return Some("only strings, numbers, booleans and null can be literals");
+        let kind = Kinds::of_json(json);
+        match self.literals {
+            LiteralKinds::Scalars if kind.meets(Kinds::ARRAY.with(Kinds::OBJECT)) => {
+                Some("only strings, numbers, booleans and null can be literals")
+            }
+            LiteralKinds::StringsAndNumbers if !kind.meets(Kinds::STRING.with(Kinds::NUMBER)) => {
+                Some("only strings and numbers can be literals")
+            }
+            _ => self.string_refusal(json),
         }
-        self.string_refusal(json)
     }
 
     pub(crate) const fn string_refusal(&self, escaped: &str) -> Option<&'static str> {
-        let mut rest = if self.newline_in_literal { &[] } else { escaped.as_bytes() };
+        let mut rest = if self.any_string_literal { &[] } else { escaped.as_bytes() };
         loop {
             rest = match rest {
                 [b'\\', b'n', ..] => return Some("a literal cannot hold a newline"),
+                [b'\\', b'"', ..] => return Some("a literal cannot hold a double quote"),
                 [b'\\', _, tail @ ..] | [_, tail @ ..] => tail,
                 [] => return None,
             };

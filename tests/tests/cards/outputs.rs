@@ -32,6 +32,10 @@ fn each_provider_has_its_own_format() {
         to_value(output_format::<Ping, Strict<Anthropic>>()).unwrap(),
         json!({"type": "json_schema", "schema": closed})
     );
+    assert_eq!(
+        to_value(output_format::<Ping, OpenAiCompatible>()).unwrap(),
+        json!({"type": "json_schema", "json_schema": {"name": "kai_ping", "schema": open, "strict": false}})
+    );
     assert_eq!(to_value(output_format::<Ping, Gemini>()).unwrap(), open);
     assert_eq!(
         Reader::new().output::<Ping>(r#"{"loud":true}"#, "1").unwrap().data,
@@ -67,6 +71,29 @@ fn a_choice_among_cards_fits_the_grammar_and_reads_back() {
     ] {
         assert_eq!(read(text).unwrap_err().issues()[0].keyword, keyword);
     }
+}
+
+/// A "quoted" back\slash. 🚦
+#[derive(Card, Serialize, Deserialize)]
+struct TwiceQuoted {
+    // It travels as JSON text, so its schema is in a string already.
+    values: BTreeMap<String, serde_json::Value>,
+}
+
+#[test]
+fn bedrocks_format_holds_its_schema_as_a_string() {
+    fn check<S: CardSet>(name: &str) {
+        let format = output_format::<S, StrictRelaxed<Bedrock>>();
+        let anthropic = output_format::<S, StrictRelaxed<Anthropic>>();
+        assert_eq!((format.schema(), format.budget()), (anthropic.schema(), anthropic.budget()));
+        assert_eq!(
+            parsed(format.json()),
+            json!({"type": "json_schema", "structure": {"jsonSchema": {"name": name, "schema": format.schema()}}})
+        );
+    }
+    check::<TwiceQuoted>("kai_twice_quoted");
+    check::<Reply>("kai_cards");
+    check::<builtin::Form>("kai_form");
 }
 
 #[test]

@@ -1,8 +1,8 @@
 use kitn_cards::builtin::{Artifact, BuiltinCard, Embed};
-use kitn_cards::provider::{Anthropic, JsonSchema, OpenAi, OpenAiResponses, Strict};
-use kitn_cards::{Card, CardData, tools};
+use kitn_cards::provider::*;
+use kitn_cards::{Card, CardData, PartialCard, Reader, Registry, relaxations, tools};
 use serde::{Deserialize, Serialize};
-use serde_json::{json, to_value};
+use serde_json::{Value, json, to_value};
 
 use crate::{keys, parsed, tool_of};
 
@@ -143,4 +143,113 @@ fn the_seven_anthropic_tools_are_small() {
     for word in ["x-kai-widget", "textarea", "date-time", "readOnly", "x-kai-placeholder"] {
         assert!(json.contains(word), "the form tool does not teach {word}");
     }
+}
+
+#[derive(Debug, Card, Serialize, Deserialize)]
+struct BigPricingTable {}
+
+#[test]
+fn bedrock_and_gemini_get_names_without_hyphens_and_reading_them_is_no_repair() {
+    let mut registry = Registry::new();
+    registry.reader(Reader::new().repairs(false));
+    registry.add_schema("big-pricing-table", json!({"type": "object"})).unwrap();
+    for target in Target::all() {
+        let name = match target.name() {
+            "bedrock" | "gemini" => "kai_big_pricing_table",
+            _ => "kai_big-pricing-table",
+        };
+        let tools = registry.tools_for(target).unwrap();
+        assert_eq!(tools.iter().next().unwrap().name(), name);
+        assert!(tools.json().contains(&format!(r#""name":"{name}""#)));
+        let card = registry.tool_call(name, "{}", "1").unwrap().unwrap();
+        assert_eq!((card.card_type(), card.repairs()), ("big-pricing-table", &[][..]));
+    }
+    let name = tools::<BigPricingTable, Strict<Bedrock>>().iter().next().unwrap().name();
+    assert_eq!(name, "kai_big_pricing_table");
+    assert!(PartialCard::new::<BigPricingTable>(name, "1").is_some());
+    for repairs in [true, false] {
+        let read =
+            |name| Reader::new().repairs(repairs).tool_call::<BigPricingTable>(name, "{}", "1");
+        assert_eq!(read(name).unwrap().unwrap().repairs(), []);
+        // No provider gets this spelling.
+        assert_eq!(read("kai_big_pricing-table").unwrap().is_ok(), repairs);
+    }
+}
+
+#[test]
+fn two_cards_are_never_sent_under_one_name() {
+    let mut registry = Registry::new();
+    for card_type in ["pay-now", "pay_now"] {
+        registry.add_schema(card_type, json!({"type": "object"})).unwrap();
+    }
+    registry.tools::<OpenAi>().unwrap();
+    assert_eq!(
+        registry.tools::<Gemini>().unwrap_err().violations[0].to_string(),
+        "pay_now: (root): `name`: it and `pay-now` would both be sent as `kai_pay_now`: rename one"
+    );
+}
+
+#[derive(Card, Serialize, Deserialize)]
+struct Order {
+    #[card(const = true)]
+    agreed: bool,
+    #[card(const = 2)]
+    version: u64,
+    #[card(max_items = 16)]
+    few: Vec<bool>,
+    #[card(max_items = 17)]
+    many: Vec<bool>,
+    screen: Screen,
+}
+
+#[derive(CardData, Serialize, Deserialize)]
+enum Screen {
+    #[serde(rename = "13\"")]
+    Small,
+    Large,
+}
+
+#[test]
+fn gemini_gets_no_boolean_literal_and_no_large_count() {
+    let properties = &tool_of::<Order, Gemini>().0["properties"];
+    assert_eq!(properties["agreed"], json!({"type": "boolean", "description": "Must be true."}));
+    assert_eq!(properties["version"]["enum"], json!([2]));
+    assert_eq!(properties["few"]["maxItems"], 16);
+    assert_eq!(
+        properties["many"],
+        json!({"type": "array", "description": "Maximum number of items: 17.", "items": {"type": "boolean"}})
+    );
+    let listed = Vec::from_iter(relaxations::<Order, Gemini>().into_iter().map(|it| it.path));
+    assert_eq!(listed, ["agreed", "many"]);
+}
+
+#[test]
+fn a_value_with_a_quote_leaves_openais_strict_enum_for_the_description() {
+    assert_eq!(
+        tool_of::<Order, StrictRelaxed<OpenAi>>().0["properties"]["screen"],
+        json!({"type": "string", "description": "Exactly one of `13\"`, `Large`."})
+    );
+    assert_eq!(tool_of::<Order, OpenAi>().0["properties"]["screen"]["enum"][0], "13\"");
+}
+
+#[test]
+fn compatible_servers_get_only_typed_values_and_the_keywords_that_all_take() {
+    fn check(schema: &Value) {
+        let taken = "type description enum anyOf items properties required additionalProperties";
+        assert!(keys(schema).iter().all(|key| taken.split(' ').any(|it| it == *key)), "{schema}");
+        assert_ne!(schema.get("type").is_some(), schema.get("anyOf").is_some(), "{schema}");
+        schema["properties"].as_object().into_iter().flat_map(|it| it.values()).for_each(check);
+        schema["anyOf"].as_array().into_iter().flatten().for_each(check);
+        let others = [&schema["items"], &schema["additionalProperties"]];
+        others.into_iter().filter(|it| it.is_object()).for_each(check);
+    }
+    for tool in tools::<BuiltinCard, OpenAiCompatible>() {
+        check(&parsed(tool.schema()));
+    }
+    let properties = &tool_of::<Order, OpenAiCompatible>().0["properties"];
+    assert_eq!(properties["few"]["description"], "Maximum number of items: 16.");
+    assert_eq!(properties["version"]["description"], "At least 0.");
+    let listed = relaxations::<Order, OpenAiCompatible>();
+    let listed = Vec::from_iter(listed.iter().map(|it| format!("{} {}", it.path, it.keyword)));
+    assert_eq!(listed, ["version minimum", "few maxItems", "many maxItems"]);
 }

@@ -218,7 +218,9 @@ fn a_name_is_repaired_only_into_one_card_on_offer() {
         registry.add_schema(card_type, json!({"type": "object"})).unwrap();
     }
     let meant = |name| registry.tool_call(name, "{}", "1").map(|read| read.ok());
-    for name in ["kai_bar_chart", "mcp__ui__kai_bar-chart", "<|call|> api.kai_bar chart<|end|>x"] {
+    for name in
+        ["api.kai_bar_chart", "mcp__ui__kai_bar-chart", "<|call|> api.kai_bar chart<|end|>x"]
+    {
         let card = meant(name).unwrap().unwrap();
         assert_eq!((card.card_type(), card.repairs()[0].kind), ("bar-chart", ToolName));
         assert_eq!(

@@ -14,7 +14,8 @@ pub(crate) struct Text<'b> {
     room: usize,
     /// Bytes pushed, stored or not.
     len: usize,
-    quoted: bool,
+    /// The JSON strings, one inside another, that text is going into.
+    quotes: u8,
     borrow: PhantomData<&'b mut [u8]>,
 }
 
@@ -43,7 +44,7 @@ macro_rules! append {
                 copy!($text, len, $out, $out.len);
             }
             $out.len = end;
-        } else if $out.quoted {
+        } else if $out.quotes > 0 {
             $out.push_quoted($text);
         } else {
             $out.len = end;
@@ -114,7 +115,7 @@ punctuation! {
 
 impl<'b> Text<'b> {
     const fn new(bytes: &'b mut [u8]) -> Self {
-        Self { room: bytes.len(), bytes, len: 0, quoted: false, borrow: PhantomData }
+        Self { room: bytes.len(), bytes, len: 0, quotes: 0, borrow: PhantomData }
     }
 
     /// A buffer for output that nobody wants.
@@ -146,10 +147,10 @@ impl<'b> Text<'b> {
         self.len
     }
 
-    /// Says whether text is going inside a JSON string, and so needs its quotes escaped.
+    /// Enters or leaves a JSON string, in which quotes need escaping. Strings can nest.
     pub(crate) const fn set_quoted(&mut self, quoted: bool) {
-        self.quoted = quoted;
-        self.room = if quoted { 0 } else { self.bytes.len() };
+        self.quotes = if quoted { self.quotes + 1 } else { self.quotes - 1 };
+        self.room = if self.quotes > 0 { 0 } else { self.bytes.len() };
     }
 
     pub(crate) const fn push(&mut self, text: &str) {

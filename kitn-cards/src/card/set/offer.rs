@@ -143,9 +143,10 @@ impl<S: CardSet, P: Provider> Verdict for FailureOf<S, P> {
 ///
 /// | `P` | Where it goes in the request |
 /// |---|---|
-/// | `OpenAi`, in any mode | `response_format` |
+/// | `OpenAi`, in any mode; `OpenAiCompatible` | `response_format` |
 /// | `OpenAiResponses`, in any mode | `text.format` |
 /// | `Strict<Anthropic>`, `StrictRelaxed<Anthropic>` | `output_config.format` |
+/// | `Strict<Bedrock>`, `StrictRelaxed<Bedrock>` | `outputConfig.textFormat` |
 /// | `Gemini` | `generationConfig.responseJsonSchema` |
 ///
 /// ```
