@@ -33,15 +33,22 @@ struct Demanding {
 
 /// llama.cpp lets a model talk before a forced call, and one this small needs an example to stop.
 fn opening(format: Format) -> Vec<Value> {
-    let example = r#"<tool_call>{"name": "kai_weather-report", "arguments": {"city":"Lima","days":2}}</tool_call>"#;
+    let call = |city: &str| {
+        let arguments = json!({"city": city, "days": 2});
+        format!(
+            r#"<tool_call>{{"name": "kai_weather-report", "arguments": {arguments}}}</tool_call>"#
+        )
+    };
+    // Text and two calls, because the server leaves each open until the turn ends.
+    let example = format!("Here:{}{}", call("Lima"), call("Oslo"));
     let mut example = json!({"role": "assistant", "content": example});
     if let Format::Responses = format {
         example["type"] = json!("message");
     }
     vec![
-        format.provider().user_message("Show the weather in Lima for 2 days."),
+        format.provider().user_message("Show the weather in Lima and Oslo for 2 days."),
         example,
-        format.provider().user_message("Show the weather in Oslo for 3 days."),
+        format.provider().user_message("Show the weather in Oslo and Lima for 3 days."),
     ]
 }
 
@@ -56,11 +63,13 @@ fn converse(format: Format) {
     let body = exchange.body;
     let turn = exchange.turn.unwrap_or_else(|error| panic!("{error}\n{body}"));
     let call = turn.calls().first().unwrap_or_else(|| panic!("no call in\n{body}"));
-    let card = call.card::<WeatherReport>().unwrap().unwrap();
-    assert_eq!(card.repairs(), []);
-    assert!(changes > 1, "the call came in one piece:\n{body}");
-    let draft = json!(drafts.snapshots().next().unwrap());
-    assert_eq!((&draft["id"], &draft["draft"]), (&json!(call.id()), &json!(card.data)));
+    assert!(changes > turn.calls().len(), "the calls came whole:\n{body}");
+    assert_eq!(drafts.snapshots().count(), turn.calls().len(), "{body}");
+    for (call, draft) in turn.calls().iter().zip(drafts.snapshots()) {
+        let (card, draft) = (call.card::<WeatherReport>().unwrap().unwrap(), json!(draft));
+        assert_eq!(card.repairs(), []);
+        assert_eq!((&draft["id"], &draft["draft"]), (&json!(call.id()), &json!(card.data)));
+    }
 
     let invalid = call.card::<Demanding>().unwrap().unwrap_err();
     for result in [ToolResult::answer("thanks"), ToolResult::correction(&invalid)] {

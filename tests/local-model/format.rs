@@ -63,6 +63,7 @@ impl Format {
             Self::Messages => json!({"type": "any"}),
             _ => json!("required"),
         };
+        request["parallel_tool_calls"] = json!(true);
         request["stream"] = json!(true);
         request["temperature"] = json!(0);
         request

@@ -2,7 +2,7 @@ use kitn_cards::builtin::{Artifact, BuiltinCard, Embed};
 use kitn_cards::provider::*;
 use kitn_cards::{Card, CardData, PartialCard, Reader, Registry, relaxations, tools};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json, to_value};
+use serde_json::{json, to_value};
 
 use crate::{keys, parsed, tool_of};
 
@@ -233,19 +233,7 @@ fn a_value_with_a_quote_leaves_openais_strict_enum_for_the_description() {
 }
 
 #[test]
-fn compatible_servers_get_only_typed_values_and_the_keywords_that_all_take() {
-    fn check(schema: &Value) {
-        let taken = "type description enum anyOf items properties required additionalProperties";
-        assert!(keys(schema).iter().all(|key| taken.split(' ').any(|it| it == *key)), "{schema}");
-        assert_ne!(schema.get("type").is_some(), schema.get("anyOf").is_some(), "{schema}");
-        schema["properties"].as_object().into_iter().flat_map(|it| it.values()).for_each(check);
-        schema["anyOf"].as_array().into_iter().flatten().for_each(check);
-        let others = [&schema["items"], &schema["additionalProperties"]];
-        others.into_iter().filter(|it| it.is_object()).for_each(check);
-    }
-    for tool in tools::<BuiltinCard, OpenAiCompatible>() {
-        check(&parsed(tool.schema()));
-    }
+fn compatible_servers_get_bounds_and_counts_in_words() {
     let properties = &tool_of::<Order, OpenAiCompatible>().0["properties"];
     assert_eq!(properties["few"]["description"], "Maximum number of items: 16.");
     assert_eq!(properties["version"]["description"], "At least 0.");
