@@ -60,7 +60,7 @@ fn converse(format: Format) {
         changes += usize::from(drafts.push(delta).is_some());
     });
     assert!(exchange.grammar_compiled(), "{}", exchange.log);
-    let body = exchange.body;
+    let (tokens, body) = (exchange.tokens(), exchange.body);
     let turn = exchange.turn.unwrap_or_else(|error| panic!("{error}\n{body}"));
     let call = turn.calls().first().unwrap_or_else(|| panic!("no call in\n{body}"));
     assert!(changes > turn.calls().len(), "the calls came whole:\n{body}");
@@ -71,10 +71,15 @@ fn converse(format: Format) {
         assert_eq!((&draft["id"], &draft["draft"]), (&json!(call.id()), &json!(card.data)));
     }
 
+    let usage = turn.usage().unwrap_or_else(|| panic!("no usage in\n{body}"));
+    assert!(usage.output > 0 && usage.input > usage.cached, "{usage:?}");
+    assert_eq!(usage.input + usage.output, tokens, "{usage:?}\n{body}");
+
     let invalid = call.card::<Demanding>().unwrap().unwrap_err();
     for result in [ToolResult::answer("thanks"), ToolResult::correction(&invalid)] {
         let messages = [opening(format), turn.reply(|_| result.clone())].concat();
         let next = server.send(format, &format.request(&messages, tools.clone(), 1), |_| ());
+        assert!(next.tokens() > tokens, "the calls and results did not reach the prompt");
         let ending = next.turn.as_ref().err().map(|error| error.kind());
         assert!(matches!(ending, None | Some(TurnErrorKind::CutOff)), "{ending:?}: {}", next.body);
     }

@@ -1,7 +1,7 @@
 //! Requests in each of llama.cpp's three wire formats.
 
 use kitn_cards::provider::OpenAiCompatible;
-use kitn_cards::turn::AnyProvider;
+use kitn_cards::turn::{AnyProvider, ToolChoice};
 use kitn_cards::{CardSet, Tool, tools};
 use serde_json::{Value, json};
 
@@ -59,10 +59,7 @@ impl Format {
             Self::Messages => json!({"messages": messages, "max_tokens": max_tokens}),
         };
         request["tools"] = tools;
-        request["tool_choice"] = match self {
-            Self::Messages => json!({"type": "any"}),
-            _ => json!("required"),
-        };
+        request["tool_choice"] = self.provider().tool_choice(ToolChoice::Any).unwrap();
         request["parallel_tool_calls"] = json!(true);
         request["stream"] = json!(true);
         request["temperature"] = json!(0);

@@ -28,6 +28,12 @@ impl Exchange {
     pub(crate) fn grammar_compiled(&self) -> bool {
         !self.log.contains("failed to parse grammar")
     }
+
+    /// The tokens of the prompt and the reply, by the server's log, which leaves out the last.
+    pub(crate) fn tokens(&self) -> u64 {
+        let (_, rest) = self.log.split_once("stop processing: n_tokens = ").unwrap();
+        rest.split(',').next().unwrap().parse::<u64>().unwrap() + 1
+    }
 }
 
 impl Server {
