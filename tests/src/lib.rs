@@ -22,6 +22,7 @@ mod manual {
     pages! {
         readme = "README.md",
         changing_cards = "docs/changing-cards.md",
+        local_model = "docs/local-model.md",
         providers = "docs/providers.md",
         strict_mode = "docs/strict-mode.md",
         tool_loop = "docs/tool-loop.md",

@@ -42,7 +42,7 @@ impl<'a> Walker<'a, '_> {
                 slot.left_out = true;
             } else if !self.subset.optional_properties {
                 site.shadowed_null = match view.shape {
-                    Shape::Any => true,
+                    Shape::Any if !self.lists_values(view) => true,
                     Shape::Null if fills_in => false,
                     _ => !has_known_default && (view.nullable || self.admits_null(view)),
                 };

@@ -222,10 +222,11 @@ impl Assembly {
             return Err(Failure::new(TurnErrorKind::Dropped, "it has no stop reason"));
         }
         self.release(&mut |_| ());
-        // A reply parses the arguments.
+        // A reply parses the arguments, even if they are inside a string.
         let arguments = || self.calls.iter().filter(|call| !call.custom).map(ToolCall::arguments);
         if self.values + arguments().map(str::len).sum::<usize>() > self.limits.values {
-            let values = self.values + arguments().map(values_in).sum::<usize>();
+            let values = self.values
+                + arguments().map(|text| values_in(text.trim_matches(['"', ' ']))).sum::<usize>();
             at_most(values, self.limits.values, "values")?;
         }
         for call in &mut self.calls {

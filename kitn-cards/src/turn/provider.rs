@@ -109,7 +109,8 @@ impl AnyProvider {
 
     /// A tool's name, as this provider is offered it.
     pub(crate) fn tool_name(self, declared: &str) -> Cow<'_, str> {
-        declared.into()
+        let keeps_hyphens = self.target().dialect.tool.hyphens || !crate::is_card_tool(declared);
+        if keeps_hyphens { declared.into() } else { declared.replace('-', "_").into() }
     }
 }
 

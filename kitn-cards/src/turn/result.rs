@@ -16,10 +16,13 @@ pub struct ToolResult {
 }
 
 impl ToolResult {
-    /// [`awaiting_user`](Self::awaiting_user) for a card that takes an answer, and
-    /// [`shown`](Self::shown) for any other.
+    /// `{"status":"awaiting_user","card_id":..}` for a card that takes an answer, which will name
+    /// that id, and [`shown`](Self::shown) for any other.
     pub fn card<S: CardSet>(card: &CardEnvelope<S>) -> Self {
-        if card.takes_answer() { Self::awaiting_user() } else { Self::shown() }
+        match card.takes_answer() {
+            true => Self::output(&json!({"status": "awaiting_user", "card_id": card.id})),
+            false => Self::shown(),
+        }
     }
 
     /// `{"status":"awaiting_user"}`: the card is shown, and its answer comes later.

@@ -24,6 +24,10 @@ pub(super) struct Pairing {
 impl Pairing {
     /// The events that are ready, in order.
     pub(super) fn push<'e>(&mut self, event: &'e str) -> [Option<Cow<'e, str>>; 2] {
+        // Anthropic's keep-alive is an event.
+        if self.held.is_some() && event.replace(' ', "") == r#"{"type":"ping"}"# {
+            return [None, None];
+        }
         let (mut event, mut earlier) = (Cow::from(event), self.held.take());
         if let Some(held) = &mut earlier
             && let Some(low) = halves(&event).iter().find(|half| half.starts_string(&event))

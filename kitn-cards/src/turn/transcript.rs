@@ -88,12 +88,19 @@ impl Transcript {
 
     /// Adds the model's turn. `result` is asked once for each call, in order.
     pub fn push_turn(&mut self, turn: Turn, result: impl FnMut(&ToolCall) -> ToolResult) {
-        let results = turn.calls.iter().map(result).collect();
-        self.entries.push(Entry::Model(Box::new(Exchange {
-            turn,
-            results,
-            author: String::new(),
-        })));
+        self.push_turn_by("", turn, result);
+    }
+
+    /// [`push_turn`](Self::push_turn), for an app with several servers that share a format. Name
+    /// the one that wrote the turn, here and in [`messages_for`](Self::messages_for).
+    pub fn push_turn_by(
+        &mut self,
+        author: &str,
+        turn: Turn,
+        result: impl FnMut(&ToolCall) -> ToolResult,
+    ) {
+        let (results, author) = (turn.calls.iter().map(result).collect(), author.to_owned());
+        self.entries.push(Entry::Model(Box::new(Exchange { turn, results, author })));
     }
 
     /// The request's `messages`, its `input` for OpenAI's Responses, or its `contents` for Gemini.
@@ -101,7 +108,8 @@ impl Transcript {
         self.messages_for(provider, "")
     }
 
-    pub(crate) fn messages_for(&self, provider: AnyProvider, author: &str) -> Vec<Value> {
+    /// [`messages`](Self::messages), with the reasoning of this author alone.
+    pub fn messages_for(&self, provider: AnyProvider, author: &str) -> Vec<Value> {
         let (format, mut taken) = (provider.format(), HashSet::new());
         let (mut messages, mut last, mut typed) = (Vec::new(), Last::Model, Vec::new());
         // Many chat templates want the roles to alternate, so what the user says in a row is joined.
@@ -137,8 +145,11 @@ impl Transcript {
             is_paused = is_own && turn.paused;
         }
         // Only the provider that paused a turn takes it as the last message.
-        let was_paused = matches!(self.entries.last(), Some(Entry::Model(it)) if it.turn.paused);
-        if was_paused && !is_paused && last == Last::Model && typed.is_empty() {
+        let is_models_turn = match self.entries.last() {
+            Some(Entry::Model(exchange)) => exchange.turn.paused,
+            user => user.is_some(),
+        };
+        if is_models_turn && !is_paused && last == Last::Model && typed.is_empty() {
             typed.push(GO_ON);
         }
         say(&mut typed, &mut messages, &mut last);

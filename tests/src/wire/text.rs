@@ -24,6 +24,12 @@ impl Wire {
             if description.contains("Format: uri.") && rng.u8(..6) > 0 {
                 return Some("https://example.com/".into());
             }
+            if let Some((_, listed)) = description.split_once("Exactly one of `")
+                && rng.u8(..6) > 0
+            {
+                let values = Vec::from_iter(listed.split_once("`.")?.0.split("`, `"));
+                return Some((*pick(rng, &values)).into());
+            }
             if !description.contains("he value, as JSON text") {
                 return None;
             }

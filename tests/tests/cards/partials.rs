@@ -19,6 +19,7 @@ fn apply(draft: &mut Value, changes: Vec<Change>) {
                 (Value::Array(items), index) => items.insert(index.parse().unwrap(), value),
                 (object, key) => object[key.replace("~1", "/").replace("~0", "~")] = value,
             },
+            other => panic!("{other:?}"),
         }
     }
 }

@@ -88,6 +88,7 @@ fn halves_of_a_pair_are_joined_and_a_lone_one_is_replaced() {
         text(r"\ude00\uD83D"),
         text(r"\uDE00 \ud83d\ude00 \\ud83d \ude00 \ud83d"),
         call(r#"{\"e\":\"\ud83d"#),
+        r#"{"type": "ping"}"#.to_owned(),
         call(r#"\ude00\"}"#),
         text(r"\ud83d"),
         finish("stop").to_string(),

@@ -107,7 +107,7 @@ fn a_card_that_takes_no_answer_is_only_shown() {
     let tasks = |mode| json!({"mode": mode, "tasks": [{"id": "a", "label": "A"}]});
     assert_eq!(status("kai_link", json!({"url": "https://example.com"})), r#"{"status":"shown"}"#);
     assert_eq!(status("kai_tasks", tasks("progress")), r#"{"status":"shown"}"#);
-    assert_eq!(status("kai_tasks", tasks("select")), r#"{"status":"awaiting_user"}"#);
+    assert_eq!(status("kai_tasks", tasks("select")), r#"{"status":"awaiting_user","card_id":"1"}"#);
 }
 
 #[test]

@@ -45,7 +45,7 @@ pub enum RepairKind {
     KeySpelling,
     /// An extra key or a list around the arguments, or the call's name beside them, was removed.
     Wrapper,
-    /// The tool's name had a namespace, spaces, a control token or `_` for `-`.
+    /// The tool's name had a namespace, spaces, a control token or a mix-up of `_` and `-`.
     ToolName,
     /// `""` or `"None"` was read as the absence of a field that cannot hold it.
     BlankAsAbsent,

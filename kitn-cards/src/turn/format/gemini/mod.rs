@@ -25,7 +25,7 @@ fn reply(turn: &Replay<'_>) -> Vec<Value> {
     // It names the call, with its id only if Gemini gave it.
     let about = |it: &ReplayedCall<'_>, key: &str, value: Value| {
         let mut object = json!({"name": it.name, key: value});
-        if is_own && !it.call.invented_id {
+        if is_own && !it.call.invented_id && it.id == it.call.id {
             object["id"] = it.id.as_str().into();
         }
         object

@@ -116,6 +116,8 @@ impl Decoder {
                 && call.args.is_none()
                 && !turn.calls.is_empty() =>
             {
+                turn.admit(rest.values())?;
+                turn.calls.last_mut().map_or((), |last| last.rest.extend(rest));
                 return Ok(());
             }
             open => {
