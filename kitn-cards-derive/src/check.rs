@@ -46,7 +46,14 @@ pub(crate) fn item(item: &Item, errors: &mut Errors) {
 fn card_name(card: &CardOptions, errors: &mut Errors) {
     let is_allowed =
         |character: char| character.is_ascii_alphanumeric() || matches!(character, '_' | '-');
-    if !(1..=60).contains(&card.name.len()) || !card.name.chars().all(is_allowed) {
+    if card.is_tool {
+        let starts_well = card.name.starts_with(|it: char| it.is_ascii_alphabetic() || it == '_');
+        if card.name.starts_with("kai_") {
+            errors.at(card.name_span, "`kai_` starts the names of cards: give the tool another, with `#[card(name = \"...\")]`");
+        } else if card.name.len() > 64 || !starts_well || !card.name.chars().all(is_allowed) {
+            errors.at(card.name_span, format!("providers refuse the tool name {:?}: write `#[card(name = \"...\")]` with a letter, and then up to 63 letters, digits, `_` or `-`", card.name));
+        }
+    } else if !(1..=60).contains(&card.name.len()) || !card.name.chars().all(is_allowed) {
         let message = format!(
             "providers refuse the tool name {:?}: write `#[card(name = \"...\")]` with 1 to 60 letters, digits, `_` or `-`",
             format!("kai_{}", card.name)

@@ -25,6 +25,19 @@ pub fn derive_card(input: TokenStream) -> TokenStream {
     derive_type(input, Role::Card)
 }
 
+/// Makes a struct or a tagged enum one of the app's own tools: its arguments. It takes the
+/// attributes of [`macro@Card`], apart from those about showing and answering.
+///
+/// | `#[card(..)]` | Meaning |
+/// |---|---|
+/// | `name = "find_flights"` | the tool's name, in place of the type's in snake case |
+/// | `approval` | the user must say yes to a card that lists the arguments |
+/// | `approval = path` | the same, with your own words: `fn(&Self) -> Approval`, or `Option<Approval>` to ask only sometimes |
+#[proc_macro_derive(Tool, attributes(card, serde))]
+pub fn derive_tool(input: TokenStream) -> TokenStream {
+    derive_type(input, Role::Tool)
+}
+
 /// Lets a type be a field of a card. It takes the attributes of [`macro@Card`], apart from those
 /// that are about a card as a whole.
 #[proc_macro_derive(CardData, attributes(card, serde))]
@@ -32,7 +45,8 @@ pub fn derive_card_data(input: TokenStream) -> TokenStream {
     derive_type(input, Role::Data)
 }
 
-/// Makes an enum, with one card in each variant, the set of cards that an app offers.
+/// Makes an enum, with a card or another set in each variant, the set of cards that an app offers.
+/// Unless it is generic, it converts `From` each of them.
 ///
 /// | `#[card(..)]` | Where | Meaning |
 /// |---|---|---|
@@ -41,11 +55,25 @@ pub fn derive_card_data(input: TokenStream) -> TokenStream {
 /// | `limits(tools = 256, optional = 99, unions = 99)` | the enum | replaces Anthropic's limits, for a model that allows more |
 /// | `answer = AppAnswer` | the enum | names the enum of answers that the derive makes, in place of the set's name and `Answer` |
 /// | `non_strict` | a variant | sends this card without `strict`, whatever the mode |
+/// | `hide("tone", "actions.payload")` | a variant | leaves optional fields out of the tool, by their JSON names; a call that sets one is refused |
+/// | `require("heading")` | a variant | makes optional fields required |
+/// | `description = "..."`, `describe("body" = "...")` | a variant | replaces the card's description, or a field's |
 /// | `retired` | a variant | stored cards of this type still open and take answers, but no model is offered it |
 #[proc_macro_derive(CardSet, attributes(card))]
 pub fn derive_card_set(input: TokenStream) -> TokenStream {
+    derive_set(input, false)
+}
+
+/// Makes an enum, with a tool or another set of tools in each variant, the app's own tools. It takes
+/// the attributes of [`macro@CardSet`], apart from `answer`.
+#[proc_macro_derive(ToolSet, attributes(card))]
+pub fn derive_tool_set(input: TokenStream) -> TokenStream {
+    derive_set(input, true)
+}
+
+fn derive_set(input: TokenStream, of_tools: bool) -> TokenStream {
     let (input, mut errors) = (parse_macro_input!(input as DeriveInput), Errors::default());
-    let set = parse::set(&input, &mut errors);
+    let set = parse::set(&input, of_tools, &mut errors);
     errors.beside(expand::set(&set)).into()
 }
 

@@ -8,6 +8,7 @@ use crate::json::Json;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
+    Tool,
     Card,
     Data,
 }
@@ -187,6 +188,9 @@ pub(crate) struct CardOptions {
     pub(crate) upgrade_from: Option<Type>,
     pub(crate) dismissible: Option<Path>,
     pub(crate) answerable: Option<Path>,
+    pub(crate) is_tool: bool,
+    /// With no function, the arguments are listed.
+    pub(crate) approval: Option<Option<Path>>,
 }
 
 #[derive(Default)]
@@ -215,6 +219,7 @@ pub(crate) struct Set {
     pub(crate) members: Vec<SetMember>,
     /// Whether every variant became a member.
     pub(crate) whole: bool,
+    pub(crate) of_tools: bool,
     pub(crate) strict: Vec<Strict>,
     pub(crate) reserve: Option<Amounts>,
     pub(crate) limits: Option<Amounts>,
@@ -226,6 +231,21 @@ pub(crate) struct SetMember {
     pub(crate) strict: bool,
     /// It stays readable, but is not offered.
     pub(crate) retired: bool,
+    pub(crate) description: Option<String>,
+    pub(crate) edits: Vec<Edit>,
+}
+
+/// What a set changes about one field of a member.
+pub(crate) struct Edit {
+    /// Wire names, joined by dots.
+    pub(crate) path: syn::LitStr,
+    pub(crate) kind: EditKind,
+}
+
+pub(crate) enum EditKind {
+    Hide,
+    Require,
+    Describe(String),
 }
 
 /// Fields of the library's `Budget`, and their values.

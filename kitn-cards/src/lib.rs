@@ -41,6 +41,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `turn` (default) | `turn`: providers' replies and streams, their drafts, and tool results |
+//! | `offer` (default) | `Offer`: a set narrowed for one request |
 //! | `bedrock` | Bedrock's binary stream, through `TurnReader::push` |
 //! | `registry` (default) | `Registry`, `Validator` and `check_subset`, for schemas known only at run time |
 //! | `async-openai`, `rig`, `genai`, `rmcp` | `adapter`: these clients' tools and calls |
@@ -56,6 +57,8 @@ pub mod builtin;
 mod card;
 mod conversation;
 mod interop;
+#[cfg(feature = "offer")]
+mod offer;
 mod project;
 pub mod provider;
 mod read;
@@ -75,19 +78,24 @@ pub use base::names::{
 pub use card::Card;
 pub use card::answer::{Accepted, AnswerError, NoAnswer};
 pub use card::call::{InvalidCard, Reader, ReaderContext, card_from_tool_call};
+#[cfg(feature = "offer")]
+pub use card::catalog::Catalog;
 pub use card::envelope::{CardEnvelope, CardResolution, EnvelopeData, Timestamp};
 pub use card::event::{CardEvent, EventKind, OpenTarget, PromptMode};
 pub use card::partial::{Changes, PartialCard, Snapshot};
-pub use card::set::{CardSet, output_format, relaxations, tools};
+pub use card::set::{CardSet, Offered, output_format, relaxations, tools};
+pub use card::tool::{Approval, Called, NoTools, ToolSet};
 pub use conversation::thread::{
     Applied, CardThread, OutdatedCard, ThreadCard, UpsertError, UpsertErrorKind,
 };
 #[cfg(any(feature = "async-openai", feature = "genai", feature = "rig", feature = "rmcp"))]
 pub use interop::adapter;
 pub use interop::{ag_ui, export};
-pub use kitn_cards_derive::{Card, CardData, CardSet};
+pub use kitn_cards_derive::{Card, CardData, CardSet, Tool, ToolSet};
+#[cfg(feature = "offer")]
+pub use offer::{Offer, OfferError};
 pub use project::{Finding, OutputFormat, Tool, ToolIter, Tools, schema};
-#[cfg(feature = "registry")]
+#[cfg(feature = "offer")]
 pub use project::{StrictError, ToolList};
 pub use read::Arguments;
 pub use read::draft::Change;

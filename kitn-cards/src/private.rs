@@ -4,11 +4,15 @@ pub use serde::de::DeserializeOwned;
 pub use serde::{Serialize, Serializer};
 
 pub use crate::base::text::{raise, refuse};
-pub use crate::card::answer::{Acceptance, serialize_answer, submitted};
-pub use crate::card::set::{CardBuilder, CardVisitor, Member, card_types, layout, tool_json};
+pub use crate::card::answer::{Acceptance, submitted};
+pub use crate::card::set::table::{
+    Part, Parts, Repeat, Table, allowance, check_member, first_repeat, member_report, set_budget,
+};
+pub use crate::card::set::{CardBuilder, CardVisitor, Member};
+pub use crate::card::tool::listed_approval;
 pub use crate::card::version::upgrade;
 pub use crate::project::{
-    Allowance, Blamed, Layout, Only, Projects, Verdict, strict_budget, strict_fails, strict_report,
+    Allowance, Blamed, Only, Verdict, strict_budget, strict_fails, strict_report,
 };
 pub use crate::read::json::Json;
 pub use crate::schema::data::{
@@ -16,7 +20,7 @@ pub use crate::schema::data::{
     WithoutChecks,
 };
 pub use crate::schema::{
-    Audience, CardSpec, Condition, Declared, Exclusion, Facet, Literal, Literals, More, NO_ALIASES,
-    Node, Number, Object, Presence, Rule, Shape, UNDESCRIBED, USUAL, instance, integer_bound, lint,
-    named, origin, properties,
+    Audience, CardSpec, Condition, Declared, Demand, Edit, Exclusion, Facet, Literal, Literals,
+    More, NO_ALIASES, Node, Number, Object, Presence, Rule, Shape, UNDESCRIBED, USUAL, check_edit,
+    instance, integer_bound, lint, named, origin, properties,
 };

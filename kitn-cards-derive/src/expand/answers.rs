@@ -78,7 +78,10 @@ pub(super) fn of_set(set: &Set, generics: &Generics) -> (TokenStream, TokenStrea
         let (variant, (first, last)) = (&member.ident, super::set::ends(member));
         let answer = Ident::new("__answer", last);
         let field = quote_spanned!(first=> 0: ref #answer);
-        quote!(Self::#variant { #field } => __p::serialize_answer(#answer, __out))
+        let (write, arguments) =
+            (super::set::item(member, &quote!(__p), "member_answer"), quote!(#answer, __out));
+        let call = quote_spanned!(last=> #write(#arguments));
+        quote!(Self::#variant { #field } => #call)
     });
     let labels = variants.iter().map(ToString::to_string);
     let traits = [

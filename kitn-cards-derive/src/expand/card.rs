@@ -17,9 +17,12 @@ pub(super) fn card(
     generics: &Generics,
 ) -> TokenStream {
     let (ident, card_type) = (&item.ident, &card.name);
-    let tool_name = format!("kai_{card_type}");
-    let description = item.notes.description.clone().filter(|text| !text.is_empty());
-    let description = description.unwrap_or_else(|| format!("Show the user a `{card_type}` card."));
+    let (is_tool, description) = (card.is_tool, item.notes.description.clone());
+    let (tool_name, fallback) = match is_tool {
+        true => (card_type.clone(), format!("Run `{card_type}`.")),
+        false => (format!("kai_{card_type}"), format!("Show the user a `{card_type}` card.")),
+    };
+    let description = description.filter(|text| !text.is_empty()).unwrap_or(fallback);
     let [escaped_type, escaped_name, escaped_description, resource_uri] =
         [card_type, &tool_name, &description, &card.resource_uri].map(|text| escape(text));
 
@@ -42,8 +45,11 @@ pub(super) fn card(
             description: #escaped_description,
             resource_uri: #resource_uri,
             node: <#subject as __kitn::CardData>::NODE,
+            is_tool: #is_tool,
+            strict: true,
         }
     };
+    let tool = is_tool.then(|| quote!(#[automatically_derived] impl #impl_generics __kitn::ToolSet for #ident #type_generics #where_clause {}));
     // A generic card can be checked only where it is used.
     let (spec, strict) = if scope.is_generic() {
         let checks = card.strict.iter().flat_map(|strict| strict_checks(item, strict));
@@ -65,12 +71,13 @@ pub(super) fn card(
             #lifecycle
         }
 
+        #tool
         #blamed
         #strict
     }
 }
 
-/// The items about versions, dismissal and waiting, where they are not the usual ones.
+/// The items about versions, dismissal, waiting and approval, where they are not the usual ones.
 fn lifecycle(card: &CardOptions) -> TokenStream {
     let version = card.version.iter();
     let upgrade = card.upgrade_from.iter().map(|earlier| {
@@ -91,7 +98,15 @@ fn lifecycle(card: &CardOptions) -> TokenStream {
         let test = quote_spanned!(test.span()=> #test(#card));
         Some(quote!(fn #method(#card: &Self) -> ::core::primitive::bool { #test }))
     });
-    quote!(#(const VERSION: ::core::primitive::u32 = #version;)* #(#upgrade)* #(#tests)*)
+    let approval = card.approval.iter().map(|ask| {
+        let tool = quote!(__tool);
+        let body = match ask {
+            Some(ask) => quote_spanned!(ask.span()=> ::core::convert::Into::into(#ask(#tool))),
+            None => quote!(__p::listed_approval(<Self as __kitn::Card>::TYPE, #tool)),
+        };
+        quote!(fn approval_of(#tool: &Self) -> ::core::option::Option<__kitn::Approval> { #body })
+    });
+    quote!(#(#approval)* #(const VERSION: ::core::primitive::u32 = #version;)* #(#upgrade)* #(#tests)*)
 }
 
 pub(super) fn provider(strict: &Strict) -> TokenStream {
@@ -109,7 +124,7 @@ fn strict_checks(item: &Item, strict: &Strict) -> [TokenStream; 2] {
         ),
         fail_at(
             strict.span,
-            &quote!(__p::strict_budget::<#provider>(&[__spec], __p::Allowance::DEFAULT)),
+            &quote!(__p::strict_budget::<#provider>(&[*__spec], __p::Allowance::DEFAULT)),
         ),
     ]
 }
@@ -134,7 +149,7 @@ fn eager_checks(item: &Item, strict: &Strict, subject: &TokenStream) -> TokenStr
     });
     let budget = fail_at(
         strict.span,
-        &quote!(__p::strict_budget::<#provider>(&[__SPEC], __p::Allowance::DEFAULT)),
+        &quote!(__p::strict_budget::<#provider>(&[*__SPEC], __p::Allowance::DEFAULT)),
     );
     quote! {
         const _: () = {

@@ -6,6 +6,7 @@ mod checks;
 mod facets;
 mod instance;
 mod lints;
+mod member;
 mod node;
 mod scope;
 mod set;

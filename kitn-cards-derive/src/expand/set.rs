@@ -2,134 +2,158 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
+use syn::Ident;
 use syn::spanned::Spanned;
-use syn::{Ident, parse_quote};
 
 use super::card::provider;
 use super::{blamed, fail_at, wrap};
 use crate::model::{Amounts, Set, SetMember};
 
 pub(crate) fn set(set: &Set) -> TokenStream {
-    let ident = &set.ident;
+    let (ident, is_generic) = (&set.ident, !set.generics.params.is_empty());
     let variants: Vec<_> = set.members.iter().map(|member| &member.ident).collect();
-    let types: Vec<_> = set.members.iter().map(|member| &member.ty).collect();
-    // Retired members come last.
-    let offered = set.members.iter().filter(|member| !member.retired).count();
-    let flags: Vec<_> = set.members.iter().take(offered).map(|member| member.strict).collect();
     let items =
         |name| set.members.iter().map(|it| item(it, &quote!(__p), name)).collect::<Vec<_>>();
-    let [specs, accept, build, visit, own_types] =
-        ["SPEC", "accept", "build", "visit", "Card"].map(items);
-    let (own_types, retired) = (&own_types[..offered], &specs[offered..]);
-    let non_strict = (0..flags.len()).filter(|index| !flags[*index]);
-    let indices = 0..variants.len();
+    let [build, visit] = ["member_build", "member_visit"].map(items);
     let rest = (!set.whole).then(|| quote!(_ => ::core::unreachable!()));
 
     // Bounds cost the square of their number to check, so only a generic set has them.
     let mut generics = set.generics.clone();
-    if !generics.params.is_empty() {
+    if is_generic {
         let library = &set.library;
-        let bounds = types.iter().map(|ty| -> syn::WherePredicate {
-            syn::parse_quote_spanned!(ty.span()=> #ty: #library::Card)
+        let bounds = set.members.iter().map(|SetMember { ty, .. }| -> syn::WherePredicate {
+            syn::parse_quote_spanned!(ty.span()=> #ty: #library::CardSet)
         });
         generics.make_where_clause().predicates.extend(bounds);
     }
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
-    let mut projecting = generics.clone();
-    projecting.params.push(parse_quote!(__P: __kitn::provider::Provider));
-    let projecting = projecting.split_for_impl().0;
-
-    let allowance = allowance(set);
-    let lints = lints(set, &specs, &allowance);
-    // A generic set can be checked only where it is used.
-    let (eager, deferred) =
-        if set.generics.params.is_empty() { (lints, Vec::new()) } else { (Vec::new(), lints) };
-    let count = specs.len();
-    let tables = |binding: TokenStream| {
+    let implement = |name: TokenStream, body: TokenStream| {
         quote! {
-            #binding __CARDS: &[&__p::CardSpec<'static>] = &[#(#specs),*];
-            #binding __REPEATS: &[::core::primitive::bool] = &__p::lint::repeats::<#count>(__CARDS);
+            #[automatically_derived]
+            #[allow(non_snake_case, unused_variables)]
+            impl #impl_generics #name for #ident #type_generics #where_clause { #body }
         }
     };
-    let (shared, cards) = if set.generics.params.is_empty() {
-        let tables = tables(quote!(const));
+
+    let (allowance, of_tools) = (allowance(set), set.of_tools);
+    let lints = lints(set, &allowance);
+    let parts = set.members.iter().map(super::member::part);
+    let parts = quote!(&[#(#parts),*]);
+    // A generic set can be checked only where it is used.
+    let (eager, parts) = if is_generic {
+        let checked = quote!({
+            let __PARTS: &[__p::Part] = const { #parts };
+            let __REPEAT = __p::first_repeat(__PARTS);
+            #(#lints;)*
+            __PARTS
+        });
+        (None, checked)
+    } else {
         // Each member's lint is an item, which costs less the less it holds.
-        let shared = quote! {
-            #tables
+        let eager = quote! {
+            const __PARTS: &[__p::Part] = #parts;
+            const __REPEAT: __p::Repeat = __p::first_repeat(__PARTS);
             #[track_caller]
             #[allow(dead_code)]
-            const fn __distinct(__index: ::core::primitive::usize) {
-                __raise(__p::lint::distinct(__CARDS, __REPEATS, __index))
+            const fn __check(__index: ::core::primitive::usize) {
+                __raise(__p::check_member(__PARTS, __REPEAT, __index, #of_tools))
             }
+            #(const _: () = #lints;)*
         };
-        (Some(shared), quote!(__CARDS))
-    } else {
-        let tables = tables(quote!(let));
-        (None, quote!({ #tables #(#deferred;)* __CARDS }))
+        (Some(eager), quote!(__PARTS))
     };
-    let (answer, (answers, answer_traits)) = (&set.answer, super::answers::of_set(set, &generics));
-    // The whole call is spanned as the type is, since its signature names the answer.
-    let accepted = set.members.iter().zip(accept).map(|(member, accept)| {
-        let variant = &member.ident;
-        let arguments = quote!(__card, __event, __given, #answer::#variant);
-        quote_spanned!(ends(member).1=> #accept(#arguments))
-    });
-    let blamed = blamed(ident, &set.generics);
-    let implementation = wrap(
-        &set.library,
-        quote! {
-            #shared
 
-            #[automatically_derived]
-            #[allow(non_snake_case)]
-            impl #impl_generics __kitn::CardSet for #ident #type_generics #where_clause {
-                const TYPES: &'static [&'static ::core::primitive::str] = &__p::card_types::<#offered>(<Self as __kitn::CardSet>::CARDS);
-                const CARDS: &'static [&'static __p::CardSpec<'static>] = #cards.split_at(#offered).0;
-                const RETIRED: &'static [&'static ::core::primitive::str] = &[#(#retired.card_type),*];
-                const ALLOWANCE: __p::Allowance = #allowance;
-                const NON_STRICT: &'static [::core::primitive::usize] = &[#(#non_strict),*];
+    let (answers, answer_traits, answering) = answers(set, &generics, rest.as_ref());
+    let card_set = quote! {
+        const TYPES: &'static [&'static ::core::primitive::str] = __p::Table::<Self, false>::TYPES;
+        const CARDS: &'static [__p::CardSpec<'static>] = __p::Table::<Self, false>::CARDS;
+        const RETIRED: &'static [__p::CardSpec<'static>] = __p::Table::<Self, true>::CARDS;
+        const ALLOWANCE: __p::Allowance = __p::allowance(#allowance, <Self as __p::Parts>::PARTS);
 
-                type Projected<__P: __kitn::provider::Provider> = Self;
-                type Blame<__V: __p::Verdict> = Self;
-                type Answer = #answer #type_generics;
+        type Blame<__V: __p::Verdict> = Self;
+        #answering
 
-                fn accept_in_set(__set: &Self, __event: &__kitn::EventKind, __given: __p::Context<'_>) -> __p::Acceptance<Self::Answer> {
-                    match __set {
-                        #(Self::#variants(__card) => #accepted,)*
-                        #rest
-                    }
-                }
+        #[inline]
+        fn build_member<__S, __B: __p::CardBuilder<__S>>(
+            __type: &::core::primitive::str,
+            __builder: __B,
+            __wrap: impl ::core::ops::FnOnce(Self) -> __S + ::core::marker::Copy,
+        ) -> ::core::result::Result<__B::Output, __B> {
+            #(let __builder = match #build(__type, __builder, move |__member| __wrap(Self::#variants(__member))) {
+                ::core::result::Result::Err(__builder) => __builder,
+                __built => return __built,
+            };)*
+            ::core::result::Result::Err(__builder)
+        }
 
-                #[inline]
-                fn build<__B: __p::CardBuilder<Self>>(__index: ::core::primitive::usize, __builder: __B) -> __B::Output {
-                    match __index {
-                        #(#indices => #build(__builder, Self::#variants),)*
-                        _ => ::core::unreachable!(),
-                    }
-                }
-
-                #[inline]
-                fn visit<__V: __p::CardVisitor>(&self, __visitor: __V) -> __V::Output {
-                    match self {
-                        #(Self::#variants(__card) => #visit(__card, __visitor),)*
-                        #rest
-                    }
-                }
+        #[inline]
+        fn visit_member<__V: __p::CardVisitor>(__set: &Self, __visitor: __V) -> __V::Output {
+            match __set {
+                #(Self::#variants(__card) => #visit(__card, __visitor),)*
+                #rest
             }
-
-            #[automatically_derived]
-            impl #projecting __p::Projects<__P> for #ident #type_generics #where_clause {
-                const JSON: &'static [&'static ::core::primitive::str] = &[#(__p::tool_json::<#own_types, __P, #flags>()),*];
-                const LAYOUTS: &'static [__p::Layout] = &[#(__p::layout::<#own_types, __P, #flags>()),*];
-            }
-
-            #blamed
-            #answer_traits
-
-            #(const _: () = #eager;)*
-        },
-    );
+        }
+    };
+    let implementations = [
+        implement(quote!(__kitn::CardSet), card_set),
+        implement(quote!(__p::Parts), quote!(const PARTS: &'static [__p::Part] = #parts;)),
+        if of_tools { implement(quote!(__kitn::ToolSet), quote!()) } else { quote!() },
+        blamed(ident, &set.generics),
+        conversions(set),
+    ];
+    let implementation = wrap(&set.library, quote!(#eager #(#implementations)* #answer_traits));
     quote!(#answers #implementation)
+}
+
+/// The enum of answers, its traits, and the items of `impl CardSet` that are about it.
+fn answers(
+    set: &Set,
+    generics: &syn::Generics,
+    rest: Option<&TokenStream>,
+) -> (TokenStream, TokenStream, TokenStream) {
+    let (answer, type_generics) = (&set.answer, generics.split_for_impl().1);
+    // The whole call is spanned as the type is, since its signature names the answer.
+    let accepted = set.members.iter().map(|member| {
+        let (variant, accept) = (&member.ident, item(member, &quote!(__p), "member_accept"));
+        let arguments = quote!(__card, __event, __given, #answer::#variant);
+        let call = quote_spanned!(ends(member).1=> #accept(#arguments));
+        quote!(Self::#variant(__card) => #call)
+    });
+    let ((definition, traits), ty, body) = match set.of_tools {
+        true => {
+            let refusal = quote!(::core::result::Result::Err(__kitn::AnswerError::NotAnAnswer));
+            (Default::default(), quote!(__kitn::NoAnswer), refusal)
+        }
+        false => {
+            let body = quote!(match __set { #(#accepted,)* #rest });
+            (super::answers::of_set(set, generics), quote!(#answer #type_generics), body)
+        }
+    };
+    let items = quote! {
+        type Answer = #ty;
+
+        fn accept_in_set(__set: &Self, __event: &__kitn::EventKind, __given: __p::Context<'_>) -> __p::Acceptance<Self::Answer> {
+            #body
+        }
+    };
+    (definition, traits, items)
+}
+
+/// `From` for each member. In a generic set two members could be one type, so it has none.
+fn conversions(set: &Set) -> TokenStream {
+    let (ident, mut seen) = (&set.ident, std::collections::HashSet::new());
+    let members = set.members.iter().filter(|member| {
+        set.generics.params.is_empty() && seen.insert(member.ty.to_token_stream().to_string())
+    });
+    let from = members.map(|SetMember { ty, ident: variant, .. }| {
+        quote! {
+            #[automatically_derived]
+            impl ::core::convert::From<#ty> for #ident {
+                fn from(__member: #ty) -> Self { Self::#variant(__member) }
+            }
+        }
+    });
+    from.collect()
 }
 
 /// `<Type as Member>::name`, spanned exactly as the type is. The compiler merges equal errors, so
@@ -165,33 +189,24 @@ fn allowance(set: &Set) -> TokenStream {
     quote!(__p::Allowance { reserved: #reserved, limits: #limits })
 }
 
-fn lints(set: &Set, specs: &[TokenStream], allowance: &TokenStream) -> Vec<TokenStream> {
-    let members = || set.members.iter().enumerate();
-    let mut lints: Vec<_> = (members().skip(1))
-        .map(|(index, member)| match set.generics.params.is_empty() {
-            true => quote_spanned!(member.ty.span()=> __distinct(#index)),
+fn lints(set: &Set, allowance: &TokenStream) -> Vec<TokenStream> {
+    let (mut lints, of_tools) = (Vec::new(), set.of_tools);
+    for (index, member) in set.members.iter().enumerate() {
+        let span = member.ty.span();
+        lints.push(match set.generics.params.is_empty() {
+            true => quote_spanned!(span=> __check(#index)),
             false => {
-                fail_at(member.ty.span(), &quote!(__p::lint::distinct(__CARDS, __REPEATS, #index)))
+                fail_at(span, &quote!(__p::check_member(__PARTS, __REPEAT, #index, #of_tools)))
             }
-        })
-        .collect();
-    for strict in &set.strict {
-        let provider = provider(strict);
-        let held: Vec<_> = members()
-            .filter(|(_, member)| member.strict && !member.retired)
-            .map(|(index, member)| (&specs[index], member))
-            .collect();
-        lints.extend(held.iter().map(|(spec, member)| {
-            fail_at(
-                member.ty.span(),
-                &quote!(__p::strict_report::<#provider>(#spec, __p::Only::Except(&[]))),
-            )
+        });
+        lints.extend(super::member::lints(member, &quote!(__PARTS[#index])));
+        lints.extend(set.strict.iter().map(provider).map(|provider| {
+            fail_at(span, &quote!(__p::member_report::<#provider>(&__PARTS[#index])))
         }));
-        let held = held.iter().map(|(spec, _)| spec);
-        lints.push(fail_at(
-            strict.span,
-            &quote!(__p::strict_budget::<#provider>(&[#(#held),*], #allowance)),
-        ));
     }
+    lints.extend(set.strict.iter().map(|strict| {
+        let provider = provider(strict);
+        fail_at(strict.span, &quote!(__p::set_budget::<#provider>(__PARTS, #allowance)))
+    }));
     lints
 }

@@ -23,7 +23,11 @@ use keys::Place;
 use options::Options;
 
 pub(crate) fn item(input: &DeriveInput, role: Role, errors: &mut Errors) -> Item {
-    let place = if role == Role::Card { Place::Card } else { Place::Data };
+    let place = match role {
+        Role::Card => Place::Card,
+        Role::Tool => Place::Tool,
+        Role::Data => Place::Data,
+    };
     let mut options = Options::parse(&input.attrs, place, errors);
     let context = Ctxt::new();
     let container = Container::from_ast(
@@ -47,11 +51,12 @@ pub(crate) fn item(input: &DeriveInput, role: Role, errors: &mut Errors) -> Item
             kind: FacetKind::Hint(json),
         });
     }
-    let card = (role == Role::Card).then(|| CardOptions {
-        name: options
-            .name
-            .as_ref()
-            .map_or_else(|| kebab_case(&input.ident.unraw().to_string()), syn::LitStr::value),
+    let separator = if role == Role::Tool { "_" } else { "-" };
+    let card = (role != Role::Data).then(|| CardOptions {
+        name: options.name.as_ref().map_or_else(
+            || kebab_case(&input.ident.unraw().to_string()).replace('-', separator),
+            syn::LitStr::value,
+        ),
         name_span: options.name.as_ref().map_or(input.ident.span(), syn::LitStr::span),
         strict: options.strict,
         answer: options.answer,
@@ -59,6 +64,8 @@ pub(crate) fn item(input: &DeriveInput, role: Role, errors: &mut Errors) -> Item
         upgrade_from: options.upgrade_from,
         dismissible: options.dismissible,
         answerable: options.answerable,
+        is_tool: role == Role::Tool,
+        approval: options.approval,
         resource_uri: options
             .resource_uri
             .map(|uri| checked_resource_uri(&uri, errors))

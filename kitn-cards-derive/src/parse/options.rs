@@ -8,7 +8,7 @@ use super::meta::{Meta, metas};
 use super::{docs, facet};
 use crate::errors::Errors;
 use crate::json::Json;
-use crate::model::{Amounts, AnswerOptions, Check, Notes, Rule, Strict};
+use crate::model::{Amounts, AnswerOptions, Check, Edit, EditKind, Notes, Rule, Strict};
 
 #[derive(Default)]
 pub(super) struct Options {
@@ -30,6 +30,8 @@ pub(super) struct Options {
     pub(super) upgrade_from: Option<Type>,
     pub(super) dismissible: Option<Path>,
     pub(super) answerable: Option<Path>,
+    pub(super) approval: Option<Option<Path>>,
+    pub(super) edits: Vec<Edit>,
 }
 
 impl Options {
@@ -51,25 +53,42 @@ impl Options {
     fn take(&mut self, meta: &Meta, place: Place, errors: &mut Errors) -> syn::Result<()> {
         use Place::*;
         match (if meta.quoted { "" } else { &*meta.key }, place) {
-            ("description", Card | Data | Variant | Field) => {
+            ("description", Card | Tool | Data | Variant | Field | SetVariant) => {
                 once(&mut self.notes.description, meta.string(r#""...""#)?.value(), meta)?
             }
-            ("check" | "check_in_context", Card | Data | Field) => {
+            ("check" | "check_in_context", Card | Tool | Data | Field) => {
                 self.notes.checks.push(check(meta)?)
             }
             ("server", Field) => self.server_at = meta.flag().map(|()| Some(meta.span))?,
-            ("version", Card) => once(&mut self.version, version(meta)?, meta)?,
-            ("upgrade_from", Card) => once(&mut self.upgrade_from, meta.code("MyCardV1")?, meta)?,
+            ("version", Card | Tool) => once(&mut self.version, version(meta)?, meta)?,
+            ("upgrade_from", Card | Tool) => {
+                once(&mut self.upgrade_from, meta.code("MyCardV1")?, meta)?
+            }
             ("answerable", Card) => once(&mut self.answerable, meta.code("my_function")?, meta)?,
             ("dismissible", Card) => once(&mut self.dismissible, meta.code("my_function")?, meta)?,
+            ("approval", Tool) if meta.is_flag() => once(&mut self.approval, None, meta)?,
+            ("approval", Tool) => once(&mut self.approval, Some(meta.code("my_function")?), meta)?,
+            ("hide" | "require", SetVariant) => {
+                let kind = || if meta.key == "hide" { EditKind::Hide } else { EditKind::Require };
+                let paths = meta.list(r#""field", "list.field""#)?.into_iter();
+                self.edits.extend(paths.map(|path| Edit { path, kind: kind() }));
+            }
+            ("describe", SetVariant) => {
+                for field in meta.nested(r#""field" = "...""#, errors) {
+                    let kind = EditKind::Describe(field.string(r#""...""#)?.value());
+                    self.edits.push(Edit { path: LitStr::new(&field.key, field.span), kind });
+                }
+            }
             ("retired", SetVariant) => self.retired = meta.flag().map(|()| true)?,
-            ("as", Card | Data | Field) => once(&mut self.stand_in, meta.code("String")?, meta)?,
-            ("at_least_one_of", Card | Data | Variant) => self.rules.push(demand(meta)?),
-            ("when", Card | Data | Variant) => self.rules.extend(conditional(meta, errors)?),
-            ("crate", Card | Data | Set) => {
+            ("as", Card | Tool | Data | Field) => {
+                once(&mut self.stand_in, meta.code("String")?, meta)?
+            }
+            ("at_least_one_of", Card | Tool | Data | Variant) => self.rules.push(demand(meta)?),
+            ("when", Card | Tool | Data | Variant) => self.rules.extend(conditional(meta, errors)?),
+            ("crate", Card | Tool | Data | Set) => {
                 once(&mut self.library, meta.code("my_crate::kitn_cards")?, meta)?
             }
-            ("name", Card) => once(&mut self.name, meta.string(r#""my-card""#)?, meta)?,
+            ("name", Card | Tool) => once(&mut self.name, meta.string(r#""my-card""#)?, meta)?,
             ("answer", Card) => once(&mut self.answer.ty, meta.code("MyAnswer")?, meta)?,
             ("answer", Set) => once(&mut self.answer_name, meta.code("AppAnswer")?, meta)?,
             ("check_answer" | "check_answer_in_context", Card) => {
@@ -79,7 +98,7 @@ impl Options {
             ("resource_uri", Card) => {
                 once(&mut self.resource_uri, meta.string(r#""ui://app/view""#)?, meta)?
             }
-            ("strict", Card | Set) => {
+            ("strict", Card | Tool | Set) => {
                 let providers = meta.list("openai, anthropic")?;
                 self.strict
                     .extend(providers.iter().filter_map(|provider| errors.ok(strict(provider))));
@@ -87,7 +106,7 @@ impl Options {
             ("reserve", Set) => once(&mut self.reserve, amounts(meta, errors), meta)?,
             ("limits", Set) => once(&mut self.limits, amounts(meta, errors), meta)?,
             ("non_strict", SetVariant) => self.non_strict = meta.flag().map(|()| true)?,
-            (_, Card | Data | Field) | ("" | "title", Variant) => {
+            (_, Card | Tool | Data | Field) | ("" | "title", Variant) => {
                 let facet = facet::facet(meta, errors)
                     .unwrap_or_else(|| Err(keys::unknown(meta, place)))?;
                 facet::add(&mut self.notes.facets, facet, errors);

@@ -4,9 +4,9 @@ use super::keys::Place;
 use super::library;
 use super::options::Options;
 use crate::errors::Errors;
-use crate::model::{Set, SetMember};
+use crate::model::{Edit, EditKind, Set, SetMember};
 
-pub(crate) fn set(input: &DeriveInput, errors: &mut Errors) -> Set {
+pub(crate) fn set(input: &DeriveInput, of_tools: bool, errors: &mut Errors) -> Set {
     let options = Options::parse(&input.attrs, Place::Set, errors);
     let variants = match &input.data {
         Data::Enum(data) if !data.variants.is_empty() => data.variants.iter().collect(),
@@ -20,15 +20,18 @@ pub(crate) fn set(input: &DeriveInput, errors: &mut Errors) -> Set {
     };
     let mut members = Vec::new();
     for variant in &variants {
-        let Options { non_strict, retired, .. } =
+        let Options { non_strict, retired, notes, edits, .. } =
             Options::parse(&variant.attrs, Place::SetVariant, errors);
         match &variant.fields {
             Fields::Unnamed(fields) if fields.unnamed.len() == 1 => {
+                contradictions(&edits, errors);
                 members.push(SetMember {
                     ident: variant.ident.clone(),
                     ty: fields.unnamed[0].ty.clone(),
                     strict: !non_strict,
                     retired,
+                    description: notes.description,
+                    edits,
                 });
             }
             _ => errors.over(
@@ -40,7 +43,6 @@ pub(crate) fn set(input: &DeriveInput, errors: &mut Errors) -> Set {
             ),
         }
     }
-    members.sort_by_key(|member| member.retired);
     Set {
         ident: input.ident.clone(),
         visibility: input.vis.clone(),
@@ -50,9 +52,21 @@ pub(crate) fn set(input: &DeriveInput, errors: &mut Errors) -> Set {
         generics: input.generics.clone(),
         library: options.library.unwrap_or_else(library::path),
         whole: !members.is_empty() && members.len() == variants.len(),
+        of_tools,
         members,
         strict: options.strict,
         reserve: options.reserve,
         limits: options.limits,
+    }
+}
+
+fn contradictions(edits: &[Edit], errors: &mut Errors) {
+    for hidden in edits.iter().filter(|edit| matches!(edit.kind, EditKind::Hide)) {
+        let requires = |it: &Edit| {
+            matches!(it.kind, EditKind::Require) && it.path.value() == hidden.path.value()
+        };
+        if edits.iter().any(requires) {
+            errors.at(hidden.path.span(), "this field is both hidden and required: remove one");
+        }
     }
 }

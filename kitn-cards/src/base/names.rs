@@ -58,6 +58,22 @@ pub(crate) fn meant_card_type<'a>(
     Some((as_sent?, false))
 }
 
+/// The app's tool that a name means. Only the namespaces that models add are taken off, since any
+/// other may be that of another server's tool.
+pub(crate) fn meant_tool_name(
+    name: &str,
+    offered: &[&'static str],
+    repairs: bool,
+) -> Option<&'static str> {
+    let offered = || offered.iter().copied();
+    offered().find(|known| *known == name || is_underscored(known, name)).or_else(|| {
+        let sent = name.split('<').next().filter(|_| repairs)?.trim();
+        let namespaces = ["functions.", "functions:", "tools.", "default_api.", "default_api:"];
+        let sent = namespaces.iter().find_map(|it| sent.strip_prefix(it)).unwrap_or(sent);
+        only(offered().filter(|known| known.bytes().map(as_hyphen).eq(sent.bytes().map(as_hyphen))))
+    })
+}
+
 /// Whether this is the card's type as Bedrock and Gemini get it, with `_` for each `-`.
 fn is_underscored(card_type: &str, sent: &str) -> bool {
     card_type.bytes().map(|byte| if byte == b'-' { b'_' } else { byte }).eq(sent.bytes())

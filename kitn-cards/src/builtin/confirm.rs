@@ -3,7 +3,7 @@ use serde_json::Value;
 
 use super::{is_default, not_offered};
 use crate::card::event::present;
-use crate::{Accepted, AnswerError, Card, CardData, EventKind};
+use crate::{Accepted, AnswerError, Approval, Card, CardData, EventKind};
 
 /// Ask the user to approve or decide something with a button.
 #[derive(Debug, Clone, PartialEq, Card, Serialize, Deserialize)]
@@ -120,6 +120,18 @@ impl Confirm {
         some body: impl Into<String>,
         plain tone: Tone,
         plain dismissible: bool,
+    }
+}
+
+impl From<Approval> for Confirm {
+    fn from(Approval { heading, body, labels, is_dangerous }: Approval) -> Self {
+        let (tone, style) = match is_dangerous {
+            true => (Tone::Danger, ActionStyle::Destructive),
+            false => (Tone::Default, ActionStyle::Primary),
+        };
+        let approve = Action::new(Approval::APPROVE, labels.0).style(style);
+        let card = Self::new([approve, Action::new(Approval::DECLINE, labels.1)]);
+        Self { body, ..card.heading(heading).tone(tone) }
     }
 }
 

@@ -43,6 +43,7 @@ mod choice;
 mod confirm;
 mod embed;
 mod form;
+mod lean;
 mod link;
 mod tasks;
 
@@ -54,6 +55,7 @@ pub use form::{
     ButtonVariant, EnumValue, FieldFormat, FieldType, Form, FormAction, FormAnswer, FormField,
     FormRoot, FormValues, Widget,
 };
+pub use lean::{LeanAnswer, LeanCard};
 pub use link::Link;
 pub use tasks::{Task, Tasks, TasksAnswer, TasksMode};
 

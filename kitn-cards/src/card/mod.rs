@@ -3,10 +3,13 @@
 
 pub(crate) mod answer;
 pub(crate) mod call;
+#[cfg(feature = "offer")]
+pub(crate) mod catalog;
 pub(crate) mod envelope;
 pub(crate) mod event;
 pub(crate) mod partial;
 pub(crate) mod set;
+pub(crate) mod tool;
 pub(crate) mod version;
 
 use serde::Serialize;
@@ -17,11 +20,12 @@ use crate::project::{Blamed, Verdict};
 use crate::read::json::Json;
 use crate::schema::data::Context;
 use crate::schema::{CardSpec, Shape};
-use crate::{AnswerError, Arguments, CardData, EventKind, Issues, Reader};
+use crate::{AnswerError, Approval, Arguments, CardData, EventKind, Issues, Reader};
 
 /// A card that a model can show. Derive it.
 ///
 /// A card is also a [`CardSet`](crate::CardSet) of one, which is where `from_tool_call` is.
+/// `#[derive(Tool)]` implements this trait too, for its constants and `validate`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a card",
     note = "add `#[derive(Card)]` to it, in place of any `#[derive(CardData)]`"
@@ -64,6 +68,11 @@ pub trait Card: CardData + Serialize + DeserializeOwned {
         !matches!(<Self::Answer as CardData>::NODE.shape, Shape::Never)
     }
 
+    #[doc(hidden)]
+    fn approval_of(_tool: &Self) -> Option<Approval> {
+        None
+    }
+
     /// Opens stored data of an earlier version.
     #[doc(hidden)]
     fn open_earlier(version: u32, _data: Json) -> Result<Self, Issues> {
@@ -102,6 +111,10 @@ impl<C: Card> Card for Box<C> {
 
     fn may_be_answered(card: &Self) -> bool {
         C::may_be_answered(card)
+    }
+
+    fn approval_of(tool: &Self) -> Option<Approval> {
+        C::approval_of(tool)
     }
 
     fn open_earlier(version: u32, data: Json) -> Result<Self, Issues> {

@@ -6,10 +6,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::base::names::meant_card_type;
-use crate::card::set::CardBuilder;
+#[cfg(feature = "offer")]
+use crate::card::catalog::DraftPlan;
 use crate::read::Plan;
 use crate::read::draft::{Change, Parser};
-use crate::{Card, CardSet, Limits};
+use crate::{CardSet, Limits};
 
 /// A card whose arguments are still arriving. Total work is linear in their size. With a
 /// `TurnReader`, let `turn::Drafts` make and feed these.
@@ -75,26 +76,15 @@ pub struct Changes<'a> {
 impl<'r> PartialCard<'r> {
     /// Starts the draft of a call, or gives `None` if the tool is not one of the set's cards.
     pub fn new<S: CardSet>(name: &str, id: &str) -> Option<Self> {
-        struct PlanOf;
-
-        impl<S> CardBuilder<S> for PlanOf {
-            type Output = &'static Plan;
-
-            fn card<C: Card>(self, _: impl FnOnce(C) -> S) -> &'static Plan {
-                Plan::of(C::SPEC.node)
-            }
-        }
-
         let (card_type, _) = meant_card_type(name, S::TYPES.iter().copied(), true)?;
-        let index = S::TYPES.iter().position(|known| *known == card_type)?;
-        Some(Self::of(S::TYPES[index], id, S::build(index, PlanOf)))
+        let card = S::CARDS.iter().find(|card| card.card_type == card_type && !card.is_tool)?;
+        Some(Self::of(card.card_type, id, Plan::of(card.node)))
     }
 
-    /// [`new`](Self::new), for a registry's cards and under its limits. It needs the feature
-    /// `registry`.
-    #[cfg(feature = "registry")]
-    pub fn new_in(registry: &'r crate::Registry, name: &str, id: &str) -> Option<Self> {
-        let (card_type, plan, limits) = registry.plan(name)?;
+    /// [`new`](Self::new), for the cards of an offer or a registry, and under its limits.
+    #[cfg(feature = "offer")]
+    pub fn new_in(catalog: &'r impl crate::Catalog, name: &str, id: &str) -> Option<Self> {
+        let DraftPlan { card_type, plan, limits } = catalog.draft_plan(name)?;
         Some(Self::of(card_type, id, plan).limits(limits))
     }
 

@@ -15,20 +15,13 @@ use crate::base::text::{Filled, Text, each};
 use crate::provider::Target;
 use crate::schema::{CardSpec, Node};
 
-/// A set's tools for one provider.
-#[doc(hidden)]
-pub trait Projects<P> {
-    const JSON: &'static [&'static str];
-    const LAYOUTS: &'static [Layout];
-}
-
 pub(crate) enum Job {
     Schema(&'static Node<'static>),
     Tool(&'static CardSpec<'static>, Target),
     Array(&'static [&'static str]),
-    Output(&'static [&'static CardSpec<'static>], Target, Allowance),
+    Output(&'static [CardSpec<'static>], Target, Allowance),
     /// Why a set cannot be projected; empty if it can.
-    Failure(&'static [&'static CardSpec<'static>], &'static [Layout], Target, Allowance),
+    Failure(&'static [CardSpec<'static>], &'static [Layout], Target, Allowance),
 }
 
 pub(crate) trait Render {

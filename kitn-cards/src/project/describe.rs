@@ -78,7 +78,9 @@ impl<'a> Walker<'a, '_> {
                 Shape::Literals(literals) => self.describe_literals(literals),
                 Shape::Integer(range) => self.describe_range(view, range),
                 Shape::Object(object) if object.flattens || !object.rules.is_empty() => {
-                    self.describe_rules(&Members::of(view.shape, 0), site.root);
+                    let mut members = Members::of(view.shape, 0);
+                    members.edit(view.facets.edits);
+                    self.describe_rules(&members, site.root);
                 }
                 _ => {}
             },

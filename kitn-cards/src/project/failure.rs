@@ -24,7 +24,7 @@ pub trait Blamed<V> {
 
 /// Why a set's tools cannot be sent; nothing if they can.
 pub(super) const fn write_failure(
-    cards: &[&CardSpec<'_>],
+    cards: &[CardSpec<'_>],
     layouts: &[Layout],
     target: Target,
     allowance: Allowance,
@@ -34,7 +34,12 @@ pub(super) const fn write_failure(
     each!(for layout in layouts {
         ledger.add(layout.budget);
         if layout.violations > 0 {
-            write_violations(cards[index], target.strict_if(layout.strict), Only::Except(&[]), out);
+            write_violations(
+                &cards[index],
+                target.strict_if(layout.strict),
+                Only::Except(&[]),
+                out,
+            );
         }
         index += 1;
     });
@@ -84,7 +89,7 @@ pub const fn strict_report<P: Provider>(card: &CardSpec<'_>, only: Only<'_>) -> 
 
 /// The compile error for cards that together exceed a request's budget.
 pub const fn strict_budget<P: Provider>(
-    cards: &[&CardSpec<'_>],
+    cards: &[CardSpec<'_>],
     allowance: Allowance,
 ) -> Message<32_768> {
     let (target, mut message) = (P::TARGET, Message::NONE);
@@ -93,13 +98,14 @@ pub const fn strict_budget<P: Provider>(
     }
     let mut ledger = Ledger::new(target, allowance);
     each!(for card in cards {
-        ledger.add(write_tool(card, target, &mut Text::discarding()).budget);
+        ledger.add(write_tool(card, target.strict_if(card.strict), &mut Text::discarding()).budget);
     });
     if ledger.is_exceeded() {
         let mut out = message.writer();
         ledger.write_heading(&mut out, target);
         each!(for card in cards {
-            let share = write_tool(card, target, &mut Text::discarding()).budget;
+            let share =
+                write_tool(card, target.strict_if(card.strict), &mut Text::discarding()).budget;
             budget::write_share(&mut out, card.card_type, share);
         });
         budget::write_ways_out(&mut out, target, allowance);

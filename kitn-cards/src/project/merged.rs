@@ -80,11 +80,11 @@ impl<'a> Uses<'a> {
 impl<'a> Walker<'a, '_> {
     pub(super) const fn merged(
         &mut self,
-        shape: &'a Shape<'a>,
+        view: &View<'a>,
         hoisted: &'a [Property<'a>],
         path: &Path<'_>,
     ) {
-        let Some(mut all) = Forms::of(shape) else { return self.give_up(path) };
+        let Some(mut all) = Forms::in_view(view) else { return self.give_up(path) };
         let (mut uses, mut forms, mut closed) = (Uses::NONE, 0, true);
         while let Some(members) = all.next() {
             let mut index = 0;
@@ -102,7 +102,8 @@ impl<'a> Walker<'a, '_> {
             forms += 1;
         }
 
-        let (members, list) = (Members::of(shape, 0), uses.list.split_at(uses.len).0);
+        let (mut members, list) = (Members::of(view.shape, 0), uses.list.split_at(uses.len).0);
+        members.edit(view.facets.edits);
         self.open_properties();
         each!(for known in list {
             if let Some(first @ Use { required_by: Some(_), .. }) = known {
@@ -164,9 +165,9 @@ impl<'a> Walker<'a, '_> {
         self.out.close("]}");
     }
 
-    pub(super) const fn describe_forms(&mut self, shape: &'a Shape<'a>) {
-        let Some(mut forms) = Forms::of(shape) else { return self.give_up(&Path::ROOT) };
-        self.out.say(match shape {
+    pub(super) const fn describe_forms(&mut self, view: &View<'a>) {
+        let Some(mut forms) = Forms::in_view(view) else { return self.give_up(&Path::ROOT) };
+        self.out.say(match view.shape {
             Shape::Union(_, Exclusion::AnyOf) => "Send the fields of at least one of these forms.",
             _ => "Send the fields of exactly one of these forms.",
         });

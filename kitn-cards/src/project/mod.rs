@@ -17,7 +17,7 @@ mod object;
 mod output;
 mod path;
 mod reference;
-#[cfg(feature = "registry")]
+#[cfg(feature = "offer")]
 mod request;
 mod root;
 mod rules;
@@ -30,16 +30,18 @@ mod value;
 mod walker;
 
 pub use budget::Allowance;
+pub use constant::schema;
 pub(crate) use constant::{Constant, Job, Render};
-pub use constant::{Projects, schema};
 pub use failure::{Blamed, Verdict, strict_budget, strict_fails, strict_report};
 pub use findings::Only;
 pub use output::OutputFormat;
+#[cfg(feature = "offer")]
+pub(crate) use request::Request;
 #[cfg(feature = "registry")]
-pub(crate) use request::{Request, schema_text};
-#[cfg(feature = "registry")]
+pub(crate) use request::schema_text;
+#[cfg(feature = "offer")]
 pub use request::{StrictError, ToolList};
 pub use runtime::Finding;
 pub(crate) use runtime::Found;
-pub use tool::Layout;
+pub(crate) use tool::Layout;
 pub use tools::{Tool, ToolIter, Tools};

@@ -25,7 +25,7 @@ impl<'a> Walker<'a, '_> {
     pub(super) const fn slot(&self, members: &Members<'a>, property: &'a Property<'a>) -> Slot<'a> {
         let mut slot = Slot::BLANK;
         let view = &mut slot.view;
-        view.fill(property, Some(&self.survey));
+        view.fill(property, members.edits, Some(&self.survey));
         if !view.is_optional(property) {
             slot.site.loosened = !self.subset.required_cycles && self.leads_to_cycle(view, 0);
             slot.required = !slot.site.loosened;
@@ -193,7 +193,10 @@ impl<'a> Walker<'a, '_> {
         let (mut index, mut begun) = (0, false);
         while index < members.len() && !at_root {
             let name = members.property(index).name;
-            if members.is_forbidden(index) && members.named(name).is_none() {
+            if members.is_forbidden(index)
+                && !members.is_hidden(index)
+                && members.named(name).is_none()
+            {
                 if !self.subset.keywords.has(Keyword::Not) {
                     return self.relaxation(path, "not", "not in the grammar");
                 }
@@ -211,8 +214,8 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Each form of an object, as the items of a choice.
-    pub(super) const fn forms(&mut self, shape: &'a Shape<'a>, path: &Path<'_>) {
-        let Some(mut forms) = Forms::of(shape) else { return self.give_up(path) };
+    pub(super) const fn forms(&mut self, view: &View<'a>, path: &Path<'_>) {
+        let Some(mut forms) = Forms::in_view(view) else { return self.give_up(path) };
         forms.audience = self.pass.audience();
         while let Some(members) = forms.next() {
             self.out.next_open("{");

@@ -41,7 +41,7 @@ super::tools::as_json!(OutputFormat);
 
 /// Writes the format or, if there are violations, the compile error.
 pub(super) const fn write_output(
-    cards: &[&CardSpec<'_>],
+    cards: &[CardSpec<'_>],
     target: Target,
     allowance: Allowance,
     out: &mut Text<'_>,
@@ -68,7 +68,7 @@ pub(super) const fn write_output(
 }
 
 const fn write_format(
-    cards: &[&CardSpec<'_>],
+    cards: &[CardSpec<'_>],
     name: &str,
     target: Target,
     out: &mut Text<'_>,
@@ -95,7 +95,7 @@ const fn write_format(
     Layout { len: out.len(), appended: out.len() - layout.schema.0, ..layout }
 }
 
-const fn write_schema(cards: &[&CardSpec<'_>], target: Target, out: &mut Text<'_>) -> Layout {
+const fn write_schema(cards: &[CardSpec<'_>], target: Target, out: &mut Text<'_>) -> Layout {
     let start = out.len();
     let mut walker = Walker::for_target(Json::new(out.take()), Findings::Ignored, target);
     let budget = walker.output(cards);
@@ -105,7 +105,7 @@ const fn write_schema(cards: &[&CardSpec<'_>], target: Target, out: &mut Text<'_
 
 impl<'a> Walker<'a, '_> {
     /// Writes the schema, and gives its share of a request.
-    const fn output(&mut self, cards: &[&CardSpec<'a>]) -> Budget {
+    const fn output(&mut self, cards: &[CardSpec<'a>]) -> Budget {
         self.out.close("{\"type\":\"object\"");
         if let [card] = cards {
             let root = self.root(card.node);
@@ -120,7 +120,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// `{"card": {"type": .., "data": ..}}`, because a root cannot be a choice.
-    const fn choice_of_cards(&mut self, cards: &[&CardSpec<'a>]) {
+    const fn choice_of_cards(&mut self, cards: &[CardSpec<'a>]) {
         each!(for card in cards {
             self.prepare(card.node);
         });

@@ -8,17 +8,23 @@ use serde::Serialize;
 use super::budget::{Allowance, Ledger};
 use super::findings::RECORD;
 use super::runtime::{Finding, Found};
-use super::tool::{Layout, write_schema, write_tool};
+use super::tool::{Layout, write_tool};
 use super::tools::{ToolIter, Tools};
-use super::walker::Pass;
+#[cfg(feature = "registry")]
+use super::{tool::write_schema, walker::Pass};
 use crate::base::issue::printable;
 use crate::base::text::Text;
-use crate::provider::{Budget, JsonSchema, Provider, Subset, Target};
-use crate::schema::{CardSpec, Node};
+use crate::provider::{Budget, Target};
+use crate::schema::CardSpec;
+#[cfg(feature = "registry")]
+use crate::{
+    provider::{JsonSchema, Provider, Subset},
+    schema::Node,
+};
 
 /// [`Tools`] that were made at run time.
 ///
-/// Needs the default feature `registry`.
+/// Needs the default feature `offer`.
 #[derive(Clone)]
 pub struct ToolList {
     json: String,
@@ -55,7 +61,7 @@ super::tools::as_json!(ToolList);
 
 /// Schemas that a provider would refuse. It displays as every violation.
 ///
-/// Needs the default feature `registry`.
+/// Needs the default feature `offer`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct StrictError {
@@ -106,6 +112,7 @@ impl fmt::Display for StrictError {
 impl std::error::Error for StrictError {}
 
 /// The node's JSON Schema, or why it has none.
+#[cfg(feature = "registry")]
 pub(crate) fn schema_text(node: &Node<'_>) -> Result<String, String> {
     let (json, layout) = Text::collect(|out| write_schema(node, out));
     if layout.violations == 0 {
@@ -142,8 +149,8 @@ impl Request {
         }
     }
 
-    pub(crate) fn add(&mut self, card: &CardSpec<'_>, strict: bool) {
-        let target = self.target.strict_if(strict);
+    pub(crate) fn add(&mut self, card: &CardSpec<'_>) {
+        let target = self.target.strict_if(card.strict);
         let (json, layout) = Text::collect(|out| write_tool(card, target, out));
         if layout.violations > 0 {
             self.violations.extend(Found::in_tool(card, target).violations);
@@ -167,6 +174,7 @@ impl Request {
     }
 
     /// Checks a document that will be sent as it is.
+    #[cfg(feature = "registry")]
     pub(crate) fn add_as_written(&mut self, name: &str, node: &Node<'_>) {
         let (found, share) = Found::by(name, self.target, |walker| {
             walker.pass = Pass::AsWritten;

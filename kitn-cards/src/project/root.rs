@@ -82,7 +82,7 @@ impl<'a> Walker<'a, '_> {
         self.describe(&view, form, &self.root_site(root));
         self.describe_facets(&view, form, ROOT, moved);
         if let RootKind::Merged = root.kind {
-            self.describe_forms(view.shape);
+            self.describe_forms(&view);
         }
     }
 
@@ -115,7 +115,7 @@ impl<'a> Walker<'a, '_> {
         self.constraints(&view, ROOT, moved, &path);
         match (root.kind, hoisted(&view), view.shape) {
             (RootKind::Merged, hoisted, _) | (_, hoisted @ [_, ..], _) => {
-                self.merged(view.shape, hoisted, &path)
+                self.merged(&view, hoisted, &path)
             }
             (_, _, Shape::Object(_)) => self.structure(&view, Form::Own, ROOT, &path),
             _ => {

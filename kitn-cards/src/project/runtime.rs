@@ -35,7 +35,7 @@ impl fmt::Display for Finding {
 }
 
 pub(crate) struct Found {
-    #[cfg_attr(not(feature = "registry"), expect(dead_code))]
+    #[cfg_attr(not(feature = "offer"), expect(dead_code))]
     pub(crate) violations: Vec<Finding>,
     pub(crate) relaxations: Vec<Finding>,
 }

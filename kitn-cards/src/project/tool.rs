@@ -11,7 +11,7 @@ use crate::schema::{CardSpec, Node, Shape};
 
 /// Where a tool's parts lie in its JSON, and what it costs.
 #[derive(Debug, Clone, Copy)]
-pub struct Layout {
+pub(crate) struct Layout {
     pub(super) len: usize,
     /// The bytes after the JSON: a plain copy of a schema that the JSON holds as a string.
     pub(super) appended: usize,
@@ -24,7 +24,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub(super) const EMPTY: Self = Self {
+    pub(crate) const EMPTY: Self = Self {
         len: 0,
         appended: 0,
         name: (0, 0),

@@ -186,11 +186,11 @@ impl<'a> Walker<'a, '_> {
             Form::Nothing => {}
             _ => match view.shape {
                 Shape::Named(link) if let Form::Reference = form => self.reference(link, path),
-                Shape::Object(_) => self.object(
-                    &Members::seen_by(view.shape, 0, self.pass.audience()),
-                    site.root,
-                    path,
-                ),
+                Shape::Object(_) => {
+                    let mut members = Members::seen_by(view.shape, 0, self.pass.audience());
+                    members.edit(view.facets.edits);
+                    self.object(&members, site.root, path)
+                }
                 Shape::Array(item) => self.items(view, item, path),
                 Shape::Map { key, value } if let Form::Entries = form => {
                     self.entries(view, key, value, path)
@@ -200,6 +200,9 @@ impl<'a> Walker<'a, '_> {
                 }
                 Shape::Tuple(items) if let Form::Positions = form => self.positions(items, path),
                 Shape::Tuple(items) => self.tuple(items, path),
+                // An offer has listed some of them already.
+                Shape::Literals(_) if view.facets.has(Keyword::Enum) && self.lists_values(view) => {
+                }
                 Shape::Literals(literals) => self.literals(literals, path),
                 Shape::Integer(range) => self.range(view, range, path),
                 Shape::Never => self.out.next("\"not\":{}"),
@@ -239,10 +242,14 @@ impl<'a> Walker<'a, '_> {
                 || !self.are_objects(variants);
             each!(for variant in variants {
                 self.out.next("");
-                self.value(&self.view(variant), &Site { untagged, ..*Site::PLAIN }, path);
+                self.value(
+                    &view.variant(variant, Some(&self.survey)),
+                    &Site { untagged, ..*Site::PLAIN },
+                    path,
+                );
             });
         } else {
-            self.forms(view.shape, path);
+            self.forms(view, path);
         }
         if view.nullable && !self.admits_null(view) {
             self.out.next("{\"type\":\"null\"}");

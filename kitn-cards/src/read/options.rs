@@ -9,6 +9,8 @@ pub(crate) struct Options {
     pub(crate) repairs: bool,
     /// A model's unknown keys are dropped and listed, rather than refused.
     pub(crate) drops_unknown_keys: bool,
+    /// The JSON is what serde wrote of a value that has been checked once.
+    pub(crate) is_recheck: bool,
 }
 
 /// Where the JSON comes from.
@@ -36,6 +38,6 @@ impl Options {
             Source::Exact => Audience::Browser,
             Source::Store | Source::Rust => Audience::Server,
         };
-        Self { source, audience, repairs: false, drops_unknown_keys: false }
+        Self { source, audience, repairs: false, drops_unknown_keys: false, is_recheck: false }
     }
 }

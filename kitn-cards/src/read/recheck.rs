@@ -56,8 +56,12 @@ impl Recheck<'_> {
         let Self { plan, checked, variants, options, limits } = *self;
         let limits = Limits { depth: limits.depth.max(UNLIMITED.depth), ..*limits };
         // Server fields that are still to be filled in are not judged.
-        let options =
-            Options { audience: options.audience, drops_unknown_keys: true, ..Options::EXACT };
+        let options = Options {
+            audience: options.audience,
+            drops_unknown_keys: true,
+            is_recheck: true,
+            ..Options::EXACT
+        };
         let again = check_json(plan, written.clone(), options, &limits);
         let lost = again.value.iter().flat_map(|again| losses(plan, checked, again, variants));
         let mut add = |found: &mut dyn Iterator<Item = Issue>| {

@@ -1,6 +1,6 @@
 //! One card of a registry.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use bumpalo::Bump;
 use serde::Serialize;
@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::stored::Behaviour;
 use super::{RegistryError, Require, Validator};
+use crate::offer::edits::Edits;
 use crate::read::{Options, Outcome, Plan, check, read, write};
 use crate::schema::document::{self, escaped};
 use crate::schema::{CardSpec, Facet, Kinds, Node, Shape, Survey, View};
@@ -15,6 +16,7 @@ use crate::{Arguments, Card, CardData, Issue, Limits};
 
 type Read = fn(&Plan, Arguments<'_>, Options, &Limits) -> Outcome<Value>;
 
+#[derive(Clone)]
 pub(super) struct Entry {
     pub(super) card_type: String,
     pub(super) description: Option<String>,
@@ -23,14 +25,15 @@ pub(super) struct Entry {
     /// Whether it has an answer or a check function, which a schema cannot have.
     pub(super) has_code: bool,
     source: Source,
-    requires: Vec<Require>,
-    plan: OnceLock<Plan>,
-    draft_plan: OnceLock<Plan>,
+    edits: Edits,
+    plan: Arc<OnceLock<Plan>>,
+    draft_plan: Arc<OnceLock<Plan>>,
 }
 
+#[derive(Clone)]
 enum Source {
     Derived(&'static CardSpec<'static>, Read),
-    Document(Box<(Value, Validator)>),
+    Document(Arc<(Value, Validator)>),
 }
 
 impl Entry {
@@ -42,16 +45,20 @@ impl Entry {
             behaviour: Behaviour::OF_DOCUMENT,
             has_code: false,
             source,
-            requires: Vec::new(),
-            plan: OnceLock::new(),
-            draft_plan: OnceLock::new(),
+            edits: Edits::default(),
+            plan: Arc::default(),
+            draft_plan: Arc::default(),
         }
     }
 
-    pub(super) fn derived<C: Card>() -> Self {
+    /// `spec` is the card as its set has it.
+    pub(super) fn derived<C: Card>(spec: &CardSpec<'_>) -> Self {
         let mut survey = Box::new(Survey::NEW);
         survey.add(C::NODE);
         Self {
+            strict: spec.strict,
+            description: Some(crate::base::text::unescape(spec.description)),
+            edits: Edits::from_constant(spec.node.split_edits().1),
             behaviour: Behaviour::of::<C>(),
             has_code: survey.checked || !matches!(C::Answer::NODE.shape, Shape::Never),
             ..Self::new(C::TYPE, Source::Derived(C::SPEC, read_as_json::<C>))
@@ -72,15 +79,16 @@ impl Entry {
             Some(fault) => Err(RegistryError::schema(fault)),
             None => {
                 let validator = validator.with_card_rules(&schema)?;
-                Ok(Self::new(card_type, Source::Document(Box::new((schema, validator)))))
+                Ok(Self::new(card_type, Source::Document(Arc::new((schema, validator)))))
             }
         }
     }
 
     pub(super) fn require(&mut self, require: Require) -> Result<(), RegistryError> {
-        let arena = Bump::new();
-        require.apply(self.spec(&arena).node, &arena).map_err(RegistryError::BadRequirement)?;
-        self.requires.push(require);
+        let (arena, mut edits) = (Bump::new(), self.edits.clone());
+        let node = self.spec(&arena).node.split_edits().0;
+        require.apply(node, &mut edits).map_err(RegistryError::BadRequirement)?;
+        self.edits = edits;
         (self.plan, self.draft_plan) = Default::default();
         Ok(())
     }
@@ -107,9 +115,9 @@ impl Entry {
                 .filter(|text| !text.is_empty())
                 .map_or(description, |text| escaped(text, arena)),
             resource_uri,
-            node: self.requires.iter().fold(node, |node, require| {
-                require.apply(node, arena).expect("it applied when it was added")
-            }),
+            node: self.edits.over(node, arena),
+            is_tool: false,
+            strict: self.strict,
         }
     }
 
@@ -123,8 +131,7 @@ impl Entry {
         self.draft_plan.get_or_init(|| {
             let arena = Bump::new();
             let node = document::parse_for_drafts(&document.0, &arena);
-            let narrow = |node, require: &Require| require.apply(node, &arena).unwrap_or(node);
-            Plan::new(self.requires.iter().fold(node, narrow), false)
+            Plan::new(self.edits.over(node, &arena), false)
         })
     }
 

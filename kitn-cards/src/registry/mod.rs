@@ -21,14 +21,15 @@ pub use validator::Validator;
 use crate::Issue;
 use crate::base::names::meant_card_type;
 use crate::builtin::BuiltinCard;
-use crate::card::set::{CardBuilder, no_longer_a_card, unknown_card};
+use crate::card::catalog::{Catalog, DraftPlan, Read};
+use crate::card::set::{CardBuilder, build, no_longer_a_card, unknown_card};
 use crate::project::{Allowance, Found, Request, schema_text};
 use crate::provider::{Budget, Provider, Target};
-use crate::read::{Options, Outcome, Plan};
-use crate::schema::Audience;
+use crate::read::{Options, Outcome};
+use crate::schema::{Audience, CardSpec};
 use crate::{
-    AnswerError, Arguments, Card, CardEnvelope, CardSet, Finding, InvalidCard, Issues, Limits,
-    Reader, StrictError, ToolList,
+    AnswerError, Arguments, Card, CardEnvelope, CardSet, Finding, InvalidCard, Issues, Reader,
+    StrictError, ToolList,
 };
 use entry::Entry;
 use stored::Behaviour;
@@ -55,7 +56,7 @@ use stored::Behaviour;
 /// ```
 ///
 /// Needs the default feature `registry`.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Registry {
     entries: Vec<Entry>,
     /// Those that a set keeps readable without offering them.
@@ -79,23 +80,23 @@ impl Registry {
 
     /// Adds a derived card, or each card of a set along with what the set says about strict mode.
     pub fn add<S: CardSet>(&mut self) -> &mut Self {
-        struct ToEntry;
+        struct ToEntry(&'static CardSpec<'static>);
 
         impl<S> CardBuilder<S> for ToEntry {
             type Output = Entry;
 
             fn card<C: Card>(self, _: impl FnOnce(C) -> S) -> Entry {
-                Entry::derived::<C>()
+                Entry::derived::<C>(self.0)
             }
         }
 
-        for index in 0..S::TYPES.len() {
-            let mut entry = S::build(index, ToEntry);
-            entry.strict = !S::NON_STRICT.contains(&index);
-            self.insert(entry);
+        const {
+            let is_of_tools = matches!(S::CARDS, [CardSpec { is_tool: true, .. }, ..]);
+            assert!(!is_of_tools, "a registry holds cards: put tools in an `Offer`");
         }
-        self.retired
-            .extend((0..S::RETIRED.len()).map(|index| S::build(S::TYPES.len() + index, ToEntry)));
+        let entry = |spec: &'static CardSpec<'_>| build::<S, _>(spec.card_type, ToEntry(spec));
+        S::CARDS.iter().filter_map(entry).for_each(|entry| self.insert(entry));
+        self.retired.extend(S::RETIRED.iter().filter_map(entry));
         self.allowance.limits = S::ALLOWANCE.limits.or(self.allowance.limits);
         self.reserve(self.allowance.reserved.plus(S::ALLOWANCE.reserved))
     }
@@ -199,7 +200,7 @@ impl Registry {
     /// [`tools`](Self::tools), for a provider that is chosen at run time.
     pub fn tools_for(&self, target: Target) -> Result<ToolList, Box<StrictError>> {
         let mut request = Request::new(target, self.allowance);
-        self.entries.iter().for_each(|entry| request.add(&entry.spec(&Bump::new()), entry.strict));
+        self.entries.iter().for_each(|entry| request.add(&entry.spec(&Bump::new())));
         request.finish()
     }
 
@@ -243,12 +244,6 @@ impl Registry {
     ) -> Result<(), Issues> {
         let issues = self.read(card_type, data.into(), Options::EXACT).issues;
         if issues.is_empty() { Ok(()) } else { Err(Issues(issues)) }
-    }
-
-    /// The card's type as the registry holds it, the plan of its drafts, and the limits to read it under.
-    pub(crate) fn plan(&self, name: &str) -> Option<(&str, &Plan, Limits)> {
-        self.find(self.meant(name)?.0)
-            .map(|entry| (&*entry.card_type, entry.draft_plan(), self.reader.limits))
     }
 
     /// What keeps a card out of a thread. One that does not say its version gets the registry's.
@@ -300,6 +295,23 @@ impl Registry {
             Ok(known) => *known = entry,
             Err(_) => self.entries.push(entry),
         }
+    }
+}
+
+impl Catalog for Registry {
+    type Card = Value;
+
+    fn project(&self, target: Target) -> Result<ToolList, Box<StrictError>> {
+        self.tools_for(target)
+    }
+
+    fn read_call(&self, name: &str, arguments: Arguments<'_>, id: &str) -> Option<Read<Value>> {
+        self.tool_call(name, arguments, id)
+    }
+
+    fn draft_plan(&self, name: &str) -> Option<DraftPlan<'_>> {
+        let (entry, limits) = (self.find(self.meant(name)?.0)?, self.reader.limits);
+        Some(DraftPlan { card_type: &entry.card_type, plan: entry.draft_plan(), limits })
     }
 }
 

@@ -1,4 +1,4 @@
-use super::Written;
+use super::{Edit, Written};
 use crate::Keyword;
 use crate::base::text::{Text, same};
 
@@ -36,6 +36,8 @@ pub enum Facet<'a> {
     /// The field never leaves the server.
     Private,
     Written(&'a Written<'a>),
+    /// Changes to the properties of the value.
+    Edits(&'a [Edit<'a>]),
 }
 
 #[derive(Clone, Copy)]
@@ -96,6 +98,7 @@ impl<'a> Facet<'a> {
                 | Self::Exact
                 | Self::Private
                 | Self::Written(_)
+                | Self::Edits(_)
         )
     }
 

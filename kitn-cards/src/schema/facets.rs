@@ -1,4 +1,4 @@
-use super::Facet;
+use super::{Edit, Facet};
 use crate::Keyword;
 use crate::base::text::each;
 
@@ -26,6 +26,8 @@ pub(crate) struct Facets<'a> {
     pub(crate) beyond_description: bool,
     /// Whether there were more than fit. Walkers refuse such a node.
     pub(crate) overflowed: bool,
+    /// Apart from the list, since they say nothing of the value itself.
+    pub(crate) edits: &'a [Edit<'a>],
 }
 
 impl<'a> Facets<'a> {
@@ -36,6 +38,7 @@ impl<'a> Facets<'a> {
         keywords: 0,
         beyond_description: false,
         overflowed: false,
+        edits: &[],
     };
 
     pub(crate) const fn as_slice(&self) -> &[&'a Facet<'a>] {
@@ -46,6 +49,10 @@ impl<'a> Facets<'a> {
     pub(crate) const fn extend(&mut self, facets: &'a [Facet<'a>]) {
         let outer = self.len;
         each!(for facet in facets {
+            if let Facet::Edits(edits) = facet {
+                self.edits = edits;
+                continue;
+            }
             self.beyond_description |= !matches!(facet, Facet::Description(_));
             if let Some(keyword) = facet.keyword() {
                 self.keywords |= 1 << keyword as u8;
@@ -104,6 +111,7 @@ impl<'a> Facets<'a> {
 
     /// Adds what a collection's facets say of its items.
     pub(super) const fn extend_for_items(&mut self, collection: &Self) {
+        self.edits = collection.edits;
         each_facet!(for facet in collection {
             if let Facet::Items(facets) = facet {
                 self.extend(facets);

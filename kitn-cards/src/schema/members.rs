@@ -1,7 +1,7 @@
 //! Flattening. An object that flattens an enum or an `Option` is really a choice of objects, its
 //! *forms*; every walker gets them from here, by number.
 
-use super::{Audience, Facet, Node, Object, Presence, Property, Rule, Shape, View};
+use super::{Audience, Demand, Edit, Facet, Node, Object, Presence, Property, Rule, Shape, View};
 use crate::base::text::each;
 
 /// The members of one form of an object.
@@ -20,6 +20,7 @@ pub(crate) struct Members<'a> {
     pub(crate) description: &'a str,
     /// Why the form cannot be made, if so.
     pub(crate) fault: Option<&'static str>,
+    pub(crate) edits: &'a [Edit<'a>],
 }
 
 impl<'a> Members<'a> {
@@ -83,6 +84,7 @@ impl<'a> Members<'a> {
             rest: None,
             description: "",
             fault: None,
+            edits: &[],
         };
         if let Shape::Object(object @ Object { flattens: false, .. }) = shape
             && matches!((object.server, audience), ([], _) | (_, Audience::Model))
@@ -112,8 +114,29 @@ impl<'a> Members<'a> {
         }
     }
 
+    /// Lays edits over the members, and drops the rules that those have met.
+    pub(crate) const fn edit(&mut self, edits: &'a [Edit<'a>]) {
+        let [_, ..] = edits else { return };
+        let (rules, mut index) = (std::mem::replace(&mut self.rules, [None; _]), 0);
+        self.edits = edits;
+        while index < Members::MAX_RULES
+            && let Some(rule) = rules[index]
+        {
+            if !Edit::meets(edits, rule) {
+                self.add_rules(std::slice::from_ref(rule));
+            }
+            index += 1;
+        }
+    }
+
+    /// Whether this form does not offer the property.
     pub(crate) const fn is_forbidden(&self, index: usize) -> bool {
-        if let ..Members::CAPACITY = index { self.forbidden[index] } else { false }
+        (matches!(index, ..Members::CAPACITY) && self.forbidden[index])
+            || (matches!(self.edits, [_, ..]) && self.is_hidden(index))
+    }
+
+    pub(crate) const fn is_hidden(&self, index: usize) -> bool {
+        matches!(Edit::demand(self.edits, self.property(index).name), Demand::Hidden)
     }
 
     pub(crate) const fn rule(&self, index: usize) -> Option<&'a Rule<'a>> {
@@ -241,6 +264,7 @@ pub(crate) struct Forms<'a> {
     form: usize,
     left: usize,
     pub(crate) audience: Audience,
+    edits: &'a [Edit<'a>],
 }
 
 impl<'a> Forms<'a> {
@@ -248,9 +272,17 @@ impl<'a> Forms<'a> {
     pub(crate) const fn of(shape: &Shape<'a>) -> Option<Self> {
         match Members::forms(shape) {
             left @ ..=Members::MAX_FORMS => {
-                Some(Self { rest: *shape, form: 0, left, audience: Audience::Model })
+                Some(Self { rest: *shape, form: 0, left, audience: Audience::Model, edits: &[] })
             }
             _ => None,
+        }
+    }
+
+    /// With the edits that the view carries.
+    pub(crate) const fn in_view(view: &View<'a>) -> Option<Self> {
+        match Self::of(view.shape) {
+            Some(forms) => Some(Self { edits: view.facets.edits, ..forms }),
+            None => None,
         }
     }
 
@@ -264,7 +296,9 @@ impl<'a> Forms<'a> {
             (self.rest, self.form) = (Shape::Union(later, exclusion), 0);
         }
         (self.form, self.left) = (self.form + 1, self.left - 1);
-        Some(Members::seen_by(&self.rest, self.form - 1, self.audience))
+        let mut members = Members::seen_by(&self.rest, self.form - 1, self.audience);
+        members.edit(self.edits);
+        Some(members)
     }
 }
 

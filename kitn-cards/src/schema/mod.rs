@@ -9,6 +9,7 @@ pub(crate) mod data;
 mod declared;
 #[cfg(feature = "registry")]
 pub(crate) mod document;
+mod edit;
 mod facet;
 mod facets;
 mod fingerprint;
@@ -23,6 +24,9 @@ mod written;
 
 pub(crate) use alter::may_alter;
 pub use declared::{Declared, More, NO_ALIASES, UNDESCRIBED, USUAL, named, properties};
+pub use edit::{Demand, Edit, check_edit};
+#[cfg(feature = "offer")]
+pub(crate) use edit::{Found, find_field};
 use facet::Side;
 pub use facet::{Facet, Number, integer_bound};
 pub(crate) use facets::{Facets, each_facet};
@@ -39,7 +43,8 @@ pub(crate) use survey::Survey;
 pub(crate) use view::View;
 pub(crate) use written::{Quirk, Raw, Written};
 
-/// What the library needs to know of one card.
+/// What the library needs to know of one card, or of one of the app's own tools.
+#[derive(Clone, Copy)]
 pub struct CardSpec<'a> {
     pub card_type: &'a str,
     pub tool_name: &'a str,
@@ -47,6 +52,16 @@ pub struct CardSpec<'a> {
     /// The MCP Apps view that draws the card, or `""`.
     pub resource_uri: &'a str,
     pub node: &'a Node<'a>,
+    pub is_tool: bool,
+    /// Whether a strict mode applies to it. Its set may say no.
+    pub strict: bool,
+}
+
+/// Text as the tree holds it.
+#[cfg(feature = "offer")]
+pub(crate) fn escaped<'a>(text: &str, arena: &'a bumpalo::Bump) -> &'a str {
+    let json = serde_json::Value::from(text).to_string();
+    arena.alloc_str(&json[1..json.len() - 1])
 }
 
 /// The keys of the strict modes' wire encodings, which the projector writes and the reader undoes.

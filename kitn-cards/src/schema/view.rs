@@ -1,4 +1,4 @@
-use super::{Facet, Facets, Link, Node, Presence, Property, Shape, Survey};
+use super::{Demand, Edit, Facet, Facets, Link, Node, Presence, Property, Shape, Survey};
 use crate::Keyword;
 
 /// A node with its wrappers peeled off: the shape inside, and all that they said of it.
@@ -10,6 +10,8 @@ pub(crate) struct View<'a> {
     pub(crate) nullable: bool,
     /// The view is of a property whose type is an `Option`.
     pub(crate) option: bool,
+    /// The view is of a property that an edit requires.
+    pub(crate) demanded: bool,
     /// An `Option` met now would be that of a property.
     at_property: bool,
     /// The named types passed through.
@@ -25,6 +27,7 @@ impl<'a> View<'a> {
         facets: Facets::NONE,
         nullable: false,
         option: false,
+        demanded: false,
         at_property: false,
         links: 0,
     };
@@ -38,13 +41,28 @@ impl<'a> View<'a> {
 
     pub(crate) const fn property(property: &'a Property<'a>, survey: Option<&Survey<'a>>) -> Self {
         let mut view = Self::BLANK;
-        view.fill(property, survey);
+        view.fill(property, &[], survey);
         view
     }
 
     /// Makes a blank view that of a property, in place: const evaluation is slow to move one.
-    pub(crate) const fn fill(&mut self, property: &'a Property<'a>, survey: Option<&Survey<'a>>) {
-        if let Some(description) = &property.description {
+    /// `edits` are those of its object.
+    pub(crate) const fn fill(
+        &mut self,
+        property: &'a Property<'a>,
+        edits: &'a [Edit<'a>],
+        survey: Option<&Survey<'a>>,
+    ) {
+        if let [_, ..] = edits
+            && let Some(edit) = Edit::find(edits, property.name)
+        {
+            self.demanded = matches!(edit.presence, Demand::Required);
+            self.facets.edits = edit.inner;
+            self.facets.extend(edit.facets);
+            if let Some(description) = &property.description {
+                self.facets.extend(std::slice::from_ref(description));
+            }
+        } else if let Some(description) = &property.description {
             self.facets.list[0] = description;
             self.facets.len = 1;
         }
@@ -59,6 +77,14 @@ impl<'a> View<'a> {
     pub(crate) const fn item(&self, node: &'a Node<'a>, survey: Option<&Survey<'a>>) -> Self {
         let mut view = Self::BLANK;
         view.facets.extend_for_items(&self.facets);
+        view.peel(node, survey);
+        view
+    }
+
+    /// The view of one of this union's variants.
+    pub(crate) const fn variant(&self, node: &'a Node<'a>, survey: Option<&Survey<'a>>) -> Self {
+        let mut view = Self::BLANK;
+        view.facets.edits = self.facets.edits;
         view.peel(node, survey);
         view
     }
@@ -94,7 +120,9 @@ impl<'a> View<'a> {
                 Shape::Back(id) if let Some(survey) = survey => survey.named(*id),
                 Shape::Named(link)
                     if let Some(survey) = survey
-                        && survey.is_shared(link) =>
+                        && survey.is_shared(link)
+                        // An edited use of a type is unlike its other uses.
+                        && let [] = self.facets.edits =>
                 {
                     break;
                 }
@@ -108,6 +136,7 @@ impl<'a> View<'a> {
     /// Whether the property that this is the view of may be absent.
     pub(crate) const fn is_optional(&self, property: &Property<'_>) -> bool {
         match property.presence {
+            _ if self.demanded => false,
             Presence::Always => false,
             Presence::Defaulted | Presence::TypeDefault | Presence::Omissible => true,
             _ => self.option || self.facets.has(Keyword::Default),

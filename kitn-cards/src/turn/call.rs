@@ -5,7 +5,7 @@ use super::fields::Fields;
 use super::limits::KEPT_DEPTH;
 use crate::card::call::CallKey;
 use crate::read::parse;
-use crate::{CardEnvelope, CardSet, InvalidCard, Limits, Reader, ReaderContext};
+use crate::{Called, CardEnvelope, CardSet, InvalidCard, Limits, Reader, ReaderContext, ToolSet};
 
 /// A finished call, to a card or to a tool of your own.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -81,10 +81,29 @@ impl ToolCall {
         CallKey::new(self.turn.0.as_deref(), &self.id, &self.name, &self.arguments)
     }
 
-    /// [`card`](Self::card), for a registry's cards. It needs the feature `registry`.
-    #[cfg(feature = "registry")]
-    pub fn card_in(&self, registry: &crate::Registry) -> Option<Result<CardEnvelope, InvalidCard>> {
-        registry.tool_call(&self.name, &self.arguments, &self.id).map(|read| self.key().mark(read))
+    /// [`card`](Self::card), for the cards of an offer or a registry.
+    #[cfg(feature = "offer")]
+    pub fn card_in<C: crate::Catalog>(
+        &self,
+        catalog: &C,
+    ) -> Option<crate::card::catalog::Read<C::Card>> {
+        let read = catalog.read_call(&self.name, (&self.arguments).into(), &self.id)?;
+        Some(self.key().mark(read))
+    }
+
+    /// Reads a call to one of the app's own tools, as [`Reader::tool`] does. `None` means that it
+    /// is not one of the set's.
+    pub fn tool<T: ToolSet>(&self) -> Option<Result<Called<T>, InvalidCard>> {
+        Reader::new().tool(&self.name, &self.arguments, &self.id)
+    }
+
+    /// [`tool`](Self::tool), for the tools of an offer.
+    #[cfg(feature = "offer")]
+    pub fn tool_in<C: CardSet, T: ToolSet>(
+        &self,
+        offer: &crate::Offer<C, T>,
+    ) -> Option<Result<Called<T>, InvalidCard>> {
+        offer.tool(&self.name, &self.arguments, &self.id)
     }
 
     /// The arguments to replay. Providers refuse all but an object, so they are repaired as the

@@ -38,10 +38,10 @@ impl<'r> Drafts<'r> {
         Self::starting(Box::new(start))
     }
 
-    /// For the calls to a registry's cards. It needs the feature `registry`.
-    #[cfg(feature = "registry")]
-    pub fn new_in(registry: &'r crate::Registry) -> Self {
-        Self::starting(Box::new(move |name, id| PartialCard::new_in(registry, name, id)))
+    /// For the calls to the cards of an offer or a registry.
+    #[cfg(feature = "offer")]
+    pub fn new_in(catalog: &'r impl crate::Catalog) -> Self {
+        Self::starting(Box::new(move |name, id| PartialCard::new_in(catalog, name, id)))
     }
 
     fn starting(start: Box<Start<'r>>) -> Self {

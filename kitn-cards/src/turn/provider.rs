@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::format::{self, Format};
 use crate::base::issue::excerpt;
 use crate::provider::{self, Provider, Strict, StrictProvider, StrictRelaxed, Target};
-use crate::{CardSet, Tools, tools};
+use crate::{Offered, Tools, tools};
 
 /// A provider, in any mode, whose replies can be read.
 #[diagnostic::on_unimplemented(
@@ -74,7 +74,7 @@ macro_rules! providers {
 
             /// [`tools`], without strict mode. Strict mode is checked when you build, so for that
             /// `match` on the provider and name it as a type.
-            pub const fn tools<S: CardSet>(self) -> Tools<'static> {
+            pub const fn tools<S: Offered>(self) -> Tools<'static> {
                 match self {
                     $(Self::$type => tools::<S, provider::$type>(),)*
                 }
@@ -98,13 +98,13 @@ impl AnyProvider {
         P::ANY
     }
 
-    /// [`tools`](Self::tools), for a registry's cards. It needs the feature `registry`.
-    #[cfg(feature = "registry")]
+    /// [`tools`](Self::tools), for an offer or a registry.
+    #[cfg(feature = "offer")]
     pub fn tools_in(
         self,
-        registry: &crate::Registry,
+        catalog: &impl crate::Catalog,
     ) -> Result<crate::ToolList, Box<crate::StrictError>> {
-        registry.tools_for(self.target())
+        catalog.project(self.target())
     }
 
     /// A tool's name, as this provider is offered it.

@@ -12,6 +12,7 @@ mod forms;
 mod identity;
 mod issues;
 mod limits;
+mod offers;
 mod outputs;
 mod partials;
 mod private_names;

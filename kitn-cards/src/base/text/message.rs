@@ -12,6 +12,10 @@ impl<const N: usize> Message<N> {
         message
     }
 
+    pub(crate) const fn as_str(&self) -> &str {
+        self.0.as_str()
+    }
+
     pub(crate) const fn writer(&mut self) -> Text<'_> {
         self.0.text()
     }

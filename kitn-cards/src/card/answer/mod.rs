@@ -134,7 +134,7 @@ impl<S: CardSet> CardEnvelope<S> {
             }
         }
 
-        self.data.visit(Asks)
+        S::visit_member(&self.data, Asks)
     }
 
     fn answer_in(&self, event: &CardEvent, context: Context<'_>) -> Result<S::Answer, AnswerError> {
@@ -192,7 +192,7 @@ pub fn submitted<A: CardData + Serialize + DeserializeOwned>(
 pub type Acceptance<A> = Result<Accepted<A>, AnswerError>;
 
 /// Serialises one variant of a set's answers.
-pub fn serialize_answer<S: serde::Serializer>(
+pub(crate) fn serialize_answer<S: serde::Serializer>(
     answer: &(impl CardData + Serialize),
     serializer: S,
 ) -> Result<S::Ok, S::Error> {

@@ -11,7 +11,7 @@ use crate::{
     Tier,
 };
 
-/// A card's tool call that broke the card's rules. It displays as every issue, by path.
+/// A call that broke the rules of its card, or of the app's own tool. It displays as every issue, by path.
 pub struct InvalidCard<T = Value>(Box<Inner<T>>);
 
 struct Inner<T> {
@@ -24,6 +24,7 @@ struct Inner<T> {
     call: Option<CallKey>,
     /// For untyped data.
     version: u32,
+    is_tool: bool,
 }
 
 /// Text is parsed only if somebody asks for the envelope.
@@ -65,12 +66,19 @@ impl<T> InvalidCard<T> {
             card,
             call: None,
             version: 1,
+            is_tool: false,
         }))
     }
 
     #[cfg(feature = "registry")]
     pub(crate) fn set_version(&mut self, version: u32) {
         self.0.version = version;
+    }
+
+    /// Words it for one of the app's own tools.
+    pub(crate) fn of_tool(mut self) -> Self {
+        self.0.is_tool = true;
+        self
     }
 
     pub(super) fn call_mut(&mut self) -> &mut Option<CallKey> {
@@ -157,22 +165,27 @@ impl<T> InvalidCard<T> {
 
     /// A short message for the model, as the call's result, that says what to fix.
     pub fn correction(&self) -> String {
-        const SHOWN: usize = 10;
-        let mut message =
-            "The card was not shown. Fix these issues and call the tool again:".to_owned();
-        let mut issues: Vec<_> = self.issues().iter().collect();
-        issues.sort_by_key(|issue| std::cmp::Reverse(issue.tier));
-        message.extend(issues.iter().take(SHOWN).map(|issue| format!("\n- {issue}")));
-        if issues.len() > SHOWN {
-            message += &format!("\n- and {} more", issues.len() - SHOWN);
-        }
-        message
+        correction(self.issues(), self.0.is_tool)
     }
+}
+
+pub(crate) fn correction(issues: &Issues, is_tool: bool) -> String {
+    const SHOWN: usize = 10;
+    let outcome = if is_tool { "The tool was not run" } else { "The card was not shown" };
+    let mut message = format!("{outcome}. Fix these issues and call the tool again:");
+    let mut issues: Vec<_> = issues.iter().collect();
+    issues.sort_by_key(|issue| std::cmp::Reverse(issue.tier));
+    message.extend(issues.iter().take(SHOWN).map(|issue| format!("\n- {issue}")));
+    if issues.len() > SHOWN {
+        message += &format!("\n- and {} more", issues.len() - SHOWN);
+    }
+    message
 }
 
 impl<T> fmt::Display for InvalidCard<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "invalid {} card:", excerpt(self.card_type()))?;
+        let kind = if self.0.is_tool { "call" } else { "card" };
+        write!(f, "invalid {} {kind}:", excerpt(self.card_type()))?;
         self.issues().iter().try_for_each(|issue| write!(f, "\n  {issue}"))
     }
 }

@@ -1,7 +1,7 @@
 //! From a tool call to an envelope.
 
 mod identity;
-mod invalid;
+pub(crate) mod invalid;
 mod output;
 
 use std::any::Any;
@@ -64,8 +64,17 @@ impl Reader<Context<'_>> {
         card_type: &str,
         arguments: Arguments<'_>,
     ) -> Outcome<T> {
+        self.read_by(Plan::of(T::NODE), card_type, arguments)
+    }
+
+    #[inline]
+    pub(crate) fn read_by<T: CardData + Serialize + DeserializeOwned>(
+        &self,
+        plan: &Plan,
+        card_type: &str,
+        arguments: Arguments<'_>,
+    ) -> Outcome<T> {
         let Self { limits, options, context } = self;
-        let plan = Plan::of(T::NODE);
         check(plan, card_type, arguments, *options, limits).typed(plan, *options, limits, *context)
     }
 }
@@ -126,6 +135,10 @@ impl<C: ReaderContext> Reader<C> {
     ) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {
         let (offered, arguments) = (S::TYPES.iter().copied(), arguments.into());
         let (card_type, is_repaired) = meant_card_type(name, offered, self.options.repairs)?;
+        // A tool's arguments are only had through `tool`, which knows about approval.
+        if let [crate::schema::CardSpec { is_tool: true, .. }, ..] = S::CARDS {
+            return None;
+        }
         let mut outcome = read_member(card_type, arguments, &self.erased());
         is_repaired.then(|| outcome.note_repaired_name());
         Some(self.conclude(outcome, card_type, arguments, id))

@@ -81,7 +81,7 @@ impl<T: CardSet> EnvelopeData for T {
             }
         }
 
-        Some(data.visit(ContractOf))
+        Some(T::visit_member(data, ContractOf))
     }
 
     fn write_data(data: &Self, audience: Audience) -> Result<Written, Error> {
@@ -95,7 +95,7 @@ impl<T: CardSet> EnvelopeData for T {
             }
         }
 
-        data.visit(Write(audience))
+        T::visit_member(data, Write(audience))
     }
 
     fn issues_of(data: &Self, json: Json, context: Context<'_>) -> Vec<Issue> {
@@ -113,7 +113,7 @@ impl<T: CardSet> EnvelopeData for T {
             }
         }
 
-        data.visit(Check(json, context))
+        T::visit_member(data, Check(json, context))
     }
 
     fn open_data(card_type: &str, version: u32, json: Json) -> Result<(Self, bool), Issues> {

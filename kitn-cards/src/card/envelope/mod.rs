@@ -72,30 +72,30 @@ impl<S: CardSet> CardEnvelope<S> {
 
     /// Checks a card that did not come from a tool call against all of its rules.
     pub fn validate(&self) -> Result<(), Issues> {
-        self.validate_in(Context::Missing)
+        issues_in(&self.data, Context::Missing)
     }
 
     /// [`validate`](Self::validate), for a card whose checks take the app's context.
     pub fn validate_with(&self, context: &impl Any) -> Result<(), Issues> {
-        self.validate_in(Context::Given(context))
-    }
-
-    fn validate_in(&self, context: Context<'_>) -> Result<(), Issues> {
-        let written = |audience| {
-            S::write_data(&self.data, audience).map_err(|error| Issue::hard(error.to_string()))
-        };
-        let whole = written(Audience::Server)?;
-        match Issues(S::issues_of(&self.data, whole.json, context)) {
-            issues if issues.is_empty() => Ok(()),
-            issues if whole.has_private => Err(redacted(issues, &written(Audience::Browser)?.json)),
-            issues => Err(issues),
-        }
+        issues_in(&self.data, Context::Given(context))
     }
 
     /// The same envelope as a browser gets it, with its data as JSON. It fails where serialising
     /// would, and on an integer that a `Value` cannot hold.
     pub fn to_untyped(&self) -> Result<CardEnvelope, serde_json::Error> {
         self.untyped_copy()
+    }
+}
+
+/// Checks a card's value against all of its rules, without quoting a server-only value.
+pub(crate) fn issues_in<S: CardSet>(data: &S, context: Context<'_>) -> Result<(), Issues> {
+    let written =
+        |audience| S::write_data(data, audience).map_err(|error| Issue::hard(error.to_string()));
+    let whole = written(Audience::Server)?;
+    match Issues(S::issues_of(data, whole.json, context)) {
+        issues if issues.is_empty() => Ok(()),
+        issues if whole.has_private => Err(redacted(issues, &written(Audience::Browser)?.json)),
+        issues => Err(issues),
     }
 }
 

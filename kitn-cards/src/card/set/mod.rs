@@ -1,21 +1,25 @@
 //! [`CardSet`], and what is made of a set's cards.
 
 mod member;
-mod offer;
+pub(crate) mod table;
+mod tools;
 
+pub use member::Member;
 #[cfg(feature = "registry")]
-pub(crate) use member::{no_longer_a_card, unknown_card};
-pub(crate) use member::{open_member, read_member};
-pub use offer::{Member, card_types, layout, output_format, relaxations, tool_json, tools};
+pub(crate) use member::no_longer_a_card;
+#[cfg(feature = "offer")]
+pub(crate) use member::unknown_card;
+pub(crate) use member::{open_member, read_by, read_member};
+use serde::Serializer;
+pub use tools::{Offered, output_format, relaxations, tools};
 
-use crate::card::answer::Acceptance;
-use crate::project::{Allowance, Blamed, Projects, Verdict};
-use crate::provider::Provider;
+use crate::card::answer::{Acceptance, serialize_answer};
+use crate::project::{Allowance, Blamed, Verdict};
 use crate::schema::CardSpec;
 use crate::schema::data::Context;
 use crate::{Arguments, Card, CardEnvelope, EventKind, InvalidCard, Reader};
 
-/// The cards that an app offers. Derive it on an enum with one card in each variant.
+/// The cards that an app offers. Derive it on an enum with a card, or another set, in each variant.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is neither a card nor a set of cards",
     note = "add `#[derive(Card)]` to a card, or `#[derive(CardSet)]` to an enum of cards"
@@ -35,32 +39,37 @@ pub trait CardSet: Sized {
         context: Context<'_>,
     ) -> Acceptance<Self::Answer>;
 
-    /// The types of the cards that are kept readable but not offered. They follow the others.
     #[doc(hidden)]
-    const RETIRED: &'static [&'static str] = &[];
+    fn write_answer<Out: Serializer>(
+        answer: &Self::Answer,
+        out: Out,
+    ) -> Result<Out::Ok, Out::Error> {
+        serde::Serialize::serialize(answer, out)
+    }
 
     #[doc(hidden)]
-    const CARDS: &'static [&'static CardSpec<'static>];
+    const CARDS: &'static [CardSpec<'static>];
+
+    /// The cards that are kept readable but not offered.
+    #[doc(hidden)]
+    const RETIRED: &'static [CardSpec<'static>] = &[];
 
     #[doc(hidden)]
     const ALLOWANCE: Allowance = Allowance::DEFAULT;
 
-    /// The positions of the cards that are sent without `strict`.
-    #[doc(hidden)]
-    const NON_STRICT: &'static [usize] = &[];
-
-    #[doc(hidden)]
-    type Projected<P: Provider>: Projects<P>;
-
     #[doc(hidden)]
     type Blame<V: Verdict>: Blamed<V>;
 
-    /// Builds the card at this position, which is one of `TYPES` and then `RETIRED`.
+    /// Builds the card of this type, inside the sets around this one, or gives the builder back.
     #[doc(hidden)]
-    fn build<B: CardBuilder<Self>>(index: usize, builder: B) -> B::Output;
+    fn build_member<S, B: CardBuilder<S>>(
+        card_type: &str,
+        builder: B,
+        wrap: impl FnOnce(Self) -> S + Copy,
+    ) -> Result<B::Output, B>;
 
     #[doc(hidden)]
-    fn visit<V: CardVisitor>(&self, visitor: V) -> V::Output;
+    fn visit_member<V: CardVisitor>(set: &Self, visitor: V) -> V::Output;
 
     /// Reads a model's tool call. `None` means that the name is not a card's, so the tool is one
     /// of your own.
@@ -94,9 +103,8 @@ pub trait CardVisitor {
 #[diagnostic::do_not_recommend]
 impl<C: Card> CardSet for C {
     const TYPES: &'static [&'static str] = &[C::TYPE];
-    const CARDS: &'static [&'static CardSpec<'static>] = &[C::SPEC];
+    const CARDS: &'static [CardSpec<'static>] = std::slice::from_ref(C::SPEC);
 
-    type Projected<P: Provider> = Self;
     type Blame<V: Verdict> = <C as Card>::Blame<V>;
     type Answer = <C as Card>::Answer;
 
@@ -108,12 +116,33 @@ impl<C: Card> CardSet for C {
         C::accept_event(card, event, context)
     }
 
-    fn build<B: CardBuilder<Self>>(_: usize, builder: B) -> B::Output {
-        builder.card(|card: C| card)
+    fn write_answer<Out: Serializer>(
+        answer: &<C as Card>::Answer,
+        out: Out,
+    ) -> Result<Out::Ok, Out::Error> {
+        serialize_answer(answer, out)
     }
 
     #[inline]
-    fn visit<V: CardVisitor>(&self, visitor: V) -> V::Output {
-        visitor.card(self)
+    fn build_member<S, B: CardBuilder<S>>(
+        card_type: &str,
+        builder: B,
+        wrap: impl FnOnce(Self) -> S + Copy,
+    ) -> Result<B::Output, B> {
+        if card_type == C::TYPE { Ok(builder.card(wrap)) } else { Err(builder) }
     }
+
+    #[inline]
+    fn visit_member<V: CardVisitor>(card: &Self, visitor: V) -> V::Output {
+        visitor.card(card)
+    }
+}
+
+/// Builds the set's card of this type, if it has one, retired or not.
+#[inline]
+pub(crate) fn build<S: CardSet, B: CardBuilder<S>>(
+    card_type: &str,
+    builder: B,
+) -> Option<B::Output> {
+    S::build_member(card_type, builder, |set| set).ok()
 }

@@ -83,7 +83,7 @@ impl<S: CardSet> Judge<S> for Typed {
     }
 
     fn may_be_dismissed(&self, card: &CardEnvelope<S>, _: &Entry<S>) -> Result<bool, AnswerError> {
-        Ok(card.data.visit(Self))
+        Ok(S::visit_member(&card.data, Self))
     }
 }
 

@@ -8,8 +8,8 @@ use crate::base::limits::is_within;
 use crate::card::call::CallKey;
 use crate::read::Outcome;
 use crate::{
-    Arguments, CardEnvelope, CardSet, EnvelopeData, InvalidCard, Issue, Keyword, Reader,
-    ReaderContext,
+    Arguments, Called, CardEnvelope, CardSet, EnvelopeData, InvalidCard, Issue, Keyword, Reader,
+    ReaderContext, ToolSet,
 };
 
 type Read<T> = Option<Result<CardEnvelope<T>, InvalidCard<T>>>;
@@ -35,13 +35,35 @@ pub trait ClientCall: Sealed {
         self.parts()?.read(reader, |name, arguments, id| reader.tool_call(name, arguments, id))
     }
 
-    /// [`card`](Self::card), for a registry's cards. It needs the feature `registry`.
-    #[cfg(feature = "registry")]
-    fn card_in(&self, registry: &crate::Registry) -> Option<Result<CardEnvelope, InvalidCard>> {
+    /// [`card`](Self::card), for the cards of an offer or a registry.
+    #[cfg(feature = "offer")]
+    fn card_in<C: crate::Catalog>(
+        &self,
+        catalog: &C,
+    ) -> Option<crate::card::catalog::Read<C::Card>> {
         self.parts()?
-            .read(&Reader::new(), |name, arguments, id| registry.tool_call(name, arguments, id))
+            .read(&Reader::new(), |name, arguments, id| catalog.read_call(name, arguments, id))
+    }
+
+    /// Reads a call to one of the app's own tools, as [`Reader::tool`] does.
+    fn tool<T: ToolSet>(&self) -> Option<Result<Called<T>, InvalidCard>> {
+        let parts = self.parts()?;
+        Reader::new().tool(parts.name, parts.whole().unwrap_or(CUT_OFF), &parts.id)
+    }
+
+    /// [`tool`](Self::tool), for the tools of an offer.
+    #[cfg(feature = "offer")]
+    fn tool_in<C: CardSet, T: ToolSet>(
+        &self,
+        offer: &crate::Offer<C, T>,
+    ) -> Option<Result<Called<T>, InvalidCard>> {
+        let parts = self.parts()?;
+        offer.tool(parts.name, parts.whole().unwrap_or(CUT_OFF), &parts.id)
     }
 }
+
+/// Every reader refuses it as cut off.
+const CUT_OFF: Arguments<'_> = Arguments::Text("{");
 
 pub(super) use sealed::{Parts, Sealed, Sent};
 
@@ -71,19 +93,25 @@ mod sealed {
 }
 
 impl Parts<'_> {
+    /// The arguments, or the text of a call that was cut off.
+    fn whole(&self) -> Result<Arguments<'_>, &str> {
+        match self.sent {
+            Sent::Unfinished(text) => Err(text),
+            // It ended before its first byte, and must not be repaired into `{}`.
+            Sent::Doubtful(text) if text.trim_ascii().is_empty() => Err(text),
+            Sent::Text(text) | Sent::Doubtful(text) => Ok(Arguments::Text(text)),
+            Sent::Value(ref value) => Ok(Arguments::Value(value)),
+        }
+    }
+
     fn read<T: EnvelopeData>(
         &self,
         reader: &Reader<impl ReaderContext>,
         tool_call: impl FnOnce(&str, Arguments<'_>, &str) -> Read<T>,
     ) -> Read<T> {
-        let arguments = match self.sent {
-            Sent::Unfinished(text) => return self.cut_off(reader, text, tool_call),
-            // It ended before its first byte, and must not be repaired into `{}`.
-            Sent::Doubtful(text) if text.trim_ascii().is_empty() => {
-                return self.cut_off(reader, text, tool_call);
-            }
-            Sent::Text(text) | Sent::Doubtful(text) => Arguments::Text(text),
-            Sent::Value(ref value) => Arguments::Value(value),
+        let arguments = match self.whole() {
+            Ok(arguments) => arguments,
+            Err(text) => return self.cut_off(reader, text, tool_call),
         };
         let read = tool_call(self.name, arguments, &self.id)?;
         let text = match arguments {
@@ -103,7 +131,7 @@ impl Parts<'_> {
         tool_call: impl FnOnce(&str, Arguments<'_>, &str) -> Read<T>,
     ) -> Read<T> {
         // Only the cards on offer can say which of them the name means.
-        let named = tool_call(self.name, "{".into(), &self.id)?.err()?;
+        let named = tool_call(self.name, CUT_OFF, &self.id)?.err()?;
         let card_type = named.card_type();
         let issue = Issue::of(Keyword::Syntax, "the call was cut off before it ended");
         Some(reader.conclude(Outcome::refused(issue), card_type, text.into(), &self.id))

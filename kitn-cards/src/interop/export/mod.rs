@@ -96,7 +96,8 @@ fn cards<S: CardSet>() -> Vec<Exported> {
         }
     }
 
-    (0..S::TYPES.len() + S::RETIRED.len()).map(|index| S::build(index, Export)).collect()
+    let cards = S::CARDS.iter().chain(S::RETIRED);
+    cards.filter_map(|card| crate::card::set::build::<S, _>(card.card_type, Export)).collect()
 }
 
 fn files<S: CardSet>() -> io::Result<Vec<(String, String)>> {

@@ -250,6 +250,7 @@ impl<'p> Checker<'p> {
         for field in plan.fields.iter().filter(|field| !seen.given.has(field.position)) {
             let json = match (&field.absent, self.options.source) {
                 (Absent::Default(_), Source::Rust) => continue,
+                (Absent::Demanded, _) if self.options.is_recheck => continue,
                 (Absent::Default(json), _) => json,
                 (Absent::NoneIfStored, Source::Store) => "null",
                 // An earlier release left out the `null` of a variant that holds an `Option`.

@@ -11,8 +11,8 @@ use crate::base::rule::format::Format;
 use crate::base::rule::{Content, Num, NumberRules, Pattern, StringRules, url};
 use crate::base::text::unescape;
 use crate::schema::{
-    self, Audience, Exclusion, Facet, Kinds, Members, Node, Number, Presence, Property, Rule,
-    Survey, View,
+    self, Audience, Demand, Edit, Exclusion, Facet, Kinds, Members, Node, Number, Presence,
+    Property, Rule, Survey, View,
 };
 
 impl Plan {
@@ -76,7 +76,7 @@ impl Plan {
 struct Builder<'a, 's> {
     plan: Plan,
     survey: &'s Survey<'a>,
-    /// By the addresses of a view's shape and constraints, and whether it is nullable.
+    /// By the addresses of a view's shape, constraints and edits, and whether it is nullable.
     known: HashMap<(Vec<usize>, bool), Id>,
     waiting: Vec<(Id, View<'a>)>,
 }
@@ -97,8 +97,9 @@ impl<'a> Builder<'a, '_> {
         };
         let constraints = view.facets.as_slice().iter().filter(|facet| !is_annotation(facet));
         let addresses = constraints.map(|facet| std::ptr::from_ref(*facet).addr());
-        let key =
-            (addresses.chain([std::ptr::from_ref(view.shape).addr()]).collect(), view.nullable);
+        let edits = view.facets.edits.first().map(|edit| std::ptr::from_ref(edit).addr());
+        let addresses = addresses.chain(edits).chain([std::ptr::from_ref(view.shape).addr()]);
+        let key = (addresses.collect(), view.nullable);
         *self.known.entry(key).or_insert_with(|| {
             let id = self.plan.push(Shape::Never, Kinds::NONE);
             self.waiting.push((id, view));
@@ -207,30 +208,37 @@ impl<'a> Builder<'a, '_> {
                 Shape::Object(ObjectPlan { rest, min, max, ..ObjectPlan::default() })
             }
             schema::Shape::Object(_) if Members::forms(view.shape) == 1 => {
-                Shape::Object(self.object(view.shape, 0))
+                Shape::Object(self.object(view, 0))
             }
             schema::Shape::Object(_) => {
                 let forms = (0..Members::forms(view.shape).min(Members::MAX_FORMS)).map(|form| {
-                    let object = self.object(view.shape, form);
+                    let object = self.object(view, form);
                     self.plan.push(Shape::Object(object), Kinds::OBJECT)
                 });
                 Shape::Union(UnionPlan::new(forms.collect(), false))
             }
             schema::Shape::Union(variants, exclusion) => {
-                let ids = variants.iter().map(|variant| self.node(variant)).collect();
+                let ids = variants
+                    .iter()
+                    .map(|it| self.id(view.variant(it, Some(self.survey))))
+                    .collect();
                 Shape::Union(UnionPlan::new(ids, matches!(exclusion, Exclusion::Untagged)))
             }
             _ => Shape::Never,
         }
     }
 
-    fn object(&mut self, shape: &schema::Shape<'a>, form: usize) -> ObjectPlan {
+    fn object(&mut self, view: &View<'a>, form: usize) -> ObjectPlan {
+        let (shape, edits) = (view.shape, view.facets.edits);
         let (members, offered) =
             (Members::seen_by(shape, form, Audience::Server), Members::of(shape, form));
         let mut object = ObjectPlan { max: usize::MAX, ..ObjectPlan::default() };
         for index in 0..members.len() {
             let (property, position) = (members.property(index), object.fields.len());
-            let mut field = self.field(property, position);
+            let mut field = self.field(property, edits, position);
+            if Edit::demand(edits, property.name) == Demand::Hidden {
+                field.audience = Audience::Browser;
+            }
             if members.len() > offered.len()
                 && !(0..offered.len()).any(|at| offered.property(at).name == property.name)
             {
@@ -273,12 +281,20 @@ impl<'a> Builder<'a, '_> {
         object
     }
 
-    fn field(&mut self, property: &'a Property<'a>, position: usize) -> Field {
-        let view = self.resolved(View::property(property, Some(self.survey)));
+    fn field(
+        &mut self,
+        property: &'a Property<'a>,
+        edits: &'a [Edit<'a>],
+        position: usize,
+    ) -> Field {
+        let mut view = View::BLANK;
+        view.fill(property, edits, Some(self.survey));
+        let view = self.resolved(view);
         let (optional, option) = (view.is_optional(property), view.option);
         let is_own = self.plan.typed && !view.is_converted();
         let takes_null = Kinds::of(&view, Some(self.survey)).meets(Kinds::NULL);
         let absent = match (view.stated_default(), property.presence, view.shape) {
+            _ if view.demanded => Absent::Demanded,
             (Some(json), ..) if self.plan.typed && optional && !option => {
                 Absent::Default(json.to_owned())
             }

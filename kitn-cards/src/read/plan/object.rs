@@ -87,6 +87,8 @@ pub(crate) enum Absent {
     NoneIfStored,
     /// In a stored envelope it is `null`, though the field is required.
     NullIfStored,
+    /// An edit requires it, though serde may leave it out when it writes the value.
+    Demanded,
 }
 
 /// Fields, by position.

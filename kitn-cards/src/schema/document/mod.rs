@@ -16,6 +16,8 @@ mod upgrade;
 use std::collections::{HashMap, HashSet};
 
 use bumpalo::Bump;
+
+pub(crate) use super::escaped;
 use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
@@ -280,12 +282,6 @@ impl<'a> Parser<'a, '_> {
     fn escaped(&self, text: &str) -> &'a str {
         escaped(text, self.arena)
     }
-}
-
-/// Text as the tree holds it.
-pub(crate) fn escaped<'a>(text: &str, arena: &'a Bump) -> &'a str {
-    let json = Value::from(text).to_string();
-    arena.alloc_str(&json[1..json.len() - 1])
 }
 
 fn into_items(list: Option<Value>) -> Vec<Value> {

@@ -7,7 +7,6 @@ mod untagged;
 
 pub use constraint::{condition, empty_default, facet, lone_facet};
 pub use structure::{
-    custom_option, distinct, flattened, may_be_skipped, repeats, root, server_field, stand_in,
-    upgrade,
+    custom_option, flattened, may_be_skipped, root, server_field, stand_in, upgrade,
 };
 pub use untagged::shadowed;

@@ -1,8 +1,7 @@
 //! Whether fields, types and cards fit together as serde and a tool need them to.
 
-use crate::base::names::as_hyphen;
 use crate::base::text::{Message, contains, each, same};
-use crate::schema::{Audience, CardSpec, Kinds, Members, Node, Property, Shape, Survey, View};
+use crate::schema::{Audience, Kinds, Members, Node, Property, Shape, Survey, View};
 
 /// A field that serde may leave out of the JSON must be one that may be absent.
 pub const fn may_be_skipped(property: &Property<'_>) -> Message {
@@ -148,54 +147,4 @@ pub const fn root(node: &Node<'_>) -> Message {
         _ => "this is not: derive `CardData` and make it a named field of a struct",
     };
     Message::of(&["a card must be a JSON object, as a tool's arguments are, and ", fix])
-}
-
-/// Whether each card has the type of an earlier one. Comparing every pair would cost a large set
-/// more than all of its other checks.
-pub const fn repeats<const N: usize>(cards: &[&CardSpec<'_>]) -> [bool; N] {
-    let (mut table, mut repeats, mut index) = ([None; N], [false; N], 0);
-    while index < N {
-        let card_type = cards[index].card_type;
-        let mut slot = spelling_hash(card_type) % N;
-        while let Some(known) = table[slot]
-            && !is_spelled_alike(known, card_type)
-        {
-            slot = (slot + 1) % N;
-        }
-        repeats[index] = table[slot].is_some();
-        table[slot] = Some(card_type);
-        index += 1;
-    }
-    repeats
-}
-
-const fn spelling_hash(card_type: &str) -> usize {
-    let (mut bytes, mut hash) = (card_type.as_bytes(), 0);
-    while let [byte, rest @ ..] = bytes {
-        (bytes, hash) = (rest, (hash * 131 + as_hyphen(*byte) as usize) % 1_000_003);
-    }
-    hash
-}
-
-const fn is_spelled_alike(left: &str, right: &str) -> bool {
-    let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
-    // From the end, where names of one family differ.
-    while let ([left_head @ .., a], [right_head @ .., b]) = (left, right)
-        && as_hyphen(*a) == as_hyphen(*b)
-    {
-        (left, right) = (left_head, right_head);
-    }
-    matches!((left, right), ([], []))
-}
-
-/// The error for the card at `index`, if it is one of the [`repeats`].
-pub const fn distinct(cards: &[&CardSpec<'_>], repeats: &[bool], index: usize) -> Message {
-    if !repeats[index] {
-        return Message::NONE;
-    }
-    Message::of(&[
-        "the set already has a card of type \"",
-        cards[index].card_type,
-        "\", or one that differs only by `_` for `-`: remove one, or rename one with `#[card(name = \"...\")]`. To use a generic card twice, derive `Card` on a newtype of each: `struct Orders(Table<Order>);`",
-    ])
 }

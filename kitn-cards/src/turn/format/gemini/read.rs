@@ -117,7 +117,8 @@ impl Decoder {
                 && !turn.calls.is_empty() =>
             {
                 turn.admit(rest.values())?;
-                turn.calls.last_mut().map_or((), |last| last.rest.extend(rest));
+                let last = turn.calls.len() - 1;
+                turn.calls[last].rest.extend(rest);
                 return Ok(());
             }
             open => {

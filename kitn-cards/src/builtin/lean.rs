@@ -1,0 +1,105 @@
+use super::{Artifact, BuiltinCard, Choice, Confirm, Embed, Form, Link, Tasks};
+use crate::CardSet;
+
+/// The seven built-in cards, with only the fields that a model needs, and each question required.
+///
+/// They give the same envelopes as [`BuiltinCard`], for about a third of the tokens, and all seven
+/// fit one request as `StrictRelaxed<Anthropic>`. The app can still set the hidden fields.
+#[derive(Debug, Clone, PartialEq, CardSet)]
+#[card(answer = LeanAnswer)]
+#[expect(missing_docs, reason = "each variant is the card of its name")]
+pub enum LeanCard {
+    #[card(
+        require("heading"),
+        hide("dismissible", "actions.style", "actions.payload", "actions.default")
+    )]
+    #[card(describe("actions.id" = "", "actions.label" = ""))]
+    Confirm(Confirm),
+
+    #[card(require("prompt"), hide("submitLabel", "allowOther", "dismissible"))]
+    #[card(hide(
+        "options.media",
+        "options.meta",
+        "options.recommended",
+        "options.disabled",
+        "options.payload"
+    ))]
+    #[card(describe("options" = "", "options.id" = "", "options.label" = "", "options.description" = ""))]
+    Choice(Choice),
+
+    #[card(
+        require("heading"),
+        hide("selectAll", "confirmLabel", "allowEmpty", "min", "max", "dismissible")
+    )]
+    #[card(hide("mode", "tasks.description", "tasks.checked", "tasks.disabled"))]
+    #[card(describe("heading" = "The question.", "tasks" = "", "tasks.id" = "", "tasks.label" = ""))]
+    Tasks(Tasks),
+
+    #[card(description = "Ask the user to fill in a form.")]
+    #[card(require("title", "properties.type", "properties.title"), hide("description"))]
+    #[card(hide(
+        "x-kai-order",
+        "x-kai-inlineMax",
+        "x-kai-submitLabel",
+        "x-kai-dismissible",
+        "x-kai-actions"
+    ))]
+    #[card(hide(
+        "properties.description",
+        "properties.default",
+        "properties.minimum",
+        "properties.maximum"
+    ))]
+    #[card(hide(
+        "properties.minLength",
+        "properties.maxLength",
+        "properties.pattern",
+        "properties.readOnly"
+    ))]
+    #[card(hide("properties.minItems", "properties.maxItems", "properties.items"))]
+    #[card(hide("properties.properties", "properties.required"))]
+    #[card(hide(
+        "properties.x-kai-widget",
+        "properties.x-kai-placeholder",
+        "properties.x-kai-step"
+    ))]
+    #[card(describe("properties.type" = "", "properties.enum" = "Options, to pick one."))]
+    Form(Form),
+
+    #[card(description = "Show a link to a web page.")]
+    #[card(hide("image", "imageAlt", "favicon", "domain", "siteName"), describe("url" = ""))]
+    Link(Link),
+
+    #[card(require("url"), hide("id", "poster", "start", "aspectRatio"), describe("title" = ""))]
+    Embed(Embed),
+
+    #[card(description = "Show source files that you wrote.")]
+    #[card(
+        require("files", "files.code"),
+        hide("src", "tab", "activeFile", "displayUrl", "height")
+    )]
+    #[card(hide(
+        "files.url",
+        "files.type",
+        "files.language",
+        "files.additions",
+        "files.deletions",
+        "files.status"
+    ))]
+    #[card(describe("files" = "", "files.path" = "", "files.code" = "Its whole source."))]
+    Artifact(Artifact),
+}
+
+impl From<LeanCard> for BuiltinCard {
+    fn from(card: LeanCard) -> Self {
+        match card {
+            LeanCard::Confirm(card) => card.into(),
+            LeanCard::Choice(card) => card.into(),
+            LeanCard::Tasks(card) => card.into(),
+            LeanCard::Form(card) => card.into(),
+            LeanCard::Link(card) => card.into(),
+            LeanCard::Embed(card) => card.into(),
+            LeanCard::Artifact(card) => card.into(),
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! A set's cards in one list, gathered at compile time from its members, which may be sets too.
+#![expect(missing_docs, reason = "it is public only for the derives")]
+
+use std::marker::PhantomData;
+
+use super::CardSet;
+use crate::base::names::as_hyphen;
+use crate::base::text::{Message, each};
+use crate::project::{Allowance, Only, strict_budget, strict_report};
+use crate::provider::Provider;
+use crate::schema::{CardSpec, Node};
+
+/// The most cards that a set can have.
+pub(super) const MOST: usize = 1024;
+
+/// One member of a set, with what the set says about it.
+#[derive(Clone, Copy)]
+pub struct Part {
+    pub cards: &'static [CardSpec<'static>],
+    pub retired: &'static [CardSpec<'static>],
+    pub allowance: Allowance,
+    pub strict: bool,
+    pub is_retired: bool,
+    /// Its one card's node, with edits over it.
+    pub node: Option<&'static Node<'static>>,
+    pub description: Option<&'static str>,
+}
+
+impl Part {
+    pub(crate) const fn of<S: CardSet>() -> Self {
+        let (cards, retired, allowance) = (S::CARDS, S::RETIRED, S::ALLOWANCE);
+        Self {
+            cards,
+            retired,
+            allowance,
+            strict: true,
+            is_retired: false,
+            node: None,
+            description: None,
+        }
+    }
+
+    #[track_caller]
+    pub const fn only_card(&self) -> &'static CardSpec<'static> {
+        match self.cards {
+            [card] if self.retired.is_empty() => card,
+            _ => panic!(
+                "`hide`, `require`, `describe` and `description` go on a variant that holds one card, not a set"
+            ),
+        }
+    }
+
+    const fn len(&self, retired: bool) -> usize {
+        match (retired, self.is_retired) {
+            (false, false) => self.cards.len(),
+            (false, true) => 0,
+            (true, false) => self.retired.len(),
+            (true, true) => self.retired.len() + self.cards.len(),
+        }
+    }
+
+    const fn card(&self, retired: bool, index: usize) -> CardSpec<'static> {
+        match retired {
+            true if index < self.retired.len() => self.retired[index],
+            true => self.cards[index - self.retired.len()],
+            false => {
+                let card = self.cards[index];
+                let node = if let Some(node) = self.node { node } else { card.node };
+                let description =
+                    if let Some(text) = self.description { text } else { card.description };
+                CardSpec { node, description, strict: card.strict && self.strict, ..card }
+            }
+        }
+    }
+}
+
+/// What has members: a derived set, or a pair of sets.
+pub trait Parts {
+    const PARTS: &'static [Part];
+}
+
+/// The first `len` items of the smallest of a few arrays that holds them, since an array's length
+/// cannot depend on a type parameter.
+macro_rules! prefix {
+    ($array:ident::<$($argument:tt),*>, $len:expr) => {
+        // Calls, because the constants of a branch not taken would be evaluated too.
+        match $len {
+            ..=4 => $array::<$($argument,)* 4>(),
+            5..=16 => $array::<$($argument,)* 16>(),
+            17..=128 => $array::<$($argument,)* 128>(),
+            129..=$crate::card::set::table::MOST => $array::<$($argument,)* { $crate::card::set::table::MOST }>(),
+            _ => panic!("a set can have at most 1,024 cards"),
+        }
+        .split_at($len)
+        .0
+    };
+}
+pub(super) use prefix;
+
+/// The cards of `S` that are on offer, or those that are retired.
+pub struct Table<S, const RETIRED: bool>(PhantomData<S>);
+
+impl<S: Parts, const RETIRED: bool> Table<S, RETIRED> {
+    const LEN: usize = count(S::PARTS, RETIRED);
+
+    pub const CARDS: &'static [CardSpec<'static>] = prefix!(cards::<S, RETIRED>, Self::LEN);
+    pub const TYPES: &'static [&'static str] = prefix!(types::<S, RETIRED>, Self::LEN);
+}
+
+const fn count(parts: &[Part], retired: bool) -> usize {
+    let mut len = 0;
+    each!(for part in parts {
+        len += part.len(retired);
+    });
+    len
+}
+
+const fn gather<const N: usize>(parts: &[Part], retired: bool) -> [CardSpec<'static>; N] {
+    const BLANK: CardSpec<'static> = CardSpec {
+        card_type: "",
+        tool_name: "",
+        description: "",
+        resource_uri: "",
+        node: Node::NEVER,
+        is_tool: false,
+        strict: false,
+    };
+    let (mut cards, mut len) = ([BLANK; N], 0);
+    each!(for part in parts {
+        let (start, end) = (len, len + part.len(retired));
+        while len < end {
+            cards[len] = part.card(retired, len - start);
+            len += 1;
+        }
+    });
+    cards
+}
+
+const fn cards<S: Parts, const RETIRED: bool, const N: usize>() -> &'static [CardSpec<'static>] {
+    const { &gather::<N>(S::PARTS, RETIRED) }
+}
+
+const fn types<S: Parts, const RETIRED: bool, const N: usize>() -> &'static [&'static str] {
+    const {
+        &{
+            let (cards, mut types, mut index) = (Table::<S, RETIRED>::CARDS, [""; N], 0);
+            while index < cards.len() {
+                types[index] = cards[index].card_type;
+                index += 1;
+            }
+            types
+        }
+    }
+}
+
+/// A set's own allowance, with what the sets inside it reserve.
+pub const fn allowance(mut own: Allowance, parts: &[Part]) -> Allowance {
+    each!(for part in parts {
+        own.reserved = own.reserved.plus(part.allowance.reserved);
+        if own.limits.is_none() {
+            own.limits = part.allowance.limits;
+        }
+    });
+    own
+}
+
+/// The first card that has the type of an earlier one, and the position of its member.
+pub type Repeat = Option<(usize, &'static str)>;
+
+/// By a hash table, since comparing every pair would cost a large set more than all its other checks.
+pub const fn first_repeat(parts: &[Part]) -> Repeat {
+    let (mut table, mut member) = ([(u16::MAX, 0_u16); 2 * MOST], 0);
+    while member < parts.len() && member < MOST {
+        let mut index = 0;
+        while let Some(card_type) = type_at(&parts[member], index) {
+            let mut slot = spelling_hash(card_type) % table.len();
+            while let (known, at) = table[slot]
+                && known != u16::MAX
+            {
+                if let Some(known) = type_at(&parts[known as usize], at as usize)
+                    && is_spelled_alike(known, card_type)
+                {
+                    return Some((member, card_type));
+                }
+                slot = (slot + 1) % table.len();
+            }
+            table[slot] = (member as u16, index as u16);
+            index += 1;
+        }
+        member += 1;
+    }
+    None
+}
+
+const fn type_at(part: &Part, index: usize) -> Option<&'static str> {
+    match index.checked_sub(part.cards.len()) {
+        None => Some(part.cards[index].card_type),
+        Some(index) if index < part.retired.len() => Some(part.retired[index].card_type),
+        Some(_) => None,
+    }
+}
+
+const fn spelling_hash(card_type: &str) -> usize {
+    let (mut bytes, mut hash) = (card_type.as_bytes(), 0);
+    while let [byte, rest @ ..] = bytes {
+        (bytes, hash) = (rest, (hash * 131 + as_hyphen(*byte) as usize) % 1_000_003);
+    }
+    hash
+}
+
+const fn is_spelled_alike(left: &str, right: &str) -> bool {
+    let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
+    // From the end, where names of one family differ.
+    while let ([left_head @ .., a], [right_head @ .., b]) = (left, right)
+        && as_hyphen(*a) == as_hyphen(*b)
+    {
+        (left, right) = (left_head, right_head);
+    }
+    matches!((left, right), ([], []))
+}
+
+/// The compile error for the member at `index`, in a set of cards or of tools.
+pub const fn check_member(parts: &[Part], repeat: Repeat, index: usize, of_tools: bool) -> Message {
+    match (parts[index].cards, repeat) {
+        ([CardSpec { is_tool: true, .. }, ..], _) if !of_tools => Message::of(&[
+            "this is a tool, not a card: put it in an enum with `#[derive(ToolSet)]`, and offer both sets, as in `tools::<(AppCard, AppTool), P>()`",
+        ]),
+        ([CardSpec { is_tool: false, .. }, ..], _) if of_tools => Message::of(&[
+            "this is a card, not a tool: put it in an enum with `#[derive(CardSet)]`, or derive `Tool` on it instead",
+        ]),
+        (_, Some((member, card_type))) if member == index => Message::of(&[
+            "the set already has a card of type \"",
+            card_type,
+            "\", or one that differs only by `_` for `-`: remove one, or rename one with `#[card(name = \"...\")]`. To use a generic card twice, derive `Card` on a newtype of each: `struct Orders(Table<Order>);`",
+        ]),
+        _ => Message::NONE,
+    }
+}
+
+/// The compile error for the first of a member's cards that does not fit `P`.
+pub const fn member_report<P: Provider>(part: &Part) -> Message<32_768> {
+    let mut index = 0;
+    while index < part.len(false) {
+        let card = part.card(false, index);
+        if card.strict && crate::project::strict_fails::<P>(&card) {
+            return strict_report::<P>(&card, Only::Except(&[]));
+        }
+        index += 1;
+    }
+    Message::NONE
+}
+
+/// The compile error for members that together exceed a request's budget.
+pub const fn set_budget<P: Provider>(parts: &[Part], own: Allowance) -> Message<32_768> {
+    let cards = gather::<MOST>(parts, false);
+    strict_budget::<P>(cards.split_at(count(parts, false)).0, allowance(own, parts))
+}

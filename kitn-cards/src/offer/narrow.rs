@@ -1,0 +1,175 @@
+//! Changing what an offer says of one card or tool.
+
+use std::fmt;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use super::edits::Edits;
+use super::{Member, Offer};
+use crate::base::issue::{excerpt, printable};
+use crate::schema::{Demand, Found, Kinds, Node, Shape};
+use crate::{CardSet, ToolSet};
+
+/// An [`Offer`] was asked for something that does not fit its sets.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OfferError {
+    /// The type of the card or tool.
+    pub card_type: String,
+    /// What is wrong.
+    pub reason: String,
+}
+
+impl fmt::Display for OfferError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cannot change {}: {}", excerpt(&self.card_type), printable(&self.reason))
+    }
+}
+
+impl std::error::Error for OfferError {}
+
+/// Each of these fails if the sets have no such type, or the type has no such field.
+impl<C: CardSet, T: ToolSet> Offer<C, T> {
+    /// Holds a field, or each item of a list, to these values: an `enum` in the tool, and enforced on
+    /// reading. Narrowing twice leaves the values that both have.
+    ///
+    /// A field that has a default becomes required. With no values, an optional field is hidden,
+    /// and a card or tool that needs the field leaves the offer.
+    ///
+    /// # Errors
+    ///
+    /// Also if a value is not of the field's type.
+    pub fn narrow(
+        self,
+        card_type: &str,
+        field: &str,
+        values: impl IntoIterator<Item: Serialize>,
+    ) -> Result<Self, OfferError> {
+        let values: Result<IndexSet<_>, _> =
+            values.into_iter().map(|value| serde_json::to_string(&value)).collect();
+        self.edit(card_type, |edits, node| {
+            let mut values = values.as_ref().map_err(ToString::to_string)?.clone();
+            let (is_list, can_hide, has_default) = edits.inspect(node, field, |found| {
+                let is_list = check_values(&found, &values)?;
+                Ok((is_list, found.needed.is_none(), found.is_optional && !found.view.option))
+            })?;
+            let own = edits.at(field);
+            if let Some(earlier) = &own.values {
+                let earlier = IndexSet::<_>::from_iter(earlier);
+                values.retain(|value| earlier.contains(value));
+            }
+            let is_empty = values.is_empty();
+            if is_empty && can_hide && own.presence != Demand::Required {
+                own.presence = Demand::Hidden;
+            } else if has_default && !is_list && own.presence != Demand::Hidden {
+                own.presence = Demand::Required;
+            }
+            (own.values, own.is_list) = (Some(Vec::from_iter(values)), is_list);
+            Ok(!is_empty || own.presence == Demand::Hidden)
+        })
+    }
+
+    /// Takes an optional field out of the tool. A call that sets it is refused.
+    ///
+    /// # Errors
+    ///
+    /// Also if the field is required, or a rule of the card needs it.
+    pub fn hide(self, card_type: &str, field: &str) -> Result<Self, OfferError> {
+        self.edit(card_type, |edits, node| {
+            let needed = edits.inspect(node, field, |found| Ok(found.needed))?;
+            let own = edits.at(field);
+            match needed.or((own.presence == Demand::Required).then_some("it is required")) {
+                Some(reason) => {
+                    return Err(format!("\"{field}\" cannot be hidden, because {reason}"));
+                }
+                None => own.presence = Demand::Hidden,
+            }
+            Ok(true)
+        })
+    }
+
+    /// Makes an optional field required, even one that was hidden.
+    pub fn require(self, card_type: &str, field: &str) -> Result<Self, OfferError> {
+        self.edit(card_type, |edits, node| {
+            edits.inspect(node, field, |_| Ok(()))?;
+            let own = edits.at(field);
+            own.presence = Demand::Required;
+            Ok(own.values.as_ref().is_none_or(|values| !values.is_empty()))
+        })
+    }
+
+    /// Replaces what the model is told that a card or tool is for.
+    pub fn describe(self, card_type: &str, text: impl Into<String>) -> Result<Self, OfferError> {
+        let text = text.into();
+        self.change(card_type, |member| {
+            member.description = Some(text.clone());
+            Ok(())
+        })
+    }
+
+    /// Replaces a field's description.
+    pub fn describe_field(
+        self,
+        card_type: &str,
+        field: &str,
+        text: impl Into<String>,
+    ) -> Result<Self, OfferError> {
+        let text = text.into();
+        self.edit(card_type, |edits, node| {
+            edits.inspect(node, field, |_| Ok(()))?;
+            edits.at(field).description = Some(text.clone());
+            Ok(true)
+        })
+    }
+
+    /// `edit` says whether any call can still be valid.
+    fn edit(
+        self,
+        card_type: &str,
+        edit: impl Fn(&mut Edits, &Node<'_>) -> Result<bool, String>,
+    ) -> Result<Self, OfferError> {
+        self.change(card_type, |member| {
+            let (node, own) = member.spec.node.split_edits();
+            member.is_offered &=
+                edit(member.edits.get_or_insert_with(|| Edits::from_constant(own)), node)?;
+            member.plan = Arc::default();
+            Ok(())
+        })
+    }
+
+    fn change(
+        mut self,
+        card_type: &str,
+        change: impl Fn(&mut Member) -> Result<(), String>,
+    ) -> Result<Self, OfferError> {
+        let error = |reason| OfferError { card_type: card_type.to_owned(), reason };
+        if !self.members.iter().any(|member| member.spec.card_type == card_type) {
+            let known = Vec::from_iter(self.members.iter().map(|member| member.spec.card_type));
+            return Err(error(format!("the sets have only {}", known.join(", "))));
+        }
+        let mut named = self.members.iter_mut().filter(|it| it.spec.card_type == card_type);
+        named.try_for_each(change).map_err(error)?;
+        Ok(self)
+    }
+}
+
+/// Says whether the field is a list, whose items the values are for.
+fn check_values(found: &Found<'_>, values: &IndexSet<String>) -> Result<bool, String> {
+    let (view, is_list) = match found.view.shape {
+        Shape::Array(item) => (found.view.item(item, None), true),
+        _ => (found.view, false),
+    };
+    let kinds = Kinds::of(&view, None);
+    let fits = |json: &&String| match view.shape {
+        Shape::Literals(all) => {
+            all.values.iter().any(|literal| **json == format!("\"{}\"", literal.value))
+        }
+        _ => kinds.meets(Kinds::of_json(json)),
+    };
+    match values.iter().find(|json| !fits(json)) {
+        Some(json) => Err(format!("{json} is not a value of the field's type")),
+        None => Ok(is_list),
+    }
+}
