@@ -1,11 +1,12 @@
-//! The whole circle: tools, stream, card, answer, next request. No provider is called: `STREAM`
-//! is written below, in OpenAI's format.
+//! The whole circle: tools, stream, card, answer, next request. No provider is called: a
+//! scripted reply is streamed in OpenAI's format.
 
 use std::time::SystemTime;
 
-use kitn_cards::builtin::{Confirm, Link};
+use kitn_cards::builtin::{Action, Confirm, Link};
 use kitn_cards::provider::OpenAi;
-use kitn_cards::turn::{Drafts, ToolResult, TurnReader, answer_message};
+use kitn_cards::testing::{self, Reply};
+use kitn_cards::turn::{AnyProvider, Drafts, ToolResult, TurnReader, answer_message};
 use kitn_cards::{Applied, Card, CardData, CardSet, CardThread, tools};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -32,15 +33,14 @@ enum AppCard {
     Pricing(PricingTable),
 }
 
-const STREAM: &str = r#"data: {"choices":[{"delta":{"tool_calls":[{"index":0,"id":"call_1","function":{"name":"kai_pricing-table","arguments":"{\"plans\":[{\"name\":\"Solo\",\"cents\":0},"}}]}}]}
-
-data: {"choices":[{"delta":{"tool_calls":[{"index":0,"function":{"arguments":"{\"name\":\"Team\",\"cents\":900}]}"}}]}}]}
-
-data: {"choices":[{"delta":{"tool_calls":[{"index":1,"id":"call_2","function":{"name":"kai_confirm","arguments":"{\"actions\":[{\"id\":\"buy\",\"label\":\"Buy Team\"}]}"}}]}}]}
-
-data: {"choices":[{"delta":{"tool_calls":[{"index":2,"id":"call_3","function":{"name":"kai_link","arguments":"{\"url\":\"javascript:alert(1)\"}"}}]},"finish_reason":"tool_calls"}]}
-
-"#;
+/// Two good cards, and one that the model gets wrong.
+fn reply() -> Reply {
+    let plans = [("Solo", 0), ("Team", 900)].map(|(name, cents)| Plan { name: name.into(), cents });
+    Reply::new()
+        .call(&PricingTable { plans: plans.into() })
+        .call(&Confirm::new([Action::new("buy", "Buy Team")]))
+        .raw_call("kai_link", r#"{"url":"javascript:alert(1)"}"#)
+}
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut messages = vec![json!({"role": "user", "content": "Which plan should I take?"})];
@@ -49,8 +49,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut thread = CardThread::new();
     let mut reader = TurnReader::new::<OpenAi>();
     let mut drafts = Drafts::new::<AppCard>();
-    for packet in STREAM.as_bytes().chunks(64) {
-        reader.push(packet, |delta| {
+    for packet in reply().stream(AnyProvider::OpenAi) {
+        reader.push(&packet, |delta| {
             if let Some(changes) = drafts.push_for(&thread, delta) {
                 println!("draft: {}", json!(changes));
             }
@@ -73,7 +73,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }));
     println!("to the browser: {}\n", serde_json::to_string(&Vec::from_iter(thread.iter()))?);
 
-    let event = serde_json::from_str(r#"{"kind":"action","cardId":"call_2","action":"buy"}"#)?;
+    let event = testing::action("call_2", "buy");
     if let Applied::Answered(AppCardAnswer::Confirm(answer)) =
         thread.apply(&event, SystemTime::now())?
     {

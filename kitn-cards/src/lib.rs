@@ -46,6 +46,7 @@
 //! | `registry` (default) | `Registry`, `Validator` and `check_subset`, for schemas known only at run time |
 //! | `async-openai`, `rig`, `genai`, `rmcp` | `adapter`: these clients' tools and calls |
 //! | `url`, `uuid`, `chrono`, `time`, `jiff`, `indexmap`, `rust_decimal` | these crates' types as fields |
+//! | `testing` | `testing`: a scripted model and a user's events, for tests and demos |
 //! | `cli` | the `kitn-cards` command |
 #![warn(missing_docs)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -66,6 +67,8 @@ mod read;
 mod registry;
 #[doc(hidden)]
 mod schema;
+#[cfg(feature = "testing")]
+pub mod testing;
 #[cfg(feature = "turn")]
 pub mod turn;
 

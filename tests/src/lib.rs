@@ -25,6 +25,7 @@ mod manual {
         local_model = "docs/local-model.md",
         providers = "docs/providers.md",
         strict_mode = "docs/strict-mode.md",
+        testing = "docs/testing.md",
         tool_loop = "docs/tool-loop.md",
         types = "docs/types.md",
         validation = "docs/validation.md",

@@ -79,7 +79,7 @@ fn action(id: &str) -> kitn_cards::CardEvent {
 }
 
 fn submit(data: Value) -> kitn_cards::CardEvent {
-    event(serde_json::json!({"kind": "submit", "data": data}))
+    kitn_cards::testing::submit("1", &data)
 }
 
 /// A card of one field, so that a test needs only the field's type.

@@ -67,8 +67,7 @@ fn open<S: EnvelopeData>(stored: &Value) -> CardThread<S> {
 }
 
 fn approval(id: &str) -> CardEvent {
-    let event = json!({"kind": "submit", "cardId": id, "data": {"approved": true}});
-    serde_json::from_value(event).unwrap()
+    kitn_cards::testing::submit(id, &json!({"approved": true}))
 }
 
 fn first_release() -> Value {

@@ -15,6 +15,7 @@ mod limits;
 mod partial_args;
 mod replays;
 mod results;
+mod scripted;
 mod transcripts;
 
 use kitn_cards::turn::{AnyProvider, Delta, Turn, TurnError, TurnProvider, TurnReader};
