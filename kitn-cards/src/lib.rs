@@ -41,6 +41,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `turn` (default) | `turn`: providers' replies and streams, their drafts, and tool results |
+//! | `conversation` (default) | `Conversation`: the whole loop as one value |
 //! | `offer` (default) | `Offer`: a set narrowed for one request |
 //! | `bedrock` | Bedrock's binary stream, through `TurnReader::push` |
 //! | `registry` (default) | `Registry`, `Validator` and `check_subset`, for schemas known only at run time |
@@ -56,7 +57,8 @@ extern crate self as kitn_cards;
 mod base;
 pub mod builtin;
 mod card;
-mod conversation;
+#[cfg(feature = "conversation")]
+pub mod conversation;
 mod interop;
 #[cfg(feature = "offer")]
 mod offer;
@@ -69,6 +71,7 @@ mod registry;
 mod schema;
 #[cfg(feature = "testing")]
 pub mod testing;
+mod thread;
 #[cfg(feature = "turn")]
 pub mod turn;
 
@@ -88,9 +91,8 @@ pub use card::event::{CardEvent, EventKind, OpenTarget, PromptMode};
 pub use card::partial::{Changes, PartialCard, Snapshot};
 pub use card::set::{CardSet, Offered, output_format, relaxations, tools};
 pub use card::tool::{Approval, Called, NoTools, ToolSet};
-pub use conversation::thread::{
-    Applied, CardThread, OutdatedCard, ThreadCard, UpsertError, UpsertErrorKind,
-};
+#[cfg(feature = "conversation")]
+pub use conversation::Conversation;
 #[cfg(any(feature = "async-openai", feature = "genai", feature = "rig", feature = "rmcp"))]
 pub use interop::adapter;
 pub use interop::{ag_ui, export};
@@ -105,6 +107,7 @@ pub use read::draft::Change;
 #[cfg(feature = "registry")]
 pub use registry::{Registry, RegistryError, Require, Validator, check_subset};
 pub use schema::data::{CardData, CheckFailure, ServerOnly};
+pub use thread::{Applied, CardThread, OutdatedCard, ThreadCard, UpsertError, UpsertErrorKind};
 
 #[doc(hidden)]
 #[path = "private.rs"]

@@ -1,116 +1,111 @@
-//! A real call, from our tools to our reply. Nothing here depends on what the model chooses.
+//! One `Conversation`, which changes wire format between its turns.
 
-use kitn_cards::provider::OpenAiCompatible;
-use kitn_cards::turn::{Drafts, ToolResult, TurnErrorKind};
-use kitn_cards::{Card, CardData, output_format};
+use std::time::SystemTime;
+
+use kitn_cards::conversation::{ConversationError, Handled, Update};
+use kitn_cards::testing::{Reply, action, submit};
+use kitn_cards::turn::{AnyProvider, ToolChoice, ToolResult, TurnErrorKind};
+use kitn_cards::{Approval, Card, CardData, Conversation, Offer, Tool};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use crate::format::Format;
 use crate::server::Server;
 
-/// Show the weather.
+/// Ask the user to rate a city.
 #[derive(Debug, Card, Serialize, Deserialize)]
-struct WeatherReport {
-    city: City,
-    days: i64,
+#[card(answer = Rating)]
+struct Rate {
+    city: String,
 }
 
 #[derive(Debug, CardData, Serialize, Deserialize)]
-enum City {
-    Oslo,
-    Lima,
+struct Rating {
+    stars: u8,
 }
 
-/// It has a field that the model is not offered, so that every call needs a correction.
-#[derive(Debug, Card, Serialize, Deserialize)]
-#[card(name = "weather-report")]
-struct Demanding {
-    city: City,
-    days: i64,
-    unit: String,
+/// Book a trip to a city.
+#[derive(Debug, Tool, Serialize, Deserialize)]
+#[card(approval)]
+struct Book {
+    city: String,
 }
 
-/// llama.cpp lets a model talk before a forced call, and one this small needs an example to stop.
-fn opening(format: Format) -> Vec<Value> {
-    let call = |city: &str| {
-        let arguments = json!({"city": city, "days": 2});
-        format!(
-            r#"<tool_call>{{"name": "kai_weather-report", "arguments": {arguments}}}</tool_call>"#
-        )
+type Chat = Conversation<Rate, Book>;
+
+/// What a turn put on the screen.
+#[derive(Default)]
+struct Screen {
+    drafts: usize,
+    cards: Vec<String>,
+}
+
+fn ask(
+    chat: &mut Chat,
+    format: Format,
+    offer: &Offer<Rate, Book>,
+    max_tokens: u32,
+) -> Result<Screen, ConversationError> {
+    let model =
+        format.provider().model("local").tool_choice(ToolChoice::Any).max_tokens(max_tokens);
+    let model = model.option("temperature", 0).option("parallel_tool_calls", false);
+    let (mut step, mut screen) = (chat.next_request(&model, offer)?.unwrap(), Screen::default());
+    let mut show = |update: Update<'_, Rate>| match update {
+        Update::Draft(_) => screen.drafts += 1,
+        Update::Card(card) => screen.cards.push(card.id().to_owned()),
+        _ => {}
     };
-    // Text and two calls, because the server leaves each open until the turn ends.
-    let example = format!("Here:{}{}", call("Lima"), call("Oslo"));
-    let mut example = json!({"role": "assistant", "content": example});
-    if let Format::Responses = format {
-        example["type"] = json!("message");
+    let request = step.request().to_string();
+    let (_, log) = Server::lock().post(format, &request, |packet| step.push(packet, &mut show));
+    assert!(!log.contains("failed to parse grammar"), "{log}");
+    step.finish(SystemTime::now(), show).map(|()| screen)
+}
+
+/// A model this small needs examples to call a tool at once. They come from another provider.
+fn primed(offer: &Offer<Rate, Book>) -> Chat {
+    let (mut chat, provider) = (Chat::new(), AnyProvider::Gemini);
+    for city in ["Lima", "Oslo"] {
+        let replies = [
+            (format!("Rate {city}."), Reply::new().call(&Rate { city: city.into() })),
+            (format!("Book {city}."), Reply::new().call(&Book { city: city.into() })),
+        ];
+        for (message, reply) in replies {
+            chat.handle(message, SystemTime::now(), |_| ()).unwrap();
+            let mut step = chat.next_request(&provider.model("other"), offer).unwrap().unwrap();
+            reply.stream(provider).iter().for_each(|packet| step.push(packet, |_| ()));
+            step.finish(SystemTime::now(), |_| ()).unwrap();
+        }
     }
-    vec![
-        format.provider().user_message("Show the weather in Lima and Oslo for 2 days."),
-        example,
-        format.provider().user_message("Show the weather in Oslo and Lima for 3 days."),
-    ]
+    chat
 }
 
-fn converse(format: Format) {
-    let (server, tools) = (Server::lock(), json!(format.provider().tools::<WeatherReport>()));
-    let (mut drafts, mut changes) = (Drafts::new::<WeatherReport>(), 0);
-    let request = format.request(&opening(format), tools.clone(), 200);
-    let exchange = server.send(format, &request, |delta| {
-        changes += usize::from(drafts.push(delta).is_some());
-    });
-    assert!(exchange.grammar_compiled(), "{}", exchange.log);
-    let (tokens, body) = (exchange.tokens(), exchange.body);
-    let turn = exchange.turn.unwrap_or_else(|error| panic!("{error}\n{body}"));
-    let call = turn.calls().first().unwrap_or_else(|| panic!("no call in\n{body}"));
-    assert!(changes > turn.calls().len(), "the calls came whole:\n{body}");
-    assert_eq!(drafts.snapshots().count(), turn.calls().len(), "{body}");
-    for (call, draft) in turn.calls().iter().zip(drafts.snapshots()) {
-        let (card, draft) = (call.card::<WeatherReport>().unwrap().unwrap(), json!(draft));
-        assert_eq!(card.repairs(), []);
-        assert_eq!((&draft["id"], &draft["draft"]), (&json!(call.id()), &json!(card.data)));
+#[test]
+fn a_card_and_an_approved_tool_in_each_format() {
+    let (cities, now) = (["Lima", "Oslo"], SystemTime::now());
+    let offer = Offer::new().narrow(Rate::TYPE, "city", cities).unwrap();
+    let offer = offer.narrow(Book::TYPE, "city", cities).unwrap();
+    let mut chat = primed(&offer);
+    for format in Format::ALL {
+        chat.handle("Rate Oslo.", now, |_| ()).unwrap();
+        let screen = ask(&mut chat, format, &offer.clone().only::<Rate>(), 120).unwrap();
+        assert!(screen.drafts > 0, "{format:?}");
+        let answer = chat.handle(submit(&screen.cards[0], &Rating { stars: 4 }), now, |_| ());
+        assert!(matches!(answer, Ok(Handled::Answered(Rating { stars: 4 }))));
+
+        chat = serde_json::from_str(&serde_json::to_string(&chat).unwrap()).unwrap();
+        chat.handle("Book Lima.", now, |_| ()).unwrap();
+        let screen = ask(&mut chat, format, &offer.clone().only::<Book>(), 120).unwrap();
+        assert!(chat.next_call().is_none() && !screen.cards.is_empty(), "{format:?}");
+        for card in &screen.cards {
+            chat.handle(action(card, Approval::APPROVE), now, |_| ()).unwrap();
+            let call = chat.next_call().unwrap();
+            assert!(cities.contains(&&*call.arguments.city));
+            chat.resolve(&call.id, ToolResult::output("Booked.")).unwrap();
+        }
+        // The server has to accept the result. One token of its reply is enough to know.
+        match ask(&mut chat, format, &offer, 1) {
+            Err(ConversationError::Turn(error)) => assert_eq!(error.kind(), TurnErrorKind::CutOff),
+            other => drop(other.unwrap()),
+        }
     }
-
-    let usage = turn.usage().unwrap_or_else(|| panic!("no usage in\n{body}"));
-    assert!(usage.output > 0 && usage.input > usage.cached, "{usage:?}");
-    assert_eq!(usage.input + usage.output, tokens, "{usage:?}\n{body}");
-
-    let invalid = call.card::<Demanding>().unwrap().unwrap_err();
-    for result in [ToolResult::answer("thanks"), ToolResult::correction(&invalid)] {
-        let messages = [opening(format), turn.reply(|_| result.clone())].concat();
-        let next = server.send(format, &format.request(&messages, tools.clone(), 1), |_| ());
-        assert!(next.tokens() > tokens, "the calls and results did not reach the prompt");
-        let ending = next.turn.as_ref().err().map(|error| error.kind());
-        assert!(matches!(ending, None | Some(TurnErrorKind::CutOff)), "{ending:?}: {}", next.body);
-    }
-}
-
-#[test]
-fn chat_completions() {
-    converse(Format::Chat);
-}
-
-#[test]
-fn responses() {
-    converse(Format::Responses);
-}
-
-#[test]
-fn anthropic_messages() {
-    converse(Format::Messages);
-}
-
-#[test]
-fn a_structured_output_is_read_as_its_card() {
-    let request = json!({
-        "messages": [Format::Chat.provider().user_message("Give the weather in Oslo for 3 days as JSON.")],
-        "response_format": output_format::<WeatherReport, OpenAiCompatible>(),
-        "max_tokens": 200,
-        "temperature": 0,
-        "stream": true,
-    });
-    let exchange = Server::lock().send(Format::Chat, &request, |_| ());
-    assert!(exchange.grammar_compiled(), "{}", exchange.log);
-    let turn = exchange.turn.unwrap_or_else(|error| panic!("{error}\n{}", exchange.body));
-    turn.output::<WeatherReport>("1").unwrap();
+    assert!(chat.usage().output > 0);
 }

@@ -4,3 +4,4 @@ mod conversation;
 mod format;
 mod grammars;
 mod server;
+mod turns;

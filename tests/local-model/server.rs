@@ -42,13 +42,25 @@ impl Server {
         Self { _lock: LOCK.lock().unwrap_or_else(PoisonError::into_inner) }
     }
 
-    /// Streams the reply through our reader, as the network splits it.
+    /// Streams the reply through our reader.
     pub(crate) fn send(
         &self,
         format: Format,
         request: &Value,
         mut on_delta: impl FnMut(Delta<'_>),
     ) -> Exchange {
+        let mut reader = format.provider().reader();
+        let (body, log) = self.post(format, request, |packet| reader.push(packet, &mut on_delta));
+        Exchange { turn: reader.finish(), body, log }
+    }
+
+    /// Passes on the reply as the network splits it, and gives all of it and the request's log.
+    pub(crate) fn post(
+        &self,
+        format: Format,
+        request: &impl std::fmt::Display,
+        mut on_packet: impl FnMut(&[u8]),
+    ) -> (String, String) {
         let start = log().len();
         let mut response = ureq::post(variable("KITN_MODEL_URL") + format.path())
             .config()
@@ -60,15 +72,14 @@ impl Server {
             .send(request.to_string())
             .unwrap();
         let (status, mut stream) = (response.status(), response.body_mut().as_reader());
-        let (mut reader, mut body, mut packet) =
-            (format.provider().reader(), Vec::new(), [0; 4096]);
+        let (mut body, mut packet) = (Vec::new(), [0; 4096]);
         while let len @ 1.. = stream.read(&mut packet).unwrap() {
-            reader.push(&packet[..len], &mut on_delta);
+            on_packet(&packet[..len]);
             body.extend(&packet[..len]);
         }
         let body = String::from_utf8_lossy(&body).into_owned();
         assert!(status.is_success(), "{status}: {body}\nfor {request}");
-        Exchange { turn: reader.finish(), body, log: log_of_request(start) }
+        (body, log_of_request(start))
     }
 }
 

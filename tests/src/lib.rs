@@ -23,6 +23,7 @@ mod manual {
         readme = "README.md",
         changing_cards = "docs/changing-cards.md",
         local_model = "docs/local-model.md",
+        conversation = "docs/conversation.md",
         providers = "docs/providers.md",
         strict_mode = "docs/strict-mode.md",
         testing = "docs/testing.md",

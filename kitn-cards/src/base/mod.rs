@@ -7,3 +7,4 @@ pub(crate) mod limits;
 pub(crate) mod names;
 pub(crate) mod rule;
 pub(crate) mod text;
+pub(crate) mod version;

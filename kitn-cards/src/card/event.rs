@@ -81,6 +81,13 @@ pub enum EventKind {
     },
 }
 
+impl EventKind {
+    /// Whether it is an `action` or a `submit`.
+    pub fn is_answer(&self) -> bool {
+        matches!(self, Self::Action { .. } | Self::Submit { .. })
+    }
+}
+
 /// Where an opened URL goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, CardData, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

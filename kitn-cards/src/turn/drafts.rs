@@ -71,6 +71,11 @@ impl<'r> Drafts<'r> {
         card.take_changes()
     }
 
+    #[cfg(feature = "conversation")]
+    pub(crate) fn snapshot(&self, call: usize) -> Option<Snapshot<'_>> {
+        self.cards.get(&call)?.as_ref().map(PartialCard::snapshot)
+    }
+
     /// Each draft so far, in the order of the calls: for a browser that joins late, or to take the
     /// drafts down when the turn fails.
     pub fn snapshots(&self) -> impl Iterator<Item = Snapshot<'_>> {

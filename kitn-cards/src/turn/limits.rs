@@ -36,8 +36,8 @@ impl Default for TurnLimits {
 
 pub(super) const EVENT_BYTES: &str = "bytes in one event";
 
-/// serde_json reads 128 levels, and a stored turn or a request puts some around what is kept.
-pub(super) const KEPT_DEPTH: usize = 120;
+/// serde_json reads 128 levels, and a stored conversation or a request puts some around what is kept.
+pub(super) const KEPT_DEPTH: usize = 112;
 
 pub(super) fn at_most(count: usize, limit: usize, unit: &str) -> Result<(), Failure> {
     if count > limit { Err(over(limit, unit)) } else { Ok(()) }

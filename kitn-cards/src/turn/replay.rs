@@ -103,7 +103,7 @@ fn is_plain(character: char) -> bool {
 }
 
 /// Whether it matches `[a-zA-Z0-9_-]{1,64}`.
-pub(super) fn is_plain_id(id: &str) -> bool {
+pub(crate) fn is_plain_id(id: &str) -> bool {
     (1..=64).contains(&id.len()) && id.chars().all(is_plain)
 }
 

@@ -3,6 +3,8 @@ use std::fmt::Display;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::limits::KEPT_DEPTH;
+use crate::base::limits::is_within;
 use crate::{CardEnvelope, CardSet, InvalidCard};
 
 /// What the model is told about one call.
@@ -11,7 +13,7 @@ use crate::{CardEnvelope, CardSet, InvalidCard};
 /// [`error`](Self::error) that says so: the call needs a result either way.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ToolResult {
-    pub(super) content: Value,
+    pub(crate) content: Value,
     pub(super) is_error: bool,
 }
 
@@ -54,6 +56,8 @@ impl ToolResult {
     /// What a tool of your own returned. A string is sent as it is, and all else as JSON.
     pub fn output(output: &(impl Serialize + ?Sized)) -> Self {
         match serde_json::to_value(output) {
+            // As text, it can still be stored and read back.
+            Ok(deep) if !is_within(&deep, KEPT_DEPTH) => Self::output(&deep.to_string()),
             Ok(content) => Self { content, is_error: false },
             Err(error) => Self::error(format_args!("the result could not be serialised: {error}")),
         }

@@ -40,6 +40,8 @@ pub struct Transcript {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Entry {
     User(String),
+    /// What the app tells the model in the user's place, such as a card's answer.
+    Note(String),
     Model(Box<Exchange>),
 }
 
@@ -83,7 +85,8 @@ impl Transcript {
         card_id: &str,
         answer: &(impl Serialize + ?Sized),
     ) -> Result<(), serde_json::Error> {
-        super::reply::answer_text(card_type, card_id, answer).map(|text| self.push_user(text))
+        self.entries.push(Entry::Note(super::reply::answer_text(card_type, card_id, answer)?));
+        Ok(())
     }
 
     /// Adds the model's turn. `result` is asked once for each call, in order.
@@ -101,6 +104,17 @@ impl Transcript {
     ) {
         let (results, author) = (turn.calls.iter().map(result).collect(), author.to_owned());
         self.entries.push(Entry::Model(Box::new(Exchange { turn, results, author })));
+    }
+
+    /// The container that the last turn's calls were made in, if it was this author's.
+    pub(super) fn open_container(&self, provider: AnyProvider, author: &str) -> Option<&str> {
+        let Exchange { turn, author: own, .. } =
+            self.entries.iter().rev().find_map(|entry| match entry {
+                Entry::Model(exchange) => Some(&**exchange),
+                _ => None,
+            })?;
+        let is_open = turn.paused || !turn.calls.is_empty();
+        turn.container().filter(|_| is_open && turn.provider == provider && own == author)
     }
 
     /// The request's `messages`, its `input` for OpenAI's Responses, or its `contents` for Gemini.
@@ -125,7 +139,7 @@ impl Transcript {
         for entry in &self.entries {
             let exchange = match entry {
                 Entry::Model(exchange) => exchange,
-                Entry::User(text) => {
+                Entry::User(text) | Entry::Note(text) => {
                     typed.extend(Some(&**text).filter(|text| !text.trim().is_empty()));
                     continue;
                 }

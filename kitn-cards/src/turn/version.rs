@@ -18,8 +18,6 @@ impl TryFrom<u64> for Version {
     type Error = String;
 
     fn try_from(version: u64) -> Result<Self, String> {
-        (version <= LATEST).then_some(Self).ok_or_else(|| {
-            format!("the turn is in format version {version}, and this release of kitn-cards reads up to version {LATEST}")
-        })
+        crate::base::version::check("turn", version, 0..=LATEST).map(|()| Self)
     }
 }

@@ -4,6 +4,7 @@
 
 mod answers;
 mod cards;
+mod conversations;
 mod envelopes;
 mod reading;
 #[path = "../support/mod.rs"]
@@ -21,4 +22,6 @@ fn main() {
     envelopes::table().print();
     answers::table().print();
     threads::table().print();
+    conversations::offers().print();
+    conversations::table().print();
 }

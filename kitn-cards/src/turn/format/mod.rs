@@ -18,6 +18,7 @@ use super::assembly::Assembly;
 use super::delta::Emit;
 use super::failure::Failure;
 use super::fields::Fields;
+use super::model::Parts;
 use super::replay::{Replay, is_plain_id, plain_name};
 use super::{Part, ToolChoice, TurnErrorKind};
 
@@ -26,6 +27,7 @@ pub(super) struct Format {
     pub(super) decoder: fn() -> Box<dyn Decode>,
     /// The assistant's turn, and then its calls' results.
     pub(super) reply: fn(&Replay<'_>) -> Vec<Value>,
+    pub(super) body: fn(Parts<'_>) -> Fields,
     pub(super) user_message: fn(&str) -> Value,
     /// What the assistant must say between results and the user's text, where models demand it.
     pub(super) after_results: Option<fn() -> Value>,
@@ -44,10 +46,12 @@ impl Format {
         decoder: fn() -> Box<dyn Decode>,
         reply: fn(&Replay<'_>) -> Vec<Value>,
         tool_choice: fn(ToolChoice<'_>) -> Option<Value>,
+        body: fn(Parts<'_>) -> Fields,
     ) -> Self {
         Self {
             decoder,
             reply,
+            body,
             user_message: |text| json!({"role": "user", "content": text}),
             after_results: None,
             tool_choice,
@@ -60,6 +64,11 @@ impl Format {
 
 /// For [`Format::after_results`].
 const ACKNOWLEDGEMENT: &str = "OK.";
+
+/// An object of the members that have a value.
+fn object<const N: usize>(members: [(&str, Option<Value>); N]) -> Fields {
+    members.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+}
 
 fn boxed<D: Decode + Default + 'static>() -> Box<dyn Decode> {
     Box::<D>::default()

@@ -5,13 +5,17 @@ mod usage;
 
 use serde_json::{Value, json};
 
-use super::{Format, boxed, exchange, has_blank_text};
+use super::{Format, boxed, exchange, has_blank_text, object};
 use crate::turn::ToolChoice;
+use crate::turn::fields::Fields;
 use crate::turn::fields::joined;
+use crate::turn::model::Parts;
 use crate::turn::replay::{Replay, ReplayedCall, plain_name};
 
-pub(in crate::turn) const FORMAT: Format =
-    Format { name: plain_name::<128>, ..Format::new(boxed::<read::Decoder>, reply, tool_choice) };
+pub(in crate::turn) const FORMAT: Format = Format {
+    name: plain_name::<128>,
+    ..Format::new(boxed::<read::Decoder>, reply, tool_choice, body)
+};
 
 fn reply(turn: &Replay<'_>) -> Vec<Value> {
     let call = |it: &ReplayedCall<'_>| {
@@ -46,4 +50,17 @@ fn tool_choice(choice: ToolChoice<'_>) -> Option<Value> {
         ToolChoice::Any => json!({"type": "any"}),
         ToolChoice::Tool(name) => json!({"type": "tool", "name": name}),
     })
+}
+
+fn body(Parts { model, messages, tools, tool_choice, container }: Parts<'_>) -> Fields {
+    object([
+        ("model", Some(model.name().into())),
+        ("max_tokens", Some(model.max_tokens.unwrap_or(8192).into())),
+        ("stream", model.streams.then_some(true.into())),
+        ("container", container.map(Value::from)),
+        ("tools", tools),
+        ("tool_choice", tool_choice),
+        ("system", model.system.as_deref().map(Value::from)),
+        ("messages", Some(messages.into())),
+    ])
 }

@@ -4,16 +4,17 @@ mod read;
 
 use serde_json::{Value, json};
 
-use super::{ACKNOWLEDGEMENT, Format, boxed, exchange, has_blank_text};
+use super::{ACKNOWLEDGEMENT, Format, boxed, exchange, has_blank_text, object};
 use crate::turn::ToolChoice;
 use crate::turn::fields::Fields;
+use crate::turn::model::Parts;
 use crate::turn::replay::{Replay, ReplayedCall};
 
 pub(in crate::turn) const FORMAT: Format = Format {
     user_message: |text| json!({"role": "user", "content": [{"text": text}]}),
     // For Llama, Pixtral and Palmyra.
     after_results: Some(|| json!({"role": "assistant", "content": [{"text": ACKNOWLEDGEMENT}]})),
-    ..Format::new(boxed::<read::Decoder>, reply, tool_choice)
+    ..Format::new(boxed::<read::Decoder>, reply, tool_choice, body)
 };
 
 fn reply(turn: &Replay<'_>) -> Vec<Value> {
@@ -43,4 +44,22 @@ fn tool_choice(choice: ToolChoice<'_>) -> Option<Value> {
         ToolChoice::Any => Some(json!({"any": {}})),
         ToolChoice::Tool(name) => Some(json!({"tool": {"name": name}})),
     }
+}
+
+fn body(Parts { model, messages, tools, tool_choice, .. }: Parts<'_>) -> Fields {
+    // A history with calls in it is refused unless some tool is on offer.
+    let blocks = || messages.iter().filter_map(|message| message["content"].as_array()).flatten();
+    let tools = tools.or_else(|| {
+        let schema = json!({"json": {"type": "object", "properties": {}}});
+        let tool =
+            json!({"name": "no_tool", "description": "Never call this.", "inputSchema": schema});
+        blocks().any(|block| block.get("toolUse").is_some()).then(|| json!([{"toolSpec": tool}]))
+    });
+    let config = |tools| object([("tools", Some(tools)), ("toolChoice", tool_choice)]).into();
+    object([
+        ("inferenceConfig", model.max_tokens.map(|max| json!({"maxTokens": max}))),
+        ("toolConfig", tools.map(config)),
+        ("system", model.system.as_ref().map(|text| json!([{"text": text}]))),
+        ("messages", Some(messages.into())),
+    ])
 }

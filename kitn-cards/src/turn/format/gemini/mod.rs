@@ -5,16 +5,18 @@ mod read;
 
 use serde_json::{Value, json};
 
-use super::{Format, boxed, exchange};
+use super::{Format, boxed, exchange, object};
 use crate::turn::ToolChoice;
+use crate::turn::fields::Fields;
 use crate::turn::fields::joined;
+use crate::turn::model::Parts;
 use crate::turn::replay::{Replay, ReplayedCall};
 
 pub(in crate::turn) const FORMAT: Format = Format {
     user_message: |text| json!({"role": "user", "parts": [{"text": text}]}),
     takes_id: |_| true,
     name,
-    ..Format::new(boxed::<read::Decoder>, reply, tool_choice)
+    ..Format::new(boxed::<read::Decoder>, reply, tool_choice, body)
 };
 
 /// Gemini 3 refuses a call without a signature, unless it has this one.
@@ -71,4 +73,14 @@ fn tool_choice(choice: ToolChoice<'_>) -> Option<Value> {
         ToolChoice::Tool(name) => json!({"mode": "ANY", "allowedFunctionNames": [name]}),
     };
     Some(json!({"functionCallingConfig": config}))
+}
+
+fn body(Parts { model, messages, tools, tool_choice, .. }: Parts<'_>) -> Fields {
+    object([
+        ("generationConfig", model.max_tokens.map(|max| json!({"maxOutputTokens": max}))),
+        ("tools", tools.map(|tools| json!([{"functionDeclarations": tools}]))),
+        ("toolConfig", tool_choice),
+        ("systemInstruction", model.system.as_ref().map(|text| json!({"parts": [{"text": text}]}))),
+        ("contents", Some(messages.into())),
+    ])
 }

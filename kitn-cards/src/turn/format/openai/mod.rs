@@ -6,14 +6,16 @@ pub(super) mod usage;
 
 use serde_json::{Value, json};
 
-use super::{Format, boxed};
+use super::{Format, boxed, object};
+use crate::turn::fields::Fields;
 use crate::turn::fields::{items, joined};
+use crate::turn::model::Parts;
 use crate::turn::replay::{Replay, ReplayedCall};
 use crate::turn::{Part, ToolChoice};
 
 pub(in crate::turn) const FORMAT: Format = Format {
     takes_id: |id| id.len() <= 40,
-    ..Format::new(boxed::<read::Decoder>, reply, tool_choice)
+    ..Format::new(boxed::<read::Decoder>, reply, tool_choice, body)
 };
 
 fn reply(turn: &Replay<'_>) -> Vec<Value> {
@@ -48,4 +50,22 @@ pub(super) fn tool_choice(choice: ToolChoice<'_>) -> Option<Value> {
         ToolChoice::Any => "required".into(),
         ToolChoice::Tool(name) => json!({"type": "function", "function": {"name": name}}),
     })
+}
+
+fn body(parts: Parts<'_>) -> Fields {
+    body_with("max_completion_tokens", parts)
+}
+
+pub(super) fn body_with(max_tokens: &str, parts: Parts<'_>) -> Fields {
+    let Parts { model, messages, tools, tool_choice, .. } = parts;
+    let system = model.system.iter().map(|text| json!({"role": "system", "content": text}));
+    object([
+        ("model", Some(model.name().into())),
+        (max_tokens, model.max_tokens.map(Value::from)),
+        ("stream", model.streams.then_some(true.into())),
+        ("stream_options", model.streams.then(|| json!({"include_usage": true}))),
+        ("tools", tools),
+        ("tool_choice", tool_choice),
+        ("messages", Some(system.chain(messages).collect())),
+    ])
 }

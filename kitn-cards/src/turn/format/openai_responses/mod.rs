@@ -4,13 +4,14 @@ mod read;
 
 use serde_json::{Value, json};
 
-use super::{Format, boxed, openai};
+use super::{Format, boxed, object, openai};
 use crate::turn::fields::{Fields, items, joined, string};
+use crate::turn::model::Parts;
 use crate::turn::replay::{Replay, ReplayedCall};
 use crate::turn::{Part, ToolChoice};
 
 pub(in crate::turn) const FORMAT: Format =
-    Format { final_answer, ..Format::new(boxed::<read::Decoder>, reply, tool_choice) };
+    Format { final_answer, ..Format::new(boxed::<read::Decoder>, reply, tool_choice, body) };
 
 fn reply(turn: &Replay<'_>) -> Vec<Value> {
     let call = |it: &ReplayedCall<'_>| {
@@ -32,7 +33,7 @@ fn reply(turn: &Replay<'_>) -> Vec<Value> {
         let is_empty = string(item, "type") == "message" && items(item, "content").is_empty();
         (!is_empty).then(|| as_input(item.clone()))
     };
-    let text = |text: &str| json!({"role": "assistant", "content": text});
+    let text = |text: &str| json!({"type": "message", "role": "assistant", "content": text});
     let mut items = turn.parts(text, call, kept);
     // A server may stream text and never send the finished item.
     let has_message = items.iter().any(|item| item["type"] == "message");
@@ -68,4 +69,16 @@ fn tool_choice(choice: ToolChoice<'_>) -> Option<Value> {
         ToolChoice::Tool(name) => Some(json!({"type": "function", "name": name})),
         other => openai::tool_choice(other),
     }
+}
+
+fn body(Parts { model, messages, tools, tool_choice, .. }: Parts<'_>) -> Fields {
+    object([
+        ("model", Some(model.name().into())),
+        ("max_output_tokens", model.max_tokens.map(Value::from)),
+        ("stream", model.streams.then_some(true.into())),
+        ("tools", tools),
+        ("tool_choice", tool_choice),
+        ("instructions", model.system.as_deref().map(Value::from)),
+        ("input", Some(messages.into())),
+    ])
 }

@@ -36,12 +36,7 @@ impl TryFrom<u64> for Version {
     type Error = String;
 
     fn try_from(version: u64) -> Result<Self, String> {
-        if (1..=LATEST).contains(&version) {
-            return Ok(Self(version));
-        }
-        Err(format!(
-            "the thread is in format version {version}, and this release of kitn-cards reads up to version {LATEST}"
-        ))
+        crate::base::version::check("thread", version, 1..=LATEST).map(|()| Self(version))
     }
 }
 

@@ -69,12 +69,20 @@ impl<S: EnvelopeData> CardThread<S> {
     ///
     /// If the card is invalid, or would revise one that is closed or of another type.
     pub fn upsert(&mut self, card: CardEnvelope<S>) -> Upserted<'_, S> {
-        self.upsert_by(card, |card, json| S::issues_of(&card.data, json, Context::Missing))
+        self.upsert_given(card, Context::Missing)
     }
 
     /// [`upsert`](Self::upsert), for a card whose checks take the app's context.
     pub fn upsert_with(&mut self, card: CardEnvelope<S>, context: &impl Any) -> Upserted<'_, S> {
-        self.upsert_by(card, |card, json| S::issues_of(&card.data, json, Context::Given(context)))
+        self.upsert_given(card, Context::Given(context))
+    }
+
+    pub(crate) fn upsert_given(
+        &mut self,
+        card: CardEnvelope<S>,
+        context: Context<'_>,
+    ) -> Upserted<'_, S> {
+        self.upsert_by(card, |card, json| S::issues_of(&card.data, json, context))
     }
 
     pub(super) fn upsert_by(

@@ -47,6 +47,21 @@ pub enum Applied<A> {
     Unchanged,
 }
 
+#[cfg(feature = "conversation")]
+impl<A> Applied<A> {
+    pub(crate) fn into_answer<B>(self) -> Result<A, Applied<B>> {
+        Err(match self {
+            Self::Answered(answer) => return Ok(answer),
+            Self::Dismissed => Applied::Dismissed,
+            Self::Reopened => Applied::Reopened,
+            Self::Expired => Applied::Expired,
+            Self::Open { url, target } => Applied::Open { url, target },
+            Self::Compose { text, context } => Applied::Compose { text, context },
+            Self::Unchanged => Applied::Unchanged,
+        })
+    }
+}
+
 /// What only a card's type can say of an event.
 pub(super) trait Judge<S> {
     type Answer;
@@ -106,7 +121,7 @@ impl<S: CardSet> CardThread<S> {
         event: &CardEvent,
         now: SystemTime,
     ) -> Result<Applied<S::Answer>, AnswerError> {
-        self.apply_by(&Typed, event, now, Context::Missing)
+        self.apply_given(event, now, Context::Missing)
     }
 
     /// [`apply`](Self::apply), for a card whose checks take the app's context.
@@ -116,7 +131,16 @@ impl<S: CardSet> CardThread<S> {
         now: SystemTime,
         context: &impl Any,
     ) -> Result<Applied<S::Answer>, AnswerError> {
-        self.apply_by(&Typed, event, now, Context::Given(context))
+        self.apply_given(event, now, Context::Given(context))
+    }
+
+    pub(crate) fn apply_given(
+        &mut self,
+        event: &CardEvent,
+        now: SystemTime,
+        context: Context<'_>,
+    ) -> Result<Applied<S::Answer>, AnswerError> {
+        self.apply_by(&Typed, event, now, context)
     }
 
     /// The answer that a card has recorded, as [`apply`](Self::apply) gave it, also after a restart.

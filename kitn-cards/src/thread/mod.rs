@@ -93,6 +93,17 @@ impl<S> CardThread<S> {
         self.cards.get(id)?.card.as_ref().ok()
     }
 
+    #[cfg(feature = "conversation")]
+    pub(crate) fn find(&self, id: &str) -> Option<ThreadCard<'_, S>> {
+        self.cards.get(id).map(Entry::view)
+    }
+
+    /// Takes a card out. Only a thread whose cards do not know their calls can lose one.
+    #[cfg(feature = "conversation")]
+    pub(crate) fn remove(&mut self, id: &str) -> Option<S> {
+        self.cards.shift_remove(id)?.card.ok().map(|card| card.data)
+    }
+
     /// Each card that is not [outdated](Self::outdated), in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &CardEnvelope<S>> + DoubleEndedIterator {
         Vec::from_iter(self.cards.values().filter_map(|entry| entry.card.as_ref().ok())).into_iter()

@@ -1,0 +1,180 @@
+//! Calls to the app's tools, from the model's request to their results.
+
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Conversation, ConversationError, Handled, Update};
+use crate::turn::ToolResult;
+use crate::{AnswerError, Approval, CardEvent, CardSet, Timestamp, ToolSet};
+
+/// A call that the app is to run. It is given out once.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct CallToRun<T> {
+    /// It is unique in the conversation and never changes. With the conversation's own id, it makes
+    /// an idempotency key.
+    pub id: String,
+    /// The validated arguments. If the tool needs approval, they are those that the user approved.
+    pub arguments: T,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct OpenCall {
+    pub(super) id: String,
+    pub(super) state: State,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum State {
+    /// The user was asked at this time.
+    Asked(Timestamp),
+    Ready,
+    Running,
+    /// The user went on while it ran. The model has a result, and the real one may yet come.
+    Overtaken,
+}
+
+/// What the model reads of a call that was closed without being run.
+#[derive(Serialize)]
+struct NotRun {
+    status: &'static str,
+    reason: &'static str,
+}
+
+impl<C: CardSet, T: ToolSet> Conversation<C, T> {
+    /// The next call to run: one that needs no approval, or that the user has approved.
+    ///
+    /// **Save before you run it**, so that no other server, and no restart, gets it again. Then give
+    /// its result to [`resolve`](Self::resolve).
+    pub fn next_call(&mut self) -> Option<CallToRun<T>> {
+        loop {
+            let call = self.open.iter_mut().find(|call| call.state == State::Ready)?;
+            call.state = State::Running;
+            let id = call.id.clone();
+            self.changed();
+            match self.arguments.remove(&id) {
+                Some(arguments) => return Some(CallToRun { id, arguments }),
+                None => self.close(&id, "The tool has changed since this call was made."),
+            }
+        }
+    }
+
+    /// The ids of the calls that were given out and have no result. After a crash, find out what
+    /// became of each and [`resolve`](Self::resolve) it. Otherwise the user's next message tells the
+    /// model that the outcome is unknown.
+    pub fn running(&self) -> impl Iterator<Item = &str> {
+        let running =
+            self.open.iter().filter(|it| matches!(it.state, State::Running | State::Overtaken));
+        running.map(|call| &*call.id)
+    }
+
+    /// Records the result of a call that [`next_call`](Self::next_call) gave.
+    ///
+    /// # Errors
+    ///
+    /// If no such call is [running](Self::running).
+    pub fn resolve(&mut self, id: &str, result: ToolResult) -> Result<(), ConversationError> {
+        #[derive(Serialize)]
+        #[serde(tag = "status", rename = "finished_late")]
+        struct Late<'a> {
+            call_id: &'a str,
+            result: &'a ToolResult,
+        }
+
+        match self.open.iter().find(|call| call.id == id).map(|call| &call.state) {
+            Some(State::Running) => self.set_result(id, result),
+            Some(State::Overtaken) => self.note(&Late { call_id: id, result: &result }),
+            _ => return Err(ConversationError::NotRunning(id.to_owned())),
+        }
+        self.open.retain(|call| call.id != id);
+        self.is_due = true;
+        self.changed();
+        Ok(())
+    }
+
+    /// Ends a card or an approval that has no answer, and says whether there was one.
+    pub fn expire(&mut self, id: &str, now: SystemTime, show: impl FnOnce(Update<'_, C>)) -> bool {
+        let is_approval = self.approvals.expire(id, None, now);
+        if is_approval {
+            self.close(id, "The user did not approve it in time.");
+        }
+        let has_expired = is_approval || self.cards.expire(id, None, now);
+        if has_expired {
+            self.changed();
+            self.card(id).map(Update::Card).map(show);
+        }
+        has_expired
+    }
+
+    /// Ends each approval that has waited longer than its [limit](super::ConversationLimits).
+    /// [`handle`](Self::handle) does this first, so an answer never comes too late unnoticed.
+    pub fn expire_overdue(&mut self, now: SystemTime, mut show: impl FnMut(Update<'_, C>)) {
+        let is_overdue = |asked: &Timestamp| {
+            let asked = asked.to_system_time();
+            asked.is_none_or(|at| {
+                now.duration_since(at).is_ok_and(|it| it >= self.limits.approval_time)
+            })
+        };
+        for id in self.asked(is_overdue) {
+            self.expire(&id, now, &mut show);
+        }
+    }
+
+    /// The user has said something else, so nothing waits any longer.
+    pub(super) fn move_on(&mut self, now: SystemTime, show: &mut dyn FnMut(Update<'_, C>)) {
+        for id in self.asked(|_| true) {
+            self.approvals.expire(&id, Some("superseded"), now);
+            self.close(&id, "The user sent a new message instead of approving it.");
+            self.card(&id).map(Update::Card).map(&mut *show);
+        }
+        for at in 0..self.open.len() {
+            if let OpenCall { id, state: state @ State::Running } = &mut self.open[at] {
+                *state = State::Overtaken;
+                let id = id.clone();
+                let unknown = format!(
+                    "Call {id} was started, and its outcome is not known. Do not repeat it unless the user asks."
+                );
+                self.set_result(&id, ToolResult::error(unknown));
+            }
+        }
+    }
+
+    /// Takes an event on an approval.
+    pub(super) fn decide(
+        &mut self,
+        event: &CardEvent,
+        now: SystemTime,
+    ) -> Result<Handled<C::Answer>, AnswerError> {
+        let id = &*event.card_id;
+        Ok(match self.approvals.apply(event, now)?.into_answer() {
+            Err(other) => Handled::Other(other),
+            Ok(answer) if answer.action == Approval::APPROVE => {
+                let asked = |it: &&mut OpenCall| it.id == id && matches!(it.state, State::Asked(_));
+                self.open.iter_mut().filter(asked).for_each(|call| call.state = State::Ready);
+                Handled::Approved
+            }
+            Ok(_) => {
+                self.close(id, "The user declined it.");
+                Handled::Declined
+            }
+        })
+    }
+
+    /// Whether a call still has to get its result before the model can go on.
+    pub(super) fn has_open_calls(&self) -> bool {
+        self.open.iter().any(|call| call.state != State::Overtaken)
+    }
+
+    fn asked(&self, test: impl Fn(&Timestamp) -> bool) -> Vec<String> {
+        let asked = self.open.iter().filter(|it| matches!(&it.state, State::Asked(at) if test(at)));
+        asked.map(|call| call.id.clone()).collect()
+    }
+
+    fn close(&mut self, id: &str, reason: &'static str) {
+        self.open.retain(|call| call.id != id);
+        self.arguments.remove(id);
+        self.set_result(id, ToolResult::output(&NotRun { status: "not_run", reason }));
+    }
+}

@@ -1,0 +1,236 @@
+//! What the user, and the app on its own, put into a conversation.
+
+use std::any::Any;
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Conversation, ConversationError, Place, Shown, Update};
+use crate::schema::Audience;
+use crate::schema::data::Context;
+use crate::turn::ToolResult;
+use crate::{
+    AnswerError, Applied, CardEnvelope, CardEvent, CardSet, EnvelopeData, NoAnswer, ToolSet,
+};
+
+/// Something that the user did. As JSON it is `{"message": ".."}` or `{"event": {..}}`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Input {
+    /// They typed this.
+    Message(String),
+    /// They did this to a card.
+    Event(CardEvent),
+}
+
+impl From<String> for Input {
+    fn from(text: String) -> Self {
+        Self::Message(text)
+    }
+}
+
+impl From<&str> for Input {
+    fn from(text: &str) -> Self {
+        Self::Message(text.to_owned())
+    }
+}
+
+impl From<CardEvent> for Input {
+    fn from(event: CardEvent) -> Self {
+        Self::Event(event)
+    }
+}
+
+/// What [`Conversation::handle`] made of an input.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Handled<A> {
+    /// The message was added.
+    Message,
+    /// A card's checked answer.
+    Answered(A),
+    /// The user said yes, so [`next_call`](Conversation::next_call) has the call.
+    Approved,
+    /// The user said no.
+    Declined,
+    /// The event was refused.
+    Refused(AnswerError),
+    /// The event was no answer: a dismissal, a URL to open, the same answer again, and so on.
+    Other(Applied<NoAnswer>),
+}
+
+impl<C: CardSet, T: ToolSet> Conversation<C, T> {
+    /// Takes a message or a card's event. Both are untrusted: an event is checked against the card
+    /// that was shown, and one that fails is [`Handled::Refused`], not an error.
+    ///
+    /// A message closes every call that waits for approval, and leaves other cards open.
+    ///
+    /// # Errors
+    ///
+    /// If a message is blank or too long, or the conversation is full. Nothing changes then.
+    pub fn handle(
+        &mut self,
+        input: impl Into<Input>,
+        now: SystemTime,
+        mut show: impl FnMut(Update<'_, C>),
+    ) -> Result<Handled<C::Answer>, ConversationError> {
+        self.handle_given(input.into(), now, Context::Missing, &mut show)
+    }
+
+    /// [`handle`](Self::handle), for a card whose checks take the app's context.
+    pub fn handle_with(
+        &mut self,
+        input: impl Into<Input>,
+        now: SystemTime,
+        context: &impl Any,
+        mut show: impl FnMut(Update<'_, C>),
+    ) -> Result<Handled<C::Answer>, ConversationError> {
+        self.handle_given(input.into(), now, Context::Given(context), &mut show)
+    }
+
+    fn handle_given(
+        &mut self,
+        input: Input,
+        now: SystemTime,
+        context: Context<'_>,
+        show: &mut dyn FnMut(Update<'_, C>),
+    ) -> Result<Handled<C::Answer>, ConversationError> {
+        self.check_room()?;
+        let event = match input {
+            Input::Event(event) => event,
+            Input::Message(text) if text.len() > self.limits.message_bytes => {
+                return Err(ConversationError::MessageTooLong(self.limits.message_bytes));
+            }
+            Input::Message(text) if text.trim().is_empty() => {
+                return Err(ConversationError::EmptyMessage);
+            }
+            Input::Message(text) => {
+                self.expire_overdue(now, &mut *show);
+                self.move_on(now, show);
+                self.transcript.push_user(text);
+                self.wake();
+                self.changed();
+                return Ok(Handled::Message);
+            }
+        };
+        self.expire_overdue(now, &mut *show);
+        let handled = match self.approvals.get(&event.card_id) {
+            Some(_) => self.decide(&event, now),
+            None => self.answer(&event, now, context),
+        };
+        let handled = handled.unwrap_or_else(Handled::Refused);
+        let update = match &handled {
+            Handled::Refused(error) => {
+                show(Update::AnswerRefused {
+                    card: self.card(&event.card_id),
+                    event: &event,
+                    error,
+                });
+                return Ok(handled);
+            }
+            Handled::Other(Applied::Open { .. } | Applied::Compose { .. }) => return Ok(handled),
+            // A page that sends the same answer twice still has to learn what was recorded.
+            Handled::Other(Applied::Unchanged) => {
+                let is_answer = event.kind.is_answer();
+                self.card(&event.card_id).filter(|_| is_answer).map(Update::Card).map(show);
+                return Ok(handled);
+            }
+            Handled::Other(_) => Update::Card,
+            _ => {
+                self.wake();
+                Update::AnswerRecorded
+            }
+        };
+        self.changed();
+        self.card(&event.card_id).map(update).map(show);
+        Ok(handled)
+    }
+
+    fn answer(
+        &mut self,
+        event: &CardEvent,
+        now: SystemTime,
+        context: Context<'_>,
+    ) -> Result<Handled<C::Answer>, AnswerError> {
+        let answer = match self.cards.apply_given(event, now, context)?.into_answer() {
+            Ok(answer) => answer,
+            Err(other) => return Ok(Handled::Other(other)),
+        };
+        let (id, written) = (&*event.card_id, Answer::<C>(&answer));
+        let Some(card) = self.cards.get(id) else { return Ok(Handled::Answered(answer)) };
+        // Until the model has gone on, the answer can still be the call's own result.
+        let last = self.transcript.entries.len().checked_sub(1);
+        let place = self.places.get(id).filter(|it| Some(it.entry) == last && it.call.is_some());
+        if place.is_some() && card.resolution.is_some() {
+            self.set_result(id, ToolResult::answer(&written));
+        } else {
+            let pushed = self.transcript.push_answer(card.card_type(), id, &written);
+            pushed.unwrap_or_else(|error| self.note(&ToolResult::error(error)));
+        }
+        Ok(Handled::Answered(answer))
+    }
+
+    /// Shows a card of the app's own, or revises the card of its id, as [`upsert`] does. The model
+    /// is told, with the next request.
+    ///
+    /// [`upsert`]: crate::CardThread::upsert
+    ///
+    /// # Errors
+    ///
+    /// If the thread refuses the card, its id is that of a call that is no card, or the
+    /// conversation is full.
+    pub fn show(
+        &mut self,
+        card: CardEnvelope<C>,
+        show: impl FnOnce(Update<'_, C>),
+    ) -> Result<(), ConversationError> {
+        self.show_given(card, Context::Missing, show)
+    }
+
+    /// [`show`](Self::show), for a card whose checks take the app's context.
+    pub fn show_with(
+        &mut self,
+        card: CardEnvelope<C>,
+        context: &impl Any,
+        show: impl FnOnce(Update<'_, C>),
+    ) -> Result<(), ConversationError> {
+        self.show_given(card, Context::Given(context), show)
+    }
+
+    fn show_given(
+        &mut self,
+        mut card: CardEnvelope<C>,
+        context: Context<'_>,
+        show: impl FnOnce(Update<'_, C>),
+    ) -> Result<(), ConversationError> {
+        self.check_room()?;
+        let (id, entry) = (card.id.clone(), self.transcript.entries.len());
+        if self.places.contains_key(&id) && self.cards.find(&id).is_none() {
+            return Err(ConversationError::IdTaken(id));
+        }
+        card.call = None;
+        let card = self.cards.upsert_given(card, context).map_err(ConversationError::Card)?;
+        // The model is not told of server fields, as it is not offered them.
+        let note = serde_json::json!({
+            "status": "shown_by_app",
+            "card_type": card.card_type(),
+            "card_id": id,
+            "card": C::write_data(&card.data, Audience::Model).ok().map(|it| it.json.root().to_value()),
+        });
+        show(Update::Card(Shown::Card(card)));
+        self.places.entry(id).or_insert(Place { entry, call: None });
+        self.note(&note);
+        self.changed();
+        Ok(())
+    }
+}
+
+/// An answer, as its type's schema says that it is written.
+struct Answer<'a, C: CardSet>(&'a C::Answer);
+
+impl<C: CardSet> Serialize for Answer<'_, C> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        C::write_answer(self.0, serializer)
+    }
+}
