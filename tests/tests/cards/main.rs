@@ -4,6 +4,7 @@ mod answers;
 mod builtins;
 mod compatibility;
 mod constants;
+mod descriptions;
 mod deserializers;
 mod document_rules;
 mod envelopes;

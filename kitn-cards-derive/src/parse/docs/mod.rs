@@ -1,3 +1,8 @@
+//! Doc comments, as the model gets them.
+
+mod blocks;
+mod links;
+
 use syn::{Attribute, Expr, ExprLit, Lit, Meta};
 
 /// The doc comments as prose. `Err` has one that is not a literal, such as `include_str!`.
@@ -16,7 +21,9 @@ pub(super) fn description(attributes: &[Attribute]) -> Result<Option<String>, &A
             line.trim_start().strip_prefix('*').filter(|_| starred).unwrap_or(line).to_owned()
         }));
     }
-    Ok(Some(join(&lines)).filter(|text| !text.is_empty()))
+    let prose = blocks::prose(&lines);
+    let text = links::unlinked(&join(&prose.lines), &prose.targets);
+    Ok(Some(text).filter(|text| !text.is_empty()))
 }
 
 fn literal(expression: &Expr) -> Option<String> {
@@ -27,30 +34,21 @@ fn literal(expression: &Expr) -> Option<String> {
     }
 }
 
-/// Joins wrapped lines, and keeps paragraphs, list items, tables and code as they are.
-fn join(lines: &[String]) -> String {
-    let (mut text, mut gap, mut in_code) = (String::new(), "", false);
-    for raw in lines {
-        let line = raw.trim();
-        let is_fence = line.starts_with("```");
-        if line.is_empty() && !in_code {
+/// Joins wrapped lines, and keeps paragraphs, list items and tables as they are.
+fn join(lines: &[&str]) -> String {
+    let (mut text, mut gap) = (String::new(), "");
+    for line in lines {
+        if line.is_empty() {
             gap = "\n\n";
             continue;
         }
-        let own_line = in_code || is_fence || line.starts_with(['|', '#']);
+        let own_line = line.starts_with(['|', '#']);
         if !text.is_empty() {
-            text.push_str(if gap == " " && (own_line || starts_item(line)) { "\n" } else { gap });
+            let breaks = own_line || blocks::starts_item(line);
+            text.push_str(if gap == " " && breaks { "\n" } else { gap });
         }
-        text.push_str(if in_code { raw.strip_prefix(' ').unwrap_or(raw).trim_end() } else { line });
-        in_code ^= is_fence;
+        text.push_str(line);
         gap = if own_line { "\n" } else { " " };
     }
     text
-}
-
-fn starts_item(line: &str) -> bool {
-    let after_number = line.trim_start_matches(|character: char| character.is_ascii_digit());
-    line.starts_with("- ")
-        || line.starts_with("* ")
-        || (line.len() - after_number.len() == 1 && after_number.starts_with(". "))
 }
