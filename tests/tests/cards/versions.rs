@@ -174,3 +174,62 @@ fn an_envelope_and_a_registry_upgrade_too() {
     assert!(thread.apply_in(&registry, &approval("small"), UNIX_EPOCH).is_ok());
     assert_eq!(thread.answer_in(&registry, "small"), Ok(Some(json!({"approved": true}))));
 }
+
+#[test]
+fn an_untyped_envelope_becomes_a_typed_one() {
+    let stored = |cents| {
+        let data = json!({"cents": cents, "memo": "Late"});
+        let resolution = json!({"kind": "dismissed"});
+        let envelope = json!({"type": "refund", "id": "a", "data": data, "title": "T", "resolution": resolution, "revision": 4});
+        serde_json::from_value::<CardEnvelope>(envelope).unwrap()
+    };
+    assert_eq!(json!(stored(5).into_typed::<V1>().unwrap()), json!(stored(5)));
+    let typed = stored(5).into_typed::<Retiring>().unwrap();
+    let upgraded = V3 { cents: 5, currency: "USD".into(), note: Some("Late".into()) };
+    assert_eq!(
+        (&typed.data, typed.version(), typed.revision()),
+        (&Retiring::Refund(upgraded), 3, 4)
+    );
+    assert_eq!(typed.to_untyped().unwrap().into_typed().as_ref(), Ok(&typed));
+    assert!(typed.to_untyped().unwrap().into_typed::<V2>().is_err());
+    assert!(stored(1001).into_typed::<V3>().is_err());
+    assert_eq!(stored(5).into_typed::<Link>().unwrap_err()[0].keyword, Keyword::UnknownCard);
+
+    let made =
+        |cents| CardEnvelope::untyped("refund", "a", json!({"cents": cents, "currency": "EUR"}));
+    assert_eq!(made(1000).into_typed::<V3>().unwrap().data.currency, "EUR");
+    assert_eq!(made(1001).into_typed::<V3>().unwrap_err()[0].keyword, Keyword::Maximum);
+}
+
+#[test]
+fn typing_an_envelope_checks_who_set_what_and_keeps_its_call() {
+    #[derive(Debug, Card, Serialize, Deserialize)]
+    #[card(check_in_context = Offer::is_open)]
+    struct Offer {
+        #[card(server)]
+        cents: Option<u32>,
+        #[card(server)]
+        floor: ServerOnly<u32>,
+    }
+
+    impl Offer {
+        fn is_open(&self, is_open: &bool) -> Result<(), &'static str> {
+            is_open.then_some(()).ok_or("is closed")
+        }
+    }
+
+    let made = |data| CardEnvelope::untyped("offer", "a", data).into_typed_with::<Offer>(&true);
+    let called = |data: Value| card_from_tool_call("kai_offer", data, "a").unwrap();
+    assert_eq!(made(json!({"cents": 1})).unwrap().data.cents, Some(1));
+    assert!(made(json!({"floor": 1})).is_err());
+    assert!(called(json!({"cents": 1})).into_typed_with::<Offer>(&true).is_err());
+    assert!(called(json!({})).into_typed_with::<Offer>(&false).is_err());
+    assert!(CardEnvelope::untyped("offer", "a", json!({})).into_typed::<Offer>().is_err());
+
+    let mut thread = CardThread::new();
+    for turn in [1, 2, 2] {
+        let card = called(json!({})).in_turn(turn).into_typed_with::<Offer>(&true).unwrap();
+        thread.upsert_with(card, &true).unwrap();
+    }
+    assert_eq!(Vec::from_iter(thread.iter().map(|card| &card.id)), ["a", "a_2"]);
+}

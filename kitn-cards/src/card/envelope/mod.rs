@@ -6,6 +6,7 @@ mod part;
 mod resolution;
 mod secrets;
 mod timestamp;
+mod typed;
 mod wire;
 
 use std::any::Any;

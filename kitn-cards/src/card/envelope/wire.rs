@@ -124,26 +124,7 @@ impl Envelope<'_> {
         &self,
         source: Json,
     ) -> Result<(T, Option<Arc<Leftovers>>), Issues> {
-        let (card, has_more) = T::open_data(&self.card_type, self.version.unwrap_or(1), source)?;
-        let Some(contract) = T::contract_of(&card).filter(|_| has_more) else {
-            return Ok((card, None));
-        };
-        // This spells each alias as its field's name, and changes nothing else.
-        let stored = check_json(
-            Plan::of(contract.node),
-            self.data.parse()?,
-            Options::of(Source::Rust),
-            &UNLIMITED,
-        )
-        .held()?;
-        let written = |audience| match T::write_data(&card, audience) {
-            Ok(written) => Ok(written.json.root().to_value()),
-            Err(error) => Err(Issue::hard(error.to_string())),
-        };
-        let (whole, opened) = (written(Audience::Server)?, written(Audience::Browser)?);
-        let leftovers =
-            Leftovers::new(contract.card_type, stored.root().to_value(), &whole, opened);
-        Ok((card, Some(Arc::new(leftovers))))
+        open_data(&self.card_type, self.version.unwrap_or(1), source, || Ok(self.data.parse()?))
     }
 
     /// [`Self::open_data`] for data with `ServerOnly` values, which must stay so whatever has become
@@ -185,6 +166,30 @@ impl Envelope<'_> {
             ..CardEnvelope::of(card_type, id, data)
         }
     }
+}
+
+/// The card that `source` holds, and the members of `public` that its type lacks.
+pub(super) fn open_data<T: EnvelopeData>(
+    card_type: &str,
+    version: u32,
+    source: Json,
+    public: impl FnOnce() -> Result<Json, Issues>,
+) -> Result<(T, Option<Arc<Leftovers>>), Issues> {
+    let (card, has_more) = T::open_data(card_type, version, source)?;
+    let Some(contract) = T::contract_of(&card).filter(|_| has_more) else {
+        return Ok((card, None));
+    };
+    // This spells each alias as its field's name, and changes nothing else.
+    let stored =
+        check_json(Plan::of(contract.node), public()?, Options::of(Source::Rust), &UNLIMITED)
+            .held()?;
+    let written = |audience| match T::write_data(&card, audience) {
+        Ok(written) => Ok(written.json.root().to_value()),
+        Err(error) => Err(Issue::hard(error.to_string())),
+    };
+    let (whole, opened) = (written(Audience::Server)?, written(Audience::Browser)?);
+    let leftovers = Leftovers::new(contract.card_type, stored.root().to_value(), &whole, opened);
+    Ok((card, Some(Arc::new(leftovers))))
 }
 
 impl<'de, T: EnvelopeData> Deserialize<'de> for CardEnvelope<T> {

@@ -5,11 +5,9 @@ pub(crate) mod table;
 mod tools;
 
 pub use member::Member;
-#[cfg(feature = "registry")]
-pub(crate) use member::no_longer_a_card;
 #[cfg(feature = "offer")]
 pub(crate) use member::unknown_card;
-pub(crate) use member::{open_member, read_by, read_member};
+pub(crate) use member::{no_longer_a_card, open_member, read_by, read_member};
 use serde::Serializer;
 pub use tools::{Offered, output_format, relaxations, tools};
 

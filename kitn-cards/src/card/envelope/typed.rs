@@ -1,0 +1,106 @@
+//! From an untyped envelope to a typed one.
+
+use std::any::Any;
+
+use super::CardEnvelope;
+use super::wire::open_data;
+use crate::card::set::{CardBuilder, no_longer_a_card, read_member};
+use crate::read::json::Json;
+use crate::read::{Options, Plan, UNLIMITED, check_json};
+use crate::schema::Node;
+use crate::schema::data::Context;
+use crate::{Card, CardSet, Issues, Limits, Reader, Tier};
+
+impl CardEnvelope {
+    /// The same envelope with its data as one of `S`'s cards, if it keeps that card's rules. It
+    /// keeps its id, title, resolution and revision, and a thread still knows its call.
+    ///
+    /// Data of an earlier version is upgraded. An envelope from [`untyped`](Self::untyped) is of the
+    /// current one, and one from [`card_from_tool_call`](crate::card_from_tool_call) is read as a
+    /// tool call, so it cannot set a server field.
+    ///
+    /// ```
+    /// use kitn_cards::CardEnvelope;
+    /// use kitn_cards::builtin::Link;
+    /// use serde_json::json;
+    ///
+    /// let link = |url| CardEnvelope::untyped("link", "1", json!({"url": url}));
+    /// assert_eq!(link("https://example.com").into_typed::<Link>()?.data.url, "https://example.com");
+    /// assert!(link("javascript:alert(1)").into_typed::<Link>().is_err());
+    /// # Ok::<(), kitn_cards::Issues>(())
+    /// ```
+    pub fn into_typed<S: CardSet>(self) -> Result<CardEnvelope<S>, Issues> {
+        self.into_typed_in(Context::Missing)
+    }
+
+    /// [`into_typed`](Self::into_typed), for a card whose checks take the app's context.
+    pub fn into_typed_with<S: CardSet>(
+        self,
+        context: &impl Any,
+    ) -> Result<CardEnvelope<S>, Issues> {
+        self.into_typed_in(Context::Given(context))
+    }
+
+    fn into_typed_in<S: CardSet>(self, context: Context<'_>) -> Result<CardEnvelope<S>, Issues> {
+        let typed = if self.is_unchecked { self.as_call(context)? } else { self.as_card(context)? };
+        let Self { id, title, resolution, revision, call, has_soft_issues, mut repairs, .. } = self;
+        repairs.extend(typed.repairs);
+        Ok(CardEnvelope {
+            id,
+            title,
+            resolution,
+            revision,
+            call,
+            has_soft_issues,
+            repairs,
+            ..typed
+        })
+    }
+
+    fn as_call<S: CardSet>(&self, context: Context<'_>) -> Result<CardEnvelope<S>, Issues> {
+        let Reader { limits, options, .. } = Reader::new();
+        let reader = Reader { limits, options, context };
+        let mut outcome = read_member(&self.card_type, (&self.data).into(), &reader);
+        let repairs = std::mem::take(&mut outcome.repairs);
+        Ok(CardEnvelope::read(&self.card_type, String::new(), outcome.valid()?, repairs))
+    }
+
+    fn as_card<S: CardSet>(&self, context: Context<'_>) -> Result<CardEnvelope<S>, Issues> {
+        let (current, node) = current::<S>(&self.card_type)?;
+        let version = self.version.unwrap_or(current);
+        let json = || Ok::<_, Issues>(Json::from_value(&self.data, UNLIMITED.depth)?);
+        // Opening is lenient: it would round a number, and take a `ServerOnly` value.
+        if version == current {
+            let limits = Limits { bytes: usize::MAX, ..Limits::DEFAULT };
+            self.judge(Issues(
+                check_json(Plan::of(node), json()?, Options::EXACT, &limits).issues,
+            ))?;
+        }
+        let (data, leftovers) = open_data(&self.card_type, version, json()?, json)?;
+        let typed = CardEnvelope { leftovers, ..CardEnvelope::new("", data) };
+        typed.validate_in(context).or_else(|issues| self.judge(issues))?;
+        Ok(typed)
+    }
+
+    /// Soft issues that the app has chosen to draw do not count, as in a thread.
+    fn judge(&self, issues: Issues) -> Result<(), Issues> {
+        let passes = issues.is_empty() || (self.has_soft_issues && issues.tier() == Tier::Soft);
+        if passes { Ok(()) } else { Err(issues) }
+    }
+}
+
+/// The version and the tree of the set's card of this type, which may be retired.
+fn current<S: CardSet>(card_type: &str) -> Result<(u32, &'static Node<'static>), Issues> {
+    struct Current;
+
+    impl<S> CardBuilder<S> for Current {
+        type Output = (u32, &'static Node<'static>);
+
+        fn card<C: Card>(self, _: impl FnOnce(C) -> S) -> Self::Output {
+            (C::VERSION, C::NODE)
+        }
+    }
+
+    let index = S::TYPES.iter().chain(S::RETIRED).position(|known| *known == card_type);
+    Ok(S::build(index.ok_or_else(|| no_longer_a_card(card_type))?, Current))
+}
