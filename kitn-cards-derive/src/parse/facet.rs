@@ -97,7 +97,27 @@ fn bound(tokens: TokenStream) -> syn::Result<Bound> {
     }
     let Json { text, .. } = syn::parse2(tokens)?;
     let float = text.parse().unwrap_or(f64::MAX);
+    let text = if let Lit::Float(it) = &literal { plain(it.base10_digits()) } else { None }
+        .unwrap_or(text);
     Ok(text.parse().map_or(Bound::Decimal(text, float), Bound::Integer))
+}
+
+/// A float's literal with every digit and no exponent, as a decimal's bound needs it. `None` if the
+/// exponent is far beyond a decimal's.
+fn plain(literal: &str) -> Option<String> {
+    let (sign, literal) = literal.strip_prefix('-').map_or(("", literal), |rest| ("-", rest));
+    let (mantissa, exponent) = literal.split_once(['e', 'E']).unwrap_or((literal, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let exponent = exponent.parse().ok().filter(|it: &isize| it.unsigned_abs() <= 29)?;
+    let zeros = "0".repeat(exponent.unsigned_abs());
+    let digits = format!("{zeros}{whole}{fraction}{zeros}");
+    let (whole, fraction) =
+        digits.split_at((zeros.len() + whole.len()).checked_add_signed(exponent)?);
+    Some(format!(
+        "{sign}{:0>1}.{:0<1}",
+        whole.trim_start_matches('0'),
+        fraction.trim_end_matches('0')
+    ))
 }
 
 fn pattern(literal: &LitStr) -> syn::Result<FacetKind> {

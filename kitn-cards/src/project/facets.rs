@@ -5,6 +5,7 @@ use super::path::Path;
 use super::value::Site;
 use super::walker::{Pass, Walker};
 use crate::Keyword;
+use crate::base::rule::Decimal;
 use crate::base::text::{contains, each, same};
 use crate::schema::{Facet, Raw, Shape, View, Written, each_facet};
 
@@ -33,7 +34,11 @@ impl<'a> Walker<'a, '_> {
             } else if let Some(keyword) = facet.keyword() {
                 let repeated = seen & (1 << keyword as u8) != 0;
                 seen |= 1 << keyword as u8;
-                if self.moves(facet, keyword, form, site, repeated, path) {
+                // No provider has a keyword for a decimal's bounds.
+                let is_ours = matches!((facet, view.shape), (Facet::Bound(..), Shape::String));
+                if (is_ours && !self.is_schema())
+                    || self.moves(facet, keyword, form, site, repeated, path)
+                {
                     moved |= 1 << index;
                 }
             }
@@ -161,7 +166,7 @@ impl<'a> Walker<'a, '_> {
             } else if let Facet::Written(written) = facet {
                 self.raw(written, site, path);
             } else if facet.constrains() {
-                self.constraint(facet, path);
+                self.constraint(facet, view.shape, path);
             }
             index += 1;
         });
@@ -171,7 +176,7 @@ impl<'a> Walker<'a, '_> {
             each_facet!(for facet in view.facets {
                 if moved.has(index) {
                     self.out.next_open("{");
-                    self.constraint(facet, path);
+                    self.constraint(facet, view.shape, path);
                     self.out.close_object();
                 }
                 index += 1;
@@ -180,8 +185,15 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    const fn constraint(&mut self, facet: &Facet<'_>, path: &Path<'_>) {
+    const fn constraint(&mut self, facet: &Facet<'_>, shape: &Shape<'_>, path: &Path<'_>) {
         match (facet, facet.keyword()) {
+            // As a string, which no parser rounds.
+            (Facet::Bound(keyword, number), _) if let Shape::String = shape => {
+                self.out.key(Decimal::keyword(*keyword));
+                self.out.text.push_quote();
+                number.write(&mut self.out.text);
+                self.out.text.push_quote();
+            }
             (Facet::Const(json), _) if !self.subset.keywords.has(Keyword::Const) => {
                 self.enumeration(&[json], path)
             }

@@ -1,5 +1,6 @@
 use super::{Edit, Written};
 use crate::Keyword;
+use crate::base::rule::Decimal;
 use crate::base::text::{Text, same};
 
 /// One thing said about a shape.
@@ -57,7 +58,18 @@ impl Number<'_> {
     pub(crate) const fn is_below(self, other: Self) -> bool {
         match (self, other) {
             (Self::Integer(left), Self::Integer(right)) => left < right,
-            _ => self.as_f64() < other.as_f64(),
+            _ if self.as_f64() != other.as_f64() => self.as_f64() < other.as_f64(),
+            _ => {
+                matches!((self.exact(), other.exact()), (Some(a), Some(b)) if a.compare(b).is_lt())
+            }
+        }
+    }
+
+    /// The number with all its digits, if a decimal can hold it.
+    pub(crate) const fn exact(self) -> Option<Decimal> {
+        match self {
+            Self::Integer(integer) => Decimal::new(integer, 0),
+            Self::Decimal(text, _) => Decimal::parse(text),
         }
     }
 

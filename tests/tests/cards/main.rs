@@ -4,6 +4,8 @@ mod answers;
 mod builtins;
 mod compatibility;
 mod constants;
+#[cfg(feature = "foreign")]
+mod decimals;
 mod descriptions;
 mod deserializers;
 mod document_rules;

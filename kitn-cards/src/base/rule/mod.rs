@@ -1,5 +1,6 @@
 //! The checks on single strings and numbers, shared by the reader and by forms.
 
+mod decimal;
 pub(crate) mod format;
 mod number;
 mod pattern;
@@ -7,6 +8,7 @@ mod string;
 pub(crate) mod url;
 mod weight;
 
+pub(crate) use decimal::{Decimal, DecimalBound};
 pub(crate) use number::{Num, NumberRules, is_exact, widen};
 pub(crate) use pattern::{Pattern, PatternBudget};
 pub(crate) use string::{Content, StringRules, same_bytes};

@@ -211,14 +211,18 @@ impl NumberRules {
 
     #[cold]
     pub(crate) fn refuse(keyword: Keyword, limit: Num, value: Num, report: &mut dyn Report) {
-        let demand = match keyword {
-            Keyword::Minimum => "at least",
-            Keyword::Maximum => "at most",
-            Keyword::ExclusiveMinimum => "greater than",
-            Keyword::ExclusiveMaximum => "less than",
-            Keyword::MultipleOf => "a multiple of",
-            _ => "other than",
-        };
-        report.report(keyword, &|| format!("must be {demand} {limit}, but is {value}"));
+        report.report(keyword, &|| format!("must be {} {limit}, but is {value}", demand(keyword)));
+    }
+}
+
+/// The words before a bound's limit.
+pub(super) fn demand(keyword: Keyword) -> &'static str {
+    match keyword {
+        Keyword::Minimum => "at least",
+        Keyword::Maximum => "at most",
+        Keyword::ExclusiveMinimum => "greater than",
+        Keyword::ExclusiveMaximum => "less than",
+        Keyword::MultipleOf => "a multiple of",
+        _ => "other than",
     }
 }

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use super::format::Format;
-use super::{Pattern, Report, check_count, url};
+use super::{DecimalBound, Pattern, Report, check_count, url};
 use crate::Keyword;
 use crate::base::issue::excerpt;
 
@@ -20,6 +20,7 @@ pub(crate) enum Content {
     NoScripts,
     /// A decimal that 96 bits hold without rounding.
     Decimal,
+    Bound(DecimalBound),
 }
 
 impl Default for StringRules {
@@ -51,10 +52,11 @@ impl StringRules {
             let keywords = [Keyword::MinLength, Keyword::MaxLength];
             check_count(text.chars().count(), self.min..=self.max, keywords, report);
         }
-        let mut well_formed = false;
+        let (mut well_formed, mut is_misspelled) = (false, false);
         for content in &self.content {
             match content {
                 Content::Pattern(pattern) if !pattern.is_match(text) => {
+                    is_misspelled = true;
                     report.report(Keyword::Pattern, &|| {
                         format!(
                             "must match the regex `{}`, but is {}",
@@ -75,10 +77,14 @@ impl StringRules {
                 Content::Format(format) => well_formed |= *format == Format::Uri,
                 Content::Schemes(schemes) => url::check_scheme(text, schemes, well_formed, report),
                 Content::NoScripts => url::check_no_script(text, report),
-                Content::Decimal if !fits_96_bits(text) => report.report(Keyword::Type, &|| {
-                    format!("must have at most 28 digits, but is {}", excerpt(text))
-                }),
-                Content::Pattern(_) | Content::Decimal => {}
+                Content::Decimal if !fits_96_bits(text) => {
+                    is_misspelled = true;
+                    report.report(Keyword::Type, &|| {
+                        format!("must have at most 28 digits, but is {}", excerpt(text))
+                    });
+                }
+                Content::Bound(bound) if !is_misspelled => bound.check(text, report),
+                Content::Pattern(_) | Content::Decimal | Content::Bound(_) => {}
             }
         }
     }

@@ -140,6 +140,8 @@ fn apply(facet: &Facet<'_>, field: &mut FormField) -> Result<(), Issue> {
         Facet::Count(Keyword::MaxLength, count) => field.max_length = Some(count),
         Facet::Count(Keyword::MinItems, count) => field.min_items = Some(count),
         Facet::Count(Keyword::MaxItems, count) => field.max_items = Some(count),
+        // A decimal is typed into a text box, which has no bounds.
+        Facet::Bound(..) if field.kind == Some(FieldType::String) => {}
         Facet::Bound(Keyword::Minimum | Keyword::ExclusiveMinimum, bound) => {
             field.minimum = number(&bound)
         }

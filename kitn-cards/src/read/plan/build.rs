@@ -8,8 +8,8 @@ use super::{
 };
 use crate::Keyword;
 use crate::base::rule::format::Format;
-use crate::base::rule::{Content, Num, NumberRules, Pattern, StringRules, url};
-use crate::base::text::unescape;
+use crate::base::rule::{Content, DecimalBound, Num, NumberRules, Pattern, StringRules, url};
+use crate::base::text::{Text, unescape};
 use crate::schema::{
     self, Audience, Demand, Edit, Exclusion, Facet, Kinds, Members, Node, Number, Presence,
     Property, Rule, Survey, View,
@@ -368,6 +368,14 @@ fn string_content(view: &View<'_>) -> Vec<Content> {
                 Some(Content::Schemes(schemes.iter().map(|scheme| unescape(scheme)).collect()))
             }
             Facet::Exact => Some(Content::Decimal),
+            Facet::Bound(keyword, limit) => {
+                let shown = Text::collect(|out| limit.write(out)).0;
+                Some(Content::Bound(DecimalBound {
+                    keyword: *keyword,
+                    limit: limit.exact()?,
+                    shown,
+                }))
+            }
             _ => None,
         })
         .collect();
@@ -380,7 +388,7 @@ fn string_content(view: &View<'_>) -> Vec<Content> {
     // The scheme check needs to know whether the URL is well-formed.
     content.sort_by_key(|content| match content {
         Content::Pattern(_) | Content::Decimal => 0,
-        Content::Format(_) => 1,
+        Content::Format(_) | Content::Bound(_) => 1,
         Content::Schemes(_) | Content::NoScripts => 2,
     });
     content

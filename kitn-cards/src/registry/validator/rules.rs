@@ -9,6 +9,7 @@ use jsonschema::json::Node as _;
 use serde_json::Value;
 
 use super::instance::{Instance, Instances};
+use crate::base::rule::Decimal;
 use crate::read::plan::Shape;
 use crate::read::{Options, Plan, check};
 use crate::schema::document::{self, Guarded, RULE};
@@ -46,6 +47,7 @@ impl Rules {
 /// Whether the issue is of a kind that a rule gives.
 pub(super) fn is_of_rule(issue: &Issue) -> bool {
     matches!(issue.keyword, Keyword::Schemes | Keyword::Format | Keyword::UniqueBy)
+        || Decimal::BOUNDS.iter().any(|(keyword, _)| *keyword == issue.keyword)
 }
 
 /// The position of the rule that the error is of.

@@ -1,5 +1,5 @@
-//! A copy of a document in which a card's own rules are keywords: safe URLs, `x-kai-schemes` and
-//! `x-kai-unique-by`.
+//! A copy of a document in which a card's own rules are keywords: safe URLs, `x-kai-schemes`,
+//! `x-kai-unique-by` and a decimal's bounds.
 //!
 //! The copy accepts nothing that the document refuses. Under `not`, `if`, `oneOf` and `contains`,
 //! a schema that fails can make a value pass. So those keep their plain schemas, and the rules are
@@ -15,6 +15,7 @@ use super::reference::target;
 use super::subschema::{subschemas, subschemas_mut};
 use super::{Keywords, strings};
 use crate::Keyword;
+use crate::base::rule::Decimal;
 use crate::base::rule::url::FORMATS;
 
 /// In the copy, its value is a position in [`Guarded::rules`].
@@ -61,7 +62,11 @@ pub(super) fn url_rule(keywords: &Keywords) -> Option<Value> {
 fn rules(keywords: &Keywords) -> impl Iterator<Item = Value> {
     let keyword = Keyword::UniqueBy.as_str();
     let field = keywords.get(keyword).filter(|field| field.is_string());
-    url_rule(keywords).into_iter().chain(field.map(|it| json!({"type": "array", keyword: it})))
+    let unique = field.map(|it| json!({"type": "array", keyword: it}));
+    let bounds = Decimal::BOUNDS.into_iter().filter_map(|(_, name)| {
+        Some(json!({"type": "string", name: keywords.get(name)?.as_str()?}))
+    });
+    url_rule(keywords).into_iter().chain(unique).chain(bounds)
 }
 
 /// Tells whether a schema has a rule in it, or behind its references.

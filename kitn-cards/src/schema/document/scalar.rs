@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Draft, Keywords, Parser, into_items, strings};
 use crate::Keyword::{self, *};
+use crate::base::rule::Decimal;
 use crate::schema::{
     Exclusion, Facet, Kinds, Literal, Literals, Node, Number, Quirk, Range, Shape,
 };
@@ -142,6 +143,13 @@ impl<'a> Parser<'a, '_> {
             Facet::Schemes(self.list(list.iter().map(|scheme| self.escaped(scheme)).collect()))
         });
         draft.facets.extend(texts.into_iter().chain([schemes]).flatten());
+        for (keyword, name) in Decimal::BOUNDS {
+            let bound = draft.take(name, |value| {
+                let text = value.as_str().filter(|text| Decimal::parse(text).is_some())?;
+                Some(Number::Decimal(self.escaped(text), text.parse().ok()?))
+            });
+            draft.facets.extend(bound.map(|bound| Facet::Bound(keyword, bound)));
+        }
         Shape::String
     }
 

@@ -31,7 +31,15 @@ pub const fn facet<const N: usize>(
         }
         level += 1;
     }
-    if let Some(suits) = misapplied(facet, view.shape) {
+    if let (Facet::Bound(_, limit), true) = (facet, is_decimal(&view)) {
+        if limit.exact().is_none() {
+            return Message::of(&[
+                "`",
+                key,
+                "` is beyond a `Decimal`, which holds 28 digits: round it",
+            ]);
+        }
+    } else if let Some(suits) = misapplied(facet, view.shape) {
         let advice = advice(facet, view.shape);
         return Message::of(&[
             "`",
@@ -105,6 +113,16 @@ pub const fn empty_default(property: &Property<'_>) -> Message {
         }
     });
     Message::NONE
+}
+
+const fn is_decimal(view: &View<'_>) -> bool {
+    let facets = view.facets.as_slice();
+    each!(for facet in facets {
+        if let (Facet::Exact, Shape::String) = (facet, view.shape) {
+            return true;
+        }
+    });
+    false
 }
 
 /// What the facet is for, if not for this shape.
@@ -225,18 +243,50 @@ const fn unique_field(item: &Node<'_>, field: &str) -> Message {
     if let Shape::Back(_) = shape {
         return Message::NONE;
     }
-    let (forms, mut form) = (Members::forms(shape), 0);
+    let forms = Members::forms(shape);
+    if has_field(shape, forms, field) {
+        return Message::NONE;
+    }
+    let mut message = Message::NONE;
+    let mut out = message.writer();
+    out.push_all(&["the items have no field \"", field, "\""]);
+    let (mut is_listing, mut form) = (false, 0);
     while form < forms {
-        if Members::of(shape, form).named(field).is_some() {
-            return Message::NONE;
+        let (members, mut index) = (Members::of(shape, form), 0);
+        while index < members.len() {
+            let name = members.property(index).name;
+            if !members.is_forbidden(index) && !has_field(shape, form, name) {
+                // A message stops at the first piece that does not fit.
+                if out.len() + name.len() > 900 {
+                    out.push(" and more");
+                    return message;
+                }
+                out.push_all(&[
+                    if is_listing { ", \"" } else { ": write its name in JSON, one of \"" },
+                    name,
+                    "\"",
+                ]);
+                is_listing = true;
+            }
+            index += 1;
         }
         form += 1;
     }
-    Message::of(&[
-        "the items have no field \"",
-        field,
-        "\": write the field's name as it is in JSON",
-    ])
+    if !is_listing {
+        out.push(", nor any other: write `unique_items`");
+    }
+    message
+}
+
+/// Whether one of the first `forms` forms has the field.
+const fn has_field(shape: &Shape<'_>, mut forms: usize, field: &str) -> bool {
+    while forms > 0 {
+        forms -= 1;
+        if Members::of(shape, forms).named(field).is_some() {
+            return true;
+        }
+    }
+    false
 }
 
 const fn out_of_range(key: &str, range: &Range) -> Message {

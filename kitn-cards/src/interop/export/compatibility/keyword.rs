@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::base::rule::Decimal;
+
 pub(super) const VERSION: &str = "x-kai-version";
 pub(super) const SCHEMES: &str = "x-kai-schemes";
 
@@ -50,6 +52,7 @@ pub(super) fn role(name: &str, value: &Value) -> Role {
         }
         "pattern" | "format" | "multipleOf" | "uniqueItems" | "x-kai-unique-by" | "not" | "if"
         | "contains" | "dependentRequired" | "dependentSchemas" => Role::Rule,
+        _ if Decimal::BOUNDS.iter().any(|(_, bound)| *bound == name) => Role::Rule,
         // Each is compared as a part of its `if`.
         "then" | "else" => Role::Note,
         "x-kai-widget" | "x-kai-control" | "x-kai-placeholder" | "x-kai-step" => Role::Look,
