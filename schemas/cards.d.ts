@@ -286,7 +286,7 @@ export type PromptMode = "compose" | "send";
 /** An ISO 8601 time, kept as it was written. */
 export type Timestamp = string;
 
-/** How grave a [`Confirm`] looks. */
+/** How grave a `Confirm` looks. */
 export type Tone = "default" | "warning" | "danger";
 
 export type Action = {
@@ -318,13 +318,13 @@ export type ChoiceOption = {
   payload?: Json;
 };
 
-/** Whether a [`Choice`] takes free text. */
+/** Whether a `Choice` takes free text. */
 export type AllowOther = boolean | {
   label?: string;
   placeholder?: string;
 };
 
-/** Whether [`Tasks`] asks for an answer. */
+/** Whether `Tasks` asks for an answer. */
 export type TasksMode = "select" | "progress";
 
 export type Task = {
@@ -385,10 +385,10 @@ export type FormAction = {
 /** What the user submitted on a form: a value for each field that they filled in, by key. */
 export type FormValues = { [key: string]: Json };
 
-/** Whose player an [`Embed`] uses. */
+/** Whose player an `Embed` uses. */
 export type EmbedProvider = "youtube" | "vimeo" | "generic";
 
-/** The shape of an [`Embed`]. */
+/** The shape of an `Embed`. */
 export type AspectRatio = "16:9" | "4:3" | "1:1" | "9:16";
 
 export type ArtifactFile = {
@@ -408,16 +408,16 @@ export type ArtifactFile = {
   status?: FileStatus;
 };
 
-/** A view of an [`Artifact`]. */
+/** A view of an `Artifact`. */
 export type ArtifactTab = "preview" | "code";
 
-/** The height of an [`Artifact`]. Convert a `u32` or a `&str`. */
+/** The height of an `Artifact`. Convert a `u32` or a `&str`. */
 export type Height = number | string;
 
-/** How an [`Action`] looks. */
+/** How an `Action` looks. */
 export type ActionStyle = "primary" | "default" | "destructive";
 
-/** What stands before a [`ChoiceOption`]'s label. */
+/** What stands before a `ChoiceOption`'s label. */
 export type ChoiceMedia = {
   /** A thumbnail's URL. */
   image?: string;
@@ -426,7 +426,7 @@ export type ChoiceMedia = {
   icon?: string;
 };
 
-/** The JSON type of a [`FormField`]'s value. */
+/** The JSON type of a `FormField`'s value. */
 export type FieldType = "string" | "number" | "integer" | "boolean" | "array" | "object";
 
 export type EnumValue = string | number | boolean;
@@ -434,14 +434,14 @@ export type EnumValue = string | number | boolean;
 /** The formats that the front end has a control for. */
 export type FieldFormat = "email" | "uri" | "url" | "date" | "date-time" | "time";
 
-/** A control for a [`FormField`]. */
+/** A control for a `FormField`. */
 export type Widget = "textarea" | "slider" | "rating" | "radio" | "select" | "checkbox" | "password" | "switch";
 
-/** How a [`FormAction`] looks. */
+/** How a `FormAction` looks. */
 export type ButtonVariant = "default" | "ghost" | "outline";
 
-/** What an [`ArtifactFile`] holds. */
+/** What an `ArtifactFile` holds. */
 export type FileKind = "html" | "pdf" | "image" | "other";
 
-/** How an [`ArtifactFile`] differs from its last version. */
+/** How an `ArtifactFile` differs from its last version. */
 export type FileStatus = "added" | "modified" | "deleted" | "renamed" | "untracked";
