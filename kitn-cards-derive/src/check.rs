@@ -7,13 +7,14 @@ use syn::{Ident, Member};
 
 use crate::errors::{Errors, nearest};
 use crate::model::{
-    AnswerOptions, Body, CardOptions, Fields, Item, Name, Presence, Style, Tagging,
+    AnswerOptions, Body, Borrow, CardOptions, Fields, Item, Name, Presence, Style, Tagging,
 };
 
 pub(crate) fn item(item: &Item, errors: &mut Errors) {
     if let Some(card) = &item.card {
         card_name(card, errors);
         answer(&card.answer, errors);
+        borrowed_fields(&item.body, errors);
         if let (Some(earlier), None) = (&card.upgrade_from, &card.version) {
             errors.over(earlier, "say which version this card is too: `#[card(version = 2)]`");
         }
@@ -72,6 +73,15 @@ fn answer(answer: &AnswerOptions, errors: &mut Errors) {
             "this would not run, because `answer_with` makes the answer: call it from there",
         ),
         _ => {}
+    }
+}
+
+/// A hand-written `Deserialize` can fill a `&'static str`, so a lint looks into those.
+fn borrowed_fields(body: &Body, errors: &mut Errors) {
+    for field in body.fields() {
+        if let Some(Borrow { is_static: false }) = field.borrow {
+            errors.at(field.span, Borrow::ERROR);
+        }
     }
 }
 

@@ -51,6 +51,7 @@ pub fn derive_card_data(input: TokenStream) -> TokenStream {
 /// | `#[card(..)]` | Where | Meaning |
 /// |---|---|---|
 /// | `strict(openai, anthropic)` | the enum | `cargo check` fails unless the set fits these strict modes |
+/// | `strict_relaxed(openai, anthropic)` | the enum | the same for `StrictRelaxed`, where only the limits on size can fail |
 /// | `reserve(tools = 2, optional = 4, unions = 1)` | the enum | keeps some of Anthropic's budget for your own tools |
 /// | `limits(tools = 256, optional = 99, unions = 99)` | the enum | replaces Anthropic's limits, for a model that allows more |
 /// | `answer = AppAnswer` | the enum | names the enum of answers that the derive makes, in place of the set's name and `Answer` |

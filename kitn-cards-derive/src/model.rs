@@ -93,7 +93,18 @@ pub(crate) struct Field {
     pub(crate) skipped_at: Option<Span>,
     /// Where it is given a deserializer of its own.
     pub(crate) custom_at: Option<Span>,
+    pub(crate) borrow: Option<Borrow>,
     pub(crate) span: Span,
+}
+
+/// A field that serde's derive would borrow from its input.
+#[derive(Clone, Copy)]
+pub(crate) struct Borrow {
+    pub(crate) is_static: bool,
+}
+
+impl Borrow {
+    pub(crate) const ERROR: &str = "this field would borrow from the text of a call, which is gone once the call is read: use a type that owns its data, such as `String` for `&str`, and no `#[serde(borrow)]`";
 }
 
 /// As the library has it.
@@ -115,11 +126,17 @@ pub(crate) struct Name {
     pub(crate) aliases: Vec<(String, Span)>,
 }
 
+pub(crate) enum Description {
+    Literal(String),
+    /// An expression of type `&'static str`, which only the compiler can evaluate.
+    Constant(TokenStream),
+}
+
 /// What doc comments and `#[card(..)]` say about a value.
 #[derive(Default)]
 pub(crate) struct Notes {
     /// An empty one silences the type's own.
-    pub(crate) description: Option<String>,
+    pub(crate) description: Option<Description>,
     pub(crate) facets: Vec<Facet>,
     pub(crate) checks: Vec<Check>,
     /// Another type stands for the value on the wire.
@@ -206,6 +223,7 @@ pub(crate) struct AnswerOptions {
 pub(crate) struct Strict {
     /// The name of its marker type.
     pub(crate) provider: &'static str,
+    pub(crate) is_relaxed: bool,
     pub(crate) span: Span,
 }
 
@@ -231,7 +249,7 @@ pub(crate) struct SetMember {
     pub(crate) strict: bool,
     /// It stays readable, but is not offered.
     pub(crate) retired: bool,
-    pub(crate) description: Option<String>,
+    pub(crate) description: Option<Description>,
     pub(crate) edits: Vec<Edit>,
 }
 
@@ -245,7 +263,7 @@ pub(crate) struct Edit {
 pub(crate) enum EditKind {
     Hide,
     Require,
-    Describe(String),
+    Describe(Description),
 }
 
 /// Fields of the library's `Budget`, and their values.

@@ -17,14 +17,15 @@ pub(super) fn card(
     generics: &Generics,
 ) -> TokenStream {
     let (ident, card_type) = (&item.ident, &card.name);
-    let (is_tool, description) = (card.is_tool, item.notes.description.clone());
+    let is_tool = card.is_tool;
     let (tool_name, fallback) = match is_tool {
         true => (card_type.clone(), format!("Run `{card_type}`.")),
         false => (format!("kai_{card_type}"), format!("Show the user a `{card_type}` card.")),
     };
-    let description = description.filter(|text| !text.is_empty()).unwrap_or(fallback);
-    let [escaped_type, escaped_name, escaped_description, resource_uri] =
-        [card_type, &tool_name, &description, &card.resource_uri].map(|text| escape(text));
+    let description = super::description::or(&item.notes, fallback);
+    let (description, escaped_description) = (description.plain(scope), description.escaped(scope));
+    let [escaped_type, escaped_name, resource_uri] =
+        [card_type, &tool_name, &card.resource_uri].map(|text| escape(text));
 
     let blamed = blamed(ident, generics);
     let mut generics = generics.clone();
@@ -81,11 +82,16 @@ pub(super) fn card(
 fn lifecycle(card: &CardOptions) -> TokenStream {
     let version = card.version.iter();
     let upgrade = card.upgrade_from.iter().map(|earlier| {
-        let arguments = quote!(__version, __data);
+        let (arguments, version) = (quote!(__version, __data), quote!(__version));
+        let node = quote_spanned!(earlier.span()=> __p::node_of_version::<#earlier>(#version));
         let upgrade = quote_spanned!(earlier.span()=> __p::upgrade::<#earlier, Self>(#arguments));
         quote! {
             fn open_earlier(__version: ::core::primitive::u32, __data: __p::Json) -> ::core::result::Result<Self, __kitn::Issues> {
                 #upgrade
+            }
+
+            fn earlier_node(__version: ::core::primitive::u32) -> ::core::option::Option<&'static __p::Node<'static>> {
+                #node
             }
         }
     });
@@ -111,7 +117,8 @@ fn lifecycle(card: &CardOptions) -> TokenStream {
 
 pub(super) fn provider(strict: &Strict) -> TokenStream {
     let provider = format_ident!("{}", strict.provider);
-    quote!(__kitn::provider::Strict<__kitn::provider::#provider>)
+    let mode = if strict.is_relaxed { quote!(StrictRelaxed) } else { quote!(Strict) };
+    quote!(__kitn::provider::#mode<__kitn::provider::#provider>)
 }
 
 /// The violations of the whole card, and its share of a request.

@@ -7,11 +7,8 @@ use crate::model::{Bound, Count, Facet, FacetKind, Notes};
 
 /// A slice of the library's facets, with the description first.
 pub(super) fn notes(notes: &Notes, scope: &Scope) -> TokenStream {
-    let description = notes
-        .description
-        .as_deref()
-        .map(escape)
-        .map(|text| quote!(__p::Facet::Description(#text),));
+    let description = notes.description.as_ref().map(|text| text.escaped(scope));
+    let description = description.map(|text| quote!(__p::Facet::Description(#text),));
     let others = list(notes, scope);
     quote!(&[#description #others])
 }

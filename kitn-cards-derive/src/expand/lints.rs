@@ -8,7 +8,7 @@ use super::node::{self, Enum};
 use super::scope::Scope;
 use super::{facets, fail_at};
 use crate::model::{
-    Body, CardOptions, Facet, FacetKind, Field, Fields, Item, Presence, Style, Tagging,
+    Body, Borrow, CardOptions, Facet, FacetKind, Field, Fields, Item, Presence, Style, Tagging,
 };
 
 #[derive(Default)]
@@ -66,6 +66,9 @@ pub(super) fn item(item: &Item, scope: &Scope) -> Lints {
     if item.card.is_some() && !is_plain_object {
         linter.add(item.ident.span(), quote!(root(#own)));
     }
+    if item.card.is_some() && !scope.is_generic() {
+        item.body.fields().into_iter().for_each(|field| linter.static_borrow(field));
+    }
     if let Some(CardOptions { upgrade_from: Some(earlier), version: Some(version), .. }) =
         &item.card
     {
@@ -104,6 +107,17 @@ impl Linter<'_> {
         }
         if field.stands_in {
             self.stand_in(&field.ty);
+        }
+    }
+
+    fn static_borrow(&mut self, field: &Field) {
+        if let Some(Borrow { is_static: true }) = field.borrow {
+            let (subject, error) = (&self.scope.subject, Borrow::ERROR);
+            let refusal = quote_spanned!(field.span=> __p::refuse(#error));
+            self.push(quote!({
+                use __p::lint::Borrowing as _;
+                if !__p::lint::Reading::<#subject>::IS_OWNED { #refusal }
+            }));
         }
     }
 

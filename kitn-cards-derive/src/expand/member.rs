@@ -4,25 +4,26 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
 use super::fail_at;
+use super::scope::Scope;
 use super::set::{ends, item};
 use crate::json::escape;
 use crate::model::{EditKind, SetMember};
 
 type Entry<'m> = (Vec<String>, &'m EditKind);
 
-pub(super) fn part(member: &SetMember) -> TokenStream {
+pub(super) fn part(member: &SetMember, scope: &Scope) -> TokenStream {
     let (part, (strict, retired)) =
         (item(member, &quote!(__p), "PART"), (member.strict, member.retired));
     let mut changes = Vec::new();
     changes.extend((!strict).then(|| quote!(strict: false)));
     changes.extend(retired.then(|| quote!(is_retired: true)));
     let only = quote_spanned!(ends(member).0=> #part.only_card());
-    if let Some(text) = member.description.as_deref().map(escape) {
+    if let Some(text) = member.description.as_ref().map(|text| text.escaped(scope)) {
         changes.push(quote!(description: { #only; ::core::option::Option::Some(#text) }));
     }
     if !member.edits.is_empty() {
         let entries = member.edits.iter().map(|edit| (names(&edit.path), &edit.kind));
-        let edits = tree(&Vec::from_iter(entries));
+        let edits = tree(&Vec::from_iter(entries), scope);
         let node = quote!(__p::Node { shape: __p::Shape::Same(#only.node), facets: &[__p::Facet::Edits(#edits)] });
         changes.push(quote!(node: ::core::option::Option::Some(&const { #node })));
     }
@@ -52,7 +53,7 @@ fn demand<'k>(kinds: impl IntoIterator<Item = &'k EditKind>) -> TokenStream {
     demand.unwrap_or_else(|| quote!(__p::Demand::AsDeclared))
 }
 
-fn tree(entries: &[Entry<'_>]) -> TokenStream {
+fn tree(entries: &[Entry<'_>], scope: &Scope) -> TokenStream {
     let mut seen = std::collections::HashSet::new();
     let names = entries.iter().map(|(path, _)| &path[0]).filter(|name| seen.insert(*name));
     let edits = names.map(|name| {
@@ -61,10 +62,10 @@ fn tree(entries: &[Entry<'_>]) -> TokenStream {
             .map(|(path, kind)| (path[1..].to_vec(), *kind))
             .partition(|(path, _)| path.is_empty());
         let description = own.iter().rev().find_map(|(_, kind)| match kind {
-            EditKind::Describe(text) => Some(escape(text)),
+            EditKind::Describe(text) => Some(text.escaped(scope)),
             _ => None,
         });
-        let (demand, inner) = (demand(own.iter().map(|(_, kind)| *kind)), tree(&inner));
+        let (demand, inner) = (demand(own.iter().map(|(_, kind)| *kind)), tree(&inner, scope));
         let description = description.iter();
         quote!(__p::Edit { name: #name, presence: #demand, facets: &[#(__p::Facet::Description(#description))*], inner: #inner })
     });

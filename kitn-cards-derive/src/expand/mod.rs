@@ -3,6 +3,7 @@
 mod answers;
 mod card;
 mod checks;
+mod description;
 mod facets;
 mod instance;
 mod lints;
@@ -27,7 +28,7 @@ use scope::Scope;
 
 /// `source` is the text of the item's tokens.
 pub(crate) fn item(item: &Item, source: &str) -> TokenStream {
-    let scope = Scope::new(item);
+    let scope = Scope::new(&item.ident, &item.generics);
     let (ident, node) = (&item.ident, node::item(item, &scope));
     let name = escape(&ident.unraw().to_string());
     let transparent = matches!(item.body, Body::Transparent(_) | Body::StandIn(..));

@@ -4,8 +4,8 @@
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
-use super::facets;
 use super::scope::Scope;
+use super::{description, facets};
 use crate::json::{self, escape};
 use crate::model::{Body, Field, Fields, Item, Name, Presence, Rule, Style, Tagging, Variant};
 
@@ -61,7 +61,7 @@ pub(super) fn field_property(field: &Field, scope: &Scope) -> TokenStream {
     let (name, node, span) = (escape(&field.name.text), scope.node(&field.ty), field.span.unwrap());
     let location = format!("{}:{}", span.file(), span.line());
     let described = field.notes.description.is_some();
-    let description = escape(field.notes.description.as_deref().unwrap_or_default());
+    let description = description::or_empty(&field.notes, scope);
     let facets = facets::list(&field.notes, scope);
     let more = match field.presence == Presence::ByType
         && facets.is_empty()
@@ -111,11 +111,11 @@ fn key(text: &str) -> Name {
 }
 
 fn tag_property(tag: &str, name: &Name, case_clash: bool) -> TokenStream {
-    holder(&key(tag), &literals([literal(name, "")], None, case_clash), Presence::Always)
+    holder(&key(tag), &literals([literal(name, &quote!(""))], None, case_clash), Presence::Always)
 }
 
-fn literal(name: &Name, description: &str) -> TokenStream {
-    let (value, description) = (escape(&name.text), escape(description));
+fn literal(name: &Name, description: &TokenStream) -> TokenStream {
+    let value = escape(&name.text);
     let aliases = name.aliases.iter().map(|(alias, _)| escape(alias));
     quote!(__p::Literal { value: #value, description: #description, aliases: &[#(#aliases),*] })
 }
@@ -226,7 +226,7 @@ impl Enum<'_> {
             self.variants.iter().partition(|variant| is_word(self.tagging, variant));
         let values = words
             .iter()
-            .map(|word| literal(&word.name, word.notes.description.as_deref().unwrap_or_default()));
+            .map(|word| literal(&word.name, &description::or_empty(&word.notes, self.scope)));
         let default =
             words.iter().find(|word| word.default).map(|word| json::string(&word.name.text));
         let words = (!words.is_empty()).then(|| literals(values, default, self.has_case_clash()));

@@ -2,9 +2,7 @@
 
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Ident, Type};
-
-use crate::model::Item;
+use syn::{Generics, Ident, Type};
 
 pub(super) struct Scope {
     ident: Ident,
@@ -17,8 +15,7 @@ pub(super) struct Scope {
 }
 
 impl Scope {
-    pub(super) fn new(item: &Item) -> Self {
-        let (ident, generics) = (&item.ident, &item.generics);
+    pub(super) fn new(ident: &Ident, generics: &Generics) -> Self {
         let parameters = generics
             .type_params()
             .map(|it| &it.ident)

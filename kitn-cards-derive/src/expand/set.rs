@@ -6,6 +6,7 @@ use syn::Ident;
 use syn::spanned::Spanned;
 
 use super::card::provider;
+use super::scope::Scope;
 use super::{blamed, fail_at, wrap};
 use crate::model::{Amounts, Set, SetMember};
 
@@ -37,7 +38,8 @@ pub(crate) fn set(set: &Set) -> TokenStream {
 
     let (allowance, of_tools) = (allowance(set), set.of_tools);
     let lints = lints(set, &allowance);
-    let parts = set.members.iter().map(super::member::part);
+    let scope = Scope::new(ident, &set.generics);
+    let parts = set.members.iter().map(|member| super::member::part(member, &scope));
     let parts = quote!(&[#(#parts),*]);
     // A generic set can be checked only where it is used.
     let (eager, parts) = if is_generic {

@@ -73,7 +73,11 @@ const GROUPS: &[(&[&str], &[Place], &str)] = &[
     (&["name", "version", "upgrade_from"], &[Card, Tool], "a type that derives `Card` or `Tool`"),
     (&["approval"], &[Tool], "a type that derives `Tool`"),
     (&["answer"], &[Card, Set], "a type that derives `Card` or `CardSet`"),
-    (&["strict"], &[Card, Tool, Set], "a type that derives `Card`, `Tool` or `CardSet`"),
+    (
+        &["strict", "strict_relaxed"],
+        &[Card, Tool, Set],
+        "a type that derives `Card`, `Tool` or `CardSet`",
+    ),
     (&["crate"], &[Card, Tool, Data, Set], "the type"),
     (&["reserve", "limits"], &[Set], "an enum that derives `CardSet`"),
     (&["server"], &[Field], "a field"),

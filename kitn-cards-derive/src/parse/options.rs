@@ -1,14 +1,16 @@
 //! All that doc comments and `#[card(..)]` say in one place.
 
 use proc_macro2::Span;
-use syn::{Attribute, Ident, LitInt, LitStr, Path, Type};
+use syn::{Attribute, Expr, Ident, Lit, LitInt, LitStr, Path, Type};
 
 use super::keys::{self, Place};
 use super::meta::{Meta, metas};
 use super::{docs, facet};
 use crate::errors::Errors;
 use crate::json::Json;
-use crate::model::{Amounts, AnswerOptions, Check, Edit, EditKind, Notes, Rule, Strict};
+use crate::model::{
+    Amounts, AnswerOptions, Check, Description, Edit, EditKind, Notes, Rule, Strict,
+};
 
 #[derive(Default)]
 pub(super) struct Options {
@@ -43,7 +45,7 @@ impl Options {
         }
         if options.notes.description.is_none() && !matches!(place, Place::Set | Place::SetVariant) {
             match docs::description(attributes) {
-                Ok(description) => options.notes.description = description,
+                Ok(text) => options.notes.description = text.map(Description::Literal),
                 Err(doc) => errors.over(doc, "a derive cannot read this doc: give the model's text with `#[card(description = \"...\")]`"),
             }
         }
@@ -54,7 +56,7 @@ impl Options {
         use Place::*;
         match (if meta.quoted { "" } else { &*meta.key }, place) {
             ("description", Card | Tool | Data | Variant | Field | SetVariant) => {
-                once(&mut self.notes.description, meta.string(r#""...""#)?.value(), meta)?
+                once(&mut self.notes.description, description(meta)?, meta)?
             }
             ("check" | "check_in_context", Card | Tool | Data | Field) => {
                 self.notes.checks.push(check(meta)?)
@@ -75,7 +77,7 @@ impl Options {
             }
             ("describe", SetVariant) => {
                 for field in meta.nested(r#""field" = "...""#, errors) {
-                    let kind = EditKind::Describe(field.string(r#""...""#)?.value());
+                    let kind = EditKind::Describe(description(&field)?);
                     self.edits.push(Edit { path: LitStr::new(&field.key, field.span), kind });
                 }
             }
@@ -98,10 +100,13 @@ impl Options {
             ("resource_uri", Card) => {
                 once(&mut self.resource_uri, meta.string(r#""ui://app/view""#)?, meta)?
             }
-            ("strict", Card | Tool | Set) => {
+            ("strict" | "strict_relaxed", Card | Tool | Set) => {
                 let providers = meta.list("openai, anthropic")?;
-                self.strict
-                    .extend(providers.iter().filter_map(|provider| errors.ok(strict(provider))));
+                self.strict.extend(
+                    providers
+                        .iter()
+                        .filter_map(|provider| errors.ok(strict(provider, meta.key != "strict"))),
+                );
             }
             ("reserve", Set) => once(&mut self.reserve, amounts(meta, errors), meta)?,
             ("limits", Set) => once(&mut self.limits, amounts(meta, errors), meta)?,
@@ -121,6 +126,18 @@ fn once<T>(slot: &mut Option<T>, value: T, meta: &Meta) -> syn::Result<()> {
     match slot.replace(value) {
         Some(_) => Err(meta.error(format!("`{}` is given twice: remove one", meta.key))),
         None => Ok(()),
+    }
+}
+
+fn description(meta: &Meta) -> syn::Result<Description> {
+    let tokens = meta.tokens(r#""...""#)?;
+    match syn::parse2(tokens.clone()) {
+        Ok(Lit::Str(text)) => Ok(Description::Literal(text.value())),
+        Err(_) if syn::parse2::<Expr>(tokens.clone()).is_ok() => Ok(Description::Constant(tokens)),
+        _ => Err(syn::Error::new_spanned(
+            tokens,
+            format!(r#"expected a string or a `&str` constant, as in `{} = "..."`"#, meta.key),
+        )),
     }
 }
 
@@ -163,7 +180,7 @@ fn conditional(meta: &Meta, errors: &mut Errors) -> syn::Result<Vec<Rule>> {
     demands.iter().map(rule).collect()
 }
 
-fn strict(name: &Ident) -> syn::Result<Strict> {
+fn strict(name: &Ident, is_relaxed: bool) -> syn::Result<Strict> {
     let provider = match &*name.to_string() {
         "openai" => "OpenAi",
         "anthropic" => "Anthropic",
@@ -174,7 +191,7 @@ fn strict(name: &Ident) -> syn::Result<Strict> {
             ));
         }
     };
-    Ok(Strict { provider, span: name.span() })
+    Ok(Strict { provider, is_relaxed, span: name.span() })
 }
 
 fn amounts(meta: &Meta, errors: &mut Errors) -> Amounts {

@@ -10,7 +10,9 @@ use syn::{Attribute, Ident, Type};
 use super::keys::Place;
 use super::options::Options;
 use crate::errors::Errors;
-use crate::model::{Body, Field, Fields, Held, Name, Presence, Rule, Style, Tagging, Variant};
+use crate::model::{
+    Body, Borrow, Field, Fields, Held, Name, Presence, Rule, Style, Tagging, Variant,
+};
 
 pub(super) fn body(container: &Container<'_>, options: &mut Options, errors: &mut Errors) -> Body {
     let (attrs, rules) = (&container.attrs, std::mem::take(&mut options.rules));
@@ -182,6 +184,9 @@ fn field(field: &ast::Field<'_>, container: &attr::Container, errors: &mut Error
         presence,
         skipped_at: serde_key(attributes, "skip_serializing")
             .or_else(|| serde_key(attributes, "skip_serializing_if")),
+        borrow: attrs.borrowed_lifetimes().first().filter(|_| !stands_in).map(|_| Borrow {
+            is_static: attrs.borrowed_lifetimes().iter().all(|it| it.ident == "static"),
+        }),
         custom_at: attrs.deserialize_with().map(Spanned::span),
         span: field.original.ident.as_ref().map_or_else(|| field.ty.span(), syn::Ident::span),
     }

@@ -19,7 +19,7 @@ use crate::card::answer::Acceptance;
 use crate::project::{Blamed, Verdict};
 use crate::read::json::Json;
 use crate::schema::data::Context;
-use crate::schema::{CardSpec, Shape};
+use crate::schema::{CardSpec, Node, Shape};
 use crate::{AnswerError, Approval, Arguments, CardData, EventKind, Issues, Reader};
 
 /// A card that a model can show. Derive it.
@@ -79,6 +79,12 @@ pub trait Card: CardData + Serialize + DeserializeOwned {
         Err(version::unreadable(version, Self::VERSION))
     }
 
+    /// The tree of an earlier version.
+    #[doc(hidden)]
+    fn earlier_node(_version: u32) -> Option<&'static Node<'static>> {
+        None
+    }
+
     #[doc(hidden)]
     const SPEC: &'static CardSpec<'static>;
 
@@ -119,5 +125,9 @@ impl<C: Card> Card for Box<C> {
 
     fn open_earlier(version: u32, data: Json) -> Result<Self, Issues> {
         C::open_earlier(version, data).map(Self::new)
+    }
+
+    fn earlier_node(version: u32) -> Option<&'static Node<'static>> {
+        C::earlier_node(version)
     }
 }

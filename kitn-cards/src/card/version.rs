@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use crate::read::json::Json;
 use crate::read::{Outcome, open};
+use crate::schema::Node;
 use crate::{Card, Issue, Issues};
 
 pub(crate) fn open_version<C: Card>(version: u32, data: Json) -> Outcome<C> {
@@ -27,6 +28,11 @@ pub fn upgrade<Old: Card, New: TryFrom<Old, Error: Display>>(
     New::try_from(old).map_err(|error| {
         Issue::hard(format!("cannot be upgraded from version {}: {error}", Old::VERSION)).into()
     })
+}
+
+/// The tree of this version of the card, if it still opens.
+pub fn node_of_version<C: Card>(version: u32) -> Option<&'static Node<'static>> {
+    if version == C::VERSION { Some(C::NODE) } else { C::earlier_node(version) }
 }
 
 pub(super) fn unreadable(stored: u32, own: u32) -> Issues {

@@ -120,7 +120,7 @@ pub(super) const fn write_ways_out(out: &mut Text<'_>, target: Target) {
         out.push_all(&[
             "\n  - use `StrictRelaxed<",
             provider,
-            ">`, which says in descriptions or encodes what the grammar lacks, and still enforces it on reading",
+            ">` (as an attribute, `strict_relaxed`), which says in descriptions or encodes what the grammar lacks, and still enforces it on reading",
         ]);
     }
     if target.is_strict() {

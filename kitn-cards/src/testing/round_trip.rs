@@ -48,8 +48,7 @@ fn round_trip<C: Card + PartialEq + Debug>(card: &C, context: &impl Any) -> Resu
     let step = Step("does not survive a tool call");
     let text = |card: &C| step.ok(serde_json::to_string(&step.ok(arguments(card))?.root()));
     let (reader, sent) = (Reader::new().context(context).repairs(false), text(card)?);
-    let read = reader.tool_call::<C>(C::TOOL_NAME, &sent, "1").ok_or("is not on offer");
-    let read = step.ok(step.ok(read)?)?.data;
+    let read: C = step.ok(reader.erased().read(C::TYPE, (&sent).into()).valid())?;
     // Equal text is not needed, since a hash set's order varies.
     if text(&read)? != sent {
         step.same(&step.open(step.ok(arguments(card))?)?, &read)?;

@@ -65,3 +65,25 @@ fn each_instance_of_a_generic_card_has_its_own_constants_and_rules() {
     assert!(Page::<bool>::validate(r#"{"rows":[true]}"#).is_ok());
     assert!(Page::<String>::validate(r#"{"rows":[true]}"#).is_err());
 }
+
+#[test]
+fn a_reference_is_fine_where_nothing_is_borrowed_from_a_call() {
+    #[derive(CardData, Serialize)]
+    struct Written<'a> {
+        text: &'a str,
+    }
+
+    #[derive(Card, Serialize)]
+    struct Interned {
+        text: &'static str,
+    }
+
+    impl<'de> Deserialize<'de> for Interned {
+        fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            serde::de::IgnoredAny::deserialize(deserializer).map(|_| Self { text: "a" })
+        }
+    }
+
+    assert_eq!(parsed(kitn_cards::schema::<Written<'_>>())["properties"]["text"]["type"], "string");
+    assert_eq!(Interned::validate(r#"{"text":"a"}"#).unwrap().text, "a");
+}

@@ -189,3 +189,11 @@ fn unique_by_reaches_through_any_number_of_enums() {
         ["(root).rows[1].id x-kai-unique-by soft"]
     );
 }
+
+#[test]
+fn invalid_cards_are_equal_if_the_same_call_broke_the_same_rules() {
+    let call = |arguments, id| kitn_cards::builtin::Link::from_tool_call("kai_link", arguments, id);
+    assert_eq!(call("{}", "1"), call("{}", "1"));
+    assert_ne!(call("{}", "1"), call("{}", "2"));
+    assert_ne!(call("{}", "1"), call(r#"{"title":"T"}"#, "1"));
+}

@@ -192,6 +192,9 @@ fn an_untyped_envelope_becomes_a_typed_one() {
     );
     assert_eq!(typed.to_untyped().unwrap().into_typed().as_ref(), Ok(&typed));
     assert!(typed.to_untyped().unwrap().into_typed::<V2>().is_err());
+    let mut broken = stored(5);
+    broken.data["memo"] = Value::Null;
+    assert!(broken.into_typed::<V3>().is_err(), "its own version's rules hold too");
     assert!(stored(1001).into_typed::<V3>().is_err());
     assert_eq!(stored(5).into_typed::<Link>().unwrap_err()[0].keyword, Keyword::UnknownCard);
 
@@ -225,6 +228,11 @@ fn typing_an_envelope_checks_who_set_what_and_keeps_its_call() {
     assert!(called(json!({"cents": 1})).into_typed_with::<Offer>(&true).is_err());
     assert!(called(json!({})).into_typed_with::<Offer>(&false).is_err());
     assert!(CardEnvelope::untyped("offer", "a", json!({})).into_typed::<Offer>().is_err());
+
+    #[derive(Tool, Serialize, Deserialize)]
+    #[card(approval)]
+    struct Wipe {}
+    assert!(card_from_tool_call("kai_wipe", None, "a").unwrap().into_typed::<Wipe>().is_err());
 
     let mut thread = CardThread::new();
     for turn in [1, 2, 2] {

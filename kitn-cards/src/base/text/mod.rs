@@ -1,9 +1,11 @@
 //! Building text in `const fn`s.
 
 mod buffer;
+mod escaped;
 mod message;
 
 pub(crate) use buffer::{Filled, Text};
+pub use escaped::{Escaped, GENERIC_ESCAPED_SIZE, escaped_size, text_or};
 pub(crate) use message::Message;
 pub use message::{raise, refuse};
 

@@ -28,6 +28,7 @@ struct Inner<T> {
 }
 
 /// Text is parsed only if somebody asks for the envelope.
+#[derive(PartialEq)]
 enum Sent {
     Text(String),
     Value(Value),
@@ -200,5 +201,15 @@ impl<T> fmt::Debug for InvalidCard<T> {
             .finish_non_exhaustive()
     }
 }
+
+/// Equal if calls of one id and the same arguments had the same issues.
+impl<T> PartialEq for InvalidCard<T> {
+    fn eq(&self, other: &Self) -> bool {
+        let (Inner { card_type, id, sent, issues, .. }, other) = (&*self.0, &*other.0);
+        (card_type, id, sent, issues) == (&other.card_type, &other.id, &other.sent, &other.issues)
+    }
+}
+
+impl<T> Eq for InvalidCard<T> {}
 
 impl<T> std::error::Error for InvalidCard<T> {}

@@ -55,7 +55,6 @@ pub struct CardEnvelope<T = Value> {
     /// For untyped data, if it is known.
     pub(crate) version: Option<u32>,
     /// Its data is as a model sent it, and so may set server fields.
-    #[cfg_attr(not(feature = "registry"), allow(dead_code, reason = "only a registry checks it"))]
     pub(crate) is_unchecked: bool,
     /// The call that it came from, unless the app chose its id.
     pub(crate) call: Option<CallKey>,

@@ -2,9 +2,10 @@
 
 use std::any::Any;
 
-use super::CardEnvelope;
 use super::wire::open_data;
-use crate::card::set::{CardBuilder, no_longer_a_card, read_member};
+use super::{CardEnvelope, issues_in};
+use crate::card::set::{CardBuilder, build, no_longer_a_card, read_member};
+use crate::card::version::node_of_version;
 use crate::read::json::Json;
 use crate::read::{Options, Plan, UNLIMITED, check_json};
 use crate::schema::Node;
@@ -42,7 +43,13 @@ impl CardEnvelope {
     }
 
     fn into_typed_in<S: CardSet>(self, context: Context<'_>) -> Result<CardEnvelope<S>, Issues> {
-        let typed = if self.is_unchecked { self.as_call(context)? } else { self.as_card(context)? };
+        let contract = build::<S, _>(&self.card_type, ContractOf(self.version)).flatten();
+        let contract = contract.ok_or_else(|| no_longer_a_card(&self.card_type))?;
+        let typed = if self.is_unchecked {
+            self.as_call(context)?
+        } else {
+            self.as_card(contract, context)?
+        };
         let Self { id, title, resolution, revision, call, has_soft_issues, mut repairs, .. } = self;
         repairs.extend(typed.repairs);
         Ok(CardEnvelope {
@@ -65,12 +72,14 @@ impl CardEnvelope {
         Ok(CardEnvelope::read(&self.card_type, String::new(), outcome.valid()?, repairs))
     }
 
-    fn as_card<S: CardSet>(&self, context: Context<'_>) -> Result<CardEnvelope<S>, Issues> {
-        let (current, node) = current::<S>(&self.card_type)?;
-        let version = self.version.unwrap_or(current);
+    fn as_card<S: CardSet>(
+        &self,
+        (version, node): Contract,
+        context: Context<'_>,
+    ) -> Result<CardEnvelope<S>, Issues> {
         let json = || Ok::<_, Issues>(Json::from_value(&self.data, UNLIMITED.depth)?);
         // Opening is lenient: it would round a number, and take a `ServerOnly` value.
-        if version == current {
+        if let Some(node) = node {
             let limits = Limits { bytes: usize::MAX, ..Limits::DEFAULT };
             self.judge(Issues(
                 check_json(Plan::of(node), json()?, Options::EXACT, &limits).issues,
@@ -78,7 +87,7 @@ impl CardEnvelope {
         }
         let (data, leftovers) = open_data(&self.card_type, version, json()?, json)?;
         let typed = CardEnvelope { leftovers, ..CardEnvelope::new("", data) };
-        typed.validate_in(context).or_else(|issues| self.judge(issues))?;
+        issues_in(&typed.data, context).or_else(|issues| self.judge(issues))?;
         Ok(typed)
     }
 
@@ -89,18 +98,18 @@ impl CardEnvelope {
     }
 }
 
-/// The version and the tree of the set's card of this type, which may be retired.
-fn current<S: CardSet>(card_type: &str) -> Result<(u32, &'static Node<'static>), Issues> {
-    struct Current;
+/// The version that the data follows, and that version's tree if it still opens.
+type Contract = (u32, Option<&'static Node<'static>>);
 
-    impl<S> CardBuilder<S> for Current {
-        type Output = (u32, &'static Node<'static>);
+/// Finds the contract of a version, or of the current one.
+struct ContractOf(Option<u32>);
 
-        fn card<C: Card>(self, _: impl FnOnce(C) -> S) -> Self::Output {
-            (C::VERSION, C::NODE)
-        }
+impl<S> CardBuilder<S> for ContractOf {
+    type Output = Option<Contract>;
+
+    fn card<C: Card>(self, _: impl FnOnce(C) -> S) -> Option<Contract> {
+        let version = self.0.unwrap_or(C::VERSION);
+        // A tool is no card, and reading one here would get round its approval.
+        (!C::SPEC.is_tool).then(|| (version, node_of_version::<C>(version)))
     }
-
-    let index = S::TYPES.iter().chain(S::RETIRED).position(|known| *known == card_type);
-    Ok(S::build(index.ok_or_else(|| no_longer_a_card(card_type))?, Current))
 }

@@ -19,6 +19,8 @@ struct Trip {
     mode: Option<Mode>,
     #[card(unique_by = "key")]
     legs: Vec<Leg>,
+    #[card(unique_by = "id")]
+    codes: Vec<String>,
 }
 
 #[derive(CardData, Serialize, Deserialize)]
@@ -28,8 +30,10 @@ enum Mode {
 }
 
 #[derive(CardData, Serialize, Deserialize)]
-struct Leg {
-    id: String,
+#[serde(tag = "kind", rename_all_fields = "camelCase")]
+enum Leg {
+    Ride { id: String, seat_row: u8 },
+    Walk { id: String },
 }
 
 fn main() {}
