@@ -152,7 +152,14 @@ fn field(field: &ast::Field<'_>, container: &attr::Container, errors: &mut Error
     let (attrs, attributes) = (&field.attrs, &field.original.attrs);
     let mut options = Options::parse(attributes, Place::Field, errors);
     let stands_in = options.stand_in.is_some();
-    if let (Some(path), false) = (attrs.deserialize_with().or(attrs.serialize_with()), stands_in) {
+    // serde reads a `Cow` that it borrows through a function of its own.
+    let custom = attrs.deserialize_with().filter(|it| {
+        it.path
+            .segments
+            .last()
+            .is_none_or(|last| !last.ident.to_string().starts_with("borrow_cow_"))
+    });
+    if let (Some(path), false) = (custom.or(attrs.serialize_with()), stands_in) {
         errors.over(path, "the JSON that a custom serializer gives cannot be known: name a type with the same JSON, as in `#[card(as = String)]`");
         // So that a foreign type does not get a second error.
         options.stand_in = Some(syn::parse_quote!(()));
@@ -187,7 +194,7 @@ fn field(field: &ast::Field<'_>, container: &attr::Container, errors: &mut Error
         borrow: attrs.borrowed_lifetimes().first().filter(|_| !stands_in).map(|_| Borrow {
             is_static: attrs.borrowed_lifetimes().iter().all(|it| it.ident == "static"),
         }),
-        custom_at: attrs.deserialize_with().map(Spanned::span),
+        custom_at: custom.map(Spanned::span),
         span: field.original.ident.as_ref().map_or_else(|| field.ty.span(), syn::Ident::span),
     }
 }
