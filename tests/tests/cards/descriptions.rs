@@ -112,7 +112,8 @@ const AWKWARD: &str = "\"A\\b\"\n\t\0\u{7f}\u{85}\u{a0}é\u{2028}\u{2029}…🦀
 described!(literal, "\"A\\b\"\n\t\0\u{7f}\u{85}\u{a0}é\u{2028}\u{2029}…🦀");
 described!(constant, AWKWARD);
 described!(empty_literal, "");
-described!(empty_constant, concat!());
+const NOTHING: &str = "";
+described!(empty_constant, NOTHING);
 
 #[test]
 fn a_constant_describes_as_a_literal_does() {
