@@ -1,0 +1,115 @@
+//! From an untyped envelope to a typed one.
+
+use std::any::Any;
+
+use super::wire::open_data;
+use super::{CardEnvelope, issues_in};
+use crate::card::set::{CardBuilder, build, no_longer_a_card, read_member};
+use crate::card::version::node_of_version;
+use crate::read::json::Json;
+use crate::read::{Options, Plan, UNLIMITED, check_json};
+use crate::schema::Node;
+use crate::schema::data::Context;
+use crate::{Card, CardSet, Issues, Limits, Reader, Tier};
+
+impl CardEnvelope {
+    /// The same envelope with its data as one of `S`'s cards, if it keeps that card's rules. It
+    /// keeps its id, title, resolution and revision, and a thread still knows its call.
+    ///
+    /// Data of an earlier version is upgraded. An envelope from [`untyped`](Self::untyped) is of the
+    /// current one, and one from [`card_from_tool_call`](crate::card_from_tool_call) is read as a
+    /// tool call, so it cannot set a server field.
+    ///
+    /// ```
+    /// use kitn_cards::CardEnvelope;
+    /// use kitn_cards::builtin::Link;
+    /// use serde_json::json;
+    ///
+    /// let link = |url| CardEnvelope::untyped("link", "1", json!({"url": url}));
+    /// assert_eq!(link("https://example.com").into_typed::<Link>()?.data.url, "https://example.com");
+    /// assert!(link("javascript:alert(1)").into_typed::<Link>().is_err());
+    /// # Ok::<(), kitn_cards::Issues>(())
+    /// ```
+    pub fn into_typed<S: CardSet>(self) -> Result<CardEnvelope<S>, Issues> {
+        self.into_typed_in(Context::Missing)
+    }
+
+    /// [`into_typed`](Self::into_typed), for a card whose checks take the app's context.
+    pub fn into_typed_with<S: CardSet>(
+        self,
+        context: &impl Any,
+    ) -> Result<CardEnvelope<S>, Issues> {
+        self.into_typed_in(Context::Given(context))
+    }
+
+    fn into_typed_in<S: CardSet>(self, context: Context<'_>) -> Result<CardEnvelope<S>, Issues> {
+        let contract = build::<S, _>(&self.card_type, ContractOf(self.version)).flatten();
+        let contract = contract.ok_or_else(|| no_longer_a_card(&self.card_type))?;
+        let typed = if self.is_unchecked {
+            self.as_call(context)?
+        } else {
+            self.as_card(contract, context)?
+        };
+        let Self { id, title, resolution, revision, call, has_soft_issues, mut repairs, .. } = self;
+        repairs.extend(typed.repairs);
+        Ok(CardEnvelope {
+            id,
+            title,
+            resolution,
+            revision,
+            call,
+            has_soft_issues,
+            repairs,
+            ..typed
+        })
+    }
+
+    fn as_call<S: CardSet>(&self, context: Context<'_>) -> Result<CardEnvelope<S>, Issues> {
+        let Reader { limits, options, .. } = Reader::new();
+        let reader = Reader { limits, options, context };
+        let mut outcome = read_member(&self.card_type, (&self.data).into(), &reader);
+        let repairs = std::mem::take(&mut outcome.repairs);
+        Ok(CardEnvelope::read(&self.card_type, String::new(), outcome.valid()?, repairs))
+    }
+
+    fn as_card<S: CardSet>(
+        &self,
+        (version, node): Contract,
+        context: Context<'_>,
+    ) -> Result<CardEnvelope<S>, Issues> {
+        let json = || Ok::<_, Issues>(Json::from_value(&self.data, UNLIMITED.depth)?);
+        // Opening is lenient: it would round a number, and take a `ServerOnly` value.
+        if let Some(node) = node {
+            let limits = Limits { bytes: usize::MAX, ..Limits::DEFAULT };
+            self.judge(Issues(
+                check_json(Plan::of(node), json()?, Options::EXACT, &limits).issues,
+            ))?;
+        }
+        let (data, leftovers) = open_data(&self.card_type, version, json()?, json)?;
+        let typed = CardEnvelope { leftovers, ..CardEnvelope::new("", data) };
+        issues_in(&typed.data, context).or_else(|issues| self.judge(issues))?;
+        Ok(typed)
+    }
+
+    /// Soft issues that the app has chosen to draw do not count, as in a thread.
+    fn judge(&self, issues: Issues) -> Result<(), Issues> {
+        let passes = issues.is_empty() || (self.has_soft_issues && issues.tier() == Tier::Soft);
+        if passes { Ok(()) } else { Err(issues) }
+    }
+}
+
+/// The version that the data follows, and that version's tree if it still opens.
+type Contract = (u32, Option<&'static Node<'static>>);
+
+/// Finds the contract of a version, or of the current one.
+struct ContractOf(Option<u32>);
+
+impl<S> CardBuilder<S> for ContractOf {
+    type Output = Option<Contract>;
+
+    fn card<C: Card>(self, _: impl FnOnce(C) -> S) -> Option<Contract> {
+        let version = self.0.unwrap_or(C::VERSION);
+        // A tool is no card, and reading one here would get round its approval.
+        (!C::SPEC.is_tool).then(|| (version, node_of_version::<C>(version)))
+    }
+}
