@@ -114,7 +114,7 @@ const fn search<'a>(
                 while let Shape::Named(link) = own.shape {
                     own.enter(link, Some(survey));
                 }
-                let next = if let [] = rest {
+                let next = if rest.is_empty() {
                     let needed = if !own.is_optional(property) {
                         Some("it is required")
                     } else if is_in_a_rule(&members, name, edits) {

@@ -122,7 +122,7 @@ impl<'a> View<'a> {
                     if let Some(survey) = survey
                         && survey.is_shared(link)
                         // An edited use of a type is unlike its other uses.
-                        && let [] = self.facets.edits =>
+                        && self.facets.edits.is_empty() =>
                 {
                     break;
                 }

@@ -44,25 +44,22 @@ pub trait Member: Sized {
 }
 
 #[diagnostic::do_not_recommend]
-impl<M: CardSet> Member for M {
+impl<M: CardSet<Answer = Own>, Own> Member for M {
     const PART: Part = Part::of::<M>();
 
-    type Answer = <M as CardSet>::Answer;
+    type Answer = Own;
 
     #[inline]
     fn member_accept<A>(
         member: &Self,
         event: &EventKind,
         context: Context<'_>,
-        wrap: fn(<M as CardSet>::Answer) -> A,
+        wrap: fn(Own) -> A,
     ) -> Acceptance<A> {
         M::accept_in_set(member, event, context).map(|accepted| accepted.map(wrap))
     }
 
-    fn member_answer<Out: Serializer>(
-        answer: &<M as CardSet>::Answer,
-        out: Out,
-    ) -> Result<Out::Ok, Out::Error> {
+    fn member_answer<Out: Serializer>(answer: &Own, out: Out) -> Result<Out::Ok, Out::Error> {
         M::write_answer(answer, out)
     }
 

@@ -5,9 +5,9 @@ pub(crate) mod table;
 mod tools;
 
 pub use member::Member;
+pub(crate) use member::{no_longer_a_card, open_member, read_member};
 #[cfg(feature = "offer")]
-pub(crate) use member::unknown_card;
-pub(crate) use member::{no_longer_a_card, open_member, read_by, read_member};
+pub(crate) use member::{read_by, unknown_card};
 use serde::Serializer;
 pub use tools::{Offered, output_format, relaxations, tools};
 

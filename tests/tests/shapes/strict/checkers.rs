@@ -1,12 +1,19 @@
 //! The constant, the registry and the checker of documents agree.
 
-use kitn_cards::__private::{strict_fails, tool_json};
+use kitn_cards::__private::strict_fails;
 use kitn_cards::provider::{Anthropic, OpenAi, Strict, StrictProvider, StrictRelaxed};
-use kitn_cards::{Card, check_subset, relaxations};
+use kitn_cards::{Card, CardSet, check_subset, relaxations, tools};
 use kitn_cards_tests::oracle::parse;
 use kitn_cards_tests::{for_each_builtin, for_each_shape};
 
 use super::{only_schema, unlimited, wire_schema};
+
+/// Some shapes are over the budget.
+#[derive(CardSet)]
+#[card(limits(optional = 9999, unions = 9999))]
+enum Unlimited<C> {
+    One(C),
+}
 
 for_each_shape!(agree);
 for_each_builtin!(agree);
@@ -20,9 +27,8 @@ fn agree_on<C: Card, P: StrictProvider>() {
     let mut registry = unlimited();
     registry.add::<C>();
     assert_in_subset::<P>(&wire_schema::<C, StrictRelaxed<P>>());
-    // `tools` would fail the build for a shape that is over the budget.
-    let constant = const { tool_json::<C, StrictRelaxed<P>, true>() };
-    assert_eq!(registry.tools::<StrictRelaxed<P>>().unwrap().json(), format!("[{constant}]"));
+    let constant = const { tools::<Unlimited<C>, StrictRelaxed<P>>() };
+    assert_eq!(registry.tools::<StrictRelaxed<P>>().unwrap().json(), constant.json());
 
     let fails = const { strict_fails::<Strict<P>>(C::SPEC) };
     assert_eq!(registry.tools::<Strict<P>>().is_err(), fails);
