@@ -175,21 +175,3 @@ fn format_version_1_opens_and_goes_on() {
     let error = serde_json::from_str::<Conversation<AppCard, AppTool>>(&later).unwrap_err();
     assert!(error.to_string().contains("format version 2"));
 }
-
-#[test]
-fn zz_dump() {
-    let app = App::after(
-        &Reply::new()
-            .reasoning("Hm")
-            .text("Well")
-            .call(&confirm())
-            .call(&crate::pay(900))
-            .with_id("p")
-            .usage(7, 3),
-    );
-    std::fs::write(
-        "/work/main/tests/tests/conversation/conversation-v1.json",
-        serde_json::to_string(&app.chat).unwrap() + "\n",
-    )
-    .unwrap();
-}

@@ -100,7 +100,7 @@ fn assert_screen_matches_history(app: &App) {
             }
             ("draft-withdrawn", Some(id), _) => assert_eq!(screen.remove(id).unwrap(), id),
             ("card" | "answer-recorded", _, card) => {
-                drop(screen.insert(card["id"].as_str().unwrap(), card))
+                _ = screen.insert(card["id"].as_str().unwrap(), card)
             }
             _ => {}
         }
