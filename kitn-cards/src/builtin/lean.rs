@@ -13,7 +13,7 @@ pub enum LeanCard {
         require("heading"),
         hide("dismissible", "actions.style", "actions.payload", "actions.default")
     )]
-    #[card(describe("actions.id" = "", "actions.label" = ""))]
+    #[card(describe("actions" = "The buttons: yes and no.", "actions.id" = "", "actions.label" = ""))]
     Confirm(Confirm),
 
     #[card(require("prompt"), hide("submitLabel", "allowOther", "dismissible"))]
@@ -27,6 +27,7 @@ pub enum LeanCard {
     #[card(describe("options" = "", "options.id" = "", "options.label" = "", "options.description" = ""))]
     Choice(Choice),
 
+    #[card(description = "Give the user a checklist of items to tick.")]
     #[card(
         require("heading"),
         hide("selectAll", "confirmLabel", "allowEmpty", "min", "max", "dismissible")
@@ -35,7 +36,7 @@ pub enum LeanCard {
     #[card(describe("heading" = "The question.", "tasks" = "", "tasks.id" = "", "tasks.label" = ""))]
     Tasks(Tasks),
 
-    #[card(description = "Ask the user to fill in a form.")]
+    #[card(description = "Ask the user to type details into a form.")]
     #[card(require("title", "properties.type", "properties.title"), hide("description"))]
     #[card(hide(
         "x-kai-order",
@@ -50,30 +51,50 @@ pub enum LeanCard {
         "properties.minimum",
         "properties.maximum"
     ))]
-    #[card(hide(
-        "properties.minLength",
-        "properties.maxLength",
-        "properties.pattern",
-        "properties.readOnly"
-    ))]
-    #[card(hide("properties.minItems", "properties.maxItems", "properties.items"))]
+    #[card(hide("properties.minLength", "properties.pattern", "properties.readOnly"))]
+    #[card(hide("properties.minItems", "properties.maxItems"))]
     #[card(hide("properties.properties", "properties.required"))]
     #[card(hide(
         "properties.x-kai-widget",
         "properties.x-kai-placeholder",
         "properties.x-kai-step"
     ))]
-    #[card(describe("properties.type" = "", "properties.enum" = "Options, to pick one."))]
+    // An array's items keep only their options, which is enough to pick several.
+    #[card(require("properties.items.type", "properties.items.enum"))]
+    #[card(hide(
+        "properties.items.title",
+        "properties.items.description",
+        "properties.items.default",
+        "properties.items.format",
+        "properties.items.minimum",
+        "properties.items.maximum",
+        "properties.items.minLength",
+        "properties.items.maxLength",
+        "properties.items.pattern",
+        "properties.items.minItems",
+        "properties.items.maxItems",
+        "properties.items.items",
+        "properties.items.properties",
+        "properties.items.required",
+        "properties.items.readOnly",
+        "properties.items.x-kai-widget",
+        "properties.items.x-kai-placeholder",
+        "properties.items.x-kai-step"
+    ))]
+    #[card(describe("properties.type" = "", "properties.title" = ""))]
+    #[card(describe("properties.enum" = "Options to pick one from. Omit for free text."))]
+    #[card(describe("properties.items" = "For an array: pick several."))]
+    #[card(describe("properties.items.type" = "", "properties.items.enum" = ""))]
     Form(Form),
 
-    #[card(description = "Show a link to a web page.")]
+    #[card(description = "Give the user a link to a web page.")]
     #[card(hide("image", "imageAlt", "favicon", "domain", "siteName"), describe("url" = ""))]
     Link(Link),
 
     #[card(require("url"), hide("id", "poster", "start", "aspectRatio"), describe("title" = ""))]
     Embed(Embed),
 
-    #[card(description = "Show source files that you wrote.")]
+    #[card(description = "Write code, a script or a file, and show it.")]
     #[card(
         require("files", "files.code"),
         hide("src", "tab", "activeFile", "displayUrl", "height")
