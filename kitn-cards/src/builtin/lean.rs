@@ -3,7 +3,7 @@ use crate::CardSet;
 
 /// The seven built-in cards, with only the fields that a model needs, and each question required.
 ///
-/// They give the same envelopes as [`BuiltinCard`], for about a third of the tokens, and all seven
+/// They give the same envelopes as [`BuiltinCard`], for under half of the tokens, and all seven
 /// fit one request as `StrictRelaxed<Anthropic>`. The app can still set the hidden fields.
 #[derive(Debug, Clone, PartialEq, CardSet)]
 #[card(answer = LeanAnswer)]

@@ -1,16 +1,15 @@
 //! One request to the server that `local-model/serve` started.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use kitn_cards::turn::{AnyProvider, Delta, ToolChoice, Turn, TurnError};
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 const PROVIDER: AnyProvider = AnyProvider::OpenAiCompatible;
 const MAX_TOKENS: u32 = 256;
 
 /// Without examples, a model this small talks instead of calling. Their tools are not cards, so
-/// that they favour no set.
+/// that they suggest no card.
 const EXAMPLES: [(&str, &str); 2] = [
     ("What time is it in Oslo?", r#"{"name": "clock", "arguments": {"city": "Oslo"}}"#),
     ("Write a note that says hi.", r#"{"name": "note", "arguments": {"text": "Hi"}}"#),
@@ -24,19 +23,6 @@ pub(crate) struct Reply {
     pub(crate) input: u64,
     pub(crate) output: u64,
     pub(crate) dropped_grammar: bool,
-}
-
-/// llama.cpp's own counts. Unlike `usage`, they also come with a reply that ends in an error.
-#[derive(Deserialize)]
-struct Chunk {
-    timings: Timings,
-}
-
-#[derive(Deserialize)]
-struct Timings {
-    cache_n: u64,
-    prompt_n: u64,
-    predicted_n: u64,
 }
 
 pub(crate) fn ask(tools: &Value, prompt: &str) -> Reply {
@@ -56,7 +42,6 @@ pub(crate) fn ask(tools: &Value, prompt: &str) -> Reply {
         "temperature": 0,
         "max_tokens": MAX_TOKENS,
         "stream": true,
-        "timings_per_token": true,
     });
     let logged = log().len();
     let body = ureq::post(variable("KITN_MODEL_URL") + "/v1/chat/completions")
@@ -80,13 +65,12 @@ pub(crate) fn ask(tools: &Value, prompt: &str) -> Reply {
         }
         _ => {}
     });
-    let Chunk { timings } = (body.lines().rev())
-        .find_map(|line| serde_json::from_str(line.strip_prefix("data: ")?).ok())
-        .unwrap_or_else(|| panic!("no token counts in\n{body}"));
-    // The grammar is compiled before the prompt is read, so its failure is in the log by now.
-    let dropped_grammar =
-        String::from_utf8_lossy(&log()[logged..]).contains("failed to parse grammar");
-    let (input, output) = (timings.cache_n + timings.prompt_n, timings.predicted_n);
+    // A reply that ends in an error has no `usage`, so the counts come from the log.
+    let log = log_of_request(logged);
+    let output = count(&log, "  eval time =", "ms /");
+    // The total leaves out the last token.
+    let input = count(&log, "stop processing", "n_tokens =") + 1 - output;
+    let dropped_grammar = log.contains("failed to parse grammar");
     Reply { turn: reader.finish(), written, input, output, dropped_grammar }
 }
 
@@ -96,4 +80,26 @@ fn variable(name: &str) -> String {
 
 fn log() -> Vec<u8> {
     std::fs::read(variable("KITN_MODEL_LOG")).unwrap()
+}
+
+/// A thread of its own writes the log, so this waits for the line that ends a request.
+fn log_of_request(start: usize) -> String {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    loop {
+        let log = String::from_utf8_lossy(&log()[start..]).into_owned();
+        if log.split_once("stop processing").is_some_and(|(_, rest)| rest.contains('\n')) {
+            return log;
+        }
+        assert!(Instant::now() < deadline, "the log never ended the request:\n{log}");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// The number after `label`, on the line that has `marker`.
+fn count(log: &str, marker: &str, label: &str) -> u64 {
+    let number = || {
+        let (_, rest) = log.lines().find(|line| line.contains(marker))?.split_once(label)?;
+        rest.trim_start().split([' ', ',']).next()?.parse().ok()
+    };
+    number().unwrap_or_else(|| panic!("no count for `{marker}` in\n{log}"))
 }
