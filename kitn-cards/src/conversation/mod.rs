@@ -6,6 +6,7 @@ mod calls;
 mod error;
 mod input;
 mod limits;
+mod pace;
 mod step;
 mod update;
 mod version;
@@ -17,6 +18,7 @@ pub use calls::CallToRun;
 pub use error::ConversationError;
 pub use input::{Handled, Input};
 pub use limits::ConversationLimits;
+pub use pace::DraftPace;
 pub use step::Step;
 pub use update::{Draft, Item, Shown, Update};
 

@@ -2,6 +2,7 @@
 
 mod approvals;
 mod cards;
+mod pace;
 mod random;
 
 use std::time::{Duration, SystemTime};
