@@ -223,7 +223,7 @@ fn script() -> ScriptedModel {
         // There is no SK999, so this gets a correction.
         Reply::new().call(&picker(["SK101", "SK999"])),
         Reply::new().call(&picker(["SK101", "SK205"])).with_id("flights"),
-        Reply::new().call(&BookFlight { flight: "SK101".into(), euros: None }).with_id("booking"),
+        Reply::new().call(&BookFlight { flight: "SK101".into(), euros: None }),
         Reply::new().text("You are on SK101.\n"),
         Reply::new().raw_call(Form::TOOL_NAME, form).with_id("expense"),
         Reply::new().call(&FileExpense { purpose: "Taxi".into(), euros: 40 }),
@@ -241,8 +241,10 @@ fn main() -> Result {
     backend.serve(testing::submit("flights", &Picked { flight: "AZ330".into() }))?;
     backend.serve(testing::submit("flights", &Picked { flight: "SK101".into() }))?;
     assert!(backend.bookings.is_empty(), "nothing is booked before the yes");
-    backend.serve(testing::action("booking", Approval::APPROVE))?;
-    backend.serve(testing::action("booking", Approval::APPROVE))?;
+    let chat = backend.store.load()?;
+    let booking = chat.pending().next().ok_or("no approval was asked for")?.id();
+    backend.serve(testing::action(booking, Approval::APPROVE))?;
+    backend.serve(testing::action(booking, Approval::APPROVE))?;
     assert_eq!(backend.bookings, ["SK101"], "a second click books nothing");
 
     backend.model = Model::new::<Gemini>("scripted").system("You arrange work trips.");

@@ -5,8 +5,11 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::{Conversation, ConversationError, Handled, Update};
+use crate::base::digest::digest;
+use crate::read::json::JsonRef;
+use crate::schema::Audience;
 use crate::turn::ToolResult;
-use crate::{AnswerError, Approval, CardEvent, CardSet, Timestamp, ToolSet};
+use crate::{AnswerError, Approval, CardEvent, CardSet, EnvelopeData, Timestamp, ToolSet};
 
 /// A call that the app is to run. It is given out once.
 #[derive(Debug, Clone, PartialEq)]
@@ -23,6 +26,9 @@ pub struct CallToRun<T> {
 pub(super) struct OpenCall {
     pub(super) id: String,
     pub(super) state: State,
+    /// A digest of the arguments that the user is asked about. A later build may read them otherwise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) asked_about: Option<u64>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -30,10 +36,32 @@ pub(super) struct OpenCall {
 pub(super) enum State {
     /// The user was asked at this time.
     Asked(Timestamp),
+    /// The user, who was asked at this time, has said yes.
+    Approved(Timestamp),
     Ready,
     Running,
     /// The user went on while it ran. The model has a result, and the real one may yet come.
     Overtaken,
+}
+
+impl State {
+    fn is_runnable(&self) -> bool {
+        matches!(self, Self::Ready | Self::Approved(_))
+    }
+}
+
+/// It is the same in every process, and for items in any order, as a `HashSet` writes them.
+pub(super) fn digest_of<T: ToolSet>(arguments: &T) -> Option<u64> {
+    fn unordered(json: JsonRef<'_>) -> u64 {
+        let members = json.members().map(|(key, value)| (key, unordered(value)));
+        let children = members.chain(json.items().map(|item| ("", unordered(item))));
+        children
+            .map(|(key, child)| digest(&[key.as_bytes(), &child.to_le_bytes()]))
+            .reduce(u64::wrapping_add)
+            .unwrap_or_else(|| digest(&[&serde_json::to_vec(&json).unwrap_or_default()]))
+    }
+
+    T::write_data(arguments, Audience::Server).ok().map(|written| unordered(written.json.root()))
 }
 
 /// What the model reads of a call that was closed without being run.
@@ -50,11 +78,12 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     /// its result to [`resolve`](Self::resolve).
     pub fn next_call(&mut self) -> Option<CallToRun<T>> {
         loop {
-            let call = self.open.iter_mut().find(|call| call.state == State::Ready)?;
+            let call = self.open.iter_mut().find(|call| call.state.is_runnable())?;
             call.state = State::Running;
-            let id = call.id.clone();
+            let (id, asked_about) = (call.id.clone(), call.asked_about);
             self.changed();
-            match self.arguments.remove(&id) {
+            let is_same = |it: &T| asked_about.is_none() || digest_of(it) == asked_about;
+            match self.arguments.remove(&id).filter(is_same) {
                 Some(arguments) => return Some(CallToRun { id, arguments }),
                 None => self.close(&id, "The tool has changed since this call was made."),
             }
@@ -117,20 +146,29 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
                 now.duration_since(at).is_ok_and(|it| it >= self.limits.approval_time)
             })
         };
-        for id in self.asked(is_overdue) {
+        let unanswered = self.ids(|state| matches!(state, State::Asked(at) if is_overdue(at)));
+        let unrun = self.ids(|state| matches!(state, State::Approved(at) if is_overdue(at)));
+        for id in unanswered {
             self.expire(&id, now, &mut show);
+        }
+        for id in unrun {
+            self.close(&id, "It was approved, but was not run in time.");
+            self.changed();
         }
     }
 
     /// The user has said something else, so nothing waits any longer.
     pub(super) fn move_on(&mut self, now: SystemTime, show: &mut dyn FnMut(Update<'_, C>)) {
-        for id in self.asked(|_| true) {
+        for id in self.ids(State::is_runnable) {
+            self.close(&id, "The user sent a new message before it was run.");
+        }
+        for id in self.ids(|state| matches!(state, State::Asked(_))) {
             self.approvals.expire(&id, Some("superseded"), now);
             self.close(&id, "The user sent a new message instead of approving it.");
             self.card(&id).map(Update::Card).map(&mut *show);
         }
         for at in 0..self.open.len() {
-            if let OpenCall { id, state: state @ State::Running } = &mut self.open[at] {
+            if let OpenCall { id, state: state @ State::Running, .. } = &mut self.open[at] {
                 *state = State::Overtaken;
                 let id = id.clone();
                 let unknown = format!(
@@ -151,8 +189,11 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
         Ok(match self.approvals.apply(event, now)?.into_answer() {
             Err(other) => Handled::Other(other),
             Ok(answer) if answer.action == Approval::APPROVE => {
-                let asked = |it: &&mut OpenCall| it.id == id && matches!(it.state, State::Asked(_));
-                self.open.iter_mut().filter(asked).for_each(|call| call.state = State::Ready);
+                for call in self.open.iter_mut().filter(|call| call.id == id) {
+                    if let State::Asked(at) = &call.state {
+                        call.state = State::Approved(at.clone());
+                    }
+                }
                 Handled::Approved
             }
             Ok(_) => {
@@ -167,9 +208,8 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
         self.open.iter().any(|call| call.state != State::Overtaken)
     }
 
-    fn asked(&self, test: impl Fn(&Timestamp) -> bool) -> Vec<String> {
-        let asked = self.open.iter().filter(|it| matches!(&it.state, State::Asked(at) if test(at)));
-        asked.map(|call| call.id.clone()).collect()
+    fn ids(&self, test: impl Fn(&State) -> bool) -> Vec<String> {
+        self.open.iter().filter(|call| test(&call.state)).map(|call| call.id.clone()).collect()
     }
 
     fn close(&mut self, id: &str, reason: &'static str) {

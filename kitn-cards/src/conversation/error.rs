@@ -23,7 +23,7 @@ pub enum ConversationError {
     Turn(TurnError),
     /// The offer does not fit the model's strict mode.
     Strict(Box<StrictError>),
-    /// The provider cannot say the model's tool choice.
+    /// The provider cannot say the model's tool choice, or the offer lacks its tool.
     ToolChoice(UnsupportedChoice),
     /// No call of this id is being run.
     NotRunning(String),

@@ -64,7 +64,7 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     /// Takes a message or a card's event. Both are untrusted: an event is checked against the card
     /// that was shown, and one that fails is [`Handled::Refused`], not an error.
     ///
-    /// A message closes every call that waits for approval, and leaves other cards open.
+    /// A message closes every call that has not been given out, and leaves other cards open.
     ///
     /// # Errors
     ///
@@ -109,6 +109,7 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
                 self.expire_overdue(now, &mut *show);
                 self.move_on(now, show);
                 self.transcript.push_user(text);
+                self.has_replied = false;
                 self.wake();
                 self.changed();
                 return Ok(Handled::Message);

@@ -92,7 +92,7 @@ pub struct Conversation<C, T = NoTools> {
     usage: Usage,
     /// Whether the model has something to answer.
     is_due: bool,
-    /// Whether it has had a turn since the user last did anything.
+    /// Whether it has had a turn since the user's last message.
     has_replied: bool,
     /// Requests since the user last did anything, and turns in a row that had an invalid call.
     steps: u32,
@@ -169,6 +169,11 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
         }
     }
 
+    /// The cards and approvals that wait for the user, in order.
+    pub fn pending(&self) -> impl DoubleEndedIterator<Item = Shown<'_, C>> {
+        self.places.keys().filter_map(|id| self.card(id)).filter(|card| card.awaits_answer())
+    }
+
     /// All that the user has seen, in order and as it is now: for a page that has reloaded.
     pub fn history(&self) -> impl Iterator<Item = Item<'_, C>> {
         let mut places = self.places.iter().peekable();
@@ -192,7 +197,7 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
 
     /// The user has done something that the model should answer.
     fn wake(&mut self) {
-        (self.is_due, self.has_replied, self.steps, self.invalid_turns) = (true, false, 0, 0);
+        (self.is_due, self.steps, self.invalid_turns) = (true, 0, 0);
     }
 
     fn check_room(&self) -> Result<(), ConversationError> {

@@ -5,15 +5,18 @@ use std::time::SystemTime;
 
 use indexmap::IndexMap;
 
-use super::calls::{OpenCall, State};
+use super::calls::{OpenCall, State, digest_of};
 use super::{Conversation, ConversationError, Draft, Place, Shown, Update};
+use crate::base::digest::digest;
 use crate::card::call::invalid::correction;
+use crate::schema::Audience;
 use crate::turn::replay::is_plain_id;
 use crate::turn::{
     Delta, Drafts, Model, Request, ToolCall, ToolResult, Turn, TurnError, TurnLimits, TurnReader,
 };
 use crate::{
-    Arguments, Called, CardEnvelope, CardSet, Offer, ToolSet, UpsertError, UpsertErrorKind,
+    Approval, Arguments, Called, CardEnvelope, CardSet, EnvelopeData, Offer, ToolSet, UpsertError,
+    UpsertErrorKind,
 };
 
 /// A request to send, and the reader of its reply.
@@ -56,7 +59,7 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     /// waits for the user, or a call lacks its result.
     ///
     /// The model and the offer may differ from one request to the next. A tool choice that forces a
-    /// call holds only for the first request after the user's input, and for retries.
+    /// call holds only for the first request after the user's message, and for retries.
     ///
     /// # Errors
     ///
@@ -260,6 +263,11 @@ impl<C: CardSet, T: ToolSet> Reply<'_, C, T> {
             Called::Ready(arguments) => (arguments, None),
             Called::NeedsApproval { approval, arguments } => (arguments, Some(approval)),
         };
+        let id = match &approval {
+            Some(approval) => self.approval_id(&id, approval, &arguments),
+            None => id,
+        };
+        let asked_about = approval.as_ref().and_then(|_| digest_of(&arguments));
         let stored = self.chat.arguments.upsert_given(CardEnvelope::new(&id, arguments), context);
         stored.map_err(|error| refused(error, true))?;
         let state = match approval
@@ -277,8 +285,20 @@ impl<C: CardSet, T: ToolSet> Reply<'_, C, T> {
                 ));
             }
         };
-        self.chat.open.push(OpenCall { id, state });
+        self.chat.open.push(OpenCall { id, state, asked_about });
         Ok((Outcome::ForTheApp, ToolResult::error("The call has no result yet.")))
+    }
+
+    /// An id that names what is asked. Two tabs may each get a call of one id, of which only one is
+    /// saved, and a yes in the other must not count for it. No call's own id has a dot.
+    fn approval_id(&mut self, id: &str, approval: &Approval, arguments: &T) -> String {
+        let shown = T::write_data(arguments, Audience::Browser);
+        let shown = shown.and_then(|it| serde_json::to_vec(&it.json.root())).unwrap_or_default();
+        let body = approval.body.as_deref().unwrap_or_default();
+        let asked = digest(&[&shown, approval.heading.as_bytes(), body.as_bytes()]);
+        let (named, place) = (format!("{id}.{asked:016x}"), self.chat.places[id]);
+        self.chat.places.insert(named.clone(), place);
+        named
     }
 }
 

@@ -35,12 +35,12 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
     /// Holds a field, or each item of a list, to these values: an `enum` in the tool, and enforced on
     /// reading. Narrowing twice leaves the values that both have.
     ///
-    /// A field that has a default becomes required. With no values, an optional field is hidden,
-    /// and a card or tool that needs the field leaves the offer.
+    /// A field that has a default becomes required. With no values, the field is hidden, or else the
+    /// nearest optional field around it. If there is none, the card or tool leaves the offer.
     ///
     /// # Errors
     ///
-    /// Also if a value is not of the field's type.
+    /// Also if a value is not of the field's type, or the field is a list in some variants only.
     pub fn narrow(
         self,
         card_type: &str,
@@ -51,23 +51,20 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
             values.into_iter().map(|value| serde_json::to_string(&value)).collect();
         self.edit(card_type, |edits, node| {
             let mut values = values.as_ref().map_err(ToString::to_string)?.clone();
-            let (is_list, can_hide, has_default) = edits.inspect(node, field, |found| {
-                let is_list = check_values(&found, &values)?;
-                Ok((is_list, found.needed.is_none(), found.is_optional && !found.view.option))
+            let (is_list, has_default) = edits.inspect(node, field, |found| {
+                Ok((check_values(&found, &values)?, found.is_optional && !found.view.option))
             })?;
             let own = edits.at(field);
             if let Some(earlier) = &own.values {
                 let earlier = IndexSet::<_>::from_iter(earlier);
                 values.retain(|value| earlier.contains(value));
             }
-            let is_empty = values.is_empty();
-            if is_empty && can_hide && own.presence != Demand::Required {
-                own.presence = Demand::Hidden;
-            } else if has_default && !is_list && own.presence != Demand::Hidden {
+            if has_default && !is_list && own.presence != Demand::Hidden {
                 own.presence = Demand::Required;
             }
+            let is_empty = values.is_empty();
             (own.values, own.is_list) = (Some(Vec::from_iter(values)), is_list);
-            Ok(!is_empty || own.presence == Demand::Hidden)
+            Ok(!is_empty || hide_nearest(edits, node, field)?)
         })
     }
 
@@ -155,8 +152,29 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
     }
 }
 
+/// Hides a field that can have no value, or the nearest one around it, and says whether it could.
+fn hide_nearest(edits: &mut Edits, node: &Node<'_>, field: &str) -> Result<bool, String> {
+    let paths = std::iter::successors(Some(field), |path| Some(path.rsplit_once('.')?.0));
+    for path in paths {
+        // A default would take the place of a hidden value, and nobody has narrowed that.
+        let can_hide = edits.inspect(node, path, |found| {
+            let stays_empty = found.view.option || matches!(found.view.shape, Shape::Array(_));
+            Ok(found.needed.is_none() && stays_empty)
+        })?;
+        let own = edits.at(path);
+        if own.presence == Demand::Hidden || (can_hide && own.presence != Demand::Required) {
+            (own.presence, own.values) = (Demand::Hidden, Some(Vec::new()));
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// Says whether the field is a list, whose items the values are for.
 fn check_values(found: &Found<'_>, values: &IndexSet<String>) -> Result<bool, String> {
+    if found.is_mixed {
+        return Err("the field is a list in some variants only: give each its own name".to_owned());
+    }
     let (view, is_list) = match found.view.shape {
         Shape::Array(item) => (found.view.item(item, None), true),
         _ => (found.view, false),

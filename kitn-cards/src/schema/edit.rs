@@ -63,10 +63,11 @@ impl<'a> Node<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Found<'a> {
     /// As it is declared.
-    #[cfg_attr(not(feature = "offer"), expect(dead_code))]
     pub(crate) view: View<'a>,
     #[cfg_attr(not(feature = "offer"), expect(dead_code))]
     pub(crate) is_optional: bool,
+    /// Whether it is a list in some variants only.
+    pub(crate) is_mixed: bool,
     /// Why it cannot be hidden, if it cannot.
     pub(crate) needed: Option<&'static str>,
 }
@@ -124,7 +125,8 @@ const fn search<'a>(
                     } else {
                         None
                     };
-                    Some(Found { view: own, is_optional: own.is_optional(property), needed })
+                    let is_optional = own.is_optional(property);
+                    Some(Found { view: own, is_optional, is_mixed: false, needed })
                 } else {
                     own.facets.edits =
                         if let Some(edit) = Edit::find(edits, name) { edit.inner } else { &[] };
@@ -139,11 +141,14 @@ const fn search<'a>(
 }
 
 const fn either<'a>(first: Option<Found<'a>>, second: Option<Found<'a>>) -> Option<Found<'a>> {
-    match (first, second) {
-        (None | Some(Found { needed: None, .. }), Some(Found { needed: Some(_), .. }))
-        | (None, _) => second,
-        _ => first,
-    }
+    let (Some(first), Some(second)) = (first, second) else {
+        return if first.is_some() { first } else { second };
+    };
+    let differ =
+        matches!(first.view.shape, Shape::Array(_)) != matches!(second.view.shape, Shape::Array(_));
+    let is_mixed = first.is_mixed || second.is_mixed || differ;
+    let stricter = if first.needed.is_none() && second.needed.is_some() { second } else { first };
+    Some(Found { is_mixed, ..stricter })
 }
 
 const fn is_in_a_rule(members: &Members<'_>, name: &str, edits: &[Edit<'_>]) -> bool {

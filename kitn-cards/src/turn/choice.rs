@@ -56,17 +56,33 @@ impl AnyProvider {
             }
             other => other,
         };
-        (self.format().tool_choice)(choice).ok_or(UnsupportedChoice(self))
+        (self.format().tool_choice)(choice).ok_or(UnsupportedChoice(Reason::CannotForbid(self)))
     }
 }
 
-/// A [`ToolChoice`] that the provider has no way to say.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct UnsupportedChoice(AnyProvider);
+/// A [`ToolChoice`] that the provider has no way to say, or whose tool is not in the request.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct UnsupportedChoice(pub(super) Reason);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Reason {
+    CannotForbid(AnyProvider),
+    NotOffered(String),
+}
 
 impl fmt::Display for UnsupportedChoice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}` cannot forbid tool calls; ask the model in the prompt instead", self.0)
+        match &self.0 {
+            Reason::CannotForbid(provider) => {
+                write!(
+                    f,
+                    "`{provider}` cannot forbid tool calls; ask the model in the prompt instead"
+                )
+            }
+            Reason::NotOffered(name) => {
+                write!(f, "the tool `{name}` is forced, but is not on offer")
+            }
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::choice::Reason;
 use super::fields::Fields;
 use super::{AnyProvider, ToolChoice, Transcript, TurnProvider, TurnReader, UnsupportedChoice};
 use crate::Tools;
@@ -36,6 +37,8 @@ pub struct Model {
     pub(super) streams: bool,
     ends_at_done: bool,
     tool_choice: Option<Result<Value, UnsupportedChoice>>,
+    /// The tool that the choice names, as the provider spells it.
+    forced: Option<String>,
     options: Fields,
 }
 
@@ -61,6 +64,7 @@ impl AnyProvider {
             streams: true,
             ends_at_done: false,
             tool_choice: None,
+            forced: None,
             options: Fields::new(),
         }
     }
@@ -102,7 +106,11 @@ impl Model {
     /// Says whether the model has to call a tool.
     #[must_use]
     pub fn tool_choice(self, choice: ToolChoice<'_>) -> Self {
-        Self { tool_choice: Some(self.provider.tool_choice(choice)), ..self }
+        let forced = match choice {
+            ToolChoice::Tool(name) => Some(self.provider.tool_name(name).into_owned()),
+            _ => None,
+        };
+        Self { tool_choice: Some(self.provider.tool_choice(choice)), forced, ..self }
     }
 
     /// Sets any other member of the body. An object is merged with ours, and `null` removes ours.
@@ -137,12 +145,18 @@ impl Model {
     ///
     /// # Errors
     ///
-    /// If the provider cannot say the [`tool_choice`](Self::tool_choice).
+    /// If the provider cannot say the [`tool_choice`](Self::tool_choice), or it names a tool
+    /// that is not among these.
     pub fn request(
         &self,
         transcript: &Transcript,
         tools: Tools<'_>,
     ) -> Result<Request, UnsupportedChoice> {
+        if let Some(name) = &self.forced
+            && tools.iter().all(|tool| tool.name() != name)
+        {
+            return Err(UnsupportedChoice(Reason::NotOffered(name.clone())));
+        }
         let tools = Some(tools).filter(|tools| !tools.is_empty());
         let mut body = (self.provider.format().body)(Parts {
             model: self,
@@ -159,7 +173,8 @@ impl Model {
     #[cfg(feature = "conversation")]
     pub(crate) fn unforced(&self) -> Self {
         let none = self.provider.tool_choice(ToolChoice::None);
-        Self { tool_choice: self.tool_choice.clone().filter(|it| *it == none), ..self.clone() }
+        let tool_choice = self.tool_choice.clone().filter(|it| *it == none);
+        Self { tool_choice, forced: None, ..self.clone() }
     }
 }
 

@@ -350,3 +350,41 @@ fn the_lean_cards_are_small_all_strict_and_give_the_same_envelopes() {
     }
     println!("{sizes:?}\n{}", tools::<LeanCard, Anthropic>());
 }
+
+#[test]
+fn narrowing_to_nothing_never_lets_a_default_through() {
+    #[derive(CardData, Serialize, Deserialize)]
+    struct Coupon {
+        code: String,
+    }
+
+    #[derive(CardData, Serialize, Deserialize)]
+    #[serde(tag = "kind")]
+    enum Target {
+        One { id: String },
+        Many { id: Vec<String> },
+    }
+
+    #[derive(Tool, Serialize, Deserialize)]
+    struct Order {
+        coupon: Option<Coupon>,
+        #[serde(default = "one")]
+        account: u8,
+        target: Option<Target>,
+    }
+
+    let narrowed = |field| Offer::<Link, Order>::new().narrow("order", field, [""; 0]);
+    assert!(narrowed("account").unwrap().types().eq(["link"]));
+    let offer = narrowed("coupon.code").unwrap();
+    assert!(offer.tool("order", "{}", "1").unwrap().is_ok());
+    assert!(!offer.tools::<OpenAi>().unwrap().json().contains("coupon"));
+    assert!(offer.require("order", "coupon").unwrap().types().eq(["link"]));
+    assert!(narrowed("target.id").unwrap_err().reason.contains("a list in some variants only"));
+}
+
+#[test]
+fn a_listed_approval_keeps_combining_marks_and_escapes_reordering() {
+    let called = Reader::new().tool::<Book>("book", r#"{"flight":"दिल्ली\u202e"}"#, "1");
+    let Some(Ok(Called::NeedsApproval { approval, .. })) = called else { panic!() };
+    assert_eq!(approval.body.unwrap(), r#"flight: "दिल्ली\u{202e}""#);
+}

@@ -1,37 +1,45 @@
 //! A tool that needs approval runs once, and only after a yes.
 
-use kitn_cards::AnswerError;
 use kitn_cards::conversation::{ConversationError, ConversationLimits, Handled};
 use kitn_cards::testing::{Reply, action, dismiss};
-use kitn_cards::turn::ToolResult;
+use kitn_cards::turn::{ToolChoice, ToolResult};
+use kitn_cards::{AnswerError, Conversation, Offer, Tool};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{App, AppTool, confirm, pay};
+use crate::{App, AppCard, AppTool, Pay, confirm, pay};
 
-fn asked() -> App {
-    App::after(&Reply::new().text("It is free.").call(&pay(900)).with_id("p"))
+/// The app, and the id of its approval.
+fn asked_for(cents: u32) -> (App, String) {
+    let app = App::after(&Reply::new().text("It is free.").call(&pay(cents)).with_id("p"));
+    let id = app.chat.pending().next().unwrap().id().to_owned();
+    (app, id)
+}
+
+fn asked() -> (App, String) {
+    asked_for(900)
 }
 
 #[test]
 fn the_arguments_come_once_and_only_after_a_yes() {
-    let mut app = asked();
-    assert_eq!(json!(app.chat.card("p"))["data"]["heading"], "Pay 900?");
+    let (mut app, id) = asked();
+    assert_eq!(json!(app.chat.card(&id))["data"]["heading"], "Pay 900?");
     assert!(app.chat.next_call().is_none() && !app.step(&Reply::new()).unwrap());
-    assert!(matches!(app.handle(action("p", "maybe")), Handled::Refused(_)));
-    assert_eq!(app.handle(dismiss("p")), Handled::Refused(AnswerError::NotDismissible));
-    assert!(app.chat.resolve("p", ToolResult::output("paid")).is_err());
+    assert!(matches!(app.handle(action(&id, "maybe")), Handled::Refused(_)));
+    assert_eq!(app.handle(dismiss(&id)), Handled::Refused(AnswerError::NotDismissible));
+    assert!(app.chat.resolve(&id, ToolResult::output("paid")).is_err());
 
-    assert_eq!(app.handle(action("p", "approve")), Handled::Approved);
+    assert_eq!(app.handle(action(&id, "approve")), Handled::Approved);
     app.restart();
     let AppTool::Pay(payment) = app.chat.next_call().unwrap().arguments else { panic!() };
     assert_eq!((payment.cents, payment.account.get().unwrap().as_str()), (900, "SECRET"));
-    assert!(matches!(app.handle(action("p", "approve")), Handled::Other(_)));
-    assert_eq!(app.handle(action("p", "decline")), Handled::Refused(AnswerError::AlreadyAnswered));
-    assert!(app.chat.next_call().is_none() && app.chat.running().eq(["p"]));
+    assert!(matches!(app.handle(action(&id, "approve")), Handled::Other(_)));
+    assert_eq!(app.handle(action(&id, "decline")), Handled::Refused(AnswerError::AlreadyAnswered));
+    assert!(app.chat.next_call().is_none() && app.chat.running().eq([&*id]));
 
-    app.chat.resolve("p", ToolResult::output("paid")).unwrap();
+    app.chat.resolve(&id, ToolResult::output("paid")).unwrap();
     assert!(matches!(
-        app.chat.resolve("p", ToolResult::shown()),
+        app.chat.resolve(&id, ToolResult::shown()),
         Err(ConversationError::NotRunning(_))
     ));
     assert_eq!(app.sent(), ["paid"]);
@@ -42,18 +50,18 @@ fn the_arguments_come_once_and_only_after_a_yes() {
 
 #[test]
 fn a_no_an_expiry_or_a_new_message_closes_the_call() {
-    type End = fn(&mut App);
+    type End = fn(&mut App, &str);
     let ends: [(End, &str); 4] = [
-        (|app| drop(app.handle(action("p", "decline"))), "declined"),
-        (|app| drop(app.handle("Never mind")), "new message"),
-        (|app| assert!(app.chat.expire("p", app.now, |_| ())), "in time"),
-        (|app| app.now += ConversationLimits::DEFAULT.approval_time, "in time"),
+        (|app, id| drop(app.handle(action(id, "decline"))), "declined"),
+        (|app, _| drop(app.handle("Never mind")), "new message"),
+        (|app, id| assert!(app.chat.expire(id, app.now, |_| ())), "in time"),
+        (|app, _| app.now += ConversationLimits::DEFAULT.approval_time, "in time"),
     ];
     for (end, reason) in ends {
-        let mut app = asked();
-        end(&mut app);
-        assert!(matches!(app.handle(action("p", "approve")), Handled::Refused(_)));
-        assert!(app.chat.next_call().is_none() && !app.chat.card("p").unwrap().awaits_answer());
+        let (mut app, id) = asked();
+        end(&mut app, &id);
+        assert!(matches!(app.handle(action(&id, "approve")), Handled::Refused(_)));
+        assert!(app.chat.next_call().is_none() && !app.chat.card(&id).unwrap().awaits_answer());
         let result = app.sent().remove(0);
         assert!(
             result.starts_with(r#"{"status":"not_run""#) && result.contains(reason),
@@ -73,10 +81,10 @@ fn a_yes_on_the_models_own_card_approves_nothing() {
 
 #[test]
 fn two_servers_that_take_one_yes_both_move_the_counter() {
-    let (mut first, mut second) = (asked(), asked());
+    let ((mut first, id), (mut second, _)) = (asked(), asked());
     let stored = first.chat.counter();
     for app in [&mut first, &mut second] {
-        app.handle(action("p", "approve"));
+        app.handle(action(&id, "approve"));
         let approved = app.chat.counter();
         assert!(
             app.chat.next_call().is_some() && stored < approved && approved < app.chat.counter()
@@ -86,11 +94,70 @@ fn two_servers_that_take_one_yes_both_move_the_counter() {
 
 #[test]
 fn a_result_that_comes_after_the_user_went_on_is_not_lost() {
-    let mut app = asked();
-    app.handle(action("p", "approve"));
+    let (mut app, id) = asked();
+    app.handle(action(&id, "approve"));
     app.chat.next_call().unwrap();
     app.handle("Hello?");
     assert!(app.sent()[0].contains("outcome is not known"));
-    app.chat.resolve("p", ToolResult::output("paid")).unwrap();
+    app.chat.resolve(&id, ToolResult::output("paid")).unwrap();
     assert!(app.sent()[0].contains("paid") && app.chat.next_call().is_none());
+}
+
+#[test]
+fn a_yes_from_a_tab_whose_turn_was_not_saved_approves_nothing() {
+    let ((_, seen), (mut saved, _)) = (asked_for(10), asked_for(900));
+    let refusal = Handled::Refused(AnswerError::UnknownCard(seen.clone()));
+    assert_eq!(saved.handle(action(&seen, "approve")), refusal);
+}
+
+#[test]
+fn an_approved_call_does_not_wait_for_a_later_message_or_day() {
+    for is_late in [false, true] {
+        let (mut app, id) = asked();
+        app.handle(action(&id, "approve"));
+        if is_late {
+            app.now += ConversationLimits::DEFAULT.approval_time;
+            app.chat.expire_overdue(app.now, |_| ());
+        } else {
+            app.handle("Stop!");
+        }
+        assert!(app.chat.next_call().is_none() && app.sent()[0].contains("not_run"));
+    }
+}
+
+#[test]
+fn a_build_that_reads_the_arguments_otherwise_does_not_run_them() {
+    #[derive(Tool, Serialize, Deserialize)]
+    #[card(name = "pay", approval)]
+    struct Renamed {
+        #[serde(default)]
+        euros: u32,
+    }
+
+    let (app, id) = asked();
+    let mut chat: Conversation<AppCard, Renamed> = serde_json::from_value(json!(app.chat)).unwrap();
+    assert_eq!(chat.handle(action(&id, "approve"), app.now, |_| ()).unwrap(), Handled::Approved);
+    assert!(chat.next_call().is_none());
+}
+
+#[test]
+fn a_forced_tool_is_not_forced_again_after_its_approval() {
+    let mut app = App::new();
+    app.model = app.model.tool_choice(ToolChoice::Tool("pay"));
+    app.handle("Pay");
+    let offer = Offer::new().without::<Pay>();
+    let error = app.chat.next_request(&app.model, &offer).unwrap_err();
+    assert_eq!(error.to_string(), "the tool `pay` is forced, but is not on offer");
+
+    app.step(&Reply::new().call(&pay(1))).unwrap();
+    assert!(app.last_request.get("tool_choice").is_some());
+    let id = app.chat.pending().next().unwrap().id().to_owned();
+    app.handle(action(id, "decline"));
+    app.sent();
+    assert!(app.last_request.get("tool_choice").is_none());
+}
+
+#[test]
+fn the_stored_digest_is_the_same_in_every_process_and_release() {
+    assert_eq!(json!(asked().0.chat)["open"][0]["asked_about"], 13777931071506290194_u64);
 }

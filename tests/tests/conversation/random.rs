@@ -39,7 +39,7 @@ fn reply(random: &mut Rng) -> Reply {
 #[test]
 fn every_request_suits_its_provider_and_every_payment_had_one_yes() {
     let (mut requests, mut payments) = (0, 0);
-    for seed in 0..30 {
+    for seed in 0..60 {
         let (mut random, mut app) = (Rng::with_seed(seed), App::new());
         let (mut approved, mut given) = (HashSet::new(), HashSet::new());
         for _ in 0..40 {

@@ -83,7 +83,7 @@ fn values_add_up_over_events_and_arguments_but_text_does_not() {
 
 #[test]
 fn a_turn_that_is_taken_can_be_stored() {
-    for (depth, is_taken) in [(119, true), (125, false)] {
+    for (depth, is_taken) in [(111, true), (117, false)] {
         let nested = format!("{}{}", "[".repeat(depth), "]".repeat(depth));
         let mut events = anthropic("{}", "tool_use");
         events[5]["delta"]["partial_json"] = format!(r#"{{"q":{nested}}}"#).into();

@@ -1,6 +1,6 @@
 //! Untrusted text in messages, which end up in logs, terminals and prompts.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 const MAX_CHARACTERS: usize = 40;
 
@@ -18,10 +18,12 @@ pub(crate) fn excerpt(text: &str) -> impl fmt::Display {
 
 /// The text with whatever could steer a terminal or hide other text escaped.
 pub(crate) fn printable(text: &str) -> impl fmt::Display {
+    const KEPT: [char; 3] = ['"', '\'', '\\'];
+    // Whole runs, because a combining mark is escaped only where it has no letter before it.
     fmt::from_fn(move |f| {
-        text.chars().try_for_each(|character| match character {
-            '"' | '\'' | '\\' => f.write_char(character),
-            _ => write!(f, "{}", character.escape_debug()),
+        text.split_inclusive(KEPT).try_for_each(|piece| {
+            let (run, kept) = piece.split_at(piece.trim_end_matches(KEPT).len());
+            write!(f, "{}{kept}", run.escape_debug())
         })
     })
 }
