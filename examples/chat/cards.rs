@@ -1,24 +1,18 @@
-//! What the model may show: the seven built-in cards and one of our own.
+//! What the model may do: show the seven built-in cards and one of our own, and call one tool.
 
-use kitn_cards::builtin::{Artifact, Choice, Confirm, Embed, Form, Link, Tasks};
-use kitn_cards::{Card, CardData, CardSet};
+use kitn_cards::builtin::BuiltinCard;
+use kitn_cards::{Approval, Card, CardData, CardSet, Tool};
 use serde::{Deserialize, Serialize};
 
 #[derive(CardSet)]
 pub(crate) enum AppCard {
-    Artifact(Artifact),
-    Choice(Choice),
-    Confirm(Confirm),
-    Embed(Embed),
-    Form(Form),
-    Link(Link),
-    Tasks(Tasks),
+    Builtin(BuiltinCard),
     Pricing(PricingTable),
 }
 
 /// Show plans side by side, and let the user pick one.
 #[derive(Card, Serialize, Deserialize)]
-#[card(answer = Pick, check_answer = PricingTable::offers)]
+#[card(title = "Plans", answer = Pick, check_answer = PricingTable::offers)]
 pub(crate) struct PricingTable {
     #[card(min_items = 2, max_items = 4, unique_by = "name")]
     plans: Vec<Plan>,
@@ -28,20 +22,41 @@ pub(crate) struct PricingTable {
 struct Plan {
     #[card(min_length = 1, max_length = 40)]
     name: String,
-    /// The monthly price in US cents.
-    cents: u32,
+    /// The price of a seat for a month.
+    #[card(title = "Per seat", "x-kai-unit" = "USD")]
+    dollars: u32,
     #[card(max_items = 6)]
     features: Vec<String>,
 }
 
 #[derive(CardData, Serialize, Deserialize)]
 pub(crate) struct Pick {
+    #[card("x-kai-options" = "plans.name")]
     plan: String,
+    #[card(minimum = 1, maximum = 50)]
+    seats: u8,
 }
 
 impl PricingTable {
     fn offers(&self, pick: &Pick) -> Result<(), &'static str> {
         let offered = self.plans.iter().any(|plan| plan.name == pick.plan);
         if offered { Ok(()) } else { Err("is not one of the plans") }
+    }
+}
+
+/// Deploy a service to production.
+#[derive(Tool, Serialize, Deserialize)]
+#[card(approval = Self::ask)]
+pub(crate) struct Deploy {
+    #[card(pattern = "^[a-z-]+$")]
+    pub(crate) service: String,
+}
+
+impl Deploy {
+    fn ask(&self) -> Approval {
+        Approval::new(format!("Deploy {} to production?", self.service))
+            .body("This replaces the running version.")
+            .labels("Deploy", "Not yet")
+            .dangerous()
     }
 }

@@ -3,19 +3,13 @@
 use std::io::Read;
 use std::time::Duration;
 
-use kitn_cards::turn::AnyProvider;
-use serde_json::{Value, json};
+use kitn_cards::turn::{AnyProvider, Model, Request};
 use ureq::Agent;
 
-use crate::cards::AppCard;
 use crate::{Result, setting};
 
-const SYSTEM: &str = "You are a helpful assistant. Show a card when it serves better than prose. \
-    The user's answer to a card comes as a later message. Write plain text, not Markdown.";
-
 pub(crate) struct Endpoint {
-    pub(crate) provider: AnyProvider,
-    pub(crate) model: String,
+    pub(crate) model: Model,
     url: String,
     key: Option<String>,
     agent: Agent,
@@ -26,8 +20,12 @@ impl Endpoint {
     pub(crate) fn from_env(provider: &str) -> Result<Self> {
         let (provider, default, path) = match provider.parse() {
             Ok(it @ AnyProvider::Anthropic) => (it, "https://api.anthropic.com/v1", "messages"),
-            Ok(it @ AnyProvider::OpenAi) => (it, "https://api.openai.com/v1", "chat/completions"),
-            _ => Err(format!("KITN_CHAT_PROVIDER is {provider:?}, not anthropic or openai"))?,
+            Ok(it @ (AnyProvider::OpenAi | AnyProvider::OpenAiCompatible)) => {
+                (it, "https://api.openai.com/v1", "chat/completions")
+            }
+            _ => Err(format!(
+                "KITN_CHAT_PROVIDER is {provider:?}, not anthropic, openai or openai-compatible"
+            ))?,
         };
         let model = setting("KITN_CHAT_MODEL").ok_or("KITN_CHAT_MODEL is not set")?;
         let (key, base) = (setting("KITN_CHAT_API_KEY"), setting("KITN_CHAT_BASE_URL"));
@@ -43,21 +41,15 @@ impl Endpoint {
             .timeout_connect(Some(Duration::from_secs(10)))
             .timeout_global(Some(Duration::from_secs(300)))
             .build();
-        Ok(Self { provider, model, url, key, agent: config.into() })
+        Ok(Self { model: provider.model(model), url, key, agent: config.into() })
     }
 
-    pub(crate) fn respond(&self, messages: &[Value]) -> Result<impl Read + use<>> {
+    pub(crate) fn respond(&self, body: &Request) -> Result<impl Read + use<>> {
         let mut request = self.agent.post(&self.url).content_type("application/json");
-        let tools = self.provider.tools::<AppCard>();
-        let mut body = json!({"model": self.model, "stream": true, "tools": tools});
-        let key = if self.provider == AnyProvider::Anthropic {
+        let key = if self.model.provider() == AnyProvider::Anthropic {
             request = request.header("anthropic-version", "2023-06-01");
-            (body["max_tokens"], body["system"]) = (8192.into(), SYSTEM.into());
-            body["messages"] = messages.into();
             self.key.clone().map(|key| ("x-api-key", key))
         } else {
-            let system = json!({"role": "system", "content": SYSTEM});
-            body["messages"] = [&system].into_iter().chain(messages).cloned().collect();
             self.key.as_ref().map(|key| ("authorization", format!("Bearer {key}")))
         };
         if let Some((header, key)) = key {

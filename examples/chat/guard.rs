@@ -4,16 +4,7 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-
-/// Remote images and frames are allowed, but the page adds them only after a click.
-const PAGE_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
-    connect-src 'self'; img-src https: data:; frame-src 'self' https:; base-uri 'none'; \
-    form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
-
-/// An artifact runs its own scripts, with no origin and nothing to load.
-const SANDBOX_POLICY: &str = "sandbox allow-scripts; default-src 'none'; \
-    script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; frame-src data:; \
-    base-uri 'none'; form-action 'none'; frame-ancestors 'self'";
+use kitn_cards::view::html::{POLICY, SANDBOX_POLICY};
 
 pub(crate) async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
     // Browsers leave the default port out.
@@ -29,7 +20,7 @@ pub(crate) async fn guard(State(port): State<u16>, request: Request, next: Next)
         return (StatusCode::FORBIDDEN, "this server answers only its own page").into_response();
     }
 
-    let policy = if request.uri().path() == "/sandbox" { SANDBOX_POLICY } else { PAGE_POLICY };
+    let policy = if request.uri().path() == "/sandbox" { SANDBOX_POLICY } else { POLICY };
     let mut response = next.run(request).await;
     let headers = response.headers_mut();
     headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(policy));

@@ -1,25 +1,27 @@
 //! A chat you can click: `cargo run --example chat --features chat`.
 //! See `docs/chat.md`.
 //!
-//! `chat.rs` is the tool loop and `cards.rs` the cards. The rest is a web server and a model.
+//! `chat.rs` is the loop and `cards.rs` the cards. Each front end has a file under `routes/`.
 
 mod cards;
 mod chat;
 mod endpoint;
 mod guard;
 mod model;
+mod routes;
 mod script;
-mod server;
-mod wire;
+mod store;
 
 use std::net::Ipv4Addr;
 use std::process::ExitCode;
 
 use tokio::net::TcpListener;
 
-use crate::model::Model;
+use crate::chat::App;
+use crate::model::Backend;
+use crate::store::Store;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
@@ -33,7 +35,9 @@ async fn main() -> ExitCode {
 }
 
 async fn serve() -> Result<()> {
-    let model = Model::from_env()?;
+    let path = setting("KITN_CHAT_DATABASE").unwrap_or_else(|| "chats.sqlite".to_owned());
+    let backend = Backend::from_env()?;
+    let store = Store::open(&path).map_err(|error| format!("cannot open {path}: {error}"))?;
     let port = match setting("PORT") {
         Some(port) => port.parse().map_err(|_| format!("PORT is {port:?}, not 0 to 65535"))?,
         None => 3000,
@@ -42,8 +46,8 @@ async fn serve() -> Result<()> {
         .await
         .map_err(|error| format!("cannot listen on port {port} (set PORT to another): {error}"))?;
     let address = listener.local_addr()?;
-    println!("{}\nOpen http://{address}", model.label());
-    Ok(axum::serve(listener, server::router(model, address.port())).await?)
+    println!("{}\nOpen http://{address}", backend.label());
+    Ok(axum::serve(listener, routes::router(App { backend, store }, address.port())).await?)
 }
 
 /// An environment variable. An empty one counts as unset.

@@ -204,6 +204,7 @@ pub(crate) struct CardOptions {
     pub(crate) version: Option<LitInt>,
     pub(crate) upgrade_from: Option<Type>,
     pub(crate) dismissible: Option<Path>,
+    pub(crate) view: Option<Path>,
     pub(crate) answerable: Option<Path>,
     pub(crate) is_tool: bool,
     /// With no function, the arguments are listed.

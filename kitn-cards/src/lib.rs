@@ -47,6 +47,9 @@
 //! | `registry` (default) | `Registry`, `Validator` and `check_subset`, for schemas known only at run time |
 //! | `async-openai`, `rig`, `genai`, `rmcp` | `adapter`: these clients' tools and calls |
 //! | `url`, `uuid`, `chrono`, `time`, `jiff`, `indexmap`, `rust_decimal` | these crates' types as fields |
+//! | `view` | `view`: what a person sees of any card, and its form read back as an event |
+//! | `html` | `view::html`: views as accessible forms, with a stylesheet |
+//! | `ai-sdk`, `ag-ui`, `a2ui`, `mcp-apps` | the module of that name: cards in that protocol, both ways |
 //! | `testing` | `testing`: a scripted model and a user's events, for tests and demos |
 //! | `cli` | the `kitn-cards` command |
 #![warn(missing_docs)]
@@ -74,6 +77,8 @@ pub mod testing;
 mod thread;
 #[cfg(feature = "turn")]
 pub mod turn;
+#[cfg(feature = "view")]
+pub mod view;
 
 pub use base::issue::{Issue, Issues, Path, Repair, RepairKind, Segment, Tier};
 pub use base::keyword::Keyword;
@@ -93,8 +98,14 @@ pub use card::set::{CardSet, Offered, output_format, relaxations, tools};
 pub use card::tool::{Approval, Called, NoTools, ToolSet};
 #[cfg(feature = "conversation")]
 pub use conversation::Conversation;
+#[cfg(feature = "a2ui")]
+pub use interop::a2ui;
 #[cfg(any(feature = "async-openai", feature = "genai", feature = "rig", feature = "rmcp"))]
 pub use interop::adapter;
+#[cfg(feature = "ai-sdk")]
+pub use interop::ai_sdk;
+#[cfg(feature = "mcp-apps")]
+pub use interop::mcp_apps;
 pub use interop::{ag_ui, export};
 pub use kitn_cards_derive::{Card, CardData, CardSet, Tool, ToolSet};
 #[cfg(feature = "offer")]

@@ -24,3 +24,20 @@ pub use crate::schema::{
     More, NO_ALIASES, Node, Number, Object, Presence, Rule, Shape, UNDESCRIBED, USUAL, check_edit,
     instance, integer_bound, lint, named, origin, properties,
 };
+
+pub use crate::__with_view as with_view;
+
+/// The derive cannot see this crate's features, so it gives both its items and its error.
+#[cfg(feature = "view")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_view {
+    ({ $($items:tt)* } else { $($error:tt)* }) => { $($items)* };
+}
+
+#[cfg(not(feature = "view"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_view {
+    ({ $($items:tt)* } else { $($error:tt)* }) => { $($error)* };
+}

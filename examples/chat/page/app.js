@@ -1,128 +1,85 @@
-// Sends input to the server, and draws the frames that come back (see wire.rs).
-import { renderers } from './cards.js';
-import { button, el } from './dom.js';
-import { applyChanges } from './draft.js';
-
-const log = document.getElementById('log');
-const message = document.getElementById('message');
-const cards = new Map();
-const drafts = new Map();
+// Posts the page's forms without leaving it, and puts the server's HTML in place as it streams.
+const [log, message, notice] = ['log', 'message', 'notice'].map((id) => document.getElementById(id));
+const main = log.parentElement;
 let paragraph = null;
 
-function add(node) {
-  paragraph = null;
-  log.append(node);
-  return node;
-}
+const add = (className, textContent) => log.appendChild(Object.assign(document.createElement('p'), { className, textContent }));
 
-const notice = (heading, detail) =>
-  el('div', { className: 'notice' }, el('strong', {}, heading), el('p', {}, detail));
-
-function drawCard({ type, id, revision, data }) {
-  const emit = (event) => send({ event: { ...event, cardId: id, revision } });
-  const dismiss = (data.dismissible || data['x-kai-dismissible']) && button('Dismiss', () => emit({ kind: 'dismiss' }), 'dismiss');
-  const body = el('fieldset', {}, renderers[type](data, emit, false), dismiss);
-  const status = el('p', { className: 'status', role: 'status', tabIndex: -1 });
-  return { node: el('section', { className: 'card', ariaLabel: `${type} card` }, body, status), body, status, emit };
-}
-
-// A card is not drawn again when it closes, so what the user entered stays on it.
-function resolve(card, resolution) {
-  const hadFocus = card.node.contains(document.activeElement);
-  const dismissed = resolution?.kind === 'dismissed';
-  card.body.disabled = Boolean(resolution);
-  card.status.className = 'status';
-  if (dismissed) card.status.replaceChildren('Dismissed ', button('Reopen', () => card.emit({ kind: 'reopen' })));
-  else card.status.textContent = resolution ? '✓ Answered' : '';
-  // A disabled control drops the focus, and the next Tab would start from nowhere.
-  if (hadFocus) (resolution ? card.status : card.body.querySelector(':is(input, button):enabled'))?.focus();
-}
-
-function takeDraft(id) {
-  const node = drafts.get(id)?.node;
-  drafts.delete(id);
-  return node ?? add(el('div'));
-}
-
-const frames = {
+const changes = {
   text(piece) {
-    paragraph ??= add(el('p', { className: 'assistant' }));
-    paragraph.append(piece);
+    (paragraph ??= add('assistant', '')).append(piece);
   },
-  draft({ type, id, changes }) {
-    if (!drafts.has(id)) drafts.set(id, { data: {}, node: add(el('section', { className: 'card draft', inert: true })) });
-    const { data, node } = drafts.get(id);
-    applyChanges(data, changes);
-    try {
-      node.replaceChildren(el('fieldset', {}, renderers[type](data, () => {}, true)));
-    } catch (error) {
-      // A draft is unchecked and may have any shape. Its last drawing stays until the verdict.
-      console.debug(error);
-    }
+  card(html) {
+    const card = Object.assign(document.createElement('template'), { innerHTML: html }).content.firstElementChild;
+    const old = document.getElementById(card.id);
+    const hadFocus = old?.contains(document.activeElement);
+    if (old) old.replaceWith(card);
+    else log.append(card);
+    paragraph = null;
+    // The card itself takes the focus, so that a second Enter presses nothing.
+    if (hadFocus) (card.querySelector('[autofocus]') ?? card).focus();
   },
-  card(envelope) {
-    const card = drawCard(envelope);
-    takeDraft(envelope.id).replaceWith(card.node);
-    cards.get(envelope.id)?.node.remove();
-    cards.set(envelope.id, card);
-    resolve(card, envelope.resolution);
+  remove: (id) => document.getElementById(id)?.remove(),
+  failed(reason) {
+    throw new Error(`That did not work: ${reason}.`);
   },
-  resolved: ({ id, resolution }) => resolve(cards.get(id), resolution),
-  invalid: ({ id, reason }) => takeDraft(id).replaceWith(notice('Invalid card, sent back to the model', reason)),
-  refused: ({ id, reason }) => Object.assign(cards.get(id).status, { className: 'status refused', textContent: `Refused: ${reason}` }),
-  failed: (reason) => add(notice('Something went wrong', reason)),
 };
 
-async function post(path, body) {
-  const response = await fetch(path, { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) });
-  if (!response.ok) throw new Error(await response.text());
-  return response;
-}
-
-async function exchange(input) {
-  log.ariaBusy = 'true';
-  // The view follows the reply, unless the user has scrolled up to an earlier card.
-  const following = () => log.scrollHeight - log.scrollTop - log.clientHeight < 60;
-  const scroll = () => (log.scrollTop = log.scrollHeight);
-  if (input.say) {
-    add(el('p', { className: 'user' }, input.say));
-    scroll();
-  }
-  try {
-    const response = await post(`/chats/${await chat}`, input);
-    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    for (let rest = '', chunk; !(chunk = await reader.read()).done; ) {
-      const lines = (rest + chunk.value).split('\n');
-      rest = lines.pop();
-      const follow = following();
-      for (const [kind, frame] of lines.flatMap((line) => Object.entries(JSON.parse(line)))) frames[kind](frame);
-      if (follow) scroll();
+async function exchange(body, onChange) {
+  const offline = () => Promise.reject(new Error('The server cannot be reached. Check your connection, and try again.'));
+  const response = await fetch(location.pathname, { method: 'POST', headers: { accept: 'application/x-ndjson' }, body }).catch(offline);
+  if (!response.ok) changes.failed(await response.text());
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = '', chunk; !(chunk = await reader.read().catch(offline)).done; ) {
+    const lines = (rest + chunk.value).split('\n');
+    rest = lines.pop();
+    for (const [kind, value] of lines.flatMap((line) => Object.entries(JSON.parse(line)))) {
+      // The view follows the reply, unless the user has scrolled up to an earlier card.
+      const follows = main.scrollHeight - main.scrollTop - main.clientHeight < 60;
+      const count = log.childElementCount;
+      changes[kind](value);
+      onChange();
+      if (follows && (log.childElementCount > count || !document.activeElement.closest('[autofocus]'))) main.scrollTop = main.scrollHeight;
     }
-  } catch (error) {
-    frames.failed(error.message);
-    scroll();
   }
-  for (const id of drafts.keys()) takeDraft(id).remove();
-  paragraph = null;
-  log.ariaBusy = 'false';
 }
 
 // One exchange at a time, so that replies never interleave.
 let queue = Promise.resolve();
-function send(input) {
-  queue = queue.then(() => exchange(input));
-}
+let waiting = 0;
 
-const chat = post('/chats').then((response) => response.json()).then(({ id, model }) => {
-  document.getElementById('model').textContent = model;
-  return id;
+document.addEventListener('submit', (event) => {
+  event.preventDefault();
+  const form = event.target;
+  const body = new URLSearchParams(new FormData(form, event.submitter));
+  const card = form.closest('.kc-card');
+  // A card locks at once, and a message waits in sight, until the server has had its say.
+  card?.focus({ preventScroll: true });
+  if (card) form.inert = true;
+  const said = card ? null : add('user waiting', body.get('message'));
+  if (form.contains(message)) message.value = '';
+  if (said) main.scrollTop = main.scrollHeight;
+  log.ariaBusy = String(++waiting > 0);
+
+  queue = queue.then(async () => {
+    let wasTaken = false;
+    notice.textContent = '';
+    if (said) log.append(said);
+    said?.classList.remove('waiting');
+    try {
+      await exchange(body, () => (wasTaken = true));
+    } catch (error) {
+      notice.textContent = error.message;
+      if (said && !wasTaken) {
+        message.value ||= said.textContent;
+        said.remove();
+      }
+    }
+    for (const draft of log.querySelectorAll('[data-state=draft]')) draft.remove();
+    form.inert = false;
+    paragraph = null;
+    log.ariaBusy = String(--waiting > 0);
+  });
 });
 
-document.getElementById('composer').onsubmit = (event) => {
-  event.preventDefault();
-  if (message.value.trim()) send({ say: message.value });
-  message.value = '';
-};
-for (const prompt of document.querySelectorAll('#prompts button')) {
-  prompt.onclick = () => send({ say: prompt.textContent });
-}
+if (!location.hash) main.scrollTop = main.scrollHeight;

@@ -78,7 +78,7 @@ pub(super) fn card(
     }
 }
 
-/// The items about versions, dismissal, waiting and approval, where they are not the usual ones.
+/// The items about versions, dismissal, waiting, approval and the view, where they are not the usual ones.
 fn lifecycle(card: &CardOptions) -> TokenStream {
     let version = card.version.iter();
     let upgrade = card.upgrade_from.iter().map(|earlier| {
@@ -112,7 +112,18 @@ fn lifecycle(card: &CardOptions) -> TokenStream {
         };
         quote!(fn approval_of(#tool: &Self) -> ::core::option::Option<__kitn::Approval> { #body })
     });
-    quote!(#(#approval)* #(const VERSION: ::core::primitive::u32 = #version;)* #(#upgrade)* #(#tests)*)
+    let offers_dismissal = card.dismissible.is_some().then(|| {
+        quote!(
+            const OFFERS_DISMISSAL: ::core::primitive::bool = true;
+        )
+    });
+    let view = card.view.iter().map(|view| {
+        let arguments = quote!(__card, __default);
+        let call = quote_spanned!(view.span()=> #view(#arguments));
+        let error = syn::Error::new_spanned(view, "a view needs the feature `view` of kitn-cards: turn on that, or `html`").into_compile_error();
+        quote!(__p::with_view!({ fn layout_of(__card: &Self, __default: __kitn::view::Layout) -> __kitn::view::Layout { #call } } else { #error });)
+    });
+    quote!(#offers_dismissal #(#view)* #(#approval)* #(const VERSION: ::core::primitive::u32 = #version;)* #(#upgrade)* #(#tests)*)
 }
 
 pub(super) fn provider(strict: &Strict) -> TokenStream {

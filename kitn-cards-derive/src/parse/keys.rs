@@ -66,6 +66,7 @@ const GROUPS: &[(&[&str], &[Place], &str)] = &[
             "answer_with",
             "dismissible",
             "answerable",
+            "view",
         ],
         &[Card],
         "a type that derives `Card`",

@@ -63,6 +63,7 @@ pub(crate) fn item(input: &DeriveInput, role: Role, errors: &mut Errors) -> Item
         version: options.version,
         upgrade_from: options.upgrade_from,
         dismissible: options.dismissible,
+        view: options.view,
         answerable: options.answerable,
         is_tool: role == Role::Tool,
         approval: options.approval,

@@ -31,6 +31,7 @@ pub(super) struct Options {
     pub(super) version: Option<LitInt>,
     pub(super) upgrade_from: Option<Type>,
     pub(super) dismissible: Option<Path>,
+    pub(super) view: Option<Path>,
     pub(super) answerable: Option<Path>,
     pub(super) approval: Option<Option<Path>>,
     pub(super) edits: Vec<Edit>,
@@ -67,6 +68,7 @@ impl Options {
                 once(&mut self.upgrade_from, meta.code("MyCardV1")?, meta)?
             }
             ("answerable", Card) => once(&mut self.answerable, meta.code("my_function")?, meta)?,
+            ("view", Card) => once(&mut self.view, meta.code("my_function")?, meta)?,
             ("dismissible", Card) => once(&mut self.dismissible, meta.code("my_function")?, meta)?,
             ("approval", Tool) if meta.is_flag() => once(&mut self.approval, None, meta)?,
             ("approval", Tool) => once(&mut self.approval, Some(meta.code("my_function")?), meta)?,

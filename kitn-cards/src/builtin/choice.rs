@@ -6,7 +6,7 @@ use crate::card::event::present;
 use crate::{Accepted, AnswerError, Card, CardData, EventKind, Issue};
 
 /// The id under which the front end reports free text.
-const OTHER: &str = "__other__";
+pub(crate) const OTHER: &str = "__other__";
 
 /// Ask the user to pick exactly one option from a list.
 #[derive(Debug, Clone, PartialEq, Card, Serialize, Deserialize)]

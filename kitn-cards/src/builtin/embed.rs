@@ -100,6 +100,16 @@ impl Embed {
         plain aspect_ratio: AspectRatio,
     }
 
+    /// The id at YouTube or Vimeo, if it is safe to put in a URL.
+    #[cfg(feature = "view")]
+    pub(crate) fn video_id(&self) -> Option<&str> {
+        let id = self.id.as_deref().or_else(|| {
+            let page = Page::of(split_scheme(self.url.as_deref()?)?.1);
+            if self.provider == EmbedProvider::Vimeo { page.vimeo_id() } else { page.youtube_id() }
+        });
+        id.filter(|id| id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte)))
+    }
+
     /// The front end draws an error for a URL in which it finds no video.
     fn has_playable_url(&self) -> Result<(), Issue> {
         let Some(url) = &self.url else { return Ok(()) };
@@ -114,10 +124,10 @@ impl Embed {
         };
         let message = match self.provider {
             EmbedProvider::Generic if scheme != "https" => "must be https for a generic player",
-            EmbedProvider::YouTube if !Page::of(rest).is_youtube_video() => {
+            EmbedProvider::YouTube if Page::of(rest).youtube_id().is_none() => {
                 "must be a YouTube video's URL; or give `id`"
             }
-            EmbedProvider::Vimeo if !Page::of(rest).is_vimeo_video() => {
+            EmbedProvider::Vimeo if Page::of(rest).vimeo_id().is_none() => {
                 "must be a Vimeo video's URL; or give `id`"
             }
             _ => return Ok(()),
@@ -147,7 +157,7 @@ impl<'a> Page<'a> {
         self.host.strip_prefix("www.").unwrap_or(&self.host)
     }
 
-    fn is_youtube_video(&self) -> bool {
+    fn youtube_id(&self) -> Option<&'a str> {
         let id = match self.site() {
             "youtu.be" => Some(self.path),
             "youtube.com" | "m.youtube.com" | "youtube-nocookie.com" => {
@@ -160,13 +170,16 @@ impl<'a> Page<'a> {
             }
             _ => None,
         };
-        id.is_some_and(|id| !id.is_empty() && !id.starts_with('/'))
+        id?.split('/').next().filter(|id| !id.is_empty())
     }
 
-    fn is_vimeo_video(&self) -> bool {
-        let is_id = |segment: &str| {
+    fn vimeo_id(&self) -> Option<&'a str> {
+        let is_id = |segment: &&str| {
             !segment.is_empty() && segment.bytes().all(|byte| byte.is_ascii_digit())
         };
-        matches!(self.site(), "vimeo.com" | "player.vimeo.com") && self.path.split('/').any(is_id)
+        self.path
+            .split('/')
+            .find(is_id)
+            .filter(|_| matches!(self.site(), "vimeo.com" | "player.vimeo.com"))
     }
 }

@@ -48,6 +48,8 @@ mod link;
 mod tasks;
 
 pub use artifact::{Artifact, ArtifactFile, ArtifactTab, FileKind, FileStatus, Height};
+#[cfg(feature = "view")]
+pub(crate) use choice::OTHER;
 pub use choice::{AllowOther, Choice, ChoiceAnswer, ChoiceMedia, ChoiceOption};
 pub use confirm::{Action, ActionStyle, Confirm, ConfirmAnswer, Tone};
 pub use embed::{AspectRatio, Embed, EmbedProvider};

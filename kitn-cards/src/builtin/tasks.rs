@@ -5,7 +5,7 @@ use super::is_default;
 use crate::base::issue::excerpt;
 use crate::card::answer::read_data;
 use crate::schema::data::Context;
-use crate::{Accepted, AnswerError, Card, CardData, EventKind, Issue, Issues};
+use crate::{Accepted, AnswerError, Card, CardData, EventKind, Issue, Issues, Keyword};
 
 /// Show a checklist for the user to tick and confirm.
 #[derive(Debug, Clone, PartialEq, Eq, Card, Serialize, Deserialize)]
@@ -115,7 +115,7 @@ impl Tasks {
     }
 
     /// The fewest and the most rows that an answer may have.
-    fn bounds(&self) -> (usize, usize) {
+    pub(crate) fn bounds(&self) -> (usize, usize) {
         (self.min.unwrap_or(usize::from(!self.allow_empty)), self.max.unwrap_or(usize::MAX))
     }
 
@@ -155,22 +155,23 @@ impl Tasks {
                 .take(10)
                 .map(|id| format!("{} is not a task of this card", excerpt(id))),
         );
+        let mut issues = Vec::from_iter(faults.into_iter().map(Issue::hard));
+        let counted = |keyword, message| Issue { keyword, ..Issue::hard(message) };
         match (selected.len(), self.bounds()) {
-            (count, (min, _)) if count < min => {
-                faults.push(format!("must have at least {min}, but has {count}"))
-            }
-            (count, (_, max)) if count > max => {
-                faults.push(format!("must have at most {max}, but has {count}"))
-            }
+            (count, (min, _)) if count < min => issues.push(counted(
+                Keyword::MinItems,
+                format!("must have at least {min}, but has {count}"),
+            )),
+            (count, (_, max)) if count > max => issues.push(counted(
+                Keyword::MaxItems,
+                format!("must have at most {max}, but has {count}"),
+            )),
             _ => {}
         }
-        if faults.is_empty() {
+        if issues.is_empty() {
             return Accepted::submit(TasksAnswer { selected });
         }
-        Err(Issues::capped(
-            faults.into_iter().map(|fault| Issue::hard(fault).at("selected")).collect(),
-        )
-        .into())
+        Err(Issues::capped(issues.into_iter().map(|issue| issue.at("selected")).collect()).into())
     }
 
     fn can_be_met(&self) -> Result<(), Issue> {

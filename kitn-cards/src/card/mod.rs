@@ -73,6 +73,16 @@ pub trait Card: CardData + Serialize + DeserializeOwned {
         None
     }
 
+    /// Whether the author has said when it may be dismissed, so that its view has a button for that.
+    #[doc(hidden)]
+    const OFFERS_DISMISSAL: bool = false;
+
+    #[doc(hidden)]
+    #[cfg(feature = "view")]
+    fn layout_of(_card: &Self, default: crate::view::Layout) -> crate::view::Layout {
+        default
+    }
+
     /// Opens stored data of an earlier version.
     #[doc(hidden)]
     fn open_earlier(version: u32, _data: Json) -> Result<Self, Issues> {
@@ -102,6 +112,7 @@ pub trait Card: CardData + Serialize + DeserializeOwned {
 impl<C: Card> Card for Box<C> {
     const DESCRIPTION: &'static str = C::DESCRIPTION;
     const VERSION: u32 = C::VERSION;
+    const OFFERS_DISMISSAL: bool = C::OFFERS_DISMISSAL;
     const SPEC: &'static CardSpec<'static> = C::SPEC;
 
     type Answer = C::Answer;
@@ -121,6 +132,11 @@ impl<C: Card> Card for Box<C> {
 
     fn approval_of(tool: &Self) -> Option<Approval> {
         C::approval_of(tool)
+    }
+
+    #[cfg(feature = "view")]
+    fn layout_of(card: &Self, default: crate::view::Layout) -> crate::view::Layout {
+        C::layout_of(card, default)
     }
 
     fn open_earlier(version: u32, data: Json) -> Result<Self, Issues> {

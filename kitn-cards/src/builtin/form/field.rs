@@ -138,7 +138,7 @@ pub enum EnumValue {
 }
 
 impl EnumValue {
-    pub(super) fn to_value(&self) -> Value {
+    pub(crate) fn to_value(&self) -> Value {
         match self {
             Self::Text(text) => text.as_str().into(),
             Self::Number(number) => number.clone().into(),
@@ -189,8 +189,27 @@ impl FormField {
         Self { items: Some(Box::new(item)), ..Self::new(FieldType::Array) }
     }
 
+    /// Its `type` or, if it has none, what its control implies.
+    pub(crate) fn value_type(&self) -> Option<FieldType> {
+        self.kind.or(match self.widget {
+            Some(Widget::Slider | Widget::Rating) => Some(FieldType::Number),
+            Some(Widget::Switch) => Some(FieldType::Boolean),
+            _ if self.items.is_some() => Some(FieldType::Array),
+            _ => (!self.properties.is_empty()).then_some(FieldType::Object),
+        })
+    }
+
+    /// The bounds that its control has if it states none.
+    pub(crate) fn usual_range(&self) -> Option<(i128, i128)> {
+        match self.widget {
+            Some(Widget::Slider) => Some((0, 100)),
+            Some(Widget::Rating) => Some((1, 5)),
+            _ => None,
+        }
+    }
+
     /// Its `default`, unless that leaves it empty.
-    pub(super) fn starting_value(&self) -> Option<&Value> {
+    pub(crate) fn starting_value(&self) -> Option<&Value> {
         self.default.as_ref().filter(|value| is_filled(value))
     }
 

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde_json::{Map, Number, Value};
 
 use super::field::is_filled;
-use super::{EnumValue, FieldFormat, FieldType, FormField, Widget};
+use super::{EnumValue, FieldFormat, FieldType, FormField};
 use crate::base::issue::{Segment, excerpt};
 use crate::base::rule::format::Format;
 use crate::base::rule::{
@@ -155,7 +155,7 @@ impl<'f> Submission<'f> {
             Some(self.option(field, value)?)
         };
         let value = chosen.as_ref().unwrap_or(value);
-        match (field.kind.or(implied_type(field)), value) {
+        match (field.value_type(), value) {
             (Some(FieldType::String) | None, Value::String(text)) => self.string(field, text),
             (Some(FieldType::Number | FieldType::Integer), _) | (None, Value::Number(_)) => {
                 self.number(field, value)
@@ -219,11 +219,7 @@ impl<'f> Submission<'f> {
         else {
             return self.mistyped(if is_integer { "an integer" } else { "a number" }, value);
         };
-        let range = match field.widget {
-            Some(Widget::Slider) => Some((0, 100)),
-            Some(Widget::Rating) => Some((1, 5)),
-            _ => None,
-        };
+        let range = field.usual_range();
         let bound = |own: &Option<Number>, usual: Option<i128>| {
             own.as_ref().and_then(Num::of).or(usual.map(Num::Integer))
         };
@@ -336,16 +332,6 @@ fn is_echo(given: &Value, fixed: &Value) -> bool {
                 && given.iter().all(|(key, a)| fixed.get(key).is_some_and(|b| is_echo(a, b)))
         }
         _ => given == fixed,
-    }
-}
-
-/// What a field with no `type` holds, going by its control.
-fn implied_type(field: &FormField) -> Option<FieldType> {
-    match field.widget {
-        Some(Widget::Slider | Widget::Rating) => Some(FieldType::Number),
-        Some(Widget::Switch) => Some(FieldType::Boolean),
-        _ if field.items.is_some() => Some(FieldType::Array),
-        _ => (!field.properties.is_empty()).then_some(FieldType::Object),
     }
 }
 

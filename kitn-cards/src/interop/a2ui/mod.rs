@@ -1,0 +1,1 @@
+//! Cards over A2UI.

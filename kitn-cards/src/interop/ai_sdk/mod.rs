@@ -1,0 +1,1 @@
+//! Cards over the AI SDK's UI message stream.

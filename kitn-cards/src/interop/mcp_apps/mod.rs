@@ -1,0 +1,1 @@
+//! Cards in an MCP host.

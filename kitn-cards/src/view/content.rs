@@ -1,0 +1,281 @@
+//! The default content of a card, from its data and its schema.
+
+use indexmap::IndexMap;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Block, Layout, Phrase, Url};
+use crate::Keyword;
+use crate::base::rule::url::FORMATS;
+use crate::base::text::unescape;
+use crate::read::UNLIMITED;
+use crate::read::json::{Json, JsonRef};
+use crate::schema::{
+    Audience, Facet, Forms, Kinds, Members, Node, Property, Shape, Survey, View as Peeled,
+};
+
+/// A wider table would not fit a card.
+const MAX_COLUMNS: usize = 8;
+
+/// The last words of the names of fields that hold a picture's URL.
+const PICTURES: [&str; 7] = ["image", "photo", "picture", "thumbnail", "logo", "avatar", "poster"];
+
+/// A schema, with what it takes to follow its references.
+pub(super) struct Schema(pub(super) Box<Survey<'static>>);
+
+type Place = Peeled<'static>;
+
+/// An object's member, with its label and its content.
+type Fact<'j> = (&'j str, Phrase, Vec<Block>);
+
+/// Any JSON, with no schema to go by.
+pub(super) fn untyped(value: &Value) -> Vec<Block> {
+    match Json::from_value(value, UNLIMITED.depth) {
+        Ok(json) => Schema::blocks(None, json.root(), Peeled::BLANK, ""),
+        Err(_) => vec![Block::Note(Phrase::TooLarge)],
+    }
+}
+
+pub(super) fn layout(card_type: &str, node: &'static Node<'static>, data: JsonRef<'_>) -> Layout {
+    let schema = Schema::new(node);
+    let place = schema.at(Peeled::of(node, Some(&schema.0)));
+    let name = title(&place).unwrap_or_else(|| Phrase::of_name(card_type));
+    if data.node().kind() != Kinds::OBJECT {
+        return Layout::default().title(name).blocks(Schema::blocks(
+            Some(&schema),
+            data,
+            place,
+            "",
+        ));
+    }
+    let mut facts = Schema::facts(Some(&schema), data, &schema.variant(place, data, 0).0);
+    let heading = facts.iter().enumerate().find_map(|(at, fact)| match fact {
+        ("title" | "heading", _, blocks)
+            if let [Block::Text(text @ Phrase::Text(_))] = &blocks[..] =>
+        {
+            Some((at, text.clone()))
+        }
+        _ => None,
+    });
+    let heading = heading.map(|(at, text)| (facts.remove(at), text).1);
+    let is_alone = facts.len() == 1;
+    let mut blocks = Vec::new();
+    for (_, label, content) in facts {
+        match (&content[..], blocks.last_mut()) {
+            // These need the card's whole width.
+            ([Block::Table { .. } | Block::Image(..)], _) => {
+                blocks.extend(
+                    (!is_alone).then_some(Block::Heading(label)).into_iter().chain(content),
+                );
+            }
+            (_, Some(Block::Facts(earlier))) => earlier.push((label, content)),
+            _ => blocks.push(Block::Facts(vec![(label, content)])),
+        }
+    }
+    Layout::default().title(heading.unwrap_or(name)).blocks(blocks)
+}
+
+pub(super) fn title(place: &Place) -> Option<Phrase> {
+    match place.facets.find(Keyword::Title)? {
+        Facet::Note(_, json) => serde_json::from_str(json).ok().map(Phrase::Label),
+        _ => None,
+    }
+}
+
+pub(super) fn hint<T: DeserializeOwned>(place: &Place, name: &str) -> Option<T> {
+    place.facets.as_slice().iter().find_map(|facet| match facet {
+        Facet::Hint(own, json) if *own == name => serde_json::from_str(json).ok(),
+        _ => None,
+    })
+}
+
+pub(super) fn format(place: &Place) -> &'static str {
+    if let Some(Facet::Format(name)) = place.facets.find(Keyword::Format) { name } else { "" }
+}
+
+/// The properties that a form allows.
+pub(super) fn properties(members: &Members<'static>) -> Vec<&'static Property<'static>> {
+    let allowed = (0..members.len()).filter(|at| !members.is_forbidden(*at));
+    allowed.map(|at| members.property(at)).collect()
+}
+
+impl Schema {
+    pub(super) fn new(node: &'static Node<'static>) -> Self {
+        let mut survey = Box::new(Survey::NEW);
+        survey.add(node);
+        Self(survey)
+    }
+
+    /// Goes on through recursive types.
+    pub(super) fn at(&self, mut place: Place) -> Place {
+        while let Shape::Named(link) = place.shape {
+            place.enter(link, Some(&self.0));
+        }
+        place
+    }
+
+    pub(super) fn property(&self, property: &'static Property<'static>) -> Place {
+        self.at(Peeled::property(property, Some(&self.0)))
+    }
+
+    /// The variant that the value is most like, and how much. A draft may fit none exactly.
+    fn variant(&self, place: Place, json: JsonRef<'_>, depth: usize) -> (Place, usize) {
+        let likeness = match place.shape {
+            Shape::Union(variants, _) if depth < 8 => {
+                let each =
+                    variants.iter().rev().map(|it| self.at(place.variant(it, Some(&self.0))));
+                let each = each.map(|variant| self.variant(variant, json, depth + 1));
+                return each.max_by_key(|(_, likeness)| *likeness).unwrap_or((place, 0));
+            }
+            _ if !Kinds::of(&place, Some(&self.0)).meets(json.node().kind()) => 0,
+            Shape::Literals(all) => {
+                2 * usize::from(all.values.iter().any(|it| unescape(it.value) == json.text()))
+            }
+            Shape::Object(_) => self.form(&place, json).1,
+            _ => 1,
+        };
+        (place, likeness)
+    }
+
+    /// The properties of the form that an object is most like, and how much.
+    fn form(
+        &self,
+        place: &Place,
+        json: JsonRef<'_>,
+    ) -> (IndexMap<String, &'static Property<'static>>, usize) {
+        let mut best = (IndexMap::new(), 0);
+        let Some(mut forms) = Forms::of(place.shape) else { return best };
+        forms.audience = Audience::Browser;
+        while let Some(members) = forms.next() {
+            let named = IndexMap::from_iter(
+                properties(&members).into_iter().map(|it| (unescape(it.name), it)),
+            );
+            let mut known =
+                json.members().filter_map(|(key, value)| Some((*named.get(key)?, value)));
+            let likeness =
+                known.try_fold(1, |count, (property, value)| match self.property(property).shape {
+                    Shape::Literals(tag) if let [only] = tag.values => (value.node().kind()
+                        == Kinds::STRING
+                        && unescape(only.value) == value.text())
+                    .then_some(count + 2),
+                    _ => Some(count + 1),
+                });
+            if let Some(likeness) = likeness.filter(|it| *it > best.1) {
+                best = (named, likeness);
+            }
+        }
+        best
+    }
+
+    fn facts<'j>(schema: Option<&Self>, json: JsonRef<'j>, place: &Place) -> Vec<Fact<'j>> {
+        let named = schema
+            .filter(|_| matches!(place.shape, Shape::Object(_)))
+            .map(|it| it.form(place, json).0);
+        let fact = |(key, value): (&'j str, _)| {
+            let (label, own) =
+                match (schema, named.as_ref().and_then(|it| it.get(key)), place.shape) {
+                    (Some(schema), Some(property), _) => {
+                        let own = schema.property(property);
+                        (title(&own).unwrap_or_else(|| Phrase::of_name(key)), own)
+                    }
+                    (Some(schema), _, Shape::Map { value, .. }) => {
+                        (key.into(), schema.at(place.item(value, Some(&schema.0))))
+                    }
+                    _ => (key.into(), Peeled::BLANK),
+                };
+            (key, label, Self::blocks(schema, value, own, key))
+        };
+        json.members().map(fact).collect()
+    }
+
+    fn blocks(schema: Option<&Self>, json: JsonRef<'_>, outer: Place, key: &str) -> Vec<Block> {
+        let is_union = matches!(outer.shape, Shape::Union(..));
+        let place = schema.filter(|_| is_union).map_or(outer, |it| it.variant(outer, json, 0).0);
+        vec![match json.node().kind() {
+            Kinds::STRING if let Shape::Literals(_) = place.shape => {
+                let own = title(&place).filter(|_| is_union);
+                Block::Text(own.unwrap_or_else(|| Phrase::of_literal(json.text())))
+            }
+            Kinds::STRING => string(json.text(), &place, key),
+            Kinds::OBJECT if json.members().next().is_some() => {
+                let facts = Self::facts(schema, json, &place).into_iter();
+                Block::Facts(facts.map(|(_, label, blocks)| (label, blocks)).collect())
+            }
+            Kinds::ARRAY if json.items().next().is_some() => Self::list(schema, json, &place, key),
+            Kinds::BOOLEAN | Kinds::NUMBER => match &*serde_json::to_string(&json)
+                .unwrap_or_default()
+            {
+                "true" => Block::Text(Phrase::Yes),
+                "false" => Block::Text(Phrase::No),
+                number => {
+                    let unit = hint::<String>(&place, "x-kai-unit").map(|unit| format!(" {unit}"));
+                    Block::text(format!("{number}{}", unit.unwrap_or_default()))
+                }
+            },
+            _ => Block::Note(Phrase::None),
+        }]
+    }
+
+    fn list(schema: Option<&Self>, json: JsonRef<'_>, place: &Place, key: &str) -> Block {
+        let item = |at| match (schema, place.shape) {
+            (Some(schema), Shape::Array(item)) => schema.at(place.item(item, Some(&schema.0))),
+            (Some(schema), Shape::Tuple(items)) if let Some(item) = items.get(at) => {
+                schema.at(Peeled::of(item, Some(&schema.0)))
+            }
+            _ => Peeled::BLANK,
+        };
+        let items =
+            json.items().enumerate().map(|(at, json)| Self::blocks(schema, json, item(at), key));
+        let items = Vec::from_iter(items);
+        let mut columns = Vec::new();
+        for item in &items {
+            let [Block::Facts(facts)] = &item[..] else { return Block::List(items) };
+            for (at, (label, cell)) in facts.iter().enumerate() {
+                let is_wide = matches!(cell[..], [Block::Table { .. }]);
+                if at == MAX_COLUMNS || is_wide || facts[..at].iter().any(|fact| fact.0 == *label) {
+                    return Block::List(items);
+                }
+                columns.extend((!columns.contains(label)).then(|| label.clone()));
+            }
+            if columns.len() > MAX_COLUMNS {
+                return Block::List(items);
+            }
+        }
+        let row = |mut item: Vec<Block>| {
+            let mut cells = vec![Vec::new(); columns.len()];
+            let Some(Block::Facts(facts)) = item.pop() else { return cells };
+            for (label, blocks) in facts {
+                cells[columns
+                    .iter()
+                    .position(|it| *it == label)
+                    .expect("every label is a column")] = blocks;
+            }
+            cells
+        };
+        let rows = items.into_iter().map(row).collect();
+        Block::Table { columns, rows }
+    }
+}
+
+fn string(text: &str, place: &Place, key: &str) -> Block {
+    let is_url = FORMATS.contains(&format(place)) || place.facets.has(Keyword::Schemes);
+    let label = || Phrase::of_name(&key[..key.floor_char_boundary(64)]).to_string();
+    let is_named_picture = || {
+        let name = label().to_lowercase();
+        PICTURES
+            .iter()
+            .any(|word| name.trim_end_matches(" url").trim_end_matches('s').ends_with(word))
+    };
+    match hint::<String>(place, "x-kai-format").as_deref() {
+        Some("code") => Block::Code(text.to_owned()),
+        Some("image") if let Some(url) = Url::image(text) => Block::Image(url, label()),
+        None if is_url
+            && is_named_picture()
+            && let Some(url) = Url::image(text) =>
+        {
+            Block::Image(url, label())
+        }
+        _ if is_url => Block::link(text, text),
+        _ => Block::text(text),
+    }
+}

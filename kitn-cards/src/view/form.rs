@@ -1,0 +1,333 @@
+//! The default form of a card, from its answer's schema.
+
+use indexmap::IndexSet;
+use serde_json::Value;
+
+use super::content::{Schema, format, hint, properties, title};
+use super::entry::spelled;
+use super::{Control, Field, FieldOption, Phrase, RowKind, TextKind};
+use crate::Keyword;
+use crate::base::text::{Text, unescape};
+use crate::builtin::Widget;
+use crate::read::json::JsonRef;
+use crate::schema::{Facet, Forms, Kinds, Members, Node, Property, Shape, View as Peeled};
+
+type Place = Peeled<'static>;
+
+/// The most options that are radio buttons.
+pub(super) const INLINE: usize = 4;
+
+pub(super) fn of(answer: &'static Node<'static>, card: JsonRef<'_>) -> Field {
+    let schema = Schema::new(answer);
+    Maker { schema: &schema, card, open: Vec::new() }
+        .item(Peeled::of(answer, Some(&schema.0)), Phrase::Answer)
+}
+
+struct Maker<'a> {
+    schema: &'a Schema,
+    card: JsonRef<'a>,
+    /// The recursive types that the field is inside.
+    open: Vec<u64>,
+}
+
+impl Maker<'_> {
+    /// A value that cannot be absent.
+    fn item(&mut self, place: Place, label: Phrase) -> Field {
+        let place_inside = self.schema.at(place);
+        let label = title(&place_inside).unwrap_or(label);
+        let control = match place.shape {
+            // A form cannot be endless, so a type is typed as JSON where it holds itself.
+            Shape::Named(link) if self.open.contains(&link.id) => Control::text(TextKind::Json),
+            Shape::Named(link) => {
+                self.open.push(link.id);
+                let control = self.control(&place_inside);
+                self.open.pop();
+                control
+            }
+            _ => self.control(&place),
+        };
+        let mut field = Field::new(label, control);
+        describe(&mut field, &place_inside);
+        field.when_empty = match &field.control {
+            _ if place_inside.nullable => Some(Value::Null),
+            Control::Rows { kind: RowKind::Map, .. } => Some(Value::Object(<_>::default())),
+            Control::Rows { .. } | Control::Many { .. } => Some(Value::Array(Vec::new())),
+            _ => None,
+        };
+        let least = field.limit(Keyword::MinItems).or(field.limit(Keyword::MinProperties));
+        field.is_required = field.when_empty.is_none()
+            || (least.is_some_and(|it| it != "0") && !place_inside.nullable);
+        if place_inside.nullable {
+            allow_nothing(&mut field);
+        }
+        field
+    }
+
+    fn member(&mut self, property: &'static Property<'static>) -> Field {
+        let (key, place) =
+            (unescape(property.name), Peeled::property(property, Some(&self.schema.0)));
+        let mut field = self.item(place, Phrase::of_name(&key)).at(&key);
+        let place = self.schema.at(place);
+        let default = place.stated_default().or(place.type_default(property));
+        field.default = default.and_then(|json| serde_json::from_str(json).ok());
+        if place.option {
+            field.when_empty = None;
+            allow_nothing(&mut field);
+        } else if place.is_optional(property) {
+            // What the user has cleared must not come back as the default.
+            let is_text = matches!(
+                field.control,
+                Control::Text { kind: TextKind::Line | TextKind::Lines, .. }
+            );
+            if field.default.is_none() {
+                field.when_empty = None;
+                allow_nothing(&mut field);
+            } else if is_text {
+                (field.when_empty, field.is_required) = (Some("".into()), false);
+            }
+        }
+        field
+    }
+
+    fn control(&mut self, place: &Place) -> Control {
+        let survey = Some(&*self.schema.0);
+        let widget = hint::<Widget>(place, "x-kai-widget");
+        if let Some(Facet::Const(json)) = place.facets.find(Keyword::Const) {
+            let value: Option<Value> = serde_json::from_str(json).ok();
+            // Consent is for the user to give.
+            if value != Some(true.into()) {
+                return Control::Fixed { value, is_shown: false };
+            }
+        }
+        if let Some(path) = hint::<String>(place, "x-kai-options") {
+            let mut values = IndexSet::new();
+            gather(self.card, &Vec::from_iter(path.split('.')), &mut values);
+            let options =
+                values.into_iter().map(|it| FieldOption::new(spelled(&it).into(), it)).collect();
+            return match place.shape {
+                Shape::Array(_) => Control::Many { options, has_select_all: false },
+                _ => picker(options, widget, INLINE),
+            };
+        }
+        match place.shape {
+            Shape::Boolean => Control::Checkbox { is_switch: widget == Some(Widget::Switch) },
+            Shape::Integer(_) | Shape::Number(_) => Control::Number {
+                is_integer: matches!(place.shape, Shape::Integer(_)),
+                is_slider: widget == Some(Widget::Slider),
+                step: hint::<serde_json::Number>(place, "x-kai-step").map(|it| it.to_string()),
+            },
+            Shape::String => text(place, widget),
+            Shape::Literals(all) if let [only] = all.values => {
+                Control::Fixed { value: Some(unescape(only.value).into()), is_shown: false }
+            }
+            Shape::Literals(all) => {
+                let option = |literal: &crate::schema::Literal<'_>| {
+                    let value = unescape(literal.value);
+                    let description = described(literal.description);
+                    FieldOption {
+                        description,
+                        ..FieldOption::new(Phrase::of_literal(&value), value.into())
+                    }
+                };
+                picker(all.values.iter().map(option).collect(), widget, INLINE)
+            }
+            Shape::Array(item) => {
+                Control::list_of(self.item(place.item(item, survey), Phrase::Value))
+            }
+            Shape::Tuple(items) => {
+                let numbered = items.iter().zip(1..);
+                Control::Tuple(
+                    numbered
+                        .map(|(it, at)| self.item(Peeled::of(it, survey), Phrase::Row(at)))
+                        .collect(),
+                )
+            }
+            Shape::Map { key, value } => self.map(key, place.item(value, survey)),
+            Shape::Object(_) => {
+                let (mut forms, mut groups) = (Forms::of(place.shape), Vec::new());
+                while let Some(members) = forms.as_mut().and_then(Forms::next) {
+                    groups.push(self.group(&members));
+                }
+                if groups.len() == 1 { groups.remove(0).control } else { variants(groups, widget) }
+            }
+            Shape::Union(all, _) => {
+                let each =
+                    all.iter().map(|it| self.item(place.variant(it, survey), Phrase::Answer));
+                variants(each.collect(), widget)
+            }
+            Shape::Null | Shape::Never => {
+                Control::Fixed { value: Some(Value::Null), is_shown: false }
+            }
+            _ => Control::text(TextKind::Json),
+        }
+    }
+
+    fn group(&mut self, members: &Members<'static>) -> Field {
+        let mut fields = Vec::from_iter(properties(members).into_iter().map(|it| self.member(it)));
+        if let Some((key, value)) = members.rest {
+            let rest = self.map(key, Peeled::of(value, Some(&self.schema.0)));
+            fields.push(Field { is_required: false, ..Field::new(Phrase::Other, rest) });
+        }
+        Field {
+            help: described(members.description),
+            ..Field::new(Phrase::Answer, Control::Group(fields))
+        }
+    }
+
+    fn map(&mut self, key: &'static Node<'static>, value: Place) -> Control {
+        let key = self.item(Peeled::of(key, Some(&self.schema.0)), Phrase::Key);
+        let pair = Control::Tuple(vec![key, self.item(value, Phrase::Value)]);
+        Control::Rows {
+            template: Box::new(Field::new(Phrase::Value, pair)),
+            rows: Vec::new(),
+            kind: RowKind::Map,
+        }
+    }
+}
+
+/// The values at a path of the card's data, which passes through lists.
+fn gather(json: JsonRef<'_>, path: &[&str], values: &mut IndexSet<Value>) {
+    match path {
+        _ if json.node().kind() == Kinds::ARRAY => {
+            json.items().for_each(|it| gather(it, path, values))
+        }
+        [] => drop(values.insert(json.to_value())),
+        [key, rest @ ..] => json.get(key).into_iter().for_each(|it| gather(it, rest, values)),
+    }
+}
+
+fn described(escaped: &str) -> Option<String> {
+    Some(unescape(escaped)).filter(|text| !text.is_empty())
+}
+
+fn describe(field: &mut Field, place: &Place) {
+    field.placeholder = hint(place, "x-kai-placeholder");
+    for facet in place.facets.as_slice() {
+        match (facet, facet.keyword().zip(facet.limit())) {
+            (Facet::Description(text), _) => field.help = described(text),
+            (_, Some((keyword, limit))) => {
+                field.limits.push((keyword, Text::collect(|out| limit.write(out)).0))
+            }
+            _ => {}
+        }
+    }
+    if let Shape::Integer(range) = place.shape {
+        field.limits.extend([
+            (Keyword::Minimum, range.min.to_string()),
+            (Keyword::Maximum, range.max.to_string()),
+        ]);
+    }
+    if hint(place, "x-kai-widget") == Some(Widget::Rating) {
+        rate(field);
+    }
+}
+
+/// Makes a number a rating, if its range suits stars.
+pub(super) fn rate(field: &mut Field) {
+    let limit = |keyword| field.limit(keyword).and_then(|it| it.parse::<i64>().ok());
+    if let (Control::Number { .. }, Some(min @ 1), Some(max @ 1..=10)) =
+        (&field.control, limit(Keyword::Minimum), limit(Keyword::Maximum))
+    {
+        let stars = (min..=max).map(|it| FieldOption::new(it.to_string().into(), it.into()));
+        field.control = Control::One(stars.collect(), super::PickStyle::Rating);
+    }
+}
+
+pub(super) fn picker(options: Vec<FieldOption>, widget: Option<Widget>, inline: usize) -> Control {
+    match widget {
+        Some(Widget::Radio) => Control::one(options, usize::MAX),
+        Some(Widget::Select) => Control::one(options, 0),
+        _ => Control::one(options, inline),
+    }
+}
+
+fn text(place: &Place, widget: Option<Widget>) -> Control {
+    let local = hint::<String>(place, "x-kai-local");
+    let is_long = matches!(place.facets.find(Keyword::MaxLength), Some(Facet::Count(_, 121..)));
+    let kind = match (widget, local.as_deref().unwrap_or(format(place))) {
+        (Some(Widget::Password), _) => TextKind::Password,
+        (Some(Widget::Textarea), _) => TextKind::Lines,
+        (_, "email") => TextKind::Email,
+        (_, "uri" | "url" | "iri") => TextKind::Url,
+        (_, "date") => TextKind::Date,
+        (_, "time") => TextKind::Time,
+        (_, "date-time") => TextKind::DateTime,
+        _ if place.facets.as_slice().iter().any(|it| matches!(it, Facet::Exact)) => {
+            TextKind::Decimal
+        }
+        _ if is_long => TextKind::Lines,
+        _ => TextKind::Line,
+    };
+    Control::Text {
+        kind,
+        has_offset: local.is_none() && matches!(kind, TextKind::Time | TextKind::DateTime),
+    }
+}
+
+/// Lets the user leave a field without a value.
+fn allow_nothing(field: &mut Field) {
+    field.is_required = false;
+    match &mut field.control {
+        // An unticked box could not tell no from nothing.
+        Control::Checkbox { .. } => {
+            let options = [(Phrase::Yes, true), (Phrase::No, false)];
+            field.control = Control::one(
+                options.map(|(label, it)| FieldOption::new(label, it.into())).into(),
+                INLINE,
+            );
+        }
+        Control::Fixed { value: Some(value), is_shown: false } if !value.is_null() => {
+            let option = FieldOption::new(Phrase::of_literal(&spelled(value)), value.take());
+            field.control = Control::one(vec![option], INLINE);
+        }
+        Control::Group(fields) => {
+            fields.iter_mut().filter(|it| it.default.is_some()).for_each(|inner| {
+                (inner.default, inner.when_empty) = (None, None);
+                allow_nothing(inner);
+            })
+        }
+        _ => {}
+    }
+}
+
+/// One option for each variant, named for its title, its tag or its only key.
+fn variants(fields: Vec<Field>, widget: Option<Widget>) -> Control {
+    let mut options = Vec::new();
+    for mut field in fields {
+        if let Control::One(own, _) = field.control {
+            options.extend(own);
+            continue;
+        }
+        let label = match field.label {
+            Phrase::Answer => name_of(&field).unwrap_or(Phrase::Variant(options.len() + 1)),
+            ref title => title.clone(),
+        };
+        field.label = label.clone();
+        let option =
+            FieldOption { description: field.help.take(), ..FieldOption::new(label, Value::Null) };
+        options.push(match field.is_shown() {
+            true => FieldOption { field: Some(field), ..option },
+            false => FieldOption { value: field.value().unwrap_or_default(), ..option },
+        });
+    }
+    picker(options, widget, INLINE)
+}
+
+fn name_of(field: &Field) -> Option<Phrase> {
+    match &field.control {
+        Control::Fixed { value: Some(Value::String(text)), .. } => Some(Phrase::of_literal(text)),
+        Control::Fixed { .. } => Some(Phrase::None),
+        Control::Group(fields)
+            if let [only] = &fields[..]
+                && only.is_shown() =>
+        {
+            Some(only.label.clone())
+        }
+        Control::Group(fields) => {
+            let tags = fields.iter().filter(|it| matches!(it.control, Control::Fixed { .. }));
+            let tags = Vec::from_iter(tags.filter_map(name_of).map(|it| it.to_string()));
+            (!tags.is_empty()).then(|| Phrase::Label(tags.join(", ")))
+        }
+        _ => None,
+    }
+}
