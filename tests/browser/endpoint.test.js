@@ -14,16 +14,16 @@ for (const [provider, path, header, value, correction] of [
   test(`${provider}: a correction, a card and its answer`, async (t) => {
     const { requests, env } = await mock(t, provider, [invalid, confirm, { text: 'Done.' }]);
     await withChat(t, { ...env, KITN_CHAT_API_KEY: 'test-key' }, async ({ page, say, enter, card }) => {
-      assert.equal(await page.locator('#model').textContent(), 'Model: mock');
+      assert.equal(await page.locator('header p').textContent(), 'Model: mock');
       await say('Hi');
       await enter(card('confirm').getByRole('button', { name: 'Go' }));
       assert.equal(await page.locator('.assistant').last().textContent(), 'Done.');
     });
     assert.equal(requests.length, 3);
     const [{ url, headers, body }] = requests;
-    assert.deepEqual([url, headers[header], body.model, body.stream, body.tools.length], [path, value, 'mock', true, 8]);
+    assert.deepEqual([url, headers[header], body.model, body.stream, body.tools.length], [path, value, 'mock', true, 9]);
     assert.match(JSON.stringify(requests[1].body.messages.at(-1)), correction);
-    assert.equal(JSON.parse(requests[2].body.messages.at(-1).content).answer.action, 'go');
+    assert.match(JSON.stringify(requests[2].body.messages.at(-1)), /answered.*action.*go/);
   });
 }
 
@@ -31,15 +31,15 @@ test('corrections stop, failures are shown, and no other key is sent', async (t)
   const replies = [invalid, invalid, invalid, { status: 429, text: 'slow down' }, { ...confirm, cut: -2 }];
   const { requests, env } = await mock(t, 'openai', replies);
   await withChat(t, { ...env, OPENAI_API_KEY: 'not-ours' }, async ({ page, say }) => {
-    const notice = () => page.locator('.notice').last().textContent();
+    const notice = () => page.locator('#notice').textContent();
     await say('One');
-    assert.match(await notice(), /still invalid after 2 corrections/);
+    assert.match(await notice(), /still invalid after 2 retries/);
     assert.equal(requests.length, 3);
     await say('Two');
     assert.match(await notice(), /429.*slow down/);
     await say('Three');
-    assert.equal(await page.locator('.notice').count(), 6);
-    assert.equal(await page.locator('.card').count(), 0);
+    assert.match(await notice(), /^That did not work/);
+    assert.equal(await page.locator('.kc-card').count(), 0);
   });
   assert.equal(requests[0].headers.authorization, undefined);
 });

@@ -1,5 +1,6 @@
 //! What the tests share: cards of every shape, and seeded instances of any schema.
 
+pub mod forms;
 pub mod generate;
 pub mod kept;
 pub mod keywords;

@@ -62,7 +62,7 @@ pub use link::Link;
 pub use tasks::{Task, Tasks, TasksAnswer, TasksMode};
 
 use crate::base::issue::excerpt;
-use crate::{AnswerError, CardSet, Issue};
+use crate::{AnswerError, CardSet, Issue, Keyword};
 
 /// Any of the seven built-in cards.
 #[derive(Debug, Clone, PartialEq, CardSet)]
@@ -79,7 +79,8 @@ pub enum BuiltinCard {
 }
 
 fn not_offered(action: &str) -> AnswerError {
-    Issue::hard(format!("{} is not on offer", excerpt(action))).at("action").into()
+    let issue = Issue::hard(format!("{} is not on offer", excerpt(action)));
+    Issue { keyword: Keyword::Enum, ..issue }.at("action").into()
 }
 
 /// Defaults are left out of the JSON: the front end has the same ones.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
-use super::{Control, Field, Phrase, RowKind, TextKind};
+use super::{Control, Field, FieldOption, Phrase, RowKind, TextKind};
 
 /// What is left for new rows. A post names its own number of rows, and a model their size.
 pub(super) struct Room(usize);
@@ -77,7 +77,7 @@ impl Field {
                 Vec::from_iter(given.filter(|it| **it == true).map(|_| "on".into()))
             }
             Control::One(options, _) => {
-                let at = value.and_then(|value| options.iter().position(|it| it.fits(value)));
+                let at = value.and_then(|value| FieldOption::find(options, value));
                 if let Some(field) = at.and_then(|at| options[at].field.as_mut()) {
                     field.enter(value, room);
                 }
@@ -122,16 +122,24 @@ impl Field {
     /// Whether the user has left all of it empty.
     pub(super) fn is_blank(&self) -> bool {
         match &self.control {
-            Control::Group(fields)
-            | Control::Tuple(fields)
-            | Control::Rows { rows: fields, .. } => fields.iter().all(Self::is_blank),
+            Control::Group(fields) | Control::Tuple(fields) => fields.iter().all(Self::is_blank),
+            Control::Rows { rows, .. } => !rows.iter().any(Self::is_sent_row),
             _ => self.entered.first().is_none_or(String::is_empty),
         }
     }
 
-    /// Whether a row is part of the answer. An unticked box is a value too.
+    /// Whether a row is part of the answer. One with only boxes to tick cannot be left blank.
     pub(super) fn is_sent_row(&self) -> bool {
-        !self.is_blank() || matches!(self.control, Control::Checkbox { .. })
+        !self.has_blank() || !self.is_blank()
+    }
+
+    fn has_blank(&self) -> bool {
+        match &self.control {
+            Control::Group(fields) | Control::Tuple(fields) => fields.iter().any(Self::has_blank),
+            control => {
+                matches!(control, Control::Text { .. } | Control::Number { .. } | Control::One(..))
+            }
+        }
     }
 
     /// What its controls hold, or `None` for an absent value. Text that is no number stays text,
@@ -209,20 +217,30 @@ impl Field {
         })
     }
 
-    /// Whether the value could have come from this field, going by its outermost level.
-    fn fits(&self, value: &Value) -> bool {
+    /// Whether the value could have come from this field, going by its tags and keys or, if
+    /// `is_exact`, by its members too.
+    fn fits(&self, value: &Value, is_exact: bool) -> bool {
         match (&self.control, value) {
             (Control::Group(fields), Value::Object(members)) => {
                 let has =
                     |key| fields.iter().any(|it| it.key.as_ref().is_none_or(|own| own == key));
-                let is_same = |field: &Self| match (&field.control, &field.key) {
-                    (Control::Fixed { value, .. }, Some(key)) => value.as_ref() == members.get(key),
+                let fits = |field: &Self| match (
+                    field.key.as_ref().map(|key| members.get(key)),
+                    &field.control,
+                ) {
+                    (Some(member), Control::Fixed { value: Some(tag @ Value::String(_)), .. }) => {
+                        member == Some(tag)
+                    }
+                    (Some(Some(member)), _) if is_exact && !member.is_null() => {
+                        field.fits(member, true)
+                    }
+                    (Some(None), _) if is_exact => !field.is_required || field.default.is_some(),
                     _ => true,
                 };
-                members.keys().all(has) && fields.iter().all(is_same)
+                members.keys().all(has) && fields.iter().all(fits)
             }
             (Control::Tuple(fields), Value::Array(items)) => fields.len() == items.len(),
-            (Control::One(options, _), _) => options.iter().any(|option| option.fits(value)),
+            (Control::One(options, _), _) => options.iter().any(|it| it.fits(value, is_exact)),
             (Control::Fixed { value: own, .. }, _) => own.as_ref() == Some(value),
             (Control::Number { is_integer, .. }, Value::Number(it)) => {
                 !(*is_integer && it.is_f64())
@@ -237,10 +255,17 @@ impl Field {
     }
 }
 
-impl super::FieldOption {
-    pub(super) fn fits(&self, value: &Value) -> bool {
+impl FieldOption {
+    /// The position of the option that gives this value. A refused value may fit only loosely.
+    pub(super) fn find(options: &[Self], value: &Value) -> Option<usize> {
+        [true, false]
+            .into_iter()
+            .find_map(|is_exact| options.iter().position(|it| it.fits(value, is_exact)))
+    }
+
+    fn fits(&self, value: &Value, is_exact: bool) -> bool {
         match (&self.field, self.value.as_f64().filter(|_| self.value.is_f64() || value.is_f64())) {
-            (Some(field), _) => field.fits(value),
+            (Some(field), _) => field.fits(value, is_exact),
             (None, Some(number)) => value.as_f64() == Some(number),
             (None, None) => self.value == *value,
         }

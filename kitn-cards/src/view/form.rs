@@ -280,6 +280,7 @@ fn allow_nothing(field: &mut Field) {
             let option = FieldOption::new(Phrase::of_literal(&spelled(value)), value.take());
             field.control = Control::one(vec![option], INLINE);
         }
+        Control::Fixed { value, .. } if field.when_empty.is_none() => *value = None,
         Control::Group(fields) => {
             fields.iter_mut().filter(|it| it.default.is_some()).for_each(|inner| {
                 (inner.default, inner.when_empty) = (None, None);

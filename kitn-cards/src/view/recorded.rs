@@ -1,12 +1,12 @@
 //! A recorded answer, in the words of the form that asked for it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 
 use super::content::untyped;
 use super::entry::{rest_of, spelled};
-use super::{Block, Control, Field, Layout, Phrase, Press, RowKind, TextKind};
+use super::{Block, Control, Field, FieldOption, Layout, Phrase, Press, RowKind, TextKind};
 use crate::EventKind;
 
 /// The value of the form that an answer stands for.
@@ -14,8 +14,8 @@ pub(super) fn data_of(event: &EventKind, form: &Field) -> Option<Value> {
     match event {
         EventKind::Submit { data } => Some(data.clone()),
         EventKind::Action { action, payload } => {
-            let values = [json!({"action": action}), json!({"action": action, "payload": payload})];
-            values.into_iter().find(|value| form.options().iter().any(|it| it.fits(value)))
+            let values = [json!({"action": action, "payload": payload}), json!({"action": action})];
+            values.into_iter().find(|value| FieldOption::find(form.options(), value).is_some())
         }
         _ => None,
     }
@@ -42,7 +42,9 @@ impl Field {
     pub(crate) fn display(&self, value: &Value) -> Vec<Block> {
         let block = match (&self.control, value) {
             (Control::Text { kind: TextKind::Password, .. }, _) => Block::text("••••••"),
-            (Control::One(options, style), _) => match options.iter().find(|it| it.fits(value)) {
+            (Control::One(options, style), _) => match FieldOption::find(options, value)
+                .map(|at| &options[at])
+            {
                 None => return untyped(value),
                 Some(_) if *style == super::PickStyle::Rating => {
                     let top = options.last().map(|it| spelled(&it.value)).unwrap_or_default();
@@ -54,11 +56,14 @@ impl Field {
                 }
             },
             (Control::Many { options, .. }, Value::Array(items)) if !items.is_empty() => {
-                let mut unknown = HashSet::<_>::from_iter(items);
-                let picked = options.iter().filter(|option| unknown.remove(&option.value));
-                let mut list = Vec::from_iter(picked.map(|it| vec![Block::Text(it.label.clone())]));
-                list.extend(items.iter().filter(|item| unknown.contains(item)).map(untyped));
-                Block::List(list)
+                let labels =
+                    HashMap::<_, _>::from_iter(options.iter().map(|it| (&it.value, &it.label)));
+                let item = |item| {
+                    labels
+                        .get(item)
+                        .map_or_else(|| untyped(item), |it| vec![Block::Text((*it).clone())])
+                };
+                Block::List(items.iter().map(item).collect())
             }
             (Control::Group(fields), Value::Object(members)) => {
                 let rest = rest_of(fields, Some(value));

@@ -20,11 +20,11 @@ pub use foreign::*;
 pub use plain::*;
 pub use recursive::*;
 
-/// Makes a test for each shape, in a module `shape`, from `fn check<C: Card>()`.
+/// Calls a macro with its arguments and then `name: Type,` for each shape.
 #[macro_export]
-macro_rules! for_each_shape {
-    ($(#[$mark:meta])? $check:ident) => {
-        $crate::tests_of! { [$(#[$mark])?] $check in shape:
+macro_rules! with_shapes {
+    ($($callback:ident)::+ ! { $($arguments:tt)* }) => {
+        $($callback)::+! { $($arguments)*
             numbers: $crate::shapes::Numbers,
             scalars: $crate::shapes::Scalars,
             empty: $crate::shapes::Empty,
@@ -67,6 +67,14 @@ macro_rules! for_each_shape {
             #[cfg(feature = "foreign")] foreign: $crate::shapes::Foreign,
             #[cfg(feature = "foreign")] dates: $crate::shapes::Dates,
         }
+    };
+}
+
+/// Makes a test for each shape, in a module `shape`, from `fn check<C: Card>()`.
+#[macro_export]
+macro_rules! for_each_shape {
+    ($(#[$mark:meta])? $check:ident) => {
+        $crate::with_shapes!(kitn_cards_tests::tests_of! { [$(#[$mark])?] $check in shape: });
     };
 }
 
