@@ -28,7 +28,7 @@ pub(crate) struct OpenChat<'a> {
     app: &'a App,
     id: &'a str,
     /// The counter that the store has, as far as this request knows.
-    stored: u64,
+    pub(crate) stored: u64,
 }
 
 impl App {
@@ -47,8 +47,17 @@ impl OpenChat<'_> {
         mut show: impl FnMut(Update<'_, AppCard>),
     ) -> Result<()> {
         for input in inputs {
+            let card_id = if let Input::Event(event) = &input {
+                event.card_id.clone()
+            } else {
+                String::new()
+            };
             self.chat.handle(input, SystemTime::now(), &mut show)?;
-            self.run_tools()?;
+            if let Err(error) = self.run_tools() {
+                // The page has been told of an answer that was not kept, so it gets the stored card.
+                self.app.open(self.id)?.chat.card(&card_id).map(Update::Card).map(&mut show);
+                return Err(error);
+            }
         }
         let (backend, offer) = (&self.app.backend, Offer::new());
         loop {

@@ -25,5 +25,7 @@ pub(crate) async fn guard(State(port): State<u16>, request: Request, next: Next)
     let headers = response.headers_mut();
     headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(policy));
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    // A refused form comes back with what was typed, which may be a password.
+    headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
     response
 }

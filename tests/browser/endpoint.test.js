@@ -1,5 +1,6 @@
 // The example pointed at a mock endpoint.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { withChat } from './harness.js';
 import { mock } from './mock.js';
@@ -67,9 +68,34 @@ test('hostile text stays text, and an artifact is shut in', async (t) => {
     await say('Hi');
     assert.equal(await page.locator('.assistant').textContent(), markup);
     for (const name of ['confirm', 'link', 'form']) assert.ok((await card(name).textContent()).includes(markup), name);
+    await card('artifact').getByRole('button', { name: 'Run the preview' }).click();
     await card('artifact').frameLocator('iframe').frameLocator('iframe').getByText('denied blocked').waitFor();
     assert.equal(await page.locator('#log :is(img, b, script)').count(), 0);
     assert.deepEqual(await page.evaluate(() => [window.broken, Object.keys(Object.prototype)]), [undefined, []]);
   });
   assert.equal(requests.length, 1);
+});
+
+test("the manual's snippet answers a card, and does not remount a form after its extra button", async (t) => {
+  const form = { type: 'object', properties: { name: { type: 'string' } }, 'x-kai-actions': [{ id: 'help', label: 'Help' }] };
+  const { env } = await mock(t, 'openai', [{ cards: [['form', form]] }, { text: 'Fine.' }]);
+  await withChat(t, env, async ({ page }) => {
+    const [, snippet] = /```js\n(.*?)```/s.exec(readFileSync('chat.md', 'utf8'));
+    await page.evaluate(`(async () => {
+      const element = document.body.appendChild(document.createElement('kai-cards'));
+      window.mounts = [];
+      Object.defineProperty(element, 'cards', { set: (cards) => mounts.push(cards) });
+      ${snippet}
+    })()`);
+    const emit = async (detail) => {
+      const replied = page.waitForResponse(/updates$/).then((response) => response.finished());
+      await page.evaluate((detail) => document.querySelector('kai-cards')
+        .dispatchEvent(new CustomEvent('kai-card', { detail: { ...detail, cardId: mounts[0][0].id } })), detail);
+      await replied;
+    };
+    await emit({ kind: 'action', action: 'help' });
+    await emit({ kind: 'submit', data: { name: 'Ada' } });
+    await page.waitForFunction(() => mounts.at(-1)[0].resolution);
+    assert.deepEqual(await page.evaluate(() => mounts.map(([card]) => card.resolution?.data ?? null)), [null, { name: 'Ada' }]);
+  });
 });

@@ -134,6 +134,8 @@ test('a reload and a restart lose nothing', (t) =>
 test('an artifact runs in a sandbox, and an embed loads on a click', (t) =>
   withChat(t, {}, async ({ page, say, enter, card }) => {
     await say('Build a page');
+    assert.equal(await page.locator('iframe').count(), 0);
+    await enter(card('artifact').getByRole('button', { name: 'Run the preview' }));
     const artifact = card('artifact').frameLocator('iframe').frameLocator('iframe');
     await artifact.getByRole('button', { name: 'Count: 0' }).press('Enter');
     await artifact.getByRole('button', { name: 'Count: 1' }).waitFor();

@@ -30,6 +30,7 @@ mod manual {
         testing = "docs/testing.md",
         tool_loop = "docs/tool-loop.md",
         types = "docs/types.md",
+        views = "docs/views.md",
         validation = "docs/validation.md",
     }
 }

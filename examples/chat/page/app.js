@@ -20,6 +20,7 @@ const changes = {
     if (hadFocus) (card.querySelector('[autofocus]') ?? card).focus();
   },
   remove: (id) => document.getElementById(id)?.remove(),
+  kept() {},
   failed(reason) {
     throw new Error(`That did not work: ${reason}.`);
   },
@@ -70,8 +71,9 @@ document.addEventListener('submit', (event) => {
       await exchange(body, () => (wasTaken = true));
     } catch (error) {
       notice.textContent = error.message;
-      if (said && !wasTaken) {
-        message.value ||= said.textContent;
+      if (said && !wasTaken && message.value) said.classList.add('unsent');
+      else if (said && !wasTaken) {
+        message.value = said.textContent;
         said.remove();
       }
     }

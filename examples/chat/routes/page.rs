@@ -29,6 +29,8 @@ enum Change<'a> {
     Text(&'a str),
     Card(Box<View>),
     Remove(&'a str),
+    /// The post is stored, whatever went wrong after that.
+    Kept,
 }
 
 /// A change, as the page's script gets it.
@@ -38,6 +40,7 @@ enum Line<'a> {
     Text(&'a str),
     Card(String),
     Remove(String),
+    Kept(()),
     Failed(String),
 }
 
@@ -77,6 +80,7 @@ pub(super) async fn post(
             send(json_line(&match change {
                 Change::Text(text) => Line::Text(text),
                 Change::Card(view) => Line::Card(writer().card(&view)),
+                Change::Kept => Line::Kept(()),
                 Change::Remove(id) => Line::Remove(element_id(id)),
             }));
         });
@@ -107,8 +111,8 @@ fn take(app: &App, id: &str, fields: &Fields, change: &mut dyn FnMut(Change<'_>)
             (event.into(), Some(post))
         }
     };
-    let mut pace = DraftPace::new();
-    open.run([input], |update: Update<'_, AppCard>| match update {
+    let (mut pace, before) = (DraftPace::new(), open.stored);
+    let ran = open.run([input], |update: Update<'_, AppCard>| match update {
         Update::Text(text) => change(Change::Text(text)),
         Update::Draft(draft) if !pace.is_due(&draft) => {}
         Update::DraftWithdrawn(id) => {
@@ -118,19 +122,24 @@ fn take(app: &App, id: &str, fields: &Fields, change: &mut dyn FnMut(Change<'_>)
         _ => View::after_post(update, post.as_ref())
             .into_iter()
             .for_each(|view| change(Change::Card(Box::new(view)))),
-    })
+    });
+    if open.stored != before {
+        change(Change::Kept);
+    }
+    ran
 }
 
 fn post_without_script(app: &App, id: &str, fields: &Fields) -> Result<Response> {
     let (mut unsaved, mut last) = (Unsaved::default(), None);
+    unsaved.message = message(fields).unwrap_or_default().to_owned();
     let taken = take(app, id, fields, &mut |change| match change {
+        Change::Kept => unsaved.message.clear(),
         Change::Card(view) if view.focus().is_some() => unsaved.view = Some(view),
         Change::Card(view) => last = Some(element_id(&view.id)),
         Change::Text(_) | Change::Remove(_) => last = None,
     });
     if let Err(error) = taken {
-        (unsaved.message, unsaved.error) =
-            (message(fields).unwrap_or_default().to_owned(), Some(error.to_string()));
+        unsaved.error = Some(error.to_string());
     } else if unsaved.view.is_none() {
         // A redirect, so that a reload does not post again. A new query makes the browser load it.
         let counter = app.open(id)?.chat.counter();

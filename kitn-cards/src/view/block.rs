@@ -161,19 +161,16 @@ impl Block {
         }
     }
 
-    pub(super) fn gather_media<'b>(&'b self, urls: &mut Vec<&'b Url>) {
-        let mut gather = |blocks: &'b Vec<Self>| blocks.iter().for_each(|it| it.gather_media(urls));
+    /// Shows `visit` the block and all that are inside it.
+    pub(super) fn visit<'b>(&'b self, visit: &mut dyn FnMut(&'b Self)) {
+        visit(self);
+        let mut each = |blocks: &'b Vec<Self>| blocks.iter().for_each(|it| it.visit(visit));
         match self {
-            Self::Facts(facts) => facts.iter().for_each(|(_, blocks)| gather(blocks)),
-            Self::List(items) => items.iter().for_each(gather),
-            Self::Checklist(items) => items.iter().for_each(|(_, blocks)| gather(blocks)),
-            Self::Table { rows, .. } => rows.iter().flatten().for_each(gather),
-            Self::Details { blocks, .. } => gather(blocks),
-            Self::Image(url, _)
-            | Self::Icon(url)
-            | Self::Frame { source: FrameSource::Page(url) | FrameSource::Player(url), .. } => {
-                urls.push(url);
-            }
+            Self::Facts(facts) => facts.iter().for_each(|(_, blocks)| each(blocks)),
+            Self::List(items) => items.iter().for_each(each),
+            Self::Checklist(items) => items.iter().for_each(|(_, blocks)| each(blocks)),
+            Self::Table { rows, .. } => rows.iter().flatten().for_each(each),
+            Self::Details { blocks, .. } => each(blocks),
             _ => {}
         }
     }

@@ -11,7 +11,7 @@ use crate::base::text::unescape;
 use crate::read::UNLIMITED;
 use crate::read::json::{Json, JsonRef};
 use crate::schema::{
-    Audience, Facet, Forms, Kinds, Members, Node, Property, Shape, Survey, View as Peeled,
+    Audience, Facet, Forms, Kinds, Literals, Members, Node, Property, Shape, Survey, View as Peeled,
 };
 
 /// A wider table would not fit a card.
@@ -80,6 +80,11 @@ pub(super) fn title(place: &Place) -> Option<Phrase> {
         Facet::Note(_, json) => serde_json::from_str(json).ok().map(Phrase::Label),
         _ => None,
     }
+}
+
+/// Values that differ only by letter case keep their spelling.
+pub(super) fn literal_label(all: &Literals<'_>, value: &str) -> Phrase {
+    if all.case_clash { Phrase::Label(value.to_owned()) } else { Phrase::of_literal(value) }
 }
 
 pub(super) fn hint<T: DeserializeOwned>(place: &Place, name: &str) -> Option<T> {
@@ -192,9 +197,9 @@ impl Schema {
         let is_union = matches!(outer.shape, Shape::Union(..));
         let place = schema.filter(|_| is_union).map_or(outer, |it| it.variant(outer, json, 0).0);
         vec![match json.node().kind() {
-            Kinds::STRING if let Shape::Literals(_) = place.shape => {
+            Kinds::STRING if let Shape::Literals(all) = place.shape => {
                 let own = title(&place).filter(|_| is_union);
-                Block::Text(own.unwrap_or_else(|| Phrase::of_literal(json.text())))
+                Block::Text(own.unwrap_or_else(|| literal_label(all, json.text())))
             }
             Kinds::STRING => string(json.text(), &place, key),
             Kinds::OBJECT if json.members().next().is_some() => {
@@ -202,16 +207,13 @@ impl Schema {
                 Block::Facts(facts.map(|(_, label, blocks)| (label, blocks)).collect())
             }
             Kinds::ARRAY if json.items().next().is_some() => Self::list(schema, json, &place, key),
-            Kinds::BOOLEAN | Kinds::NUMBER => match &*serde_json::to_string(&json)
-                .unwrap_or_default()
-            {
-                "true" => Block::Text(Phrase::Yes),
-                "false" => Block::Text(Phrase::No),
-                number => {
-                    let unit = hint::<String>(&place, "x-kai-unit").map(|unit| format!(" {unit}"));
-                    Block::text(format!("{number}{}", unit.unwrap_or_default()))
+            Kinds::BOOLEAN | Kinds::NUMBER => {
+                match &*serde_json::to_string(&json).unwrap_or_default() {
+                    "true" => Block::Text(Phrase::Yes),
+                    "false" => Block::Text(Phrase::No),
+                    number => with_unit(number, &place),
                 }
-            },
+            }
             _ => Block::Note(Phrase::None),
         }]
     }
@@ -231,7 +233,7 @@ impl Schema {
         for item in &items {
             let [Block::Facts(facts)] = &item[..] else { return Block::List(items) };
             for (at, (label, cell)) in facts.iter().enumerate() {
-                let is_wide = matches!(cell[..], [Block::Table { .. }]);
+                let is_wide = matches!(cell[..], [Block::Table { .. } | Block::Facts(_)]);
                 if at == MAX_COLUMNS || is_wide || facts[..at].iter().any(|fact| fact.0 == *label) {
                     return Block::List(items);
                 }
@@ -276,6 +278,13 @@ fn string(text: &str, place: &Place, key: &str) -> Block {
             Block::Image(url, label())
         }
         _ if is_url => Block::link(text, text),
-        _ => Block::text(text),
+        _ => with_unit(text, place),
     }
+}
+
+fn with_unit(text: &str, place: &Place) -> Block {
+    Block::text(
+        hint::<String>(place, "x-kai-unit")
+            .map_or_else(|| text.to_owned(), |unit| format!("{text} {unit}")),
+    )
 }

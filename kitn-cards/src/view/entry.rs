@@ -13,11 +13,15 @@ impl Room {
     /// About a megabyte of labels and options.
     pub(super) const FULL: Self = Self(20_000);
 
-    /// A new row, if there is room for one.
-    pub(super) fn row(&mut self, template: &Field) -> Option<Field> {
+    /// Takes the room for one row, if there is that much.
+    pub(super) fn fits(&mut self, template: &Field) -> bool {
         let left = self.0.checked_sub(1).and_then(|left| left.checked_sub(weight(template)));
         self.0 = left.unwrap_or(0);
-        left.map(|_| template.clone())
+        left.is_some()
+    }
+
+    pub(super) fn row(&mut self, template: &Field) -> Option<Field> {
+        self.fits(template).then(|| template.clone())
     }
 }
 
@@ -133,6 +137,15 @@ impl Field {
         !self.has_blank() || !self.is_blank()
     }
 
+    /// Whether a group says something although its boxes are empty.
+    pub(super) fn starts_with_a_value(&self) -> bool {
+        let is_preset = |field: &&Self| match field.control {
+            Control::Fixed { is_shown, .. } => is_shown,
+            _ => field.default == Some(true.into()),
+        };
+        !self.has_blank() || self.descendants().iter().any(is_preset)
+    }
+
     fn has_blank(&self) -> bool {
         match &self.control {
             Control::Group(fields) | Control::Tuple(fields) => fields.iter().any(Self::has_blank),
@@ -147,10 +160,14 @@ impl Field {
     pub(super) fn value(&mut self) -> Option<Value> {
         let always_has_value = match self.control {
             Control::Fixed { .. } | Control::Checkbox { .. } => true,
-            Control::Group(_) | Control::Tuple(_) => self.is_required,
+            Control::Group(_) | Control::Tuple(_) => self.is_required || self.starts_with_a_value(),
             _ => false,
         };
         if !always_has_value && self.is_blank() {
+            // Left out, it would come back as its default.
+            if self.is_required && self.default.is_some() && self.when_empty.is_none() {
+                self.problems.push(self.when_missing());
+            }
             return self.when_empty.clone();
         }
         let (picks, problems) = (self.picks(), &mut self.problems);
@@ -318,7 +335,7 @@ fn completed(text: &str, kind: TextKind) -> String {
     }
 }
 
-fn split_offset(value: &Value) -> Vec<String> {
+pub(super) fn split_offset(value: &Value) -> Vec<String> {
     let text = spelled(value);
     let time = text.find(':').unwrap_or(text.len());
     let end = text[time..].find(['Z', 'z', '+', '-']).map_or(text.len(), |at| time + at);

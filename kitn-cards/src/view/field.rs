@@ -23,6 +23,8 @@ pub struct Field {
     pub placeholder: Option<String>,
     /// Whether it has to be filled in.
     pub is_required: bool,
+    /// Whether its value is masked, as a password is.
+    pub is_secret: bool,
     /// How it is filled in.
     pub control: Control,
     /// What has been entered, as it is posted: the text and then any UTC offset, `on` for a ticked
@@ -202,6 +204,7 @@ impl Field {
             help: None,
             placeholder: None,
             is_required: true,
+            is_secret: false,
             control,
             entered: Vec::new(),
             problems: Vec::new(),

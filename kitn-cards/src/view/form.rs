@@ -3,8 +3,9 @@
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::content::{Schema, format, hint, properties, title};
+use super::content::{Schema, format, hint, literal_label, properties, title};
 use super::entry::spelled;
+use super::variants::variants;
 use super::{Control, Field, FieldOption, Phrase, RowKind, TextKind};
 use crate::Keyword;
 use crate::base::text::{Text, unescape};
@@ -19,8 +20,9 @@ pub(super) const INLINE: usize = 4;
 
 pub(super) fn of(answer: &'static Node<'static>, card: JsonRef<'_>) -> Field {
     let schema = Schema::new(answer);
-    Maker { schema: &schema, card, open: Vec::new() }
-        .item(Peeled::of(answer, Some(&schema.0)), Phrase::Answer)
+    let mut maker = Maker { schema: &schema, card, open: Vec::new() };
+    // The answer type's own doc is about the type, and not for the user.
+    Field { help: None, ..maker.item(Peeled::of(answer, Some(&schema.0)), Phrase::Answer) }
 }
 
 struct Maker<'a> {
@@ -126,7 +128,7 @@ impl Maker<'_> {
                     let description = described(literal.description);
                     FieldOption {
                         description,
-                        ..FieldOption::new(Phrase::of_literal(&value), value.into())
+                        ..FieldOption::new(literal_label(all, &value), value.into())
                     }
                 };
                 picker(all.values.iter().map(option).collect(), widget, INLINE)
@@ -202,6 +204,10 @@ fn described(escaped: &str) -> Option<String> {
 
 fn describe(field: &mut Field, place: &Place) {
     field.placeholder = hint(place, "x-kai-placeholder");
+    field.is_secret = hint(place, "x-kai-widget") == Some(Widget::Password);
+    if let Some(unit) = hint::<String>(place, "x-kai-unit") {
+        field.label = Phrase::Label(format!("{} ({unit})", field.label));
+    }
     for facet in place.facets.as_slice() {
         match (facet, facet.keyword().zip(facet.limit())) {
             (Facet::Description(text), _) => field.help = described(text),
@@ -267,6 +273,8 @@ fn text(place: &Place, widget: Option<Widget>) -> Control {
 /// Lets the user leave a field without a value.
 fn allow_nothing(field: &mut Field) {
     field.is_required = false;
+    let has_values = field.starts_with_a_value()
+        || field.descendants()[1..].iter().any(|it| it.default.is_some());
     match &mut field.control {
         // An unticked box could not tell no from nothing.
         Control::Checkbox { .. } => {
@@ -281,54 +289,16 @@ fn allow_nothing(field: &mut Field) {
             field.control = Control::one(vec![option], INLINE);
         }
         Control::Fixed { value, .. } if field.when_empty.is_none() => *value = None,
-        Control::Group(fields) => {
-            fields.iter_mut().filter(|it| it.default.is_some()).for_each(|inner| {
-                (inner.default, inner.when_empty) = (None, None);
-                allow_nothing(inner);
-            })
+        // Empty boxes could not tell no value from the values that it starts with.
+        Control::Group(_) | Control::Tuple(_) if has_values => {
+            let inner = Field::new(
+                Phrase::FillIn,
+                std::mem::replace(&mut field.control, Control::Group(Vec::new())),
+            );
+            let option =
+                FieldOption { field: Some(inner), ..FieldOption::new(Phrase::FillIn, Value::Null) };
+            field.control = Control::one(vec![option], INLINE);
         }
         _ => {}
-    }
-}
-
-/// One option for each variant, named for its title, its tag or its only key.
-fn variants(fields: Vec<Field>, widget: Option<Widget>) -> Control {
-    let mut options = Vec::new();
-    for mut field in fields {
-        if let Control::One(own, _) = field.control {
-            options.extend(own);
-            continue;
-        }
-        let label = match field.label {
-            Phrase::Answer => name_of(&field).unwrap_or(Phrase::Variant(options.len() + 1)),
-            ref title => title.clone(),
-        };
-        field.label = label.clone();
-        let option =
-            FieldOption { description: field.help.take(), ..FieldOption::new(label, Value::Null) };
-        options.push(match field.is_shown() {
-            true => FieldOption { field: Some(field), ..option },
-            false => FieldOption { value: field.value().unwrap_or_default(), ..option },
-        });
-    }
-    picker(options, widget, INLINE)
-}
-
-fn name_of(field: &Field) -> Option<Phrase> {
-    match &field.control {
-        Control::Fixed { value: Some(Value::String(text)), .. } => Some(Phrase::of_literal(text)),
-        Control::Fixed { .. } => Some(Phrase::None),
-        Control::Group(fields)
-            if let [only] = &fields[..]
-                && only.is_shown() =>
-        {
-            Some(only.label.clone())
-        }
-        Control::Group(fields) => {
-            let tags = fields.iter().filter(|it| matches!(it.control, Control::Fixed { .. }));
-            let tags = Vec::from_iter(tags.filter_map(name_of).map(|it| it.to_string()));
-            (!tags.is_empty()).then(|| Phrase::Label(tags.join(", ")))
-        }
-        _ => None,
     }
 }

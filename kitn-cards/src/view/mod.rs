@@ -35,6 +35,7 @@ mod problems;
 mod recorded;
 mod text;
 mod url;
+mod variants;
 
 use std::fmt;
 use std::sync::Arc;
@@ -69,8 +70,8 @@ pub struct View {
     pub outcome: Vec<Block>,
     /// What is wrong with the last answer, other than at a field.
     pub problems: Vec<Phrase>,
-    /// Whether remote images and frames are loaded. It is false until the user asks, since a URL
-    /// that a model wrote can carry data to its host.
+    /// Whether remote images are loaded, and frames run. It is false until the user asks, since a
+    /// URL or a script that a model wrote can carry data away.
     pub loads_remote: bool,
     /// The name of the field that the last post changed, or `""` for the card itself.
     edited: Option<String>,
@@ -140,13 +141,31 @@ impl View {
         translator.and_then(|to| to(phrase)).unwrap_or_else(|| phrase.to_string())
     }
 
+    fn visit<'v>(&'v self, visit: &mut dyn FnMut(&'v Block)) {
+        self.layout.blocks.iter().for_each(|block| block.visit(visit));
+    }
+
     /// The hosts that its images and frames would load from.
     pub fn remote_hosts(&self) -> Vec<&str> {
         let mut urls = Vec::new();
-        self.layout.blocks.iter().for_each(|block| block.gather_media(&mut urls));
+        self.visit(&mut |block| match block {
+            Block::Image(url, _)
+            | Block::Icon(url)
+            | Block::Frame { source: FrameSource::Page(url) | FrameSource::Player(url), .. } => {
+                urls.push(url)
+            }
+            _ => {}
+        });
         for field in self.form().into_iter().flat_map(Field::descendants) {
             urls.extend(field.options().iter().filter_map(|it| Some(&it.image.as_ref()?.0)));
         }
         Vec::from_iter(indexmap::IndexSet::<_>::from_iter(urls.into_iter().filter_map(Url::host)))
     }
+}
+
+/// The text with a visible mark for each character that overrides the order of letters. With one,
+/// `0001` would be drawn as 1000.
+#[cfg(any(feature = "html", feature = "a2ui"))]
+pub(crate) fn without_overrides(text: &str) -> String {
+    text.replace(|letter| matches!(letter, '\u{202A}'..='\u{202E}'), "\u{FFFD}")
 }

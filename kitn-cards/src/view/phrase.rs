@@ -35,8 +35,14 @@ pub enum Phrase {
     NotLoaded,
     /// A row, from 1.
     Row(usize),
-    /// A variant that has no name, from 1.
-    Variant(usize),
+    SomeText,
+    Number,
+    WholeNumber,
+    YesOrNo,
+    List,
+    NamedValues,
+    /// A tuple of so many.
+    Values(usize),
     /// The host that a link leads to.
     OpenOn(String),
     FileStatus(FileStatus),
@@ -47,6 +53,7 @@ pub enum Phrase {
     Reopen,
     SelectAll,
     AddRow,
+    RunPreview,
     RemoveRow(usize),
     /// The button that loads media from these hosts.
     LoadFrom(Vec<String>),
@@ -112,12 +119,11 @@ impl Phrase {
         if label.trim().is_empty() { Self::Value } else { Self::Label(label) }
     }
 
-    /// An enum's value. One that is a code, such as `eu-west-1`, stays as it is.
+    /// An enum's value. A code such as `eu-west-1`, or a symbol such as `mg` or `kWh`, stays as it is.
     pub(super) fn of_literal(value: &str) -> Self {
-        match value.chars().all(|letter| letter.is_alphabetic() || "_-".contains(letter)) {
-            true if !value.is_empty() => Self::of_name(value),
-            _ => Self::Label(value.to_owned()),
-        }
+        let is_words = value.chars().all(|letter| letter.is_alphabetic() || "_-".contains(letter));
+        let is_symbol = value.len() <= if value.contains(char::is_uppercase) { 4 } else { 2 };
+        if is_words && !is_symbol { Self::of_name(value) } else { Self::Label(value.to_owned()) }
     }
 }
 
@@ -146,7 +152,13 @@ impl fmt::Display for Phrase {
             Self::Video => "Video",
             Self::NotLoaded => "Not loaded",
             Self::Row(number) => return write!(f, "Item {number}"),
-            Self::Variant(number) => return write!(f, "Option {number}"),
+            Self::SomeText => "Text",
+            Self::Number => "A number",
+            Self::WholeNumber => "A whole number",
+            Self::YesOrNo => "Yes or no",
+            Self::List => "A list",
+            Self::NamedValues => "Named values",
+            Self::Values(count) => return write!(f, "{count} values"),
             Self::OpenOn(host) => return write!(f, "Open on {host}"),
             Self::FileStatus(FileStatus::Added) => "added",
             Self::FileStatus(FileStatus::Modified) => "modified",
@@ -158,6 +170,7 @@ impl fmt::Display for Phrase {
             Self::Dismiss => "Dismiss",
             Self::Reopen => "Reopen",
             Self::SelectAll => "Select all",
+            Self::RunPreview => "Run the preview",
             Self::AddRow => "Add an item",
             Self::RemoveRow(number) => return write!(f, "Remove item {number}"),
             Self::LoadFrom(hosts) => return write!(f, "Load from {}", hosts.join(", ")),

@@ -6,7 +6,7 @@ use std::fmt;
 use serde_json::Value;
 
 use super::entry::Room;
-use super::{Control, Field, Phrase, Press, State, View};
+use super::{Control, Field, Phrase, Press, View};
 use crate::{CardEvent, EventKind};
 
 /// The names and values that a card's form sent. It is untrusted.
@@ -112,9 +112,10 @@ impl View {
         }
         let (press, mut room) = (post.get("press").unwrap_or_default(), Room::FULL);
         self.loads_remote |= press == "load" || post.get("remote").is_some();
+        let button = press.parse().ok().and_then(|at: usize| self.layout.buttons.get(at));
         if let Some(form) = &mut self.layout.form {
             // A dismissed card is drawn without its form, which keeps its defaults.
-            if self.state != State::Dismissed || post.values.keys().any(|it| it.starts_with('f')) {
+            if button.is_none_or(|button| button.press != Press::Reopen) {
                 form.take(post, &mut room);
             }
             if let Some((verb, name)) = press.split_once(':') {
@@ -123,7 +124,6 @@ impl View {
                 return None;
             }
         }
-        let button = press.parse().ok().and_then(|at: usize| self.layout.buttons.get(at));
         let kind = match button.map(|button| button.press.clone()) {
             None if press == "load" => {
                 self.edited = Some(String::new());

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Value, json};
 
 use super::content::untyped;
-use super::entry::{rest_of, spelled};
-use super::{Block, Control, Field, FieldOption, Layout, Phrase, Press, RowKind, TextKind};
+use super::entry::{Room, rest_of, spelled};
+use super::{Block, Control, Field, FieldOption, Layout, Phrase, Press, RowKind};
 use crate::EventKind;
 
 /// The value of the form that an answer stands for.
@@ -31,8 +31,8 @@ pub(super) fn answer(layout: &Layout, event: &EventKind) -> Vec<Block> {
         || layout.form.as_ref().and_then(|form| Some(form.display(&data_of(event, form)?)));
     let pressed = pressed.map(|button| vec![Block::Text(button.label.clone())]);
     pressed.or_else(filled).unwrap_or_else(|| match event {
-        EventKind::Submit { data } => untyped(data),
         EventKind::Action { action, .. } => vec![Block::text(&**action)],
+        // With no form, nothing says which of the values are passwords.
         _ => Vec::new(),
     })
 }
@@ -40,8 +40,23 @@ pub(super) fn answer(layout: &Layout, event: &EventKind) -> Vec<Block> {
 impl Field {
     /// A value of this field, as text to read. What the field does not know is shown as it is.
     pub(crate) fn display(&self, value: &Value) -> Vec<Block> {
+        self.display_in(value, &mut { Room::FULL })
+    }
+
+    fn display_in(&self, value: &Value, room: &mut Room) -> Vec<Block> {
+        let count = value.as_array().map(Vec::len).or(value.as_object().map(|it| it.len()));
         let block = match (&self.control, value) {
-            (Control::Text { kind: TextKind::Password, .. }, _) => Block::text("••••••"),
+            _ if self.is_secret => Block::text("••••••"),
+            // Each row repeats its labels, so past the limit the rows go without them.
+            (Control::Rows { template, .. }, _)
+                if !(0..count.unwrap_or(0)).all(|_| room.fits(template)) =>
+            {
+                return if template.has_secret() {
+                    vec![Block::text("…")]
+                } else {
+                    untyped(value)
+                };
+            }
             (Control::One(options, style), _) => match FieldOption::find(options, value)
                 .map(|at| &options[at])
             {
@@ -51,8 +66,15 @@ impl Field {
                     Block::text(format!("{value} / {top}"))
                 }
                 Some(option) => {
-                    let inner = option.field.iter().flat_map(|field| field.display(value));
-                    return [Block::Text(option.label.clone())].into_iter().chain(inner).collect();
+                    let label =
+                        (option.label != Phrase::FillIn).then(|| Block::Text(option.label.clone()));
+                    let notes = option
+                        .meta
+                        .iter()
+                        .chain(&option.description)
+                        .map(|it| Block::Note(it.as_str().into()));
+                    let inner = option.field.iter().flat_map(|field| field.display_in(value, room));
+                    return label.into_iter().chain(notes).chain(inner).collect();
                 }
             },
             (Control::Many { options, .. }, Value::Array(items)) if !items.is_empty() => {
@@ -73,7 +95,7 @@ impl Field {
                     members.iter().filter(|(key, _)| rest.is_none() && !known.contains(key));
                 let facts = shown.clone().filter_map(|field| {
                     let own = field.key.as_ref().map_or(rest.as_ref(), |key| members.get(key))?;
-                    Some((field.label.clone(), field.display(own)))
+                    Some((field.label.clone(), field.display_in(own, room)))
                 });
                 let unknown = unknown.map(|(key, value)| (Phrase::of_name(key), untyped(value)));
                 let mut facts = Vec::from_iter(facts.chain(unknown));
@@ -84,22 +106,32 @@ impl Field {
                 if facts.is_empty() { Block::Note(Phrase::None) } else { Block::Facts(facts) }
             }
             (Control::Tuple(fields), Value::Array(items)) if fields.len() == items.len() => {
-                Block::List(fields.iter().zip(items).map(|(it, item)| it.display(item)).collect())
+                Block::List(
+                    fields.iter().zip(items).map(|(it, item)| it.display_in(item, room)).collect(),
+                )
             }
             (Control::Rows { template, .. }, Value::Array(items)) if !items.is_empty() => {
-                Block::List(items.iter().map(|item| template.display(item)).collect())
+                Block::List(items.iter().map(|item| template.display_in(item, room)).collect())
             }
             (Control::Rows { template, kind: RowKind::Map, .. }, Value::Object(members))
                 if let Control::Tuple(pair) = &template.control
                     && !members.is_empty() =>
             {
-                let facts =
-                    members.iter().map(|(key, it)| (key.as_str().into(), pair[1].display(it)));
+                let facts = members
+                    .iter()
+                    .map(|(key, it)| (key.as_str().into(), pair[1].display_in(it, room)));
                 Block::Facts(facts.collect())
             }
             _ => return untyped(value),
         };
         vec![block]
+    }
+
+    fn has_secret(&self) -> bool {
+        self.descendants().iter().any(|field| match &field.control {
+            Control::Rows { template, .. } => field.is_secret || template.has_secret(),
+            _ => field.is_secret,
+        })
     }
 
     /// Whether it is a group whose one visible field has the group's own label.

@@ -150,7 +150,7 @@ fn media_names_its_real_host() {
 
     let link =
         Link::new("https://bank.example@other.example/").title("Log in").site_name("Your bank");
-    assert!(view(link).to_string().ends_with("Your bank · other.example\n"));
+    assert!(view(link).to_string().ends_with("other.example · Your bank\n"));
     let embed = card::<Embed>(
         json!({"provider": "youtube", "url": "https://youtu.be/abc?x=1", "start": 5}),
     );
@@ -166,4 +166,24 @@ fn a_draft_of_a_built_in_card_has_its_own_view() {
         View::of_draft::<Choice>("choice", "id", &draft).to_string(),
         "Where?\n- Os\n- \n[Submit]\n"
     );
+}
+
+#[test]
+fn an_answer_to_a_dismissed_card_is_what_was_posted() {
+    let tasks =
+        json!({"allowEmpty": true, "tasks": [{"id": "pay", "label": "Pay", "checked": true}]});
+    let mut view = View::of(&CardEnvelope::new("id", card::<Tasks>(tasks)));
+    view.state = State::Dismissed;
+    let event = view.read(&post(&view, "0", &[("other", "")])).unwrap();
+    assert_eq!(json!(event)["data"], json!({"selected": []}));
+}
+
+#[test]
+fn all_that_is_on_the_screen_is_submitted() {
+    let form = card::<Form>(json!({"type": "object", "properties": {
+        "fee": {"type": "object", "properties": {"cents": {"type": "integer", "readOnly": true, "default": 900}}},
+        "mail": {"type": "object", "properties": {"on": {"type": "boolean", "default": true}, "to": {"type": "string"}}},
+        "at": {"type": "string", "format": "time", "default": "03:04:00+01:00"}}}));
+    let expected = json!({"fee": {"cents": 900}, "mail": {"on": false}, "at": "03:04:00+01:00"});
+    assert_eq!(press(form, "0", &[("f-2", "03:04"), ("f-2", "+01:00")]).1["data"], expected);
 }

@@ -153,3 +153,18 @@ fn an_author_replaces_the_view_even_of_a_card_with_a_built_in_name() {
         ("Tea?\nAnswered: Nay\n", &json!(false))
     );
 }
+
+#[test]
+fn no_default_is_recorded_unseen() {
+    #[derive(Card, Serialize, Deserialize)]
+    struct Tip {
+        #[card(default = 15, "x-kai-unit" = "%")]
+        share: u8,
+        more: Option<Settings>,
+    }
+
+    let tip = |entries| press(card::<Ask<Tip>>(json!({"title": "?"})), "0", entries);
+    assert_eq!(tip(&[]).0.problem_lines(), ["Share (%): Fill this in"]);
+    assert_eq!(tip(&[("f-0", "5"), ("f-1-0-1", "on")]).1["data"], json!({"share": 5}));
+    assert_eq!(tip(&[("f-0", "5"), ("f-1", "0")]).1["data"]["more"]["notify"], false);
+}

@@ -38,10 +38,13 @@ fn remote_media_loads_only_after_its_button() {
 
 #[test]
 fn an_artifact_runs_only_in_the_sandbox() {
-    let view = View::of(&CardEnvelope::new(
+    let mut view = View::of(&CardEnvelope::new(
         "id",
         Artifact::code([ArtifactFile::new("a.html").code("<p>")]),
     ));
+    let waiting = Html::new("/").sandbox("/box").card(&view);
+    assert!(waiting.contains("Run the preview") && !waiting.contains("<iframe"));
+    view.loads_remote = true;
     assert!(!Html::new("/").card(&view).contains("<iframe"));
     assert!(
         Html::new("/")
@@ -73,4 +76,12 @@ fn a_post_is_decoded_or_refused() {
 fn an_untyped_card_is_drawn_and_its_text_cannot_steer_a_terminal() {
     let card = CardEnvelope::untyped("stock-quote", "id", json!({"symbol": "A\u{1b}[2J"}));
     assert_eq!(View::of_untyped(&card).to_string(), "Stock quote\nsymbol: A\\u{1b}[2J\n");
+}
+
+#[test]
+fn an_override_cannot_reverse_an_amount() {
+    let card = Confirm::new([Action::new("go", "Go")]).body("Pay \u{202E}0001");
+    assert!(
+        Html::new("/").card(&View::of(&CardEnvelope::new("id", card))).contains("Pay \u{FFFD}0001")
+    );
 }

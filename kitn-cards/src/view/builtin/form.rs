@@ -9,7 +9,7 @@ use crate::Keyword;
 use crate::builtin::{
     ActionStyle, ButtonVariant, FieldFormat, FieldType, Form, FormAction, FormField, Widget,
 };
-use crate::view::entry::spelled;
+use crate::view::entry::{spelled, split_offset};
 use crate::view::form::{INLINE, picker, rate};
 use crate::view::{Block, Button, Control, Field, FieldOption, Layout, Phrase, Press, TextKind};
 
@@ -65,11 +65,18 @@ fn field(own: &FormField, name: Phrase, inline: usize) -> Field {
     ];
     let mut field = Field {
         help: own.description.clone(),
+        is_secret: own.widget == Some(Widget::Password),
         placeholder: own.placeholder.clone(),
         default: own.starting_value().cloned(),
         limits: limits.into_iter().filter_map(|(keyword, limit)| Some((keyword, limit?))).collect(),
         ..Field::new(text(own.title.clone()).unwrap_or(name), control(own, inline))
     };
+    if let Control::Text { kind: TextKind::Time | TextKind::DateTime, has_offset } =
+        &mut field.control
+    {
+        *has_offset =
+            field.default.as_ref().is_some_and(|default| !split_offset(default)[1].is_empty());
+    }
     if own.widget == Some(Widget::Rating) {
         rate(&mut field);
     }
@@ -80,8 +87,7 @@ fn control(own: &FormField, inline: usize) -> Control {
     match own.value_type() {
         _ if own.read_only => {
             let value = own.starting_value().cloned();
-            let is_secret = own.widget == Some(Widget::Password);
-            Control::Fixed { is_shown: value.is_some() && !is_secret, value }
+            Control::Fixed { is_shown: value.is_some(), value }
         }
         Some(FieldType::Boolean) => {
             Control::Checkbox { is_switch: own.widget != Some(Widget::Checkbox) }

@@ -10,9 +10,9 @@ use crate::view::{Block, FrameSize, FrameSource, Layout, Phrase, Url};
 
 pub(super) fn link(card: Link) -> Layout {
     let host = Url::new(&card.url).and_then(|url| Some(url.host()?.to_owned()));
-    // The real host is always shown, whatever the model calls the site.
+    // The real host always comes first, whatever the model calls the site.
     let name = card.site_name.or(card.domain).filter(|name| Some(name) != host.as_ref());
-    let site = Vec::from_iter(name.into_iter().chain(host)).join(" · ");
+    let site = Vec::from_iter(host.into_iter().chain(name)).join(" · ");
     let title = text(card.title).map_or_else(|| card.url.clone(), |title| title.to_string());
     let image = card.image.as_deref().and_then(Url::image);
     let blocks = [
@@ -84,10 +84,15 @@ pub(super) fn artifact(card: Artifact) -> Layout {
         .or_else(|| at_url(card.src.as_deref()?, false))
         .or_else(|| files.iter().filter(is_page).chain(files).find_map(of_file));
     let shows_code = card.tab == ArtifactTab::Code || preview.is_none();
-    let host = card.src.as_deref().and_then(site).and_then(|url| Some(url.host()?.to_owned()));
+    let host = match &preview {
+        Some(Block::Frame { source: FrameSource::Page(url), .. } | Block::Image(url, _)) => {
+            url.host().map(Phrase::from)
+        }
+        _ => None,
+    };
     let preview = preview.map(|preview| Block::Details {
         summary: Phrase::Preview,
-        notes: text(card.display_url.clone().or(host)).into_iter().collect(),
+        notes: host.into_iter().chain(text(card.display_url.clone())).collect(),
         is_open: !shows_code,
         blocks: vec![preview],
     });

@@ -61,7 +61,7 @@ impl Writer<'_> {
                 }
             },
             Block::Details { summary, notes, is_open, blocks } => html! {
-                details.kc-details open[*is_open] {
+                details.kc-details open[*is_open || (self.view.loads_remote && matches!(blocks[..], [Block::Frame { .. }]))] {
                     summary { (self.say(summary)) @for note in notes { " " span.kc-note { (self.say(note)) } } }
                     (self.blocks(blocks))
                 }
@@ -72,11 +72,7 @@ impl Writer<'_> {
     fn frame(&self, source: &FrameSource, title: &Phrase, size: FrameSize) -> Markup {
         // The text goes in the fragment, so that the sandbox is one static page.
         let inline = |kind: &str, text: &str| {
-            let page = self
-                .html
-                .sandbox
-                .as_ref()
-                .filter(|_| self.view.state != crate::view::State::Draft)?;
+            let page = self.html.sandbox.as_ref().filter(|_| self.view.loads_remote)?;
             Some(format!("{page}#{kind}={}", utf8_percent_encode(text, NON_ALPHANUMERIC)))
         };
         let src = match source {
@@ -106,7 +102,7 @@ impl Writer<'_> {
             @if let Some(src) = src {
                 iframe.kc-frame src=(src) title=(self.say(title)) sandbox=(sandbox) referrerpolicy=(referrer)
                     allow=[allow] data-ratio=[ratio] height=[height] {}
-            } @else {
+            } @else if matches!(source, FrameSource::Document(_) | FrameSource::Data(_)) {
                 p.kc-unloaded { (self.say(&Phrase::NotLoaded)) }
             }
         }

@@ -176,12 +176,10 @@ impl Writer<'_> {
                     aria-describedby=[&ties.described_by] aria-invalid=[ties.is_invalid] autofocus[ties.is_focused] { "\n" (text) }
             };
         };
-        // A model chooses the labels, so a saved password must not fill itself in.
-        let autocomplete = (kind == TextKind::Password).then_some("new-password");
         html! {
             div.kc-inline {
                 input.kc-input type=(kind_of_input) id=(ties.id) name=(field.name) value=(text) placeholder=[&field.placeholder]
-                    inputmode=[(kind == TextKind::Decimal).then_some("decimal")] autocomplete=[autocomplete]
+                    inputmode=[(kind == TextKind::Decimal).then_some("decimal")] autocomplete=[autocomplete(field)]
                     aria-describedby=[&ties.described_by] aria-invalid=[ties.is_invalid] autofocus[ties.is_focused];
                 @if has_offset {
                     label.kc-offset {
@@ -207,7 +205,8 @@ impl Writer<'_> {
                     input.kc-slider type="range" min=[min] max=[max] step=(if step == "any" { "1" } else { step })
                         value=[field.entered.first().map(String::as_str).or(min)] tabindex="-1" aria-hidden="true";
                 }
-                input.kc-input.kc-number type="text" inputmode=[mode] id=(ties.id) name=(field.name) value=(text)
+                input.kc-input.kc-number type=(if field.is_secret { "password" } else { "text" }) autocomplete=[autocomplete(field)]
+                    inputmode=[mode] id=(ties.id) name=(field.name) value=(text)
                     placeholder=[&field.placeholder] aria-describedby=[&ties.described_by]
                     aria-invalid=[ties.is_invalid] autofocus[ties.is_focused];
             }
@@ -252,4 +251,9 @@ impl Writer<'_> {
             }
         }
     }
+}
+
+/// A model chooses the labels, so a saved password must not fill itself in.
+fn autocomplete(field: &Field) -> Option<&'static str> {
+    field.is_secret.then_some("new-password")
 }

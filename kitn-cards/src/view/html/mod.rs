@@ -23,7 +23,7 @@ mod fields;
 
 use maud::{Markup, PreEscaped, html};
 
-use super::{Phrase, State, View};
+use super::{Block, Phrase, State, View, without_overrides};
 use crate::base::digest::digest;
 use crate::builtin::{ActionStyle, Tone};
 
@@ -100,9 +100,8 @@ impl Html {
 
     /// One `<article>`, with all text escaped.
     pub fn card(&self, view: &View) -> String {
-        Writer { html: self, view, id: element_id(&view.id), focus: view.focus() }
-            .card()
-            .into_string()
+        let writer = Writer { html: self, view, id: element_id(&view.id), focus: view.focus() };
+        without_overrides(&writer.card().into_string())
     }
 }
 
@@ -140,7 +139,7 @@ impl Writer<'_> {
             Tone::Danger => Some("danger"),
         };
         let name = view.layout.title.clone().unwrap_or_else(|| Phrase::of_name(&view.card_type));
-        let hosts = if view.loads_remote { Vec::new() } else { view.remote_hosts() };
+        let load = self.load_label();
         let is_draft = view.state == State::Draft;
         html! {
             article.kc-card id=(self.id) aria-label=(self.say(&name)) data-type=(view.card_type)
@@ -149,19 +148,30 @@ impl Writer<'_> {
                 @if let Some(caption) = &view.caption { p.kc-caption { (caption) } }
                 @if let Some(title) = &view.layout.title { (self.heading(0, "kc-title", title)) }
                 @if is_draft {
-                    fieldset.kc-body disabled inert { (self.body(&[])) }
-                } @else if hosts.is_empty() && view.buttons().next().is_none() {
-                    div.kc-body { (self.body(&[])) }
+                    fieldset.kc-body disabled inert { (self.body(None)) }
+                } @else if load.is_none() && view.buttons().next().is_none() {
+                    div.kc-body { (self.body(None)) }
                 } @else {
                     // The server's messages are the ones to show, so the browser checks nothing.
                     form.kc-body method="post" action=[Some(&self.html.action).filter(|it| !it.is_empty())] accept-charset="utf-8" novalidate
                         hx-post=[htmx(&*self.html.action)] hx-target=[htmx("closest .kc-card")]
                         hx-swap=[htmx("outerHTML")] {
                         (self.hidden())
-                        (self.body(&hosts))
+                        (self.body(load))
                     }
                 }
             }
+        }
+    }
+
+    /// The words of the button that loads images and frames, if any wait for it.
+    fn load_label(&self) -> Option<Phrase> {
+        let (hosts, mut has_frame) = (self.view.remote_hosts(), false);
+        self.view.visit(&mut |block| has_frame |= matches!(block, Block::Frame { .. }));
+        match hosts[..] {
+            _ if self.view.loads_remote => None,
+            [] => (has_frame && self.html.sandbox.is_some()).then_some(Phrase::RunPreview),
+            _ => Some(Phrase::LoadFrom(hosts.into_iter().map(str::to_owned).collect())),
         }
     }
 
@@ -179,14 +189,13 @@ impl Writer<'_> {
         }
     }
 
-    fn body(&self, hosts: &[&str]) -> Markup {
+    fn body(&self, load: Option<Phrase>) -> Markup {
         let view = self.view;
-        let load = Phrase::LoadFrom(hosts.iter().map(|host| (*host).to_owned()).collect());
         html! {
             (self.summary())
             (self.blocks(&view.layout.blocks))
             @if let Some(form) = view.form() { (self.field(form, view.layout.title.as_ref())) }
-            @if !hosts.is_empty() { button.kc-button.kc-load name="press" value="load" { (self.say(&load)) } }
+            @if let Some(load) = load { button.kc-button.kc-load name="press" value="load" { (self.say(&load)) } }
             @if view.state == State::Answered {
                 div.kc-answer { p.kc-badge { (self.say(&Phrase::Answered)) } (self.blocks(&view.outcome)) }
             } @else {
