@@ -6,6 +6,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::{Conversation, ConversationError, Place, Shown, Update};
+use crate::base::digest::digest;
 use crate::schema::Audience;
 use crate::schema::data::Context;
 use crate::turn::ToolResult;
@@ -13,7 +14,8 @@ use crate::{
     AnswerError, Applied, CardEnvelope, CardEvent, CardSet, EnvelopeData, NoAnswer, ToolSet,
 };
 
-/// Something that the user did. As JSON it is `{"message": ".."}` or `{"event": {..}}`.
+/// Something that the user did. As JSON it is `{"message": ".."}` or `{"event": {..}}`, or
+/// `{"once": {"key": "..", "input": {..}}}` around either.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -22,6 +24,22 @@ pub enum Input {
     Message(String),
     /// They did this to a card.
     Event(CardEvent),
+    /// An input that may arrive again, as when a request is retried. Only the first of a key counts.
+    Once {
+        /// What tells it from every other input of the conversation.
+        key: String,
+        /// The message or the event.
+        input: Box<Input>,
+    },
+}
+
+impl Input {
+    /// The same input, to be taken only if the conversation has not had this key. It remembers as
+    /// many keys as its limit on messages.
+    #[must_use]
+    pub fn once(self, key: impl Into<String>) -> Self {
+        Self::Once { key: key.into(), input: Box::new(self) }
+    }
 }
 
 impl From<String> for Input {
@@ -56,7 +74,8 @@ pub enum Handled<A> {
     Declined,
     /// The event was refused.
     Refused(AnswerError),
-    /// The event was no answer: a dismissal, a URL to open, the same answer again, and so on.
+    /// The event was no answer: a dismissal, a URL to open, the same answer again, and so on. An
+    /// input whose key has come before is `Unchanged` too.
     Other(Applied<NoAnswer>),
 }
 
@@ -99,13 +118,16 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
         self.check_room()?;
         let event = match input {
             Input::Event(event) => event,
-            Input::Message(text) if text.len() > self.limits.message_bytes => {
-                return Err(ConversationError::MessageTooLong(self.limits.message_bytes));
+            Input::Once { key, .. } if self.has_handled(&key) => {
+                return Ok(Handled::Other(Applied::Unchanged));
             }
-            Input::Message(text) if text.trim().is_empty() => {
-                return Err(ConversationError::EmptyMessage);
+            Input::Once { key, input } => {
+                let handled = self.handle_given(*input, now, context, show)?;
+                self.remember(&key);
+                return Ok(handled);
             }
             Input::Message(text) => {
+                self.check_message(&text)?;
                 self.expire_overdue(now, &mut *show);
                 self.move_on(now, show);
                 self.transcript.push_user(text);
@@ -146,6 +168,26 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
         self.changed();
         self.card(&event.card_id).map(update).map(show);
         Ok(handled)
+    }
+
+    /// Whether an [`Input::Once`] of this key has been handled, even if it was refused.
+    pub fn has_handled(&self, key: &str) -> bool {
+        self.keys.contains(&digest(&[key.as_bytes()]))
+    }
+
+    fn remember(&mut self, key: &str) {
+        if self.keys.len() >= self.limits.messages {
+            self.keys.shift_remove_index(0);
+        }
+        self.keys.insert(digest(&[key.as_bytes()]));
+        self.changed();
+    }
+
+    pub(crate) fn check_message(&self, text: &str) -> Result<(), ConversationError> {
+        if text.len() > self.limits.message_bytes {
+            return Err(ConversationError::MessageTooLong(self.limits.message_bytes));
+        }
+        if text.trim().is_empty() { Err(ConversationError::EmptyMessage) } else { Ok(()) }
     }
 
     fn answer(

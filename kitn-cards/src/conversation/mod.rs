@@ -11,7 +11,7 @@ mod step;
 mod update;
 mod version;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
 pub use calls::CallToRun;
@@ -97,6 +97,9 @@ pub struct Conversation<C, T = NoTools> {
     /// Requests since the user last did anything, and turns in a row that had an invalid call.
     steps: u32,
     invalid_turns: u32,
+    /// Digests of the latest keys of [`Input::Once`], oldest first.
+    #[serde(default, skip_serializing_if = "IndexSet::is_empty")]
+    keys: IndexSet<u64>,
 }
 
 /// Where in the transcript a call or a card is.
@@ -124,6 +127,7 @@ impl<C, T> Default for Conversation<C, T> {
             has_replied: false,
             steps: 0,
             invalid_turns: 0,
+            keys: IndexSet::new(),
         }
     }
 }

@@ -7,6 +7,9 @@ pub mod adapter;
 pub mod ag_ui;
 #[cfg(feature = "ai-sdk")]
 pub mod ai_sdk;
+mod call_id;
 pub mod export;
 #[cfg(feature = "mcp-apps")]
 pub mod mcp_apps;
+#[cfg(any(feature = "ag-ui", feature = "ai-sdk"))]
+mod relay;

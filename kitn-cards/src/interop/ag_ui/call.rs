@@ -1,26 +1,11 @@
-//! Cards over [AG-UI](https://docs.ag-ui.com): a card goes out as a tool call, and its answer
-//! comes back as that call's tool message.
-//!
-//! ```
-//! use kitn_cards::builtin::{Action, Confirm};
-//! use kitn_cards::{CardEnvelope, ag_ui};
-//!
-//! let card = CardEnvelope::new("call_1", Confirm::new([Action::new("go", "Go")]));
-//! for event in ag_ui::events(&card, None)? {
-//!     println!("data: {}\n", serde_json::to_string(&event)?);
-//! }
-//!
-//! let message: ag_ui::ToolMessage = serde_json::from_str(
-//!     r#"{"id":"m2","role":"tool","toolCallId":"call_1","content":"{\"kind\":\"action\",\"action\":\"go\"}"}"#,
-//! )?;
-//! assert_eq!(card.answer(&message.to_event()?)?.action, "go");
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! One card as a tool call, and its answer as a tool message.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
 use crate::base::issue::abridged;
 use crate::base::limits::too_large;
+use crate::interop::call_id::{card_and_revision, tool_call_id};
 use crate::{
     AnswerError, CardEnvelope, CardEvent, EnvelopeData, EventKind, Issue, Keyword, Limits,
     tool_name_for_card_type,
@@ -69,22 +54,6 @@ pub fn events<T: EnvelopeData>(
     ])
 }
 
-const REVISION: &str = "-rev";
-
-fn tool_call_id(card_id: &str, revision: u32) -> String {
-    match (revision, card_and_revision(card_id)) {
-        (1, (_, None)) => card_id.to_owned(),
-        _ => format!("{card_id}{REVISION}{revision}"),
-    }
-}
-
-fn card_and_revision(tool_call_id: &str) -> (&str, Option<u32>) {
-    let parts = tool_call_id.rsplit_once(REVISION);
-    parts
-        .and_then(|(id, number)| Some((id, Some(number.parse().ok()?))))
-        .unwrap_or((tool_call_id, None))
-}
-
 /// AG-UI's message of role `tool`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "role", rename = "tool", rename_all = "camelCase")]
@@ -93,7 +62,8 @@ pub struct ToolMessage {
     pub id: String,
     /// The id of the card's call.
     pub tool_call_id: String,
-    /// The card's event as JSON text, with or without its `cardId`.
+    /// The card's event as JSON text, with or without its `cardId`. A list of text parts is joined.
+    #[serde(deserialize_with = "content")]
     pub content: String,
     /// Set if the client could not run the call.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -118,5 +88,22 @@ impl ToolMessage {
         };
         let (card_id, revision) = card_and_revision(&self.tool_call_id);
         Ok(CardEvent { card_id: card_id.to_owned(), kind, revision })
+    }
+}
+
+fn content<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    text_of(&Value::deserialize(deserializer)?).ok_or_else(|| {
+        serde::de::Error::custom("the content should be text, or a list of text parts")
+    })
+}
+
+/// A message's content, unless any of it is not text.
+pub(super) fn text_of(content: &Value) -> Option<String> {
+    match content {
+        Value::Array(parts) => parts
+            .iter()
+            .map(|part| part["text"].as_str().filter(|_| part["type"] == "text"))
+            .collect(),
+        _ => content.as_str().map(str::to_owned),
     }
 }
