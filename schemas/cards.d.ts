@@ -445,3 +445,62 @@ export type FileKind = "html" | "pdf" | "image" | "other";
 
 /** How an `ArtifactFile` differs from its last version. */
 export type FileStatus = "added" | "modified" | "deleted" | "renamed" | "untracked";
+
+/** Data that is still being written: any member may be missing, and any text cut short. */
+export type PartialData<T> = Json extends T ? T
+  : T extends string ? string
+  : T extends (infer Item)[] ? PartialData<Item>[]
+  : T extends object ? { [Key in keyof T]?: PartialData<T[Key]> }
+  : T;
+
+/** A card that is still being written. It has passed no check that needs the whole card. */
+export type CardDraft<Card = CardEnvelope> = Card extends { type: infer Type; data: infer Data }
+  ? { type: Type; id: string; draft: PartialData<Data> }
+  : never;
+
+/** All of a draft so far. */
+export type CardSnapshot = CardDraft & { partial: true };
+
+/** One way in which a draft has grown. The path is a JSON Pointer. */
+export type DraftChange = { op: "add"; path: string; value: Json } | { op: "append"; path: string; text: string };
+
+/** What is new in a draft, which starts as `{}`. */
+export type CardChanges = { partial: true; type: CardEnvelope["type"]; id: string; changes: DraftChange[] };
+
+/** A card of the set, or the server's question about a call to a tool. A stored card keeps its old data if it no longer fits its type. */
+export type ShownCard =
+  | CardEnvelope
+  | { type: "confirm"; id: string; data: Confirm; title?: string; resolution?: CardResolution; revision?: number; version?: number };
+
+/** Something that the user did. Of inputs with one key, only the first counts. */
+export type ConversationInput = { message: string } | { event: CardEvent } | { once: { key: string; input: ConversationInput } };
+
+/** Something that a screen should show. */
+export type ConversationUpdate =
+  | { update: "text"; text: string }
+  | { update: "reasoning"; text: string }
+  | { update: "draft"; type: CardEnvelope["type"]; id: string; changes: DraftChange[] }
+  | { update: "draft-withdrawn"; id: string }
+  | { update: "card"; card: ShownCard }
+  | { update: "answer-recorded"; card: ShownCard }
+  | { update: "answer-refused"; id: string; card: ShownCard | null; message: string }
+  | { update: "usage"; usage: { input: number; output: number; cached: number; cacheWritten: number; reasoning: number } };
+
+/** One thing in a conversation's history. */
+export type ConversationItem = { user: string } | { assistant: string } | { card: ShownCard };
+
+/** The data of the AI SDK's `data-card` part, and the content of AG-UI's `card` activity. */
+export type CardState =
+  | (CardDraft & { status: "draft" })
+  | { status: "withdrawn"; id: string }
+  | { status: "unknown"; id: string; problems: string[] }
+  | {
+      status: "ready";
+      id: string;
+      card: ShownCard;
+      open: boolean;
+      toolCallId: string;
+      toolName: string;
+      problems: string[];
+      refused?: { kind: CardEvent["kind"]; action?: string; payload?: Json; data?: Json };
+    };

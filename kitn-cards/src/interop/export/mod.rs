@@ -5,7 +5,7 @@
 //! | `<type>.schema.json` | a card's data |
 //! | `<type>.result.schema.json` | its answer, if it takes one |
 //! | `card-envelope.schema.json`, `card-event.schema.json` | what goes to the browser, and what comes back |
-//! | `cards.d.ts` | all of those, with `CardEnvelope` as a union on `type` |
+//! | `cards.d.ts` | all of those, with `CardEnvelope` as a union on `type`; drafts; and a conversation's inputs and updates |
 //!
 //! Retired cards are exported too, since they are still drawn. [`check_compatible`] and [`diff`]
 //! compare the schemas with those of an earlier release.
