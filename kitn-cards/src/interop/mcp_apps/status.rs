@@ -1,0 +1,102 @@
+//! What the model is told of a card.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::run::{Refusal, Run};
+use crate::CardSet;
+use crate::view::{Control, Field, Layout, State, TextKind, View};
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "snake_case")]
+pub(super) enum Status {
+    Shown,
+    AwaitingUser { note: &'static str },
+    Answered { answer: Value },
+    Dismissed,
+    Expired,
+    Declined,
+    Cancelled,
+    NotAnswered { problems: Vec<String> },
+    NotDrawn { note: &'static str },
+}
+
+impl Status {
+    pub(super) fn not_drawn(view: &View) -> Self {
+        let note = match view.state {
+            State::Open if has_password(view) => {
+                "This host cannot show the card, and it asks for a secret. \
+                 Tell the user so. Do not ask for the secret in the chat."
+            }
+            State::Open => {
+                "This host cannot show the card. Put its text to the user yourself. \
+                 The server will not check or record their reply."
+            }
+            _ => "This host cannot show the card. Give its text to the user yourself.",
+        };
+        Self::NotDrawn { note }
+    }
+}
+
+impl<S: CardSet> Run<'_, S> {
+    /// Where the card stands, with the answer that this call gave or that is recorded.
+    pub(super) fn status(&self, view: &View) -> Result<Status, Refusal> {
+        let answered = |answer: &S::Answer| -> Result<_, Refusal> {
+            let answer = match has_password(view) {
+                true => masked(view).into(),
+                false => S::write_answer(answer, serde_json::value::Serializer)?,
+            };
+            Ok(Status::Answered { answer })
+        };
+        if let Some(answer) = &self.answer {
+            return answered(answer);
+        }
+        Ok(match view.state {
+            State::Draft | State::Shown => Status::Shown,
+            State::Open => Status::AwaitingUser {
+                note: "The user sees the card. End your turn: the answer comes as a message.",
+            },
+            State::Answered => match self.thread.answer(&view.id) {
+                Ok(Some(answer)) => answered(&answer)?,
+                // It no longer fits its type, but can still be put in words.
+                _ => Status::Answered { answer: masked(view).into() },
+            },
+            State::Dismissed => Status::Dismissed,
+            State::Closed => Status::Expired,
+        })
+    }
+
+    /// A status as JSON text, with the card that it is about.
+    pub(super) fn report(&self, status: &Status) -> Result<String, Refusal> {
+        #[derive(Serialize)]
+        struct Report<'a> {
+            #[serde(flatten)]
+            status: &'a Status,
+            card_type: Option<&'a str>,
+            card_id: &'a str,
+        }
+
+        let card_id = &self.call.card_id;
+        let card_type = self.thread.get(card_id).map(|card| card.card_type());
+        Ok(serde_json::to_string(&Report { status, card_type, card_id })?)
+    }
+}
+
+/// The recorded answer in words, where a password is dots. A host keeps and shows its messages.
+fn masked(view: &View) -> String {
+    let mut view = view.clone();
+    (view.caption, view.layout, view.problems) = (None, Layout::default(), Vec::new());
+    view.to_string()
+}
+
+pub(super) fn has_password(view: &View) -> bool {
+    fn is_within(form: &Field) -> bool {
+        form.descendants().into_iter().any(|field| match &field.control {
+            Control::Text { kind, .. } => *kind == TextKind::Password,
+            Control::Rows { template, .. } => is_within(template),
+            _ => false,
+        })
+    }
+
+    view.layout.form.as_ref().is_some_and(is_within)
+}
