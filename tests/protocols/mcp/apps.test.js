@@ -51,7 +51,7 @@ for (const version of VERSIONS) {
         spoil(view);
         await view.press(button);
         assert.match(view.text(), problem);
-        assert.ok(view.document.activeElement.hasAttribute('autofocus'));
+        assert.match(view.document.activeElement.closest('.kc-field').textContent, problem);
         assert.deepEqual(view.heard.messages, []);
 
         mend(view);

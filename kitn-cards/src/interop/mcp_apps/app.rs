@@ -164,7 +164,8 @@ impl<S: CardSet> Run<'_, S> {
         let text = text.trim_end_matches(['}', ']']);
         card.push(text.strip_suffix('"').unwrap_or(text));
         let so_far = card.snapshot();
-        let html = Html::new("").card(&View::of_draft::<S>(so_far.card_type, so_far.id, so_far.draft));
+        let html =
+            Html::new("").card(&View::of_draft::<S>(so_far.card_type, so_far.id, so_far.draft));
         Ok(Drawn { html: Some(html).filter(|it| it.len() <= draft.max_bytes), ..Drawn::default() })
     }
 }

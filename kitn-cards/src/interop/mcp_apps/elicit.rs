@@ -22,14 +22,14 @@ const KEY: &str = "card";
 /// An `elicitation/create` request that a call is waiting on.
 #[derive(Debug, Clone)]
 pub struct Question {
-    params: Box<ElicitRequestParams>,
+    params: ElicitRequestParams,
     pub(super) asked: Asked,
 }
 
 impl Question {
     /// What to send.
     pub fn params(&self) -> ElicitRequestParams {
-        (*self.params).clone()
+        self.params.clone()
     }
 }
 
@@ -68,7 +68,7 @@ impl<S: CardSet> Run<'_, S> {
         let (params, revision) = (form.request()?, view.revision);
         if !self.call.host.repeats_calls {
             let asked = Asked { attempt, revision };
-            return Ok(Next::Elicit(Question { params: Box::new(params), asked }));
+            return Ok(Next::Elicit(Question { params, asked }));
         }
         let requests = [(KEY.to_owned(), InputRequest::Elicitation(ElicitRequest::new(params)))];
         let state = format!("{attempt}.{revision}.{}", view.id);

@@ -218,12 +218,14 @@ impl<'v> FlatForm<'v> {
                 continue;
             };
             taken += 1;
-            let is_typed = !values.concat().is_empty() && values.concat() != leaf.field.entered.concat();
+            let is_typed =
+                !values.concat().is_empty() && values.concat() != leaf.field.entered.concat();
             if let Some((field, at)) = leaf.option
                 && is_typed
                 && given(&field.name).is_none_or(|pick| *pick != *at.to_string())
             {
-                let line = self.condition(leaf).map(|it| format!("{}: {it}", leaf.labels.join(": ")));
+                let line =
+                    self.condition(leaf).map(|it| format!("{}: {it}", leaf.labels.join(": ")));
                 problems.extend(line.map(Phrase::Text));
             }
             fields.extend(values.into_iter().map(|value| (&*leaf.field.name, value)));

@@ -85,8 +85,9 @@ impl<S: CardSet> CardServer<S> {
 
     /// For `get_info`: tools, resources and the MCP Apps extension.
     pub fn capabilities(&self) -> ServerCapabilities {
-        let mut capabilities =
-            ServerCapabilities::builder().enable_tools().enable_resources().build();
+        let mut capabilities = ServerCapabilities::default();
+        capabilities.tools = Some(<_>::default());
+        capabilities.resources = Some(<_>::default());
         let settings = object(json!({"mimeTypes": [MIME_TYPE]}));
         capabilities.extensions = Some([(EXTENSION.to_owned(), settings)].into());
         capabilities

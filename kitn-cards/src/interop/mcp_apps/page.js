@@ -59,7 +59,16 @@
     for (const [ours, theirs] of Object.entries(VARIABLES)) root.style.setProperty(ours, styles.variables[theirs] ?? '');
   }
 
-  const draw = ({ html }) => html && (main.innerHTML = html);
+  // Browsers refuse `autofocus` in a frame of another origin, so the script moves the focus itself.
+  let toFocus;
+
+  function draw({ html }) {
+    if (!html) return;
+    const { content } = Object.assign(document.createElement('template'), { innerHTML: html });
+    toFocus = content.querySelector('[autofocus]') ?? content.firstElementChild;
+    toFocus.removeAttribute('autofocus');
+    main.replaceChildren(content);
+  }
 
   // Each draft is sent whole, so the steps widen until one is drawn only when the input has doubled.
   // Together they may come to twice the input, and a little more for small cards.
@@ -146,7 +155,7 @@
         say(`That did not work: ${message}. Try again.`);
       }
     });
-    (button.isConnected ? button : (main.querySelector('[autofocus]') ?? main.firstElementChild))?.focus();
+    (button.isConnected ? button : toFocus).focus();
   }
 
   // Without `allow-forms` no form is submitted, but its buttons are still clicked, by Enter too.

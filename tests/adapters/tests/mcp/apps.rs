@@ -21,9 +21,13 @@ fn each_card_has_a_view_unless_it_names_its_own() {
             "kai_note" => assert_eq!(ui["resourceUri"], "ui://app/note"),
             _ if name.ends_with("_card") => assert_eq!(ui["visibility"], json!(["app"])),
             _ => {
-                let view = &json!(cards.read_resource(text(&ui["resourceUri"])).unwrap().contents)[0];
+                let view =
+                    &json!(cards.read_resource(text(&ui["resourceUri"])).unwrap().contents)[0];
                 assert!(text(&view["text"]).contains(&format!(r#"data-tool="{name}""#)));
-                assert_eq!(view["_meta"]["ui"]["csp"]["frameDomains"][0], "https://cdn.example.com");
+                assert_eq!(
+                    view["_meta"]["ui"]["csp"]["frameDomains"][0],
+                    "https://cdn.example.com"
+                );
             }
         }
     }
@@ -32,7 +36,8 @@ fn each_card_has_a_view_unless_it_names_its_own() {
 
 #[test]
 fn the_views_tools_are_only_for_a_host_that_draws_our_type() {
-    let other = json!({"extensions": {"io.modelcontextprotocol/ui": {"mimeTypes": ["text/plain"]}}});
+    let other =
+        json!({"extensions": {"io.modelcontextprotocol/ui": {"mimeTypes": ["text/plain"]}}});
     for host in [Host::default(), host(other), host(json!({"elicitation": {}}))] {
         let mut server = Server::new(apps_host());
         let id = show(&mut server, "kai_confirm", confirm());

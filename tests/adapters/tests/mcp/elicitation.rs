@@ -31,7 +31,10 @@ fn groups_are_flattened_and_every_rule_is_checked() {
     assert_eq!(schema(&asked)["required"], json!(["f-0", "f-1-0"]));
 
     let asked = accept(&mut server, &asked, json!({"f-0": 21, "f-1-0": "Norway", "f-1-1": true}));
-    assert!(message(&asked).starts_with("Amount: Enter a multiple of 5\nCountry: Check"), "{asked}");
+    assert!(
+        message(&asked).starts_with("Amount: Enter a multiple of 5\nCountry: Check"),
+        "{asked}"
+    );
     assert_eq!(schema(&asked)["properties"]["f-1-1"]["default"], true);
     let asked = accept(&mut server, &asked, json!({"f-0": 15, "f-1-0": "NO"}));
     assert!(message(&asked).starts_with("This is less than is due"), "{asked}");
@@ -77,16 +80,30 @@ fn times_are_taken_as_their_hints_write_them() {
         let asked = server.call("kai_form", form_of(json!({"type": "string", "format": format})));
         let hint = text(&schema(&asked)["properties"]["f-0"]["description"]);
         let done = accept(&mut server, &asked, json!({"f-0": hint.strip_prefix("Like ")}));
-        assert!(text(&status(&done)["answer"].to_string().into()).contains("09:30"));
+        assert!(status(&done)["answer"].to_string().contains("09:30"));
     }
+}
+
+#[test]
+fn a_fraction_is_kept() {
+    let mut server = server();
+    let asked = server.call("kai_form", form_of(json!({"type": "number", "minimum": 0.5})));
+    assert_eq!(schema(&asked)["properties"]["f-0"]["minimum"], 0.5);
+    let done = accept(&mut server, &asked, json!({"f-0": 1.25}));
+    assert_eq!(done["structuredContent"]["resolution"]["data"], json!({"key": 1.25}));
 }
 
 #[test]
 fn a_reply_outside_the_schema_answers_nothing() {
     let mut server = server();
     let approval = server.call("kai_confirm", confirm());
-    let replies =
-        [json!(null), json!({}), json!({"press": 0}), json!({"press": "2"}), json!({"press": "0", "x": 1})];
+    let replies = [
+        json!(null),
+        json!({}),
+        json!({"press": 0}),
+        json!({"press": "2"}),
+        json!({"press": "0", "x": 1}),
+    ];
     for content in replies {
         assert!(message(&accept(&mut server, &approval, content)).contains("not accepted"));
     }

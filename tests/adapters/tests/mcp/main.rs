@@ -47,6 +47,7 @@ struct Note {
 }
 
 #[derive(CardSet)]
+#[expect(clippy::large_enum_variant, reason = "a test holds few cards")]
 enum AppCard {
     Builtin(BuiltinCard),
     Invoice(Invoice),
