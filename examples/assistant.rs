@@ -60,6 +60,7 @@ impl FlightPicker {
 }
 
 #[derive(CardSet)]
+#[expect(clippy::large_enum_variant, reason = "cards are few, and a set is moved whole only once")]
 enum AppCard {
     Builtin(LeanCard),
     Flights(FlightPicker),

@@ -22,6 +22,8 @@ mod manual {
 
     pages! {
         readme = "README.md",
+        ag_ui = "docs/ag-ui.md",
+        ai_sdk = "docs/ai-sdk.md",
         changing_cards = "docs/changing-cards.md",
         local_model = "docs/local-model.md",
         conversation = "docs/conversation.md",

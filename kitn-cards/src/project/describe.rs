@@ -8,12 +8,12 @@ use super::walker::Walker;
 use crate::Keyword;
 use crate::base::text::{contains, each};
 use crate::schema::{
-    Exclusion, Facet, Literals, Members, Node, Range, Rule, Shape, View, each_facet, wire,
+    Exclusion, Facet, Literals, Members, Node, Peeled, Range, Rule, Shape, each_facet, wire,
 };
 
 impl<'a> Walker<'a, '_> {
     /// The author's words, and what the value's place and shape add.
-    pub(super) const fn describe(&mut self, view: &View<'a>, form: Form, site: &Site<'a>) {
+    pub(super) const fn describe(&mut self, view: &Peeled<'a>, form: Form, site: &Site<'a>) {
         each_facet!(for facet in view.facets {
             if let Facet::Description(text) = facet
                 && let [_, ..] = text.as_bytes()
@@ -38,7 +38,7 @@ impl<'a> Walker<'a, '_> {
     /// What the facets say that the schema does not.
     pub(super) const fn describe_facets(
         &mut self,
-        view: &View<'a>,
+        view: &Peeled<'a>,
         form: Form,
         site: &Site<'a>,
         moved: Moved,
@@ -69,7 +69,7 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    const fn describe_shape(&mut self, view: &View<'a>, form: Form, site: &Site<'a>) {
+    const fn describe_shape(&mut self, view: &Peeled<'a>, form: Form, site: &Site<'a>) {
         match form {
             Form::Own => match view.shape {
                 Shape::Map { key, .. } if !self.subset.keywords.has(Keyword::PropertyNames) => {
@@ -103,7 +103,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     const fn describe_keys(&mut self, key: &'a Node<'a>, lead: &str) {
-        let key = View::of(key, None);
+        let key = Peeled::of(key, None);
         if key.facets.constrain() || !matches!(key.shape, Shape::String) {
             self.out.say(lead);
             let prose = self.out.suspend();
@@ -130,7 +130,7 @@ impl<'a> Walker<'a, '_> {
         });
     }
 
-    const fn describe_range(&mut self, view: &View<'a>, range: &Range) {
+    const fn describe_range(&mut self, view: &Peeled<'a>, range: &Range) {
         let keywords = self.subset.keywords;
         if keywords.has(Keyword::Minimum) && keywords.has(Keyword::Not) {
             return;

@@ -6,7 +6,7 @@ use super::walker::{Pass, Walker};
 use crate::Keyword;
 use crate::base::text::each;
 use crate::provider::Subset;
-use crate::schema::{Facet, Facets, Forms, Members, Node, Shape, View, each_facet, wire};
+use crate::schema::{Facet, Facets, Forms, Members, Node, Peeled, Shape, each_facet, wire};
 
 /// How a value is written.
 #[derive(Clone, Copy)]
@@ -33,7 +33,12 @@ const RECURSIVE: &str = "a recursive type is not in the grammar";
 const TUPLE: &str = "a tuple is not in the grammar";
 
 impl<'a> Walker<'a, '_> {
-    pub(super) const fn form(&mut self, view: &View<'a>, site: &Site<'a>, path: &Path<'_>) -> Form {
+    pub(super) const fn form(
+        &mut self,
+        view: &Peeled<'a>,
+        site: &Site<'a>,
+        path: &Path<'_>,
+    ) -> Form {
         if view.facets.overflowed {
             self.give_up(path);
         }
@@ -75,7 +80,7 @@ impl<'a> Walker<'a, '_> {
     /// Outside strict mode objects stay open, so only what the subset lacks is encoded.
     const fn plain_obstacle(
         &self,
-        view: &View<'a>,
+        view: &Peeled<'a>,
         own: Form,
         site: &Site<'a>,
     ) -> Option<(Form, &'static str, &'a str)> {
@@ -97,7 +102,7 @@ impl<'a> Walker<'a, '_> {
     /// The encoding that the value needs in strict mode, with the keyword and the reason.
     const fn obstacle(
         &self,
-        view: &View<'a>,
+        view: &Peeled<'a>,
         own: Form,
         site: &Site<'a>,
     ) -> Option<(Form, &'static str, &'a str)> {
@@ -127,7 +132,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Whether an `enum` or a `const` stays in the schema, and so does the work of a type.
-    pub(super) const fn lists_values(&self, view: &View<'a>) -> bool {
+    pub(super) const fn lists_values(&self, view: &Peeled<'a>) -> bool {
         each_facet!(for facet in view.facets {
             if let Some(keyword @ (Keyword::Enum | Keyword::Const)) = facet.keyword()
                 && self.subset.refusal(keyword, facet).is_none()
@@ -139,7 +144,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Past the provider's nesting limit, the rest travels as JSON text.
-    const fn within_depth(&mut self, view: &View<'a>, form: Form, path: &Path<'_>) -> Form {
+    const fn within_depth(&mut self, view: &Peeled<'a>, form: Form, path: &Path<'_>) -> Form {
         let Some(size) = &self.subset.size else { return form };
         let opens_object = match form {
             Form::Entries | Form::Positions => true,
@@ -156,7 +161,7 @@ impl<'a> Walker<'a, '_> {
         form
     }
 
-    pub(super) const fn json_text(&mut self, view: &View<'a>, site: &Site<'a>, path: &Path<'_>) {
+    pub(super) const fn json_text(&mut self, view: &Peeled<'a>, site: &Site<'a>, path: &Path<'_>) {
         self.open_properties();
         self.property_key(wire::JSON);
         self.out.text.push(if site.shadowed_null {
@@ -194,7 +199,7 @@ impl<'a> Walker<'a, '_> {
         self.out.close_object();
     }
 
-    pub(super) const fn quoted(&mut self, view: &View<'a>, path: &Path<'_>) {
+    pub(super) const fn quoted(&mut self, view: &Peeled<'a>, path: &Path<'_>) {
         let outer = (self.pass, self.subset, self.tally, self.muted);
         (self.pass, self.subset, self.muted) = (Pass::Quoted, &Subset::EVERYTHING, true);
         let mut bare = *view;
@@ -207,7 +212,7 @@ impl<'a> Walker<'a, '_> {
 
     pub(super) const fn entries(
         &mut self,
-        map: &View<'a>,
+        map: &Peeled<'a>,
         key: &'a Node<'a>,
         value: &'a Node<'a>,
         path: &Path<'_>,

@@ -7,7 +7,7 @@ use super::walker::{Pass, Walker};
 use crate::Keyword;
 use crate::base::rule::Decimal;
 use crate::base::text::{contains, each, same};
-use crate::schema::{Facet, Raw, Shape, View, Written, each_facet};
+use crate::schema::{Facet, Peeled, Raw, Shape, Written, each_facet};
 
 /// The facets of a view, by position, that leave the schema for the description.
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ impl Moved {
 impl<'a> Walker<'a, '_> {
     pub(super) const fn judge(
         &mut self,
-        view: &View<'a>,
+        view: &Peeled<'a>,
         form: Form,
         site: &Site<'a>,
         path: &Path<'_>,
@@ -110,7 +110,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Writes the keywords that only annotate, which go outside any `anyOf` wrapper.
-    pub(super) const fn annotations(&mut self, view: &View<'a>, site: &Site<'a>, moved: Moved) {
+    pub(super) const fn annotations(&mut self, view: &Peeled<'a>, site: &Site<'a>, moved: Moved) {
         let mut index = 0;
         each_facet!(for facet in view.facets {
             match facet {
@@ -137,7 +137,7 @@ impl<'a> Walker<'a, '_> {
     /// The type's default, where the model has a use for it.
     pub(super) const fn notable_default(
         &self,
-        view: &View<'a>,
+        view: &Peeled<'a>,
         site: &Site<'a>,
     ) -> Option<&'a str> {
         let notable = match view.shape {
@@ -148,13 +148,13 @@ impl<'a> Walker<'a, '_> {
         if notable && !view.facets.has(Keyword::Default) { site.type_default } else { None }
     }
 
-    pub(super) const fn writes_default(&self, view: &View<'a>) -> bool {
+    pub(super) const fn writes_default(&self, view: &Peeled<'a>) -> bool {
         self.subset.keywords.has(Keyword::Default) && !matches!(view.shape, Shape::Map { .. })
     }
 
     pub(super) const fn constraints(
         &mut self,
-        view: &View<'a>,
+        view: &Peeled<'a>,
         site: &Site<'a>,
         moved: Moved,
         path: &Path<'_>,

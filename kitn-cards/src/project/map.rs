@@ -4,14 +4,14 @@ use super::path::{Path, Step};
 use super::value::Site;
 use super::walker::Walker;
 use crate::Keyword;
-use crate::schema::{Exclusion, Kinds, Members, Node, Shape, View};
+use crate::schema::{Exclusion, Kinds, Members, Node, Peeled, Shape};
 
 impl<'a> Walker<'a, '_> {
     /// `fields` are those of the object that the map is flattened into.
     pub(super) const fn map(
         &mut self,
         key: &'a Node<'a>,
-        value: &View<'a>,
+        value: &Peeled<'a>,
         fields: Option<&Members<'a>>,
         path: &Path<'_>,
     ) {
@@ -38,7 +38,7 @@ impl<'a> Walker<'a, '_> {
 
     const fn property_names(
         &mut self,
-        key: &View<'a>,
+        key: &Peeled<'a>,
         fields: Option<&Members<'a>>,
         path: &Path<'_>,
     ) {
@@ -68,8 +68,8 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    pub(super) const fn key_view(&mut self, key: &'a Node<'a>, path: &Path<'_>) -> View<'a> {
-        let key = View::of(key, None);
+    pub(super) const fn key_view(&mut self, key: &'a Node<'a>, path: &Path<'_>) -> Peeled<'a> {
+        let key = Peeled::of(key, None);
         let is_key = match key.shape {
             Shape::String | Shape::Literals(_) | Shape::Integer(_) => true,
             // `IpAddr`. The reader leaves a choice of keys to serde, which would drop the

@@ -7,7 +7,7 @@ use super::walker::Walker;
 use crate::Keyword;
 use crate::base::text::{each, same};
 use crate::schema::{
-    Exclusion, Facet, Forms, Literals, Members, Property, Shape, View, fingerprint_property,
+    Exclusion, Facet, Forms, Literals, Members, Peeled, Property, Shape, fingerprint_property,
     mix_text,
 };
 
@@ -80,7 +80,7 @@ impl<'a> Uses<'a> {
 impl<'a> Walker<'a, '_> {
     pub(super) const fn merged(
         &mut self,
-        view: &View<'a>,
+        view: &Peeled<'a>,
         hoisted: &'a [Property<'a>],
         path: &Path<'_>,
     ) {
@@ -115,7 +115,7 @@ impl<'a> Walker<'a, '_> {
         each!(for property in hoisted {
             let path = path.then(Step::Property(property));
             self.begin_property(property, true, &path);
-            self.value(&View::property(property, Some(&self.survey)), Site::PLAIN, &path);
+            self.value(&Peeled::property(property, Some(&self.survey)), Site::PLAIN, &path);
         });
         self.close_properties();
         self.out.next_open("\"required\":[");
@@ -146,7 +146,7 @@ impl<'a> Walker<'a, '_> {
         }
         let (mut next, mut all_tags) = (Some(first), true);
         while let Some(known) = next {
-            all_tags &= tag_value(&View::property(known.property, None)).is_some();
+            all_tags &= tag_value(&Peeled::property(known.property, None)).is_some();
             next = uses.after(&known);
         }
         self.out.open(if all_tags { "{\"type\":\"string\",\"enum\":[" } else { "{\"anyOf\":[" });
@@ -165,7 +165,7 @@ impl<'a> Walker<'a, '_> {
         self.out.close("]}");
     }
 
-    pub(super) const fn describe_forms(&mut self, view: &View<'a>) {
+    pub(super) const fn describe_forms(&mut self, view: &Peeled<'a>) {
         let Some(mut forms) = Forms::in_view(view) else { return self.give_up(&Path::ROOT) };
         self.out.say(match view.shape {
             Shape::Union(_, Exclusion::AnyOf) => "Send the fields of at least one of these forms.",
@@ -214,14 +214,14 @@ impl<'a> Walker<'a, '_> {
     }
 }
 
-const fn only_value<'a>(view: &View<'a>) -> Option<&'a str> {
+const fn only_value<'a>(view: &Peeled<'a>) -> Option<&'a str> {
     match view.facets.find(Keyword::Const) {
         Some(Facet::Const(json)) => Some(json),
         _ => None,
     }
 }
 
-const fn tag_value<'a>(view: &View<'a>) -> Option<&'a str> {
+const fn tag_value<'a>(view: &Peeled<'a>) -> Option<&'a str> {
     match view.shape {
         Shape::Literals(Literals { values: [only], .. }) => Some(only.value),
         _ => None,

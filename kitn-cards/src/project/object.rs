@@ -5,11 +5,11 @@ use super::value::Site;
 use super::walker::{Pass, Walker};
 use crate::Keyword;
 use crate::base::text::each;
-use crate::schema::{Forms, Members, Presence, Property, Shape, View};
+use crate::schema::{Forms, Members, Peeled, Presence, Property, Shape};
 
 /// A property as the provider is to see it.
 pub(super) struct Slot<'a> {
-    pub(super) view: View<'a>,
+    pub(super) view: Peeled<'a>,
     pub(super) site: Site<'a>,
     pub(super) required: bool,
     /// No value fits it, and closing the object says as much.
@@ -18,7 +18,7 @@ pub(super) struct Slot<'a> {
 
 impl Slot<'_> {
     const BLANK: Self =
-        Self { view: View::BLANK, site: *Site::PLAIN, required: false, left_out: false };
+        Self { view: Peeled::BLANK, site: *Site::PLAIN, required: false, left_out: false };
 }
 
 impl<'a> Walker<'a, '_> {
@@ -58,7 +58,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Whether the value, or its items or variants, are of a recursive type.
-    const fn leads_to_cycle(&self, view: &View<'a>, depth: usize) -> bool {
+    const fn leads_to_cycle(&self, view: &Peeled<'a>, depth: usize) -> bool {
         match view.shape {
             _ if depth > 4 => false,
             Shape::Named(link) => self.survey.is_recursive(link),
@@ -214,7 +214,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Each form of an object, as the items of a choice.
-    pub(super) const fn forms(&mut self, view: &View<'a>, path: &Path<'_>) {
+    pub(super) const fn forms(&mut self, view: &Peeled<'a>, path: &Path<'_>) {
         let Some(mut forms) = Forms::in_view(view) else { return self.give_up(path) };
         forms.audience = self.pass.audience();
         while let Some(members) = forms.next() {

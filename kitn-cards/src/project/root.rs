@@ -4,10 +4,10 @@ use super::encode::Form;
 use super::path::{Path, Step};
 use super::value::Site;
 use super::walker::Walker;
-use crate::schema::{Facet, Kinds, Members, Node, Property, Shape, View, each_facet, wire};
+use crate::schema::{Facet, Kinds, Members, Node, Peeled, Property, Shape, each_facet, wire};
 
 pub(super) struct Root<'a> {
-    pub(super) view: View<'a>,
+    pub(super) view: Peeled<'a>,
     /// The id and name of the root's type, if it is recursive.
     recursive: Option<(u64, &'a str)>,
     kind: RootKind,
@@ -52,11 +52,11 @@ impl<'a> Walker<'a, '_> {
         Root { view, recursive, kind }
     }
 
-    const fn is_choice(&self, view: &View<'a>) -> bool {
+    const fn is_choice(&self, view: &Peeled<'a>) -> bool {
         matches!(view.shape, Shape::Union(..)) || Members::forms(view.shape) != 1
     }
 
-    const fn is_encoded(&mut self, view: &View<'a>) -> bool {
+    const fn is_encoded(&mut self, view: &Peeled<'a>) -> bool {
         let muted = std::mem::replace(&mut self.muted, true);
         let form = self.form(view, ROOT, &Path::ROOT);
         self.muted = muted;
@@ -127,7 +127,7 @@ impl<'a> Walker<'a, '_> {
     }
 }
 
-const fn hoisted<'a>(view: &View<'a>) -> &'a [Property<'a>] {
+const fn hoisted<'a>(view: &Peeled<'a>) -> &'a [Property<'a>] {
     each_facet!(for facet in view.facets {
         if let Facet::Written(written) = facet
             && !written.hoisted.is_empty()

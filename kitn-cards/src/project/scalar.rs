@@ -4,7 +4,7 @@ use super::path::Path;
 use super::walker::{Pass, Walker};
 use crate::Keyword;
 use crate::base::text::each;
-use crate::schema::{Literals, Range, View};
+use crate::schema::{Literals, Peeled, Range};
 
 /// What an integer's type says that its author's bounds do not.
 pub(super) struct Implied {
@@ -48,7 +48,7 @@ impl<'a> Walker<'a, '_> {
         self.count_enum(literals.values.len(), characters, path);
     }
 
-    pub(super) const fn implied(&self, view: &View<'a>, range: &Range) -> Implied {
+    pub(super) const fn implied(&self, view: &Peeled<'a>, range: &Range) -> Implied {
         // A bound in the billions is worth its tokens only where something enforces it.
         let enforced = match self.pass {
             Pass::Schema => true,
@@ -65,7 +65,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// A range is not the author's keyword, so it never fails a build.
-    pub(super) const fn range(&mut self, view: &View<'a>, range: &Range, path: &Path<'_>) {
+    pub(super) const fn range(&mut self, view: &Peeled<'a>, range: &Range, path: &Path<'_>) {
         let Implied { min, max, skips_zero } = self.implied(view, range);
         if let Some(min) = min {
             self.implied_bound(Keyword::Minimum, min, path);

@@ -5,7 +5,7 @@ use super::path::{Path, Step};
 use super::walker::{Pass, Walker};
 use crate::Keyword;
 use crate::base::text::each;
-use crate::schema::{Exclusion, Kinds, Link, Members, Node, Shape, View};
+use crate::schema::{Exclusion, Kinds, Link, Members, Node, Peeled, Shape};
 
 const MAX_NESTING: usize = 64;
 /// Writing a definition in place at each use can square a document's size.
@@ -42,11 +42,11 @@ impl Site<'_> {
 }
 
 impl<'a> Walker<'a, '_> {
-    pub(super) const fn view(&self, node: &'a Node<'a>) -> View<'a> {
-        View::of(node, Some(&self.survey))
+    pub(super) const fn view(&self, node: &'a Node<'a>) -> Peeled<'a> {
+        Peeled::of(node, Some(&self.survey))
     }
 
-    pub(super) const fn value(&mut self, view: &View<'a>, site: &Site<'a>, path: &Path<'_>) {
+    pub(super) const fn value(&mut self, view: &Peeled<'a>, site: &Site<'a>, path: &Path<'_>) {
         // The limits are patterns, because each call would look up a constant in an expression.
         let fits = matches!(self.out.text.len(), ..MAX_TOOL_BYTES) || self.is_schema();
         if !fits || self.fuel <= 1 || matches!(self.nesting, MAX_NESTING..) {
@@ -69,7 +69,7 @@ impl<'a> Walker<'a, '_> {
 
     const fn in_place(
         &mut self,
-        view: &View<'a>,
+        view: &Peeled<'a>,
         link: &'a Link<'a>,
         site: &Site<'a>,
         path: &Path<'_>,
@@ -82,7 +82,7 @@ impl<'a> Walker<'a, '_> {
 
     pub(super) const fn value_members(
         &mut self,
-        view: &View<'a>,
+        view: &Peeled<'a>,
         site: &Site<'a>,
         path: &Path<'_>,
     ) {
@@ -135,7 +135,7 @@ impl<'a> Walker<'a, '_> {
     /// Writes `type`, and says whether it could be a list.
     pub(super) const fn type_keyword(
         &mut self,
-        view: &View<'a>,
+        view: &Peeled<'a>,
         form: Form,
         nullable: bool,
     ) -> bool {
@@ -175,7 +175,7 @@ impl<'a> Walker<'a, '_> {
     /// Writes what the shape is made of.
     pub(super) const fn structure(
         &mut self,
-        view: &View<'a>,
+        view: &Peeled<'a>,
         form: Form,
         site: &Site<'a>,
         path: &Path<'_>,
@@ -211,7 +211,7 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    const fn items(&mut self, array: &View<'a>, item: &'a Node<'a>, path: &Path<'_>) {
+    const fn items(&mut self, array: &Peeled<'a>, item: &'a Node<'a>, path: &Path<'_>) {
         self.out.next("\"items\":");
         self.value(&array.item(item, Some(&self.survey)), Site::PLAIN, &path.then(Step::Items));
     }
@@ -232,7 +232,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// A union, or an object of several forms.
-    const fn choice(&mut self, view: &View<'a>, site: &Site<'a>, path: &Path<'_>) {
+    const fn choice(&mut self, view: &Peeled<'a>, site: &Site<'a>, path: &Path<'_>) {
         self.tally.budget.unions += 1;
         let one_of = self.is_one_of(view, path);
         self.out.next_open(if one_of { "\"oneOf\":[" } else { "\"anyOf\":[" });
@@ -267,13 +267,13 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Whether the value may be `null` even where it is not marked as nullable.
-    pub(super) const fn admits_null(&self, view: &View<'a>) -> bool {
+    pub(super) const fn admits_null(&self, view: &Peeled<'a>) -> bool {
         let mut bare = *view;
         bare.nullable = false;
         Kinds::of(&bare, Some(&self.survey)).meets(Kinds::NULL)
     }
 
-    const fn is_one_of(&mut self, view: &View<'a>, path: &Path<'_>) -> bool {
+    const fn is_one_of(&mut self, view: &Peeled<'a>, path: &Path<'_>) -> bool {
         let Shape::Union(variants, exclusion) = view.shape else { return false };
         let keeps = self.subset.keywords.has(Keyword::OneOf);
         match exclusion {
@@ -301,7 +301,7 @@ impl<'a> Walker<'a, '_> {
 }
 
 /// Whether admitting `null` takes an `anyOf` around the schema.
-const fn wraps_null(view: &View<'_>, form: Form) -> bool {
+const fn wraps_null(view: &Peeled<'_>, form: Form) -> bool {
     match (form, view.shape) {
         (Form::Choice | Form::Nothing, _) | (Form::Own, Shape::Null) => false,
         // Some providers refuse `enum` beside a list of types.

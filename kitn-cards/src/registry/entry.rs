@@ -11,7 +11,7 @@ use super::{RegistryError, Require, Validator};
 use crate::offer::edits::Edits;
 use crate::read::{Options, Outcome, Plan, check, read, write};
 use crate::schema::document::{self, escaped};
-use crate::schema::{CardSpec, Facet, Kinds, Node, Shape, Survey, View};
+use crate::schema::{CardSpec, Facet, Kinds, Node, Peeled, Shape, Survey};
 use crate::{Arguments, Card, CardData, Issue, Limits};
 
 type Read = fn(&Plan, Arguments<'_>, Options, &Limits) -> Outcome<Value>;
@@ -162,7 +162,7 @@ impl Entry {
 
 /// Whether the schema is of an object, or says nothing of its kind.
 fn may_be_a_card(node: &Node<'_>) -> bool {
-    let root = View::of(node, None);
+    let root = Peeled::of(node, None);
     let names_a_kind = |facet: &&Facet<'_>| match facet {
         Facet::Written(written) => written.raw.iter().any(|raw| raw.name == "type"),
         facet => matches!(facet, Facet::Const(_) | Facet::Enum(_)),

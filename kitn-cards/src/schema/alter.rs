@@ -1,7 +1,7 @@
 //! Whether serde can build a type's value differently from the JSON that was checked.
 
 use super::{Exclusion, each_facet};
-use super::{Facet, Kinds, Members, Node, Object, Presence, Property, Shape, View};
+use super::{Facet, Kinds, Members, Node, Object, Peeled, Presence, Property, Shape};
 use crate::Keyword;
 use crate::base::text::{contains, each, same};
 
@@ -19,7 +19,7 @@ struct Search {
 impl Search {
     const fn node(&mut self, node: &Node<'_>) -> bool {
         if let [_, ..] = node.facets
-            && view_may_alter(&View::of(node, None))
+            && view_may_alter(&Peeled::of(node, None))
         {
             return true;
         }
@@ -30,7 +30,7 @@ impl Search {
             | Shape::Array(inner) => self.node(inner),
             // A key of the user's type may equal another that is spelled differently.
             Shape::Map { key, value } => {
-                is_own_scalar(&View::of(key, None)) || self.node(key) || self.node(value)
+                is_own_scalar(&Peeled::of(key, None)) || self.node(key) || self.node(value)
             }
             Shape::Union(variants, Exclusion::Untagged) if is_ambiguous(variants) => true,
             Shape::Tuple(nodes) | Shape::Union(nodes, _) => {
@@ -53,7 +53,7 @@ impl Search {
                     return true;
                 }
                 (self.seen[self.count], self.count) = (link.id, self.count + 1);
-                view_may_alter(&View::of(node, None)) || self.node(link.node())
+                view_may_alter(&Peeled::of(node, None)) || self.node(link.node())
             }
             _ => false,
         }
@@ -76,7 +76,7 @@ impl Search {
 }
 
 const fn property_may_alter(property: &Property<'_>, object: &Object<'_>) -> bool {
-    let view = View::property(property, None);
+    let view = Peeled::property(property, None);
     if let Shape::Any = view.shape {
         return view.facets.constrain();
     }
@@ -106,7 +106,7 @@ const fn property_may_alter(property: &Property<'_>, object: &Object<'_>) -> boo
         || view_may_alter(&view)
 }
 
-const fn view_may_alter(view: &View<'_>) -> bool {
+const fn view_may_alter(view: &Peeled<'_>) -> bool {
     if view.is_converted() && !matches!(view.shape, Shape::Any) {
         return true;
     }
@@ -123,7 +123,7 @@ const fn view_may_alter(view: &View<'_>) -> bool {
                 }
                 _ => None,
             };
-            if !matches!(field, Some(field) if !field.is_defaulted() && is_verbatim(&View::property(field, None)))
+            if !matches!(field, Some(field) if !field.is_defaulted() && is_verbatim(&Peeled::property(field, None)))
             {
                 return true;
             }
@@ -133,12 +133,12 @@ const fn view_may_alter(view: &View<'_>) -> bool {
         || (is_own_scalar(&item) && item.facets.constrain())
 }
 
-const fn is_own_scalar(view: &View<'_>) -> bool {
+const fn is_own_scalar(view: &Peeled<'_>) -> bool {
     view.links > 0 && matches!(view.shape, Shape::String)
 }
 
 /// Whether two values that differ as JSON differ in Rust too.
-const fn is_verbatim(view: &View<'_>) -> bool {
+const fn is_verbatim(view: &Peeled<'_>) -> bool {
     match view.shape {
         Shape::Literals(_) => true,
         Shape::String | Shape::Integer(_) | Shape::Boolean => view.links == 0,
@@ -150,7 +150,7 @@ const fn is_verbatim(view: &View<'_>) -> bool {
 const fn is_ambiguous(variants: &[Node<'_>]) -> bool {
     let (mut kinds, mut has_words) = (Kinds::NONE, false);
     each!(for variant in variants {
-        let view = View::of(variant, None);
+        let view = Peeled::of(variant, None);
         kinds = kinds.with(Kinds::of(&view, None));
         has_words |= matches!(view.shape, Shape::Literals(_) | Shape::Union(..));
     });
@@ -159,7 +159,7 @@ const fn is_ambiguous(variants: &[Node<'_>]) -> bool {
     crosses_kinds || !Kinds::tell_apart(variants)
 }
 
-impl View<'_> {
+impl Peeled<'_> {
     pub(crate) const fn is_converted(&self) -> bool {
         each_facet!(for facet in self.facets {
             if let Facet::Converted = facet {

@@ -1,8 +1,8 @@
-//! Narrowing a card without copying its tree. Edits lie over the tree, and a [`View`] carries those
+//! Narrowing a card without copying its tree. Edits lie over the tree, and a [`Peeled`] carries those
 //! that concern its value, through arrays, maps and variants. So the same code serves a set's
 //! attributes at compile time and an offer at run time.
 
-use super::{Facet, Forms, Members, Node, Rule, Shape, Survey, View};
+use super::{Facet, Forms, Members, Node, Peeled, Rule, Shape, Survey};
 use crate::base::text::{Message, Text, contains, each, same};
 
 /// What is changed about one property.
@@ -63,7 +63,7 @@ impl<'a> Node<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Found<'a> {
     /// As it is declared.
-    pub(crate) view: View<'a>,
+    pub(crate) view: Peeled<'a>,
     #[cfg_attr(not(feature = "offer"), expect(dead_code))]
     pub(crate) is_optional: bool,
     /// Whether it is a list in some variants only.
@@ -80,11 +80,11 @@ pub(crate) const fn find_field<'a>(
 ) -> Option<Found<'a>> {
     let mut survey = Survey::NEW;
     survey.add(node);
-    search(View::of(node, Some(&survey)), path, &survey, known, 0)
+    search(Peeled::of(node, Some(&survey)), path, &survey, known, 0)
 }
 
 const fn search<'a>(
-    mut view: View<'a>,
+    mut view: Peeled<'a>,
     path: &[&str],
     survey: &Survey<'a>,
     known: &mut Text<'_>,
@@ -111,7 +111,7 @@ const fn search<'a>(
                     list_names(&members, known);
                     continue;
                 };
-                let mut own = View::property(property, Some(survey));
+                let mut own = Peeled::property(property, Some(survey));
                 while let Shape::Named(link) = own.shape {
                     own.enter(link, Some(survey));
                 }

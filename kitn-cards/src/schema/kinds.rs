@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use super::{Node, Shape, Survey, View};
+use super::{Node, Peeled, Shape, Survey};
 use crate::base::text::each;
 
 /// A set of JSON's six kinds of value.
@@ -67,12 +67,12 @@ impl Kinds {
     }
 
     /// The kinds that a value may have. Where finding out would take long, all of them.
-    pub(crate) const fn of<'a>(view: &View<'a>, survey: Option<&Survey<'a>>) -> Self {
+    pub(crate) const fn of<'a>(view: &Peeled<'a>, survey: Option<&Survey<'a>>) -> Self {
         Self::search(view, survey, &mut 1024, 0)
     }
 
     const fn search<'a>(
-        view: &View<'a>,
+        view: &Peeled<'a>,
         survey: Option<&Survey<'a>>,
         fuel: &mut usize,
         depth: usize,
@@ -86,7 +86,7 @@ impl Kinds {
             Shape::Array(_) | Shape::Tuple(_) => Self::ARRAY,
             Shape::Map { .. } | Shape::Object(_) => Self::OBJECT,
             Shape::Named(link) if depth < 8 => {
-                Self::search(&View::of(link.node(), survey), survey, fuel, depth + 1)
+                Self::search(&Peeled::of(link.node(), survey), survey, fuel, depth + 1)
             }
             Shape::Union(variants, _) if depth < 8 => {
                 let mut kinds = Self::NONE;
@@ -96,7 +96,7 @@ impl Kinds {
                     }
                     *fuel -= 1;
                     kinds = kinds.with(Self::search(
-                        &View::of(variant, survey),
+                        &Peeled::of(variant, survey),
                         survey,
                         fuel,
                         depth + 1,
@@ -113,7 +113,7 @@ impl Kinds {
     pub(crate) const fn tell_apart(variants: &[Node<'_>]) -> bool {
         let mut seen = Self::NONE;
         each!(for variant in variants {
-            let kinds = Self::of(&View::of(variant, None), None);
+            let kinds = Self::of(&Peeled::of(variant, None), None);
             if seen.meets(kinds) {
                 return false;
             }

@@ -1,7 +1,7 @@
 //! Flattening. An object that flattens an enum or an `Option` is really a choice of objects, its
 //! *forms*; every walker gets them from here, by number.
 
-use super::{Audience, Demand, Edit, Facet, Node, Object, Presence, Property, Rule, Shape, View};
+use super::{Audience, Demand, Edit, Facet, Node, Object, Peeled, Presence, Property, Rule, Shape};
 use crate::base::text::each;
 
 /// The members of one form of an object.
@@ -53,8 +53,10 @@ impl<'a> Members<'a> {
                         Shape::Object(Object { flattens: false, .. }) if forms < usize::MAX => {
                             forms + 1
                         }
-                        _ => forms
-                            .saturating_add(Self::count(View::of(variant, None).shape, depth + 1)),
+                        _ => forms.saturating_add(Self::count(
+                            Peeled::of(variant, None).shape,
+                            depth + 1,
+                        )),
                     };
                 });
                 forms
@@ -64,7 +66,7 @@ impl<'a> Members<'a> {
     }
 
     const fn count_part(property: &Property<'_>, depth: usize) -> usize {
-        let view = View::property(property, None);
+        let view = Peeled::property(property, None);
         Self::count(view.shape, depth + 1).saturating_add(view.option as usize)
     }
 
@@ -187,7 +189,7 @@ impl<'a> Members<'a> {
                     form -= 1;
                     continue;
                 }
-                let view = View::of(variant, None);
+                let view = Peeled::of(variant, None);
                 let forms = Self::count(view.shape, how.depth + 1);
                 if form < forms {
                     if let [Facet::Description(text), ..] = variant.facets {
@@ -220,7 +222,7 @@ impl<'a> Members<'a> {
     }
 
     const fn gather_part(&mut self, property: &'a Property<'a>, form: usize, mut how: Gathering) {
-        let view = View::property(property, None);
+        let view = Peeled::property(property, None);
         let forms = Self::count(view.shape, how.depth + 1);
         how.closes &= matches!(property.presence, Presence::Content);
         if form < forms && !how.forbids {
@@ -235,7 +237,7 @@ impl<'a> Members<'a> {
         }
     }
 
-    const fn gather_view(&mut self, view: &View<'a>, form: usize, how: Gathering) {
+    const fn gather_view(&mut self, view: &Peeled<'a>, form: usize, how: Gathering) {
         if view.facets.constrain() {
             self.fault = Some("a flattened value cannot have constraints of its own");
         }
@@ -279,7 +281,7 @@ impl<'a> Forms<'a> {
     }
 
     /// With the edits that the view carries.
-    pub(crate) const fn in_view(view: &View<'a>) -> Option<Self> {
+    pub(crate) const fn in_view(view: &Peeled<'a>) -> Option<Self> {
         match Self::of(view.shape) {
             Some(forms) => Some(Self { edits: view.facets.edits, ..forms }),
             None => None,
@@ -291,7 +293,7 @@ impl<'a> Forms<'a> {
             return None;
         }
         while let Shape::Union([first, later @ ..], exclusion) = self.rest
-            && self.form == Members::count(View::of(first, None).shape, 1)
+            && self.form == Members::count(Peeled::of(first, None).shape, 1)
         {
             (self.rest, self.form) = (Shape::Union(later, exclusion), 0);
         }

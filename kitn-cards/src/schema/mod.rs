@@ -18,8 +18,8 @@ mod link;
 pub mod lint;
 mod members;
 mod node;
+mod peeled;
 mod survey;
-mod view;
 mod written;
 
 pub(crate) use alter::may_alter;
@@ -39,8 +39,8 @@ pub use node::{
     Audience, Condition, Exclusion, Literal, Literals, Node, Object, Presence, Rule, Shape,
 };
 pub(crate) use node::{Property, Range};
+pub(crate) use peeled::Peeled;
 pub(crate) use survey::Survey;
-pub(crate) use view::View;
 pub(crate) use written::{Quirk, Raw, Written};
 
 /// What the library needs to know of one card, or of one of the app's own tools.

@@ -11,7 +11,7 @@ use crate::base::text::unescape;
 use crate::read::UNLIMITED;
 use crate::read::json::{Json, JsonRef};
 use crate::schema::{
-    Audience, Facet, Forms, Kinds, Literals, Members, Node, Property, Shape, Survey, View as Peeled,
+    Audience, Facet, Forms, Kinds, Literals, Members, Node, Peeled, Property, Shape, Survey,
 };
 
 /// A wider table would not fit a card.

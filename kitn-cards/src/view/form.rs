@@ -11,7 +11,7 @@ use crate::Keyword;
 use crate::base::text::{Text, unescape};
 use crate::builtin::Widget;
 use crate::read::json::JsonRef;
-use crate::schema::{Facet, Forms, Kinds, Members, Node, Property, Shape, View as Peeled};
+use crate::schema::{Facet, Forms, Kinds, Members, Node, Peeled, Property, Shape};
 
 type Place = Peeled<'static>;
 

@@ -46,14 +46,17 @@ impl View {
         self.problems.iter().map(|problem| (None, problem)).chain(at_fields)
     }
 
-    /// Each problem after its field's label, as in "Steps: Pick at most 2".
+    /// Each problem after the labels that lead to its field, as in "Steps: Pick at most 2".
     pub fn problem_lines(&self) -> Vec<String> {
         self.all_problems().map(|(field, problem)| self.problem_line(field, problem)).collect()
     }
 
     pub(crate) fn problem_line(&self, field: Option<&Field>, problem: &Phrase) -> String {
         let Some(field) = field else { return self.say(problem) };
-        let label = self.say(&field.label);
+        let mut labels =
+            Vec::from_iter(self.form().into_iter().flat_map(|form| form.labels_to(field)));
+        labels.dedup();
+        let label = Vec::from_iter(labels.into_iter().map(|label| self.say(label))).join(", ");
         let colon = if label.ends_with(['?', ':', '.', '!']) { "" } else { ":" };
         format!("{label}{colon} {}", self.say(problem))
     }
@@ -68,6 +71,27 @@ fn general(issue: &Issue) -> Phrase {
 }
 
 impl Field {
+    /// The labels of the groups and rows around a field of this form, and then its own.
+    fn labels_to<'f>(&'f self, field: &'f Self) -> Vec<&'f Phrase> {
+        let (mut labels, mut here) = (Vec::new(), self);
+        for at in field.name.split('-').skip(1).filter_map(|at| at.parse::<usize>().ok()) {
+            let child = match &here.control {
+                Control::Group(fields)
+                | Control::Tuple(fields)
+                | Control::Rows { rows: fields, .. } => fields.get(at),
+                _ => here.options().get(at).and_then(|option| option.field.as_ref()),
+            };
+            let Some(child) = child else { break };
+            // An option's own fields stand right under it.
+            labels.extend(here.options().is_empty().then_some(&child.label));
+            here = child;
+        }
+        if labels.last() != Some(&&field.label) {
+            labels.push(&field.label);
+        }
+        labels
+    }
+
     /// The innermost field on the way to a place in the answer that the user can see.
     fn locate(&mut self, path: &[&Segment]) -> &mut Self {
         let Some((at, rest)) = self.step(path) else { return self };

@@ -106,16 +106,24 @@ impl Lines<'_> {
                 fields.iter().try_for_each(|it| out.field(it))
             }
             Control::Rows { template, .. } => out.field(template),
-            _ => field.options().iter().filter(|it| !it.is_locked).try_for_each(|option| {
+            Control::Fixed { value: Some(value), .. } => out.blocks(&field.display(value)),
+            _ => field.options().iter().try_for_each(|option| {
+                let mark = if option.is_locked { "×" } else { "-" };
                 let more =
                     option.description.iter().chain(&option.meta).map(|it| format!(", {it}"));
-                out.line(&format!("- {}{}", view.say(&option.label), String::from_iter(more)))
+                out.line(&format!("{mark} {}{}", view.say(&option.label), String::from_iter(more)))
             }),
         };
         match field.is_shown() {
             false => Ok(()),
             true if is_root => inside(self),
-            true => self.under(&format!("{}:", view.say(&field.label)), inside),
+            true => {
+                let help = field.help.iter().map(|help| format!(" ({help})"));
+                self.under(
+                    &format!("{}{}:", view.say(&field.label), String::from_iter(help)),
+                    inside,
+                )
+            }
         }
     }
 }

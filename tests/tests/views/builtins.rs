@@ -89,7 +89,7 @@ fn a_refusal_keeps_what_was_typed_and_finds_its_row_past_a_blank_one() {
         Phrase::Label(label) if label == "Age" => Some("Alter".into()),
         _ => None,
     });
-    assert_eq!(view.problem_lines()[1], "Alter: Höchstens 120");
+    assert_eq!(view.problem_lines()[1], "People, Item 3, Alter: Höchstens 120");
 }
 
 #[test]

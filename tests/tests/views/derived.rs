@@ -115,7 +115,10 @@ fn a_value_that_would_be_lost_or_rounded_is_refused() {
     let twice =
         [("f-3", "2"), ("f-3-0-0", "a"), ("f-3-0-1", "1"), ("f-3-1-0", "a"), ("f-3-1-1", "2")];
     assert_eq!(settings(&twice).0, ["Limits: Remove the repeated items"]);
-    assert_eq!(settings(&[("f-3", "1"), ("f-3-0-1", "1")]).0, ["Name: Fill this in"]);
+    assert_eq!(
+        settings(&[("f-3", "1"), ("f-3-0-1", "1")]).0,
+        ["Limits, Item 1, Name: Fill this in"]
+    );
     assert_eq!(
         settings(&[("f-4", "{oops")]).0,
         ["Extra: Enter JSON, with any text in double quotes"]
@@ -123,7 +126,7 @@ fn a_value_that_would_be_lost_or_rounded_is_refused() {
     let limit = |typed| settings(&[("f-3", "1"), ("f-3-0-0", "a"), ("f-3-0-1", typed)]);
     assert_eq!(limit("9007199254740993").1["limits"]["a"], 9_007_199_254_740_993_u64);
     for typed in ["18446744073709551616", "1,000", "1.5", "9007199254740993.0", "NaN"] {
-        assert_eq!(limit(typed).0, ["Value: Enter a whole number"], "{typed}");
+        assert_eq!(limit(typed).0, ["Limits, Item 1, Value: Enter a whole number"], "{typed}");
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::Number;
 use super::values::when_cleared;
 use super::{EnumValue, FieldFormat, FieldType, Form, FormField};
 use crate::base::text::unescape;
-use crate::schema::{self, Facet, Members, Shape, View};
+use crate::schema::{self, Facet, Members, Peeled, Shape};
 use crate::{CardData, Issue, Keyword};
 
 /// Deeper than any form is drawn, which is how a recursive type shows.
@@ -36,7 +36,7 @@ impl Form {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn of<T: CardData>() -> Result<Self, Issue> {
-        match field(&View::of(T::NODE, None), 0)? {
+        match field(&Peeled::of(T::NODE, None), 0)? {
             FormField {
                 kind: Some(FieldType::Object),
                 title,
@@ -53,7 +53,7 @@ impl Form {
     }
 }
 
-fn field(view: &View<'_>, depth: usize) -> Result<FormField, Issue> {
+fn field(view: &Peeled<'_>, depth: usize) -> Result<FormField, Issue> {
     let mut field = match view.shape {
         _ if depth > MAX_DEPTH => return Err(Issue::hard("a form cannot be recursive")),
         Shape::Boolean => FormField::new(FieldType::Boolean),
@@ -94,7 +94,7 @@ fn field(view: &View<'_>, depth: usize) -> Result<FormField, Issue> {
 fn fieldset(members: &Members<'_>, depth: usize) -> Result<FormField, Issue> {
     let (mut properties, mut required) = (IndexMap::new(), Vec::new());
     for property in (0..members.len()).map(|index| members.property(index)) {
-        let (key, view) = (unescape(property.name), View::property(property, None));
+        let (key, view) = (unescape(property.name), Peeled::property(property, None));
         let mut field = field(&view, depth + 1).map_err(|mut issue| {
             issue.path.prepend((&*key).into());
             issue

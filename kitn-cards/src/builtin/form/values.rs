@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use crate::base::rule::format::Format;
 use crate::base::text::unescape;
 use crate::read::read_only;
-use crate::schema::{Facet, Members, Shape, View};
+use crate::schema::{Facet, Members, Peeled, Shape};
 use crate::{CardData, Issues, Keyword};
 
 /// What the user submitted on a form: a value for each field that they filled in, by key.
@@ -41,13 +41,13 @@ impl FormValues {
         offset: Option<&str>,
     ) -> Result<T, Issues> {
         let mut values = Value::Object(self.0.clone());
-        complete(&mut values, &View::of(T::NODE, None), offset);
+        complete(&mut values, &Peeled::of(T::NODE, None), offset);
         read_only(&values).valid()
     }
 }
 
 /// What a field holds once the user has cleared its default. An `Option` holds nothing.
-pub(super) fn when_cleared(view: &View<'_>) -> Option<Value> {
+pub(super) fn when_cleared(view: &Peeled<'_>) -> Option<Value> {
     if view.option || view.stated_default().is_none() || view.facets.has(Keyword::Const) {
         return None;
     }
@@ -59,7 +59,7 @@ pub(super) fn when_cleared(view: &View<'_>) -> Option<Value> {
 }
 
 /// Supplies what the front end leaves unsaid: empty lists, untouched switches, and the offset.
-fn complete(value: &mut Value, view: &View<'_>, offset: Option<&str>) {
+fn complete(value: &mut Value, view: &Peeled<'_>, offset: Option<&str>) {
     match (value, view.shape, view.facets.find(Keyword::Format), offset) {
         (
             Value::String(text),
@@ -75,7 +75,7 @@ fn complete(value: &mut Value, view: &View<'_>, offset: Option<&str>) {
         (Value::Object(given), Shape::Object(_), ..) => {
             let members = Members::of(view.shape, 0);
             for property in (0..members.len()).map(|index| members.property(index)) {
-                let (key, view) = (unescape(property.name), View::property(property, None));
+                let (key, view) = (unescape(property.name), Peeled::property(property, None));
                 match (given.get_mut(&key), view.shape) {
                     (Some(value), _) => complete(value, &view, offset),
                     _ if let Some(empty) = when_cleared(&view) => drop(given.insert(key, empty)),

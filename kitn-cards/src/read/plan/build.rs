@@ -11,8 +11,8 @@ use crate::base::rule::format::Format;
 use crate::base::rule::{Content, DecimalBound, Num, NumberRules, Pattern, StringRules, url};
 use crate::base::text::{Text, unescape};
 use crate::schema::{
-    self, Audience, Demand, Edit, Exclusion, Facet, Kinds, Members, Node, Number, Presence,
-    Property, Rule, Survey, View,
+    self, Audience, Demand, Edit, Exclusion, Facet, Kinds, Members, Node, Number, Peeled, Presence,
+    Property, Rule, Survey,
 };
 
 impl Plan {
@@ -24,7 +24,7 @@ impl Plan {
         let mut builder =
             Builder { plan, survey: &survey, known: HashMap::new(), waiting: Vec::new() };
         builder.plan.push(Shape::Any, Kinds::ALL);
-        builder.plan.root = builder.id(View::of(node, Some(&survey)));
+        builder.plan.root = builder.id(Peeled::of(node, Some(&survey)));
         // A queue rather than recursion: definitions can chain further than a stack goes.
         while let Some((id, view)) = builder.waiting.pop() {
             builder.plan.expects[id.0 as usize] = builder.expect(id, &view);
@@ -78,19 +78,19 @@ struct Builder<'a, 's> {
     survey: &'s Survey<'a>,
     /// By the addresses of a view's shape, constraints and edits, and whether it is nullable.
     known: HashMap<(Vec<usize>, bool), Id>,
-    waiting: Vec<(Id, View<'a>)>,
+    waiting: Vec<(Id, Peeled<'a>)>,
 }
 
 impl<'a> Builder<'a, '_> {
     /// The view with no link left to follow.
-    fn resolved(&self, mut view: View<'a>) -> View<'a> {
+    fn resolved(&self, mut view: Peeled<'a>) -> Peeled<'a> {
         while let schema::Shape::Named(link) = view.shape {
             view.enter(link, Some(self.survey));
         }
         view
     }
 
-    fn id(&mut self, view: View<'a>) -> Id {
+    fn id(&mut self, view: Peeled<'a>) -> Id {
         let view = self.resolved(view);
         let is_annotation = |facet: &Facet<'_>| {
             matches!(facet, Facet::Description(_) | Facet::Note(..) | Facet::Hint(..))
@@ -108,10 +108,10 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn node(&mut self, node: &'a Node<'a>) -> Id {
-        self.id(View::of(node, Some(self.survey)))
+        self.id(Peeled::of(node, Some(self.survey)))
     }
 
-    fn expect(&mut self, id: Id, view: &View<'a>) -> Expect {
+    fn expect(&mut self, id: Id, view: &Peeled<'a>) -> Expect {
         let kinds = Kinds::of(view, Some(self.survey));
         let mut expect =
             Expect { nullable: view.nullable, ..Expect::new(id, self.shape(view), kinds) };
@@ -132,7 +132,7 @@ impl<'a> Builder<'a, '_> {
             }
         }
         if let schema::Shape::Map { value, .. } = view.shape {
-            let value = View::of(value, Some(self.survey));
+            let value = Peeled::of(value, Some(self.survey));
             let is_any = matches!(value.shape, schema::Shape::Any);
             // Only a map of strings can look like an encoding, which a recursive one may need.
             let takes_text = Kinds::of(&value, Some(self.survey)).meets(Kinds::STRING);
@@ -142,7 +142,7 @@ impl<'a> Builder<'a, '_> {
         expect
     }
 
-    fn shape(&mut self, view: &View<'a>) -> Shape {
+    fn shape(&mut self, view: &Peeled<'a>) -> Shape {
         let count = |keyword, otherwise| match view.facets.find(keyword) {
             Some(Facet::Count(_, count)) => *count,
             _ => otherwise,
@@ -228,7 +228,7 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    fn object(&mut self, view: &View<'a>, form: usize) -> ObjectPlan {
+    fn object(&mut self, view: &Peeled<'a>, form: usize) -> ObjectPlan {
         let (shape, edits) = (view.shape, view.facets.edits);
         let (members, offered) =
             (Members::seen_by(shape, form, Audience::Server), Members::of(shape, form));
@@ -271,7 +271,7 @@ impl<'a> Builder<'a, '_> {
         };
         let is_described = |index| {
             !matches!(
-                View::property(members.property(index), Some(self.survey)).shape,
+                Peeled::property(members.property(index), Some(self.survey)).shape,
                 schema::Shape::Any
             )
         };
@@ -287,7 +287,7 @@ impl<'a> Builder<'a, '_> {
         edits: &'a [Edit<'a>],
         position: usize,
     ) -> Field {
-        let mut view = View::BLANK;
+        let mut view = Peeled::BLANK;
         view.fill(property, edits, Some(self.survey));
         let view = self.resolved(view);
         let (optional, option) = (view.is_optional(property), view.option);
@@ -346,7 +346,7 @@ fn name(text: &str, aliases: &[&str]) -> Name {
     }
 }
 
-fn number_rules(view: &View<'_>) -> NumberRules {
+fn number_rules(view: &Peeled<'_>) -> NumberRules {
     let bounds = view.facets.as_slice().iter().filter_map(|facet| match facet {
         Facet::Bound(keyword, Number::Integer(integer)) => Some((*keyword, Num::Integer(*integer))),
         Facet::Bound(keyword, Number::Decimal(text, float)) => {
@@ -358,7 +358,7 @@ fn number_rules(view: &View<'_>) -> NumberRules {
 }
 
 /// A derive has checked its patterns and formats. A document's others are left to its validator.
-fn string_content(view: &View<'_>) -> Vec<Content> {
+fn string_content(view: &Peeled<'_>) -> Vec<Content> {
     let facets = view.facets.as_slice().iter();
     let mut content: Vec<_> = facets
         .filter_map(|facet| match facet {

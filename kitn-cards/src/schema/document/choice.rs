@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Draft, Parser, into_items};
 use crate::Keyword;
-use crate::schema::{Exclusion, Facet, Kinds, Members, Node, Presence, Quirk, Shape, View};
+use crate::schema::{Exclusion, Facet, Kinds, Members, Node, Peeled, Presence, Quirk, Shape};
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn choice(&mut self, draft: &mut Draft<'a>) -> Option<Shape<'a>> {
@@ -50,7 +50,7 @@ impl<'a> Parser<'a, '_> {
 }
 
 fn are_disjoint(variants: &[Node<'_>], comparisons: &mut usize) -> bool {
-    let views: Vec<_> = variants.iter().map(|variant| View::of(variant, None)).collect();
+    let views: Vec<_> = variants.iter().map(|variant| Peeled::of(variant, None)).collect();
     views.len() <= Members::MAX_FORMS
         && views.iter().enumerate().all(|(index, view)| {
             views[..index].iter().all(|earlier| disjoint(earlier, view, true, comparisons))
@@ -58,7 +58,12 @@ fn are_disjoint(variants: &[Node<'_>], comparisons: &mut usize) -> bool {
 }
 
 /// Whether it is plain that no value fits both.
-fn disjoint(left: &View<'_>, right: &View<'_>, look_inside: bool, comparisons: &mut usize) -> bool {
+fn disjoint(
+    left: &Peeled<'_>,
+    right: &Peeled<'_>,
+    look_inside: bool,
+    comparisons: &mut usize,
+) -> bool {
     match (
         left.shape,
         right.shape,
@@ -89,9 +94,12 @@ fn excludes(one: &Members<'_>, other: &Members<'_>, comparisons: &mut usize) -> 
         .map(|index| one.property(index))
         .filter(|property| matches!(property.presence, Presence::Always));
     required.any(|own| match other.named(own.name) {
-        Some(theirs) => {
-            disjoint(&View::property(own, None), &View::property(theirs, None), false, comparisons)
-        }
+        Some(theirs) => disjoint(
+            &Peeled::property(own, None),
+            &Peeled::property(theirs, None),
+            false,
+            comparisons,
+        ),
         None => other.closed,
     })
 }

@@ -7,7 +7,7 @@ use super::rule::written_rules;
 use super::scalar::counts;
 use super::{Draft, Keywords, Parser, strings};
 use crate::Keyword;
-use crate::schema::{Node, Object, Presence, Property, Quirk, Shape, View};
+use crate::schema::{Node, Object, Peeled, Presence, Property, Quirk, Shape};
 
 /// Keywords besides `properties` that may evaluate a member.
 const EVALUATORS: [&str; 8] = [
@@ -107,8 +107,8 @@ impl<'a> Parser<'a, '_> {
         {
             names.entry("type").or_insert("string".into());
             let node = self.arena.alloc(self.node(names.into()));
-            if let View { shape: Shape::String | Shape::Literals(_), nullable: false, .. } =
-                View::of(node, None)
+            if let Peeled { shape: Shape::String | Shape::Literals(_), nullable: false, .. } =
+                Peeled::of(node, None)
             {
                 key = node;
                 draft.left.shift_remove("propertyNames");

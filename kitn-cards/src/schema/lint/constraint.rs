@@ -4,7 +4,7 @@ use crate::Keyword;
 use crate::base::rule::format::Format;
 use crate::base::text::{Message, each, raise, same};
 use crate::schema::{
-    Facet, Facets, Kinds, Members, Node, Number, Property, Range, Shape, Side, View,
+    Facet, Facets, Kinds, Members, Node, Number, Peeled, Property, Range, Shape, Side,
 };
 
 /// Whether `facet`, which the user wrote as `key`, suits a value of `node`. `depth` counts the
@@ -21,7 +21,7 @@ pub const fn facet<const N: usize>(
     if depth == 0 && plainly_suits(node, facet, earlier) {
         return Message::NONE;
     }
-    let mut view = View::of(node, None);
+    let mut view = Peeled::of(node, None);
     let mut level = 0;
     while level < depth {
         match view.shape {
@@ -91,7 +91,7 @@ const fn plainly_suits(node: &Node<'_>, facet: &Facet<'_>, earlier: &[Facet<'_>]
 
 /// With `#[serde(default)]`, an absent field is empty or zero, and is then written as that.
 pub const fn empty_default(property: &Property<'_>) -> Message {
-    let view = View::property(property, None);
+    let view = Peeled::property(property, None);
     if view.option || view.links > 0 || view.stated_default().is_some() {
         return Message::NONE;
     }
@@ -115,7 +115,7 @@ pub const fn empty_default(property: &Property<'_>) -> Message {
     Message::NONE
 }
 
-const fn is_decimal(view: &View<'_>) -> bool {
+const fn is_decimal(view: &Peeled<'_>) -> bool {
     let facets = view.facets.as_slice();
     each!(for facet in facets {
         if let (Facet::Exact, Shape::String) = (facet, view.shape) {
@@ -189,7 +189,7 @@ const fn name(shape: &Shape<'_>) -> &'static str {
     }
 }
 
-const fn literal(view: &View<'_>, key: &str, json: &str) -> Message {
+const fn literal(view: &Peeled<'_>, key: &str, json: &str) -> Message {
     let kind = Kinds::of_json(json);
     if !Kinds::of(view, None).meets(kind) {
         return Message::of(&[
@@ -239,7 +239,7 @@ const fn unknown_format(name: &str) -> Message {
 }
 
 const fn unique_field(item: &Node<'_>, field: &str) -> Message {
-    let shape = View::of(item, None).shape;
+    let shape = Peeled::of(item, None).shape;
     if let Shape::Back(_) = shape {
         return Message::NONE;
     }
@@ -358,5 +358,5 @@ const fn crossed_pair(key: &str, facet: &Facet<'_>, other: &Facet<'_>) -> Option
 
 /// Whether a rule's condition compares the field with a value that it can have.
 pub const fn condition(node: &Node<'_>, json: &str) -> Message {
-    literal(&View::of(node, None), "when", json)
+    literal(&Peeled::of(node, None), "when", json)
 }

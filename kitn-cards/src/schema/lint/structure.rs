@@ -1,11 +1,11 @@
 //! Whether fields, types and cards fit together as serde and a tool need them to.
 
 use crate::base::text::{Message, contains, each, same};
-use crate::schema::{Audience, Kinds, Members, Node, Property, Shape, Survey, View};
+use crate::schema::{Audience, Kinds, Members, Node, Peeled, Property, Shape, Survey};
 
 /// A field that serde may leave out of the JSON must be one that may be absent.
 pub const fn may_be_skipped(property: &Property<'_>) -> Message {
-    if View::property(property, None).is_optional(property) {
+    if Peeled::property(property, None).is_optional(property) {
         return Message::NONE;
     }
     Message::of(&[
@@ -17,7 +17,7 @@ pub const fn may_be_skipped(property: &Property<'_>) -> Message {
 
 /// A model's call lacks a server field, so serde must be able to do without it.
 pub const fn server_field(property: &Property<'_>) -> Message {
-    if View::property(property, None).is_optional(property) {
+    if Peeled::property(property, None).is_optional(property) {
         return Message::NONE;
     }
     Message::of(&[
@@ -39,7 +39,7 @@ pub const fn upgrade(from: u32, to: u32) -> Message {
 
 /// With `deserialize_with`, serde no longer reads an absent `Option` as `None`.
 pub const fn custom_option(property: &Property<'_>) -> Message {
-    if !View::property(property, None).option {
+    if !Peeled::property(property, None).option {
         return Message::NONE;
     }
     Message::of(&[
@@ -64,7 +64,7 @@ pub const fn stand_in(node: &Node<'_>) -> Message {
 /// Whether the flattened property at `index` of `object` can be merged into it.
 pub const fn flattened(object: &Node<'_>, index: usize) -> Message {
     let Shape::Object(own) = &object.shape else { return Message::NONE };
-    let part = View::property(&own.properties[index], None);
+    let part = Peeled::property(&own.properties[index], None);
     let (forms, own_forms, mut form) =
         (Members::forms(&object.shape), Members::forms(part.shape), 0);
     if forms > Members::MAX_FORMS && is_last_part(own.properties, index) {
@@ -135,7 +135,7 @@ const fn collision<'a>(members: &Members<'a>, part: &Members<'a>) -> Option<&'a 
 
 /// A tool's arguments are an object, so a card must be one.
 pub const fn root(node: &Node<'_>) -> Message {
-    let view = View::of(node, None);
+    let view = Peeled::of(node, None);
     if Kinds::of(&view, None).is(Kinds::OBJECT) {
         return Message::NONE;
     }

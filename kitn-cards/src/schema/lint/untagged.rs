@@ -2,7 +2,7 @@
 //! and knows nothing of our constraints.
 
 use crate::base::text::{Message, each, same};
-use crate::schema::{Members, Node, Shape, View};
+use crate::schema::{Members, Node, Peeled, Shape};
 
 const OPEN: &str = "it ignores the fields that a variant lacks";
 
@@ -20,13 +20,13 @@ enum Attempt {
 /// Whether an earlier variant takes the values of the one at `position`. `names` are those of the
 /// untagged variants up to this one.
 pub const fn shadowed(node: &Node<'_>, position: usize, names: &[&str]) -> Message {
-    let (Shape::Union(variants, _), [earlier @ .., own]) = (View::of(node, None).shape, names)
+    let (Shape::Union(variants, _), [earlier @ .., own]) = (Peeled::of(node, None).shape, names)
     else {
         return Message::NONE;
     };
-    let (later, mut at) = (View::of(&variants[position], None), position - earlier.len());
+    let (later, mut at) = (Peeled::of(&variants[position], None), position - earlier.len());
     each!(for name in earlier {
-        let first = View::of(&variants[at], None);
+        let first = Peeled::of(&variants[at], None);
         if let Attempt::Steals(reason) = attempt(&first, &later, 0) {
             let close = match same(reason, OPEN) {
                 true => ", or close the earlier variant with `#[serde(deny_unknown_fields)]`",
@@ -50,7 +50,7 @@ pub const fn shadowed(node: &Node<'_>, position: usize, names: &[&str]) -> Messa
     Message::NONE
 }
 
-const fn attempt(earlier: &View<'_>, later: &View<'_>, depth: usize) -> Attempt {
+const fn attempt(earlier: &Peeled<'_>, later: &Peeled<'_>, depth: usize) -> Attempt {
     const UNCONSTRAINED: &str = "it does not know a variant's constraints";
     let is_scalar = !matches!(earlier.shape, Shape::Object(_));
     // A named scalar may have a `Deserialize` that refuses more than its shape says.
@@ -90,7 +90,7 @@ const fn attempt(earlier: &View<'_>, later: &View<'_>, depth: usize) -> Attempt 
     }
 }
 
-const fn object(earlier: &View<'_>, later: &View<'_>, depth: usize) -> Attempt {
+const fn object(earlier: &Peeled<'_>, later: &Peeled<'_>, depth: usize) -> Attempt {
     let own = Members::of(earlier.shape, 0);
     match (earlier.shape, later.shape) {
         (_, Shape::Object(_)) if Members::forms(later.shape) == 1 && own.rest.is_none() => {
@@ -110,11 +110,11 @@ const fn members(own: &Members<'_>, other: &Members<'_>, depth: usize) -> Attemp
     let (mut result, mut shared, mut index) = (Attempt::Fits, 0, 0);
     while index < own.len() {
         let property = own.property(index);
-        let view = View::property(property, None);
+        let view = Peeled::property(property, None);
         match other.named(property.name) {
             Some(theirs) => {
                 shared += 1;
-                match attempt(&view, &View::property(theirs, None), depth + 1) {
+                match attempt(&view, &Peeled::property(theirs, None), depth + 1) {
                     Attempt::Fails => return Attempt::Fails,
                     Attempt::Fits => {}
                     steals => result = steals,
@@ -135,7 +135,7 @@ const fn members(own: &Members<'_>, other: &Members<'_>, depth: usize) -> Attemp
 }
 
 /// Whether some valid list gives the struct its fields in order.
-const fn takes_list(own: &Members<'_>, list: &View<'_>, depth: usize) -> bool {
+const fn takes_list(own: &Members<'_>, list: &Peeled<'_>, depth: usize) -> bool {
     let mut index = 0;
     while index < own.len() {
         let property = own.property(index);
@@ -144,10 +144,10 @@ const fn takes_list(own: &Members<'_>, list: &View<'_>, depth: usize) -> bool {
                 return index > 0 || !list.facets.has(crate::Keyword::MinItems);
             }
             Shape::Array(item) => list.item(item, None),
-            Shape::Tuple(items) if index < items.len() => View::of(&items[index], None),
+            Shape::Tuple(items) if index < items.len() => Peeled::of(&items[index], None),
             _ => return property.is_defaulted(),
         };
-        if let Attempt::Fails = attempt(&View::property(property, None), &item, depth + 1) {
+        if let Attempt::Fails = attempt(&Peeled::property(property, None), &item, depth + 1) {
             return false;
         }
         index += 1;

@@ -11,7 +11,7 @@ use super::content::properties;
 use super::{Button, Layout, Phrase, Press};
 use crate::base::text::unescape;
 use crate::builtin::{Artifact, BuiltinCard, Choice, Confirm, Embed, Form, Link, Tasks};
-use crate::schema::{Members, Node, Shape, View as Peeled};
+use crate::schema::{Members, Node, Peeled, Shape};
 use crate::{CardData, CardSet};
 
 pub(super) fn node_of(card_type: &str) -> Option<&'static Node<'static>> {

@@ -3,7 +3,7 @@ use crate::Keyword;
 
 /// A node with its wrappers peeled off: the shape inside, and all that they said of it.
 #[derive(Clone, Copy)]
-pub(crate) struct View<'a> {
+pub(crate) struct Peeled<'a> {
     /// Never a wrapper. `Named` only for a type that the survey says is shared.
     pub(crate) shape: &'a Shape<'a>,
     pub(crate) facets: Facets<'a>,
@@ -18,7 +18,7 @@ pub(crate) struct View<'a> {
     pub(crate) links: u8,
 }
 
-impl<'a> View<'a> {
+impl<'a> Peeled<'a> {
     /// Past this, a type only ever wraps itself and so has no value.
     const MAX_LINKS: u8 = 64;
 
