@@ -1,6 +1,7 @@
 //! Checks against other people's data, which is not part of this repository. Point
 //! `KITN_CONFORMANCE_DATA` at it, and run with `-- --ignored`.
 
+mod a2ui;
 mod kit;
 mod model_output;
 mod stored;
