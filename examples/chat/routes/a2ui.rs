@@ -1,13 +1,15 @@
-//! A2UI on the basic catalog. With `?custom`, cards are on the app's own catalog.
+//! A2UI, as lines of JSON and over AG-UI. With `?custom`, cards are on the app's own catalog.
 
 use std::sync::Arc;
 
+use axum::body::Bytes;
 use axum::extract::{Path, RawQuery, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Result};
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::{Json, Router};
-use kitn_cards::a2ui::{Catalog, ClientMessage, Reaction, Session};
+use kitn_cards::a2ui::{AgUiRun, Catalog, ClientMessage, Reaction, Session};
+use kitn_cards::ag_ui::{self, RunAgentInput};
 use kitn_cards::conversation::{Item, Update};
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +39,7 @@ pub(super) fn routes(_app: &Arc<App>) -> Router<Arc<App>> {
     Router::new()
         .route("/a2ui-catalog.json", get(Json(catalog().to_json())))
         .route("/a2ui/{id}", get(history).post(respond))
+        .route("/ag-ui/a2ui", post(over_ag_ui))
 }
 
 fn catalog() -> Catalog<AppCard> {
@@ -107,4 +110,24 @@ fn take(
         Update::Text(text) => send(json_line(&Line::Text(text))),
         _ => session.show(update).iter().for_each(|it| send(json_line(it))),
     })
+}
+
+async fn over_ag_ui(
+    State(app): State<Arc<App>>,
+    query: RawQuery,
+    body: Bytes,
+) -> Result<impl IntoResponse> {
+    let request = RunAgentInput::from_slice(&body).map_err(bad_request)?;
+    let events = stream(move |send| {
+        let mut run = AgUiRun::new(&request, session(query), send);
+        let ran = app.open(request.chat_id()).and_then(|mut open| {
+            let inputs = run.inputs(&open.chat)?;
+            open.run(inputs, |update| run.update(update))
+        });
+        match ran {
+            Ok(()) => run.finish(),
+            Err(error) => run.fail(error),
+        }
+    });
+    Ok((ag_ui::HEADERS, events))
 }

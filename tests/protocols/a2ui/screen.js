@@ -15,15 +15,26 @@ import * as latestBasic from 'web_core_latest/v0_9/basic_catalog';
 const SPECIFICATION = 'https://a2ui.org/specification/v0_9/';
 const DATA = process.env.KITN_CONFORMANCE_DATA;
 
-/** Asserts that a value fits one of the official schemas. `run` warns if they are not there. */
-export function official(name, catalog) {
+const load = (file) => JSON.parse(readFileSync(`${DATA}/protocols/${file}`));
+
+/** Gives an assertion that a value fits a schema. `run` warns if the schemas are not there. */
+function checker(compile) {
   if (!DATA) return () => {};
-  const load = (file) => JSON.parse(readFileSync(`${DATA}/protocols/a2ui/v0_9/${file}`));
   const ajv = addFormats(new Ajv({ strict: false, logger: false }));
-  ajv.addSchema({ ...(catalog ?? load('catalogs/basic/catalog.json')), $id: `${SPECIFICATION}catalog.json` });
-  const validate = ajv.addSchema(load('common_types.json')).compile(load(name));
+  const validate = compile(ajv);
   return (value) => assert.ok(validate(value), `${JSON.stringify(value)}: ${ajv.errorsText(validate.errors)}`);
 }
+
+export const official = (name, catalog) =>
+  checker((ajv) =>
+    ajv
+      .addSchema({ ...(catalog ?? load('a2ui/v0_9/catalogs/basic/catalog.json')), $id: `${SPECIFICATION}catalog.json` })
+      .addSchema(load('a2ui/v0_9/common_types.json'))
+      .compile(load(`a2ui/v0_9/${name}`)),
+  );
+
+export const officialAgUi = () =>
+  checker((ajv) => ajv.addSchema(load('ag-ui/schema.json'), 'ag-ui').compile({ $ref: 'ag-ui#/$defs/Event' }));
 
 const checkBasic = official('server_to_client.json');
 const checkAction = official('client_to_server.json');

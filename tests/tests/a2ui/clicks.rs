@@ -97,21 +97,21 @@ fn a_custom_event_is_for_its_surface_and_revision() {
 
 #[test]
 fn actions_that_no_card_sent_are_errors() {
-    use ActionError::{Context, UnknownCard, UnknownName};
+    use ActionError::{Malformed, UnknownCard, UnknownName};
     let page = Page::of("confirm", confirm("5 EUR"));
     let form =
         |form: Value| action("press", "1", json!({"revision": 1, "press": "0", "form": form}));
     for (sent, error) in [
         (action("own", "1", json!({})), UnknownName("own".into())),
         (action("press", "2", json!({"revision": 1, "press": "0"})), UnknownCard("2".into())),
-        (action("press", "1", json!({"press": "0"})), Context("revision")),
-        (action("press", "1", json!({"revision": 1})), Context("press")),
+        (action("press", "1", json!({"press": "0"})), Malformed("revision")),
+        (action("press", "1", json!({"revision": 1})), Malformed("press")),
         (
             action("card-event", "1", json!({"revision": 1, "event": {"kind": "?"}})),
-            Context("event"),
+            Malformed("event"),
         ),
-        (form(json!([])), Context("form")),
-        (form(json!({"f": [[]]})), Context("form")),
+        (form(json!([])), Malformed("form")),
+        (form(json!({"f": [[]]})), Malformed("form")),
         (form(json!({"f": "x".repeat(Post::MAX_BYTES)})), ActionError::Post(PostError::TooLarge)),
     ] {
         assert_eq!(Session::new().read(&page.chat, &sent), Err(error));

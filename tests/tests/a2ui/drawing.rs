@@ -1,8 +1,8 @@
 //! What a surface has in it.
 
+use kitn_cards::CardEnvelope;
 use kitn_cards::a2ui::{Catalog, Surface, Surfaces};
 use kitn_cards::view::{Block, View};
-use kitn_cards::CardEnvelope;
 use serde_json::{Value, json};
 
 use crate::{Page, Renderer, card};
@@ -45,6 +45,14 @@ fn a_link_names_its_real_host_and_opens_a_uri() {
     let screen = drawn(&Surface::of(&view));
     let call = &screen.all("Button")[0]["action"]["functionCall"];
     assert_eq!(call["args"]["url"], "https://b.example/%C3%A9");
+}
+
+#[test]
+fn hundreds_of_links_are_markdown() {
+    let mut view = View::of(&card("link", json!({"url": "https://b/"})));
+    let link = Block::link("https://b/)?a&lt;", "]");
+    view.layout.blocks = vec![link; 201];
+    assert_eq!(drawn(&Surface::of(&view)).texts(), [r"[\] (b)](<https://b/)?a\&lt;>)"; 201]);
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use std::time::SystemTime;
 
-use kitn_cards::a2ui::{Catalog, Session};
+use kitn_cards::a2ui::{AgUiRun, Catalog, Session};
+use kitn_cards::ag_ui::RunAgentInput;
 use kitn_cards::conversation::Update;
 use kitn_cards::provider::OpenAiCompatible;
 use kitn_cards::turn::Model;
@@ -46,7 +47,7 @@ fn stream(arguments: &str, mut show: impl FnMut(Update<'_, Report>)) {
     step.finish(SystemTime::now(), &mut show).unwrap();
 }
 
-/// The bytes sent for each byte of the card: on the basic catalog, and on a custom one.
+/// The bytes sent for each byte of the card: on the basic catalog, on a custom one, and over AG-UI.
 fn ratios(name: &str, card: Value) -> Vec<f64> {
     let arguments = card.to_string();
     assert!((SIZE..SIZE * 11 / 10).contains(&arguments.len()), "{}", arguments.len());
@@ -61,30 +62,37 @@ fn ratios(name: &str, card: Value) -> Vec<f64> {
         assert!(screen.is_live && sizes.len() > 20, "drafts are drawn, and the card stays");
         sent.push(sizes.iter().sum::<usize>());
     }
+    let request =
+        RunAgentInput::from_slice(br#"{"threadId":"t","runId":"r","messages":[]}"#).unwrap();
+    let mut bytes = 0;
+    let mut run = AgUiRun::new(&request, Session::new(), |event| bytes += event.len());
+    stream(&arguments, |update| run.update(update));
+    run.finish();
+    sent.push(bytes);
     let ratios = Vec::from_iter(sent.iter().map(|it| *it as f64 / arguments.len() as f64));
     println!("{name}: {ratios:.1?}");
     ratios
 }
 
-fn assert_within(limit: f64, name: &str, card: Value) {
-    assert!(ratios(name, card).iter().all(|ratio| *ratio <= limit));
+fn assert_within_ten_times(name: &str, card: Value) {
+    assert!(ratios(name, card).iter().all(|ratio| *ratio <= 10.0));
 }
 
 #[test]
 fn one_long_string() {
-    assert_within(10.0, "prose", json!({"text": "Some plain words. ".repeat(SIZE / 18 + 1)}));
-    assert_within(10.0, "markup", json!({"text": "*".repeat(SIZE)}));
+    assert_within_ten_times("prose", json!({"text": "Some plain words. ".repeat(SIZE / 18 + 1)}));
+    assert_within_ten_times("markup", json!({"text": "*".repeat(SIZE)}));
 }
 
 #[test]
 fn many_small_values() {
     let rows = Value::from_iter((0..4600).map(|id| json!({"id": id, "name": "a"})));
-    assert_within(10.0, "rows", json!({"rows": rows}));
-    assert_within(10.0, "numbers", json!({"numbers": vec![0; SIZE / 2]}));
+    assert_within_ten_times("rows", json!({"rows": rows}));
+    assert_within_ten_times("numbers", json!({"numbers": vec![0; SIZE / 2]}));
 }
 
 #[test]
 fn many_rows_with_links() {
     let row = |id| json!({"id": id, "name": "a", "url": format!("https://a.example/{id}")});
-    assert_within(10.0, "links", json!({"rows": Value::from_iter((0..1950).map(row))}));
+    assert_within_ten_times("links", json!({"rows": Value::from_iter((0..1950).map(row))}));
 }

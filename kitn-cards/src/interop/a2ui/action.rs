@@ -91,8 +91,8 @@ pub enum ActionError {
     UnknownName(String),
     /// There is no card of this id.
     UnknownCard(String),
-    /// This member of its context is missing, or is not what a card sends.
-    Context(&'static str),
+    /// This part of it is missing, or is not what a card sends.
+    Malformed(&'static str),
     /// Its form is too large.
     Post(PostError),
 }
@@ -102,7 +102,7 @@ impl fmt::Display for ActionError {
         match self {
             Self::UnknownName(name) => write!(f, "no card sends the action {}", excerpt(name)),
             Self::UnknownCard(id) => write!(f, "there is no card {}", excerpt(id)),
-            Self::Context(key) => write!(f, "the action's `{key}` is missing or malformed"),
+            Self::Malformed(key) => write!(f, "the action's `{key}` is missing or malformed"),
             Self::Post(error) => error.fmt(f),
         }
     }
@@ -127,7 +127,7 @@ impl Action {
     fn member<'a, T: Deserialize<'a>>(&'a self, key: &'static str) -> Result<T, ActionError> {
         let value = self.context.get(key).unwrap_or(&Value::Null);
         let member = is_within(value, Limits::DEFAULT.depth).then(|| T::deserialize(value).ok());
-        member.flatten().ok_or(ActionError::Context(key))
+        member.flatten().ok_or(ActionError::Malformed(key))
     }
 
     fn event(&self) -> Result<CardEvent, ActionError> {
@@ -146,11 +146,11 @@ impl Action {
         }
         let fields = match self.context.get("form") {
             None | Some(Value::Null) => None,
-            Some(form) => Some(form.as_object().ok_or(ActionError::Context("form"))?),
+            Some(form) => Some(form.as_object().ok_or(ActionError::Malformed("form"))?),
         };
         for (name, value) in fields.into_iter().flatten() {
             for value in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
-                pairs.push((name, posted(value).ok_or(ActionError::Context("form"))?));
+                pairs.push((name, posted(value).ok_or(ActionError::Malformed("form"))?));
             }
         }
         Post::from_pairs(pairs).map_err(ActionError::Post)

@@ -9,6 +9,7 @@
 //! | send only what has changed | [`Surfaces`] |
 //! | read a click | [`Action::read`] |
 //! | do all of that for a conversation | `Session`, with the feature `conversation` |
+//! | carry it over AG-UI | `AgUiRun`, with the feature `ag-ui` |
 //!
 //! ```
 //! use kitn_cards::CardEnvelope;
@@ -31,6 +32,8 @@
 //! ```
 
 mod action;
+#[cfg(feature = "ag-ui")]
+mod ag_ui;
 mod basic;
 mod catalog;
 mod component;
@@ -40,6 +43,8 @@ mod session;
 mod surface;
 
 pub use action::{Action, ActionError, Click, ClientError, ClientMessage};
+#[cfg(feature = "ag-ui")]
+pub use ag_ui::{AgUiError, AgUiRun, SURFACE_ACTIVITY};
 pub use catalog::Catalog;
 pub use component::Component;
 pub use message::Message;

@@ -196,6 +196,11 @@ impl<C: CardSet> Session<C> {
         Some(surface)
     }
 
+    #[cfg(feature = "ag-ui")]
+    pub(super) fn draft_ids(&self) -> Vec<String> {
+        self.spent.keys().cloned().collect()
+    }
+
     fn end_draft(&mut self, id: &str) {
         self.pace.forget(id);
         self.spent.remove(id);

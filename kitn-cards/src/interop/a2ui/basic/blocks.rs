@@ -16,13 +16,14 @@ use crate::view::{Block, Field, FrameSource, Phrase, Url, View};
 /// and none nears a renderer's limit of 10,000 items.
 const ROWS_IN_PART: usize = 200;
 
-/// The hosts of its images. Frames are never loaded, so theirs are left out.
-pub(super) fn image_hosts(view: &View) -> Vec<String> {
-    let mut urls = Vec::new();
+/// A button is ten times the size of a short link, so a card with more has Markdown links.
+const MAX_LINK_BUTTONS: usize = 200;
+
+fn all_blocks(view: &View) -> impl Iterator<Item = &Block> {
     let mut next = Vec::from_iter(view.layout.blocks.iter().rev());
-    while let Some(block) = next.pop() {
+    std::iter::from_fn(move || {
+        let block = next.pop()?;
         match block {
-            Block::Image(url, _) | Block::Icon(url) => urls.push(url),
             Block::Facts(facts) => next.extend(facts.iter().flat_map(|it| &it.1).rev()),
             Block::List(items) => next.extend(items.iter().flatten().rev()),
             Block::Checklist(items) => next.extend(items.iter().flat_map(|it| &it.1).rev()),
@@ -30,7 +31,20 @@ pub(super) fn image_hosts(view: &View) -> Vec<String> {
             Block::Details { blocks, .. } => next.extend(blocks.iter().rev()),
             _ => {}
         }
-    }
+        Some(block)
+    })
+}
+
+pub(super) fn has_many_links(view: &View) -> bool {
+    all_blocks(view).filter(|block| matches!(block, Block::Link(..))).count() > MAX_LINK_BUTTONS
+}
+
+/// The hosts of its images. Frames are never loaded, so theirs are left out.
+pub(super) fn image_hosts(view: &View) -> Vec<String> {
+    let mut urls = Vec::from_iter(all_blocks(view).filter_map(|block| match block {
+        Block::Image(url, _) | Block::Icon(url) => Some(url),
+        _ => None,
+    }));
     let options = view.form().into_iter().flat_map(Field::descendants).flat_map(Field::options);
     urls.extend(options.filter_map(|option| Some(&option.image.as_ref()?.0)));
     let hosts = IndexSet::<_>::from_iter(urls.into_iter().filter_map(Url::host));
@@ -91,14 +105,18 @@ impl Writer<'_> {
     }
 
     /// A button does not show where it leads, so its label does.
-    fn link(&mut self, url: &Url, text: Option<&str>) -> String {
+    pub(super) fn link_label(&self, url: &Url, text: Option<&str>) -> String {
         let host = url.host().unwrap_or_default();
         let open = Phrase::OpenOn(host.to_owned());
-        let label = match text.filter(|text| *text != open.to_string()) {
+        match text.filter(|text| *text != open.to_string()) {
             None => self.view.say(&open),
             Some(text) if text == url.as_str() => text.to_owned(),
             Some(text) => format!("{text} ({host})"),
-        };
+        }
+    }
+
+    fn link(&mut self, url: &Url, text: Option<&str>) -> String {
+        let label = self.link_label(url, text);
         // The catalog asks for a URI, which is ASCII.
         let url = IriStr::new(url.as_str()).expect("a web URL is an IRI").encode_to_uri();
         let action = OnClick::FunctionCall(Call::OpenUrl { url: url.to_string() });

@@ -1,5 +1,7 @@
 //! Plain text as Markdown that reads the same.
 
+use crate::view::Url;
+
 /// Escapes all that could be markup, a link or a block's marker. Punctuation that cannot be is left,
 /// since a renderer without Markdown shows the backslashes.
 pub(super) fn escape(text: &str) -> String {
@@ -40,6 +42,11 @@ pub(super) fn inline(text: &str) -> String {
 pub(super) fn strong(text: &str) -> String {
     let text = inline(text);
     if text.is_empty() { text } else { format!("**{text}**") }
+}
+
+/// A checked URL has no space, angle bracket or backslash, but it may look like an entity.
+pub(super) fn link(label: &str, url: &Url) -> String {
+    format!("[{}](<{}>)", inline(label), url.as_str().replace('&', "\\&"))
 }
 
 /// A code block, whose fence is longer than any that the code has.

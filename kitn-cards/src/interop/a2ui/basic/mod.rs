@@ -26,8 +26,13 @@ impl Surface {
     /// The catalog has no frames and cannot disable a control. So a frame becomes a button that
     /// opens its page, and drafts, locked options and recorded answers are text.
     pub fn of(view: &View) -> Self {
-        let mut writer =
-            Writer { view, components: Vec::new(), data: Map::new(), form: Map::new() };
+        let mut writer = Writer {
+            view,
+            has_many_links: blocks::has_many_links(view),
+            components: Vec::new(),
+            data: Map::new(),
+            form: Map::new(),
+        };
         let children = writer.card();
         let Writer { mut components, mut data, form, .. } = writer;
         components.extend([
@@ -42,6 +47,7 @@ impl Surface {
 /// Its methods add components, and give the ids of the outermost.
 struct Writer<'a> {
     view: &'a View,
+    has_many_links: bool,
     components: Vec<Component>,
     data: Map<String, serde_json::Value>,
     form: Map<String, serde_json::Value>,

@@ -2,7 +2,7 @@
 //! of times the value's size.
 
 use super::Writer;
-use super::markdown::{escape, fenced, inline, item, quoted, strong};
+use super::markdown::{escape, fenced, inline, item, link, quoted, strong};
 use crate::view::{Block, FrameSource, Phrase, State, Url};
 
 /// Markdown parsers drop what is nested too deeply.
@@ -30,7 +30,9 @@ impl Writer<'_> {
         match block {
             Block::Heading(text) => Some(strong(&say(text))),
             Block::Text(text) | Block::Note(text) => Some(escape(&say(text))),
-            Block::Link(url, _) if self.may_open(url) => None,
+            Block::Link(url, text) if self.may_open(url) => {
+                self.has_many_links.then(|| link(&self.link_label(url, Some(text)), url))
+            }
             Block::Link(url, text) if url.is_data() || url.as_str() == text => Some(escape(text)),
             Block::Link(url, text) => Some(escape(&format!("{text} ({})", url.as_str()))),
             Block::Image(url, _) | Block::Icon(url) if self.may_load(url) => None,
