@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::time::SystemTime;
 
-use kitn_cards::conversation::{ConversationLimits, Input, Update};
+use kitn_cards::conversation::{ConversationLimits, Input, Unsaved, Update};
 use kitn_cards::turn::ToolResult;
 use kitn_cards::{Conversation, Offer};
 
@@ -46,20 +46,13 @@ impl OpenChat<'_> {
         inputs: impl IntoIterator<Item = Input>,
         mut show: impl FnMut(Update<'_, AppCard>),
     ) -> Result<()> {
+        let (backend, offer, mut unsaved) = (&self.app.backend, Offer::new(), Unsaved::new());
         for input in inputs {
-            let card_id = if let Input::Event(event) = &input {
-                event.card_id.clone()
-            } else {
-                String::new()
-            };
-            self.chat.handle(input, SystemTime::now(), &mut show)?;
-            if let Err(error) = self.run_tools() {
-                // The page has been told of an answer that was not kept, so it gets the stored card.
-                self.app.open(self.id)?.chat.card(&card_id).map(Update::Card).map(&mut show);
-                return Err(error);
-            }
+            self.chat.handle(input, SystemTime::now(), |update| unsaved.hold(update, &mut show))?;
+            self.save()?;
+            unsaved.release(&self.chat, &mut show);
+            self.run_tools()?;
         }
-        let (backend, offer) = (&self.app.backend, Offer::new());
         loop {
             let Some(mut step) = self.chat.next_request(&backend.model(), &offer)? else {
                 return Ok(());
@@ -69,17 +62,21 @@ impl OpenChat<'_> {
             while let (false, Ok(length @ 1..)) = (step.has_failed(), body.read(&mut packet)) {
                 step.push(&packet[..length], &mut show);
             }
-            let finished = step.finish(SystemTime::now(), &mut show);
-            self.run_tools()?;
+            let finished = step.finish(SystemTime::now(), |update| unsaved.hold(update, &mut show));
+            self.save()?;
+            unsaved.release(&self.chat, &mut show);
             finished?;
+            self.run_tools()?;
         }
     }
 
     fn run_tools(&mut self) -> Result<()> {
         while let Some(call) = self.chat.next_call() {
-            // Of two servers that get one approval, only the one whose save goes through runs it.
+            // Of two servers that have one call, only the one whose save goes through runs it.
             self.save()?;
             println!("Deployed {}", call.arguments.service);
+            // The chat may have gone on while the tool ran, and the result must not be lost.
+            *self = self.app.open(self.id)?;
             self.chat.resolve(&call.id, ToolResult::output("deployed"))?;
         }
         self.save()

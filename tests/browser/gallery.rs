@@ -45,7 +45,6 @@ struct Booking {
 }
 
 #[derive(CardSet)]
-#[expect(clippy::large_enum_variant, reason = "cards are few, and a set is moved whole only once")]
 enum SampleCard {
     Builtin(BuiltinCard),
     Flights(Flights),

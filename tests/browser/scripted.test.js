@@ -180,6 +180,6 @@ test('the server refuses other sites and large requests', async (t) => {
   assert.equal(await status({ origin: 'https://other.invalid' }), 403);
   assert.equal(await status({ origin: 'null' }), 403);
   assert.equal(await status({ host: 'other.invalid' }), 403);
-  assert.equal(await status({}, 'a'.repeat((2 << 20) + 1)), 413);
+  assert.equal(await status({}, 'a'.repeat((16 << 20) + 1)), 413);
   assert.match((await fetch(origin)).headers.get('content-security-policy'), /^default-src 'none'/);
 });

@@ -22,6 +22,7 @@ mod manual {
 
     pages! {
         readme = "README.md",
+        a2ui = "docs/a2ui.md",
         ag_ui = "docs/ag-ui.md",
         ai_sdk = "docs/ai-sdk.md",
         changing_cards = "docs/changing-cards.md",

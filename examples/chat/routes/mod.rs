@@ -15,11 +15,14 @@ use axum::extract::DefaultBodyLimit;
 use axum::http::header;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
-use kitn_cards::view::{Post, html};
+use kitn_cards::view::html;
 use tokio::sync::mpsc;
 
 use crate::chat::App;
 use crate::guard::guard;
+
+/// The AI SDK and AG-UI post a chat's whole history each time.
+const MAX_REQUEST_BYTES: usize = 16 << 20;
 
 const FILES: [(&str, &str, &str); 5] = [
     ("/cards.css", "text/css", html::STYLESHEET),
@@ -44,7 +47,7 @@ pub(crate) fn router(app: App, port: u16) -> Router {
         router = router.route(path, get((headers, text)));
     }
     router
-        .layer(DefaultBodyLimit::max(Post::MAX_BYTES))
+        .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
         .layer(middleware::from_fn_with_state(port, guard))
         .with_state(app)
 }

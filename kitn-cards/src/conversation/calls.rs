@@ -1,6 +1,6 @@
 //! Calls to the app's tools, from the model's request to their results.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
@@ -36,12 +36,18 @@ pub(super) struct OpenCall {
 pub(super) enum State {
     /// The user was asked at this time.
     Asked(Timestamp),
-    /// The user, who was asked at this time, has said yes.
+    /// The user said yes at this time.
     Approved(Timestamp),
     Ready,
     Running,
     /// The user went on while it ran. The model has a result, and the real one may yet come.
     Overtaken,
+}
+
+const JUST_NOW: Duration = Duration::from_secs(10);
+
+fn has_waited(since: &Timestamp, now: SystemTime, limit: Duration) -> bool {
+    since.to_system_time().is_none_or(|at| now.duration_since(at).is_ok_and(|it| it >= limit))
 }
 
 impl State {
@@ -140,12 +146,7 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     /// Ends each approval that has waited longer than its [limit](super::ConversationLimits).
     /// [`handle`](Self::handle) does this first, so an answer never comes too late unnoticed.
     pub fn expire_overdue(&mut self, now: SystemTime, mut show: impl FnMut(Update<'_, C>)) {
-        let is_overdue = |asked: &Timestamp| {
-            let asked = asked.to_system_time();
-            asked.is_none_or(|at| {
-                now.duration_since(at).is_ok_and(|it| it >= self.limits.approval_time)
-            })
-        };
+        let is_overdue = |at: &Timestamp| has_waited(at, now, self.limits.approval_time);
         let unanswered = self.ids(|state| matches!(state, State::Asked(at) if is_overdue(at)));
         let unrun = self.ids(|state| matches!(state, State::Approved(at) if is_overdue(at)));
         for id in unanswered {
@@ -159,7 +160,12 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
 
     /// The user has said something else, so nothing waits any longer.
     pub(super) fn move_on(&mut self, now: SystemTime, show: &mut dyn FnMut(Update<'_, C>)) {
-        for id in self.ids(State::is_runnable) {
+        // One request can bring a yes and a message, and that yes stands.
+        let is_left_over = |state: &State| match state {
+            State::Approved(at) => has_waited(at, now, JUST_NOW),
+            state => *state == State::Ready,
+        };
+        for id in self.ids(is_left_over) {
             self.close(&id, "The user sent a new message before it was run.");
         }
         for id in self.ids(|state| matches!(state, State::Asked(_))) {
@@ -189,11 +195,11 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
         Ok(match self.approvals.apply(event, now)?.into_answer() {
             Err(other) => Handled::Other(other),
             Ok(answer) if answer.action == Approval::APPROVE => {
-                for call in self.open.iter_mut().filter(|call| call.id == id) {
-                    if let State::Asked(at) = &call.state {
-                        call.state = State::Approved(at.clone());
-                    }
-                }
+                let asked = |it: &&mut OpenCall| it.id == id && matches!(it.state, State::Asked(_));
+                self.open
+                    .iter_mut()
+                    .filter(asked)
+                    .for_each(|call| call.state = State::Approved(now.into()));
                 Handled::Approved
             }
             Ok(_) => {

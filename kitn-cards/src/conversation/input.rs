@@ -83,7 +83,7 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     /// Takes a message or a card's event. Both are untrusted: an event is checked against the card
     /// that was shown, and one that fails is [`Handled::Refused`], not an error.
     ///
-    /// A message closes every call that has not been given out, and leaves other cards open.
+    /// A message closes every call that has not been given out, unless it has just been approved. It leaves other cards open.
     ///
     /// # Errors
     ///
@@ -122,8 +122,12 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
                 return Ok(Handled::Other(Applied::Unchanged));
             }
             Input::Once { key, input } => {
+                let is_answer = matches!(&*input, Input::Event(event) if event.kind.is_answer());
                 let handled = self.handle_given(*input, now, context, show)?;
-                self.remember(&key);
+                // A repeat changes nothing, so it must not make the first one's next save fail.
+                if !(is_answer && matches!(handled, Handled::Other(Applied::Unchanged))) {
+                    self.remember(&key);
+                }
                 return Ok(handled);
             }
             Input::Message(text) => {

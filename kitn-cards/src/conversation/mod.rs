@@ -8,6 +8,7 @@ mod input;
 mod limits;
 mod pace;
 mod step;
+mod unsaved;
 mod update;
 mod version;
 
@@ -20,6 +21,7 @@ pub use input::{Handled, Input};
 pub use limits::ConversationLimits;
 pub use pace::DraftPace;
 pub use step::Step;
+pub use unsaved::Unsaved;
 pub use update::{Draft, Item, Shown, Update};
 
 use crate::builtin::Confirm;

@@ -160,20 +160,6 @@ impl Block {
             None => Self::Note(alt.into().into()),
         }
     }
-
-    /// Shows `visit` the block and all that are inside it.
-    pub(super) fn visit<'b>(&'b self, visit: &mut dyn FnMut(&'b Self)) {
-        visit(self);
-        let mut each = |blocks: &'b Vec<Self>| blocks.iter().for_each(|it| it.visit(visit));
-        match self {
-            Self::Facts(facts) => facts.iter().for_each(|(_, blocks)| each(blocks)),
-            Self::List(items) => items.iter().for_each(each),
-            Self::Checklist(items) => items.iter().for_each(|(_, blocks)| each(blocks)),
-            Self::Table { rows, .. } => rows.iter().flatten().for_each(each),
-            Self::Details { blocks, .. } => each(blocks),
-            _ => {}
-        }
-    }
 }
 
 /// A button of a card.

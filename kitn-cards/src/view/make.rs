@@ -104,11 +104,13 @@ impl View {
     ) -> Option<Self> {
         let typed_in = |card: Shown<'_, S>| {
             let mut view = Self::from(card);
-            let is_posted =
-                |post: &&super::Post| post.card_id() == view.id && view.state == State::Open;
-            if let Some(post) = post.filter(is_posted) {
-                view.read(post);
-                view.problems.clear();
+            if let Some(post) = post.filter(|post| post.card_id() == view.id) {
+                // Consent to load images does not pass to a revision, which may have others.
+                view.loads_remote = post.revision == view.revision && post.get("remote").is_some();
+                if view.state == State::Open {
+                    view.read(post);
+                    view.problems.clear();
+                }
             }
             view
         };

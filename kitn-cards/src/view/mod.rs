@@ -138,24 +138,38 @@ impl View {
     /// A phrase in the view's language. The text is not escaped.
     pub fn say(&self, phrase: &Phrase) -> String {
         let translator = self.translator.0.as_ref().filter(|_| !matches!(phrase, Phrase::Text(_)));
-        translator.and_then(|to| to(phrase)).unwrap_or_else(|| phrase.to_string())
+        without_overrides(
+            &translator.and_then(|to| to(phrase)).unwrap_or_else(|| phrase.to_string()),
+        )
     }
 
-    fn visit<'v>(&'v self, visit: &mut dyn FnMut(&'v Block)) {
-        self.layout.blocks.iter().for_each(|block| block.visit(visit));
+    /// Each block of its content, and all that are inside them.
+    pub(crate) fn all_blocks(&self) -> impl Iterator<Item = &Block> {
+        let mut next = Vec::from_iter(self.layout.blocks.iter().rev());
+        std::iter::from_fn(move || {
+            let block = next.pop()?;
+            match block {
+                Block::Facts(facts) => next.extend(facts.iter().flat_map(|it| &it.1).rev()),
+                Block::List(items) => next.extend(items.iter().flatten().rev()),
+                Block::Checklist(items) => next.extend(items.iter().flat_map(|it| &it.1).rev()),
+                Block::Table { rows, .. } => next.extend(rows.iter().flatten().flatten().rev()),
+                Block::Details { blocks, .. } => next.extend(blocks.iter().rev()),
+                _ => {}
+            }
+            Some(block)
+        })
     }
 
     /// The hosts that its images and frames would load from.
     pub fn remote_hosts(&self) -> Vec<&str> {
-        let mut urls = Vec::new();
-        self.visit(&mut |block| match block {
+        let mut urls = Vec::from_iter(self.all_blocks().filter_map(|block| match block {
             Block::Image(url, _)
             | Block::Icon(url)
             | Block::Frame { source: FrameSource::Page(url) | FrameSource::Player(url), .. } => {
-                urls.push(url)
+                Some(url)
             }
-            _ => {}
-        });
+            _ => None,
+        }));
         for field in self.form().into_iter().flat_map(Field::descendants) {
             urls.extend(field.options().iter().filter_map(|it| Some(&it.image.as_ref()?.0)));
         }
@@ -165,7 +179,6 @@ impl View {
 
 /// The text with a visible mark for each character that overrides the order of letters. With one,
 /// `0001` would be drawn as 1000.
-#[cfg(any(feature = "html", feature = "a2ui"))]
 pub(crate) fn without_overrides(text: &str) -> String {
     text.replace(|letter| matches!(letter, '\u{202A}'..='\u{202E}'), "\u{FFFD}")
 }

@@ -69,6 +69,7 @@ pub enum Phrase {
 
     FillIn,
     PickOne,
+    PickOrClear,
     PickAtLeast(String),
     PickAtMost(String),
     AddAtLeast(String),
@@ -185,6 +186,7 @@ impl fmt::Display for Phrase {
             Self::NotAccepted => "That answer was not accepted. Try again",
             Self::TooLarge => "This is too large. Make it shorter",
             Self::FillIn => "Fill this in",
+            Self::PickOrClear => "Pick the option that you filled in, or clear its fields",
             Self::PickOne => "Pick one",
             Self::PickAtLeast(min) => return write!(f, "Pick at least {min}"),
             Self::PickAtMost(max) => return write!(f, "Pick at most {max}"),

@@ -16,11 +16,12 @@ use crate::{CardEvent, EventKind};
 /// | `card`, `revision` | those of the view that was drawn |
 /// | `press` | the button: its number, `load`, `add:NAME`, `remove:NAME` or `all:NAME` |
 /// | `remote` | anything, once the user has had remote media loaded |
+/// | `unfolded` | anything, if the fields of options that are not picked were drawn too |
 /// | a field's [name](Field::name) | each of its [values](Field::entered) |
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Post {
     card_id: String,
-    revision: u32,
+    pub(super) revision: u32,
     values: HashMap<String, Vec<String>>,
 }
 
@@ -186,7 +187,17 @@ impl Field {
             }
             _ => sent.iter().take(2).cloned().collect(),
         };
-        self.children().into_iter().for_each(|(_, child)| child.take(post, room));
+        let (picks, mut is_stray) = (self.picks(), false);
+        let typed = |field: &Self| {
+            String::from_iter(field.descendants().iter().map(|it| it.entered.concat()))
+        };
+        for (at, child) in self.children() {
+            let is_idle = picks.get(at) == Some(&false) && post.get("unfolded").is_some();
+            let before = is_idle.then(|| typed(child));
+            child.take(post, room);
+            is_stray |= before.is_some_and(|before| !child.is_blank() && typed(child) != before);
+        }
+        self.problems.extend(is_stray.then_some(Phrase::PickOrClear));
     }
 
     /// Does what a button inside the form asks, and gives the name of the field to go on at.

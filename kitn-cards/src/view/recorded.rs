@@ -127,7 +127,7 @@ impl Field {
         vec![block]
     }
 
-    fn has_secret(&self) -> bool {
+    pub(crate) fn has_secret(&self) -> bool {
         self.descendants().iter().any(|field| match &field.control {
             Control::Rows { template, .. } => field.is_secret || template.has_secret(),
             _ => field.is_secret,

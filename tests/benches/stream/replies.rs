@@ -34,11 +34,11 @@ impl Said {
 
 pub(crate) fn events(provider: AnyProvider, said: &Said) -> Vec<Value> {
     match provider {
-        AnyProvider::OpenAi => openai(said),
         AnyProvider::OpenAiResponses => responses(said),
         AnyProvider::Anthropic => anthropic(said),
         AnyProvider::Gemini => gemini(said),
         AnyProvider::Bedrock => bedrock(said),
+        _ => openai(said),
     }
 }
 
@@ -48,15 +48,6 @@ pub(crate) fn response(provider: AnyProvider, said: &Said) -> Value {
         Vec::from_iter([text].into_iter().chain((1..=CALLS).map(call)))
     };
     match provider {
-        AnyProvider::OpenAi => {
-            let calls = Vec::from_iter((0..CALLS).map(|n| openai_call(n, &said.json())));
-            let message =
-                json!({"role": "assistant", "content": text, "tool_calls": calls, "refusal": null});
-            completion(
-                "chat.completion",
-                json!({"index": 0, "message": message, "finish_reason": "tool_calls"}),
-            )
-        }
         AnyProvider::OpenAiResponses => {
             let output = blocks(message_item(Some(text)), &|n| call_item(n, &said.json()));
             json!({"id": id("resp", 0), "object": "response", "status": "completed", "error": null, "output": output, "usage": usage()})
@@ -74,6 +65,15 @@ pub(crate) fn response(provider: AnyProvider, said: &Said) -> Value {
             let message =
                 json!({"role": "assistant", "content": blocks(json!({"text": text}), &call)});
             json!({"output": {"message": message}, "stopReason": "tool_use", "usage": usage()})
+        }
+        _ => {
+            let calls = Vec::from_iter((0..CALLS).map(|n| openai_call(n, &said.json())));
+            let message =
+                json!({"role": "assistant", "content": text, "tool_calls": calls, "refusal": null});
+            completion(
+                "chat.completion",
+                json!({"index": 0, "message": message, "finish_reason": "tool_calls"}),
+            )
         }
     }
 }

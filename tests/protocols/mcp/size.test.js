@@ -9,6 +9,7 @@ const CARDS = [
   ['prose', 'kai_confirm', { actions: [{ id: 'ok', label: 'OK' }], body: 'The quick brown fox jumps. '.repeat(3700) }],
   ['markup', 'kai_artifact', { files: [{ path: 'a.html', type: 'html', code: '<li class="row"><a href="#top">Item</a></li>\n'.repeat(2000) }] }],
   ['short tasks', 'kai_tasks', { tasks: many(2950, (at) => ({ id: `t${at}`, label: `Task ${at}` })) }],
+  ['bare fields', 'kai_form', { type: 'object', properties: Object.fromEntries(many(4100, (at) => [`f${at}`, { type: 'string' }])) }],
 ];
 
 for (const [kind, name, args] of CARDS) {

@@ -1,6 +1,8 @@
 //! A tool that needs approval runs once, and only after a yes.
 
-use kitn_cards::conversation::{ConversationError, ConversationLimits, Handled};
+use std::time::Duration;
+
+use kitn_cards::conversation::{ConversationError, ConversationLimits, Handled, Input};
 use kitn_cards::testing::{Reply, action, dismiss};
 use kitn_cards::turn::{ToolChoice, ToolResult};
 use kitn_cards::{AnswerError, Conversation, Offer, Tool};
@@ -119,6 +121,7 @@ fn an_approved_call_does_not_wait_for_a_later_message_or_day() {
             app.now += ConversationLimits::DEFAULT.approval_time;
             app.chat.expire_overdue(app.now, |_| ());
         } else {
+            app.now += Duration::from_secs(60);
             app.handle("Stop!");
         }
         assert!(app.chat.next_call().is_none() && app.sent()[0].contains("not_run"));
@@ -160,4 +163,15 @@ fn a_forced_tool_is_not_forced_again_after_its_approval() {
 #[test]
 fn the_stored_digest_is_the_same_in_every_process_and_release() {
     assert_eq!(json!(asked().0.chat)["open"][0]["asked_about"], 13777931071506290194_u64);
+}
+
+#[test]
+fn a_yes_stands_beside_a_message_and_its_repeat_changes_nothing() {
+    let (mut app, id) = asked();
+    app.handle(Input::from(action(&id, "approve")).once("first"));
+    app.handle("And thanks.");
+    assert!(app.chat.next_call().is_some());
+    let counter = app.chat.counter();
+    app.handle(Input::from(action(&id, "approve")).once("second"));
+    assert_eq!(app.chat.counter(), counter);
 }

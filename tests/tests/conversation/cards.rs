@@ -142,7 +142,8 @@ fn each_limit_refuses() {
     assert!(matches!(app.step(&link.clone().call(&confirm())), Err(ConversationError::Turn(_))));
     assert!(app.step(&link).unwrap());
     assert!(matches!(app.step(&link), Err(ConversationError::TooManySteps(2))));
-    (app.handle("a"), app.handle("b"));
+    app.handle("a");
+    app.handle("b");
     assert!(matches!(app.chat.handle("c", app.now, |_| ()), Err(ConversationError::Full(4))));
 }
 

@@ -68,6 +68,8 @@ pub struct Action {
     pub name: String,
     /// The card's id.
     pub surface_id: String,
+    /// When the user clicked, by the renderer's clock. It tells a second click from a resent one.
+    pub timestamp: Option<String>,
     /// What the component sent with it.
     #[serde(default)]
     pub context: Map<String, Value>,
@@ -140,6 +142,7 @@ impl Action {
             ("card", Cow::from(&self.surface_id)),
             ("revision", self.member::<u32>("revision")?.to_string().into()),
             ("press", self.member::<&str>("press")?.into()),
+            ("unfolded", "on".into()),
         ];
         if self.member::<Option<bool>>("remote")? == Some(true) {
             pairs.push(("remote", "on".into()));

@@ -82,10 +82,19 @@ impl<'a, C: CardSet, F: FnMut(String)> AgUiRun<'a, C, F> {
         let sent = &self.request.forwarded_props()["a2uiAction"]["userAction"];
         let action =
             Option::<Action>::deserialize(sent).map_err(|_| ActionError::Malformed("userAction"));
+        let key = action
+            .as_ref()
+            .ok()
+            .and_then(|it| it.as_ref()?.timestamp.as_ref())
+            .map(|_| format!("click {sent}"));
+        let action =
+            action.map(|it| it.filter(|_| key.as_ref().is_none_or(|key| !chat.has_handled(key))));
         let reaction = action.and_then(|it| it.map(|it| self.session.react(chat, &it)).transpose());
         match reaction.map_err(AgUiError::Action)? {
             // It goes first, since a message would close an approval.
-            Some(Reaction::Event(event)) => inputs.insert(0, event.into()),
+            Some(Reaction::Event(event)) => {
+                inputs.insert(0, key.into_iter().fold(event.into(), Input::once))
+            }
             Some(Reaction::Redraw(surface)) => self.write(Change::Draw(surface)),
             None if inputs.is_empty() => chat.history().for_each(|item| {
                 if let Item::Card(card) = item {

@@ -123,6 +123,7 @@ impl<S: CardSet> Catalog<S> {
             action: OnClick::Event(Event::CardEvent { revision: revision.unwrap_or(0), event }),
         };
         Surface {
+            revision: revision.unwrap_or(0),
             id: id.to_owned(),
             catalog_id: self.id.clone(),
             components: vec![Component::new("root", root)],

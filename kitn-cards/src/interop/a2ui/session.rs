@@ -169,10 +169,7 @@ impl<C: CardSet> Session<C> {
         };
         self.end_draft(card.id());
         let post = self.post.as_ref().filter(|post| post.card_id() == card.id());
-        let mut view = View::after_post(update, post)?;
-        // The user's consent to load images does not pass to a revision, which may have others.
-        let is_answer = matches!(update, Update::AnswerRecorded(_));
-        view.loads_remote |= is_answer && post.is_some_and(|post| post.get("remote").is_some());
+        let view = View::after_post(update, post)?;
         Some(Change::Draw(self.surface(card, view)))
     }
 

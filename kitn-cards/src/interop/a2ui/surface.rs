@@ -11,6 +11,7 @@ use super::{Component, Message};
 pub struct Surface {
     pub(super) id: String,
     pub(super) catalog_id: String,
+    pub(super) revision: u32,
     pub(super) components: Vec<Component>,
     /// No key needs escaping in a JSON Pointer.
     pub(super) data: Map<String, Value>,
@@ -36,7 +37,10 @@ impl Surface {
             path: format!("/{key}"),
             value,
         };
-        let keeps_keys = |it: &&Self| it.data.keys().all(|key| self.data.contains_key(key));
+        // What the user has entered goes by position, so a revision starts the form again.
+        let keeps_keys = |it: &&Self| {
+            it.revision == self.revision && it.data.keys().all(|key| self.data.contains_key(key))
+        };
         let mut messages = match earlier.filter(keeps_keys) {
             None => vec![set("", self.data.clone().into())],
             Some(earlier) => (self.data.iter())

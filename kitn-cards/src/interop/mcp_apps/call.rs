@@ -49,8 +49,8 @@ impl Call {
         Some(Self { host, card_id, kind })
     }
 
-    /// The id of the card, by which to load its thread. A new card's is random, so it cannot be
-    /// guessed. Any other comes from the client, and may be unknown.
+    /// The id of the card, by which to load its thread. A new card's is random, but the model sees
+    /// it, and any other comes from the client. So look it up only among this user's threads.
     pub fn card_id(&self) -> &str {
         &self.card_id
     }

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::run::{Refusal, Run};
 use crate::CardSet;
-use crate::view::{Control, Field, Layout, State, TextKind, View};
+use crate::view::{Field, Layout, State, View};
 
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "snake_case")]
@@ -90,13 +90,5 @@ fn masked(view: &View) -> String {
 }
 
 pub(super) fn has_password(view: &View) -> bool {
-    fn is_within(form: &Field) -> bool {
-        form.descendants().into_iter().any(|field| match &field.control {
-            Control::Text { kind, .. } => *kind == TextKind::Password,
-            Control::Rows { template, .. } => is_within(template),
-            _ => false,
-        })
-    }
-
-    view.layout.form.as_ref().is_some_and(is_within)
+    view.layout.form.as_ref().is_some_and(Field::has_secret)
 }

@@ -1,7 +1,7 @@
 //! Finds what is new in a client's history, which it posts whole and may have edited.
 
 use std::cell::LazyCell;
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::{Piece, Ready, Relay, RequestError};
 use crate::conversation::{Input, Item, Update};
@@ -73,21 +73,25 @@ impl Relay {
         }
         // The user may edit a message that the server gave, and it keeps its id.
         let stored = LazyCell::new(|| {
-            HashSet::<_>::from_iter(chat.history().filter_map(|item| match item {
-                Item::User(text) => Some(text),
-                _ => None,
-            }))
+            HashMap::<_, _>::from_iter(chat.history().enumerate().filter_map(
+                |(at, item)| match item {
+                    Item::User(text) => Some((stored_id(at), text)),
+                    _ => None,
+                },
+            ))
         });
+        let has_new_answer = !inputs.is_empty();
         let mut messages = messages.into_iter().peekable();
         while let Some(Said { id, text }) = messages.next() {
             // One that cannot be taken was refused when it was the last, and must not block the rest.
             let is_usable = text.as_ref().is_some_and(|text| chat.check_message(text).is_ok());
-            if !is_usable && messages.peek().is_some() {
+            if !is_usable && (messages.peek().is_some() || has_new_answer) {
                 continue;
             }
             let text = text.ok_or(RequestError::NotText)?;
             let key = format!("message {id:?} {text}");
-            if (id.starts_with(STORED) && stored.contains(&*text)) || chat.has_handled(&key) {
+            if (id.starts_with(STORED) && stored.get(id) == Some(&&*text)) || chat.has_handled(&key)
+            {
                 repeated = Some(Repeated::Message(text));
             } else if inputs.len() >= MAX_INPUTS {
                 return Err(RequestError::TooManyInputs);

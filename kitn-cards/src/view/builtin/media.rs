@@ -52,7 +52,7 @@ pub(super) fn embed(card: Embed) -> Layout {
     // A remote poster would load only with the player, which hides it.
     let poster = card.poster.as_deref().and_then(Url::image).filter(Url::is_data);
     let open = page.map(|url| {
-        let text = Phrase::OpenOn(url.host().unwrap_or_default().to_owned()).to_string();
+        let text = url.host().unwrap_or_default().to_owned();
         Block::Link(url, text)
     });
     let blocks = [poster.map(|url| Block::Image(url, String::new())), frame, open];
@@ -71,7 +71,7 @@ pub(super) fn artifact(card: Artifact) -> Layout {
     let size = FrameSize::Height(card.height.as_ref().and_then(pixels).unwrap_or(420));
     let frame = |source| Block::Frame { source, title: Phrase::Preview, size };
     let at_url = |url: &str, is_image: bool| match site(url) {
-        _ if is_image => Some(Block::Image(Url::image(url)?, Phrase::Preview.to_string())),
+        _ if is_image => Some(Block::Image(Url::image(url)?, String::new())),
         Some(url) => Some(frame(FrameSource::Page(url))),
         None => url.starts_with("data:").then(|| frame(FrameSource::Data(url.to_owned()))),
     };

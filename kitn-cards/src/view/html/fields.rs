@@ -69,8 +69,13 @@ impl Writer<'_> {
         };
         match &field.control {
             _ if !field.is_shown() => html!(),
+            // Most boxes have no notes, and so need no ids. That halves a large form.
+            Control::Text { kind, has_offset: false } if ties.described_by.is_none() => html! {
+                label.kc-field { span.kc-label.kc-unseen[is_repeat] { (self.label(field)) } (self.text(field, &ties, None, *kind)) }
+            },
             Control::Text { kind, has_offset } => {
-                boxed(self.text(field, &ties, *kind, *has_offset))
+                let text = self.text(field, &ties, Some(&ties.id), *kind);
+                boxed(html!(div.kc-inline { (text) @if *has_offset { (self.offset(field)) } }))
             }
             Control::Number { is_integer, is_slider, step } => boxed(self.number(
                 field,
@@ -155,9 +160,8 @@ impl Writer<'_> {
         }
     }
 
-    fn text(&self, field: &Field, ties: &Ties, kind: TextKind, has_offset: bool) -> Markup {
-        let entered = |at: usize| field.entered.get(at).map(String::as_str);
-        let text = entered(0).unwrap_or_default();
+    fn text(&self, field: &Field, ties: &Ties, id: Option<&str>, kind: TextKind) -> Markup {
+        let text = field.entered.first();
         let kind_of_input = match kind {
             TextKind::Lines | TextKind::Json => None,
             TextKind::Line | TextKind::Decimal => Some("text"),
@@ -171,23 +175,25 @@ impl Writer<'_> {
         let Some(kind_of_input) = kind_of_input else {
             return html! {
                 // A parser drops the first line break of a text area.
-                textarea.kc-input.kc-json[kind == TextKind::Json] id=(ties.id) name=(field.name) rows="3"
+                textarea.kc-input.kc-json[kind == TextKind::Json] id=[id] name=(field.name) rows="3"
                     placeholder=[field.placeholder.as_deref().or((kind == TextKind::Json).then_some("JSON"))]
-                    aria-describedby=[&ties.described_by] aria-invalid=[ties.is_invalid] autofocus[ties.is_focused] { "\n" (text) }
+                    aria-describedby=[&ties.described_by] aria-invalid=[ties.is_invalid] autofocus[ties.is_focused] { "\n" (text.map_or("", String::as_str)) }
             };
         };
         html! {
-            div.kc-inline {
-                input.kc-input type=(kind_of_input) id=(ties.id) name=(field.name) value=(text) placeholder=[&field.placeholder]
-                    inputmode=[(kind == TextKind::Decimal).then_some("decimal")] autocomplete=[autocomplete(field)]
-                    aria-describedby=[&ties.described_by] aria-invalid=[ties.is_invalid] autofocus[ties.is_focused];
-                @if has_offset {
-                    label.kc-offset {
-                        "UTC"
-                        input.kc-input name=(field.name) value=(entered(1).unwrap_or("+00:00")) size="6"
-                            data-kc-offset[text.is_empty()] aria-label=(self.say(&Phrase::UtcOffset));
-                    }
-                }
+            input.kc-input type=[Some(kind_of_input).filter(|it| *it != "text")] id=[id] name=(field.name) value=[text]
+                placeholder=[&field.placeholder] inputmode=[(kind == TextKind::Decimal).then_some("decimal")]
+                autocomplete=[autocomplete(field)] aria-describedby=[&ties.described_by]
+                aria-invalid=[ties.is_invalid] autofocus[ties.is_focused];
+        }
+    }
+
+    fn offset(&self, field: &Field) -> Markup {
+        html! {
+            label.kc-offset {
+                "UTC"
+                input.kc-input name=(field.name) value=(field.entered.get(1).map_or("+00:00", String::as_str)) size="6"
+                    data-kc-offset[field.entered.first().is_none_or(String::is_empty)] aria-label=(self.say(&Phrase::UtcOffset));
             }
         }
     }

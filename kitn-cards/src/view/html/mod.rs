@@ -166,8 +166,8 @@ impl Writer<'_> {
 
     /// The words of the button that loads images and frames, if any wait for it.
     fn load_label(&self) -> Option<Phrase> {
-        let (hosts, mut has_frame) = (self.view.remote_hosts(), false);
-        self.view.visit(&mut |block| has_frame |= matches!(block, Block::Frame { .. }));
+        let hosts = self.view.remote_hosts();
+        let has_frame = self.view.all_blocks().any(|block| matches!(block, Block::Frame { .. }));
         match hosts[..] {
             _ if self.view.loads_remote => None,
             [] => (has_frame && self.html.sandbox.is_some()).then_some(Phrase::RunPreview),

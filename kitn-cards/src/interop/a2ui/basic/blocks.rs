@@ -19,29 +19,13 @@ const ROWS_IN_PART: usize = 200;
 /// A button is ten times the size of a short link, so a card with more has Markdown links.
 const MAX_LINK_BUTTONS: usize = 200;
 
-fn all_blocks(view: &View) -> impl Iterator<Item = &Block> {
-    let mut next = Vec::from_iter(view.layout.blocks.iter().rev());
-    std::iter::from_fn(move || {
-        let block = next.pop()?;
-        match block {
-            Block::Facts(facts) => next.extend(facts.iter().flat_map(|it| &it.1).rev()),
-            Block::List(items) => next.extend(items.iter().flatten().rev()),
-            Block::Checklist(items) => next.extend(items.iter().flat_map(|it| &it.1).rev()),
-            Block::Table { rows, .. } => next.extend(rows.iter().flatten().flatten().rev()),
-            Block::Details { blocks, .. } => next.extend(blocks.iter().rev()),
-            _ => {}
-        }
-        Some(block)
-    })
-}
-
 pub(super) fn has_many_links(view: &View) -> bool {
-    all_blocks(view).filter(|block| matches!(block, Block::Link(..))).count() > MAX_LINK_BUTTONS
+    view.all_blocks().filter(|block| matches!(block, Block::Link(..))).count() > MAX_LINK_BUTTONS
 }
 
 /// The hosts of its images. Frames are never loaded, so theirs are left out.
 pub(super) fn image_hosts(view: &View) -> Vec<String> {
-    let mut urls = Vec::from_iter(all_blocks(view).filter_map(|block| match block {
+    let mut urls = Vec::from_iter(view.all_blocks().filter_map(|block| match block {
         Block::Image(url, _) | Block::Icon(url) => Some(url),
         _ => None,
     }));
@@ -108,7 +92,7 @@ impl Writer<'_> {
     pub(super) fn link_label(&self, url: &Url, text: Option<&str>) -> String {
         let host = url.host().unwrap_or_default();
         let open = Phrase::OpenOn(host.to_owned());
-        match text.filter(|text| *text != open.to_string()) {
+        match text.filter(|text| *text != host) {
             None => self.view.say(&open),
             Some(text) if text == url.as_str() => text.to_owned(),
             Some(text) => format!("{text} ({host})"),

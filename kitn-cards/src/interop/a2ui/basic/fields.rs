@@ -24,6 +24,9 @@ impl Writer<'_> {
         let mut ids = match &field.control {
             _ if !field.is_shown() => Vec::new(),
             Control::Text { kind, has_offset } => self.text_box(field, label, *kind, *has_offset),
+            Control::Number { .. } if field.is_secret => {
+                self.text_box(field, label, TextKind::Password, false)
+            }
             Control::Number { .. } => vec![self.number(field, label)],
             Control::Checkbox { .. } => {
                 let is_ticked = field.entered.first().is_some_and(|it| !it.is_empty());

@@ -1,12 +1,13 @@
 //! Plain text as Markdown that reads the same.
 
-use crate::view::Url;
+use crate::view::{Url, without_overrides};
 
 /// Escapes all that could be markup, a link or a block's marker. Punctuation that cannot be is left,
 /// since a renderer without Markdown shows the backslashes.
 pub(super) fn escape(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
-    for (at, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
+    for (at, line) in without_overrides(text).replace("\r\n", "\n").split(['\n', '\r']).enumerate()
+    {
         out.push_str(if at > 0 { "  \n" } else { "" });
         let words = line.trim_start_matches([' ', '\t']);
         // An indent would start a code block.
@@ -56,7 +57,7 @@ pub(super) fn fenced(code: &str) -> String {
         mark.to_string().repeat(longest.max(2) + 1)
     };
     let fence = std::cmp::min_by_key(fence('`'), fence('~'), String::len);
-    format!("{fence}\n{code}\n{fence}")
+    format!("{fence}\n{}\n{fence}", without_overrides(code))
 }
 
 /// Markdown as a list's item.

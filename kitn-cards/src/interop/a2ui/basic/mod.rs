@@ -40,7 +40,13 @@ impl Surface {
             Component::new("root", Kind::Card { child: "body".to_owned() }),
         ]);
         data.extend((!form.is_empty()).then(|| (FORM.to_owned(), form.into())));
-        Self { id: view.id.clone(), catalog_id: BASIC_CATALOG.to_owned(), components, data }
+        Self {
+            id: view.id.clone(),
+            revision: view.revision,
+            catalog_id: BASIC_CATALOG.to_owned(),
+            components,
+            data,
+        }
     }
 }
 
