@@ -18,7 +18,7 @@ const samples = names.filter((name) => !name.includes('-'));
 
 files['/page.css'] = `:root { color-scheme: light dark } h1 { position: absolute; top: -99px } main { position: relative; margin: 0 }
   body { margin: 0; padding: 14px; background: var(--kc-sunken) } .kc-card { margin-bottom: 14px; break-inside: avoid }
-  .sheet { columns: 380px; column-gap: 14px }`;
+  @media (min-width: 1000px) { .sheet { columns: 380px; column-gap: 14px } }`;
 const types = { css: 'text/css', js: 'text/javascript' };
 let recorded;
 
@@ -116,6 +116,8 @@ async function answer({ page, tabTo, pick, type }, [entries, expected]) {
     }
   }
   await submit(page.locator('.kc-buttons button').nth(expected.action === 'keep' ? 1 : 0));
+  // One shape has a `HashSet`, which is written in any order.
+  for (const { data } of [recorded ?? {}, expected]) data?.hashed?.sort();
   assert.deepEqual([recorded, await page.locator('.kc-problem').allTextContents()], [expected, []]);
   assert.equal(await page.locator('.kc-card[data-state=answered] :is(input, select, textarea, button)').count(), 0);
 }

@@ -1,6 +1,7 @@
 //! What the targets share. An input is one byte, which makes the target's choices, and then text.
 
 pub mod cards;
+pub mod chat;
 #[path = "../../src/kept.rs"]
 pub mod kept;
 mod mutate;
