@@ -41,9 +41,12 @@ pub fn open_chat() -> Chat {
 
 /// Runs the calls that are due, and gives their arguments.
 pub fn run_calls(chat: &mut Chat) -> Vec<Pay> {
-    let calls = Vec::from_iter(std::iter::from_fn(|| chat.next_call()));
-    calls.iter().for_each(|call| chat.resolve(&call.id, ToolResult::output("paid")).unwrap());
-    calls.into_iter().map(|call| call.arguments).collect()
+    let mut paid = Vec::new();
+    while let Some(call) = chat.next_call() {
+        chat.resolve(&call.id, ToolResult::output("paid")).unwrap();
+        paid.push(call.arguments);
+    }
+    paid
 }
 
 /// Lets the model speak, if it is its turn.

@@ -58,6 +58,7 @@ fn apply(change: Change, draft: &mut Value) {
                 other => panic!("added {path} to {other:?}"),
             }
         }
+        other => panic!("{other:?} is not replayed here"),
     }
 }
 

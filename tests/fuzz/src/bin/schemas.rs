@@ -130,7 +130,7 @@ fn is_same(left: &Value, right: &Value) -> bool {
     }
 }
 
-/// The refusals that `docs/validation.md` lists.
+/// The refusals that `docs/registry.md` lists.
 fn is_deliberate(issue: &Issue, schema: &Value) -> bool {
     let implies_type = |part: &Value| {
         part.get("type").is_none()
