@@ -25,5 +25,6 @@ fn the_error_is_the_compilers() {
     assert!(include_str!("ui/strict/readme.rs").replace("\r\n", "\n").starts_with(&edited));
 
     let snapshot = include_str!("ui/strict/readme.stderr").replace("\r\n", "\n");
-    assert_eq!(block("text"), snapshot.replace("tests/ui/strict/readme.rs", "src/main.rs"));
+    let error = snapshot.replace("$DIR/", "").replace("tests/ui/strict/readme.rs", "src/main.rs");
+    assert_eq!(block("text"), error);
 }
