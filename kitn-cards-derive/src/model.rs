@@ -107,7 +107,7 @@ impl Borrow {
     pub(crate) const ERROR: &str = "this field would borrow from the text of a call, which is gone once the call is read: use a type that owns its data, such as `String` for `&str`, and no `#[serde(borrow)]`";
 }
 
-/// As the library has it.
+/// It mirrors the library's `Presence`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Presence {
     ByType,
@@ -135,7 +135,7 @@ pub(crate) enum Description {
 /// What doc comments and `#[card(..)]` say about a value.
 #[derive(Default)]
 pub(crate) struct Notes {
-    /// An empty one silences the type's own.
+    /// An empty description hides that of the field's type.
     pub(crate) description: Option<Description>,
     pub(crate) facets: Vec<Facet>,
     pub(crate) checks: Vec<Check>,

@@ -70,7 +70,7 @@ pub mod provider;
 mod read;
 #[cfg(feature = "registry")]
 mod registry;
-#[doc(hidden)]
+#[doc(hidden)] // The derives name its items through `__private`, and users never do.
 mod schema;
 #[cfg(feature = "testing")]
 pub mod testing;

@@ -50,7 +50,7 @@ pub(super) fn card(
             strict: true,
         }
     };
-    let tool = is_tool.then(|| quote!(#[automatically_derived] impl #impl_generics __kitn::ToolSet for #ident #type_generics #where_clause {}));
+    let tool = is_tool.then(|| quote!(#[automatically_derived] impl #impl_generics __kitn::ToolSet for #ident #type_generics #where_clause { const DERIVED: () = (); }));
     // A generic card can be checked only where it is used.
     let (spec, strict) = if scope.is_generic() {
         let checks = card.strict.iter().flat_map(|strict| strict_checks(item, strict));

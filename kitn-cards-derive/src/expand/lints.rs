@@ -135,7 +135,7 @@ impl Linter<'_> {
             {
                 continue;
             }
-            // Limits of another kind are each wrong for the type or fine beside this one.
+            // Only limits of one kind can contradict each other.
             let family = |facet: &Facet| match facet.kind {
                 FacetKind::Count(keyword, _) => Some(&keyword[3..]),
                 FacetKind::Bound(..) => Some(""),

@@ -99,7 +99,16 @@ pub(crate) fn set(set: &Set) -> TokenStream {
     let implementations = [
         implement(quote!(__kitn::CardSet), card_set),
         implement(quote!(__p::Parts), quote!(const PARTS: &'static [__p::Part] = #parts;)),
-        if of_tools { implement(quote!(__kitn::ToolSet), quote!()) } else { quote!() },
+        if of_tools {
+            implement(
+                quote!(__kitn::ToolSet),
+                quote!(
+                    const DERIVED: () = ();
+                ),
+            )
+        } else {
+            quote!()
+        },
         blamed(ident, &set.generics),
         conversions(set),
     ];

@@ -152,7 +152,8 @@ fn field(field: &ast::Field<'_>, container: &attr::Container, errors: &mut Error
     let (attrs, attributes) = (&field.attrs, &field.original.attrs);
     let mut options = Options::parse(attributes, Place::Field, errors);
     let stands_in = options.stand_in.is_some();
-    // serde reads a `Cow` that it borrows through a function of its own.
+    // serde gives a borrowed `Cow` a private `deserialize_with` of this name, which is no custom
+    // deserializer. The compile-error case `types/borrowed` pins it.
     let custom = attrs.deserialize_with().filter(|it| {
         it.path
             .segments

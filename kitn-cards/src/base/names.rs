@@ -1,5 +1,7 @@
 //! A tool's name carries its card's type: `kai_confirm` shows a `confirm` card.
 
+use super::only;
+
 /// What the name of every card's tool starts with.
 pub const KAI_TOOL_PREFIX: &str = "kai_";
 
@@ -79,11 +81,7 @@ fn is_underscored(card_type: &str, sent: &str) -> bool {
     card_type.bytes().map(|byte| if byte == b'-' { b'_' } else { byte }).eq(sent.bytes())
 }
 
-/// Models write these for each other.
+/// Models confuse `_`, a space and `-`, so names are compared with all three as `-`.
 pub(crate) const fn as_hyphen(byte: u8) -> u8 {
     if matches!(byte, b'_' | b' ') { b'-' } else { byte }
-}
-
-fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
 }

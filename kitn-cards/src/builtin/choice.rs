@@ -142,10 +142,6 @@ impl Choice {
     }
 
     fn answer(&self, event: &EventKind) -> Result<Accepted<ChoiceAnswer>, AnswerError> {
-        self.read_answer(event).map(Accepted::replayable)
-    }
-
-    fn read_answer(&self, event: &EventKind) -> Result<Accepted<ChoiceAnswer>, AnswerError> {
         let EventKind::Action { action, payload } = event else {
             return Err(AnswerError::NotAnAnswer);
         };
@@ -162,7 +158,8 @@ impl Choice {
                 ChoiceAnswer::Other { text: text.to_owned() },
                 OTHER,
                 Some(json!({"text": text})),
-            ));
+            )
+            .replayable());
         }
         let offered = self
             .options
@@ -174,7 +171,8 @@ impl Choice {
             ChoiceAnswer::Picked { option: id.clone(), payload: payload.clone() },
             id,
             payload.clone(),
-        ))
+        )
+        .replayable())
     }
 
     /// A card with these options.

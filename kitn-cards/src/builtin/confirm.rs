@@ -90,10 +90,6 @@ impl Confirm {
     }
 
     fn answer(&self, event: &EventKind) -> Result<Accepted<ConfirmAnswer>, AnswerError> {
-        self.read_answer(event).map(Accepted::replayable)
-    }
-
-    fn read_answer(&self, event: &EventKind) -> Result<Accepted<ConfirmAnswer>, AnswerError> {
         let EventKind::Action { action, .. } = event else { return Err(AnswerError::NotAnAnswer) };
         let Action { id, payload, .. } =
             self.actions.iter().find(|own| own.id == *action).ok_or_else(|| not_offered(action))?;
@@ -101,7 +97,8 @@ impl Confirm {
             ConfirmAnswer { action: id.clone(), payload: payload.clone() },
             id,
             payload.clone(),
-        ))
+        )
+        .replayable())
     }
 
     /// A card with these buttons.

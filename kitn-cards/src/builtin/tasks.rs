@@ -128,10 +128,6 @@ impl Tasks {
     }
 
     fn answer(&self, event: &EventKind) -> Result<Accepted<TasksAnswer>, AnswerError> {
-        self.read_answer(event).map(Accepted::replayable)
-    }
-
-    fn read_answer(&self, event: &EventKind) -> Result<Accepted<TasksAnswer>, AnswerError> {
         let (EventKind::Submit { data }, TasksMode::Select) = (event, self.mode) else {
             return Err(AnswerError::NotAnAnswer);
         };
@@ -169,7 +165,7 @@ impl Tasks {
             _ => {}
         }
         if issues.is_empty() {
-            return Accepted::submit(TasksAnswer { selected });
+            return Accepted::submit(TasksAnswer { selected }).map(Accepted::replayable);
         }
         Err(Issues::capped(issues.into_iter().map(|issue| issue.at("selected")).collect()).into())
     }

@@ -1,8 +1,9 @@
 use std::ops::Deref;
 
+use crate::card::call::ReadCard;
 use crate::provider::Target;
 use crate::read::Plan;
-use crate::{Arguments, CardEnvelope, EnvelopeData, InvalidCard, Limits, StrictError, ToolList};
+use crate::{Arguments, EnvelopeData, Limits, StrictError, ToolList};
 
 /// Cards that are put together at run time: an [`Offer`](crate::Offer), a `Registry`, or a pointer
 /// to either. The methods that end in `_in` take one. Only this crate implements it.
@@ -16,14 +17,16 @@ pub trait Catalog: Sync {
     fn project(&self, target: Target) -> Result<ToolList, Box<StrictError>>;
 
     #[doc(hidden)]
-    fn read_call(&self, name: &str, arguments: Arguments<'_>, id: &str)
-    -> Option<Read<Self::Card>>;
+    fn read_call(
+        &self,
+        name: &str,
+        arguments: Arguments<'_>,
+        id: &str,
+    ) -> Option<ReadCard<Self::Card>>;
 
     #[doc(hidden)]
     fn draft_plan(&self, name: &str) -> Option<DraftPlan<'_>>;
 }
-
-pub(crate) type Read<T> = Result<CardEnvelope<T>, InvalidCard<T>>;
 
 /// Users cannot name it, which seals the trait.
 pub struct DraftPlan<'c> {
@@ -45,7 +48,7 @@ impl<P: Deref<Target: Catalog> + Sync> Catalog for P {
         name: &str,
         arguments: Arguments<'_>,
         id: &str,
-    ) -> Option<Read<Self::Card>> {
+    ) -> Option<ReadCard<Self::Card>> {
         (**self).read_call(name, arguments, id)
     }
 

@@ -39,10 +39,16 @@ use crate::{
     message = "`{Self}` is neither a tool nor a set of tools",
     note = "add `#[derive(Tool)]` to a tool, or `#[derive(ToolSet)]` to an enum of tools"
 )]
-pub trait ToolSet: CardSet {}
+pub trait ToolSet: CardSet {
+    /// It keeps an empty `impl` from passing a card off as a tool.
+    #[doc(hidden)]
+    const DERIVED: ();
+}
 
 #[diagnostic::do_not_recommend]
-impl<T: ToolSet + Card> ToolSet for Box<T> {}
+impl<T: ToolSet + Card> ToolSet for Box<T> {
+    const DERIVED: () = ();
+}
 
 /// A valid call to one of the app's tools.
 #[derive(Debug, Clone, PartialEq)]
@@ -171,7 +177,9 @@ impl<C: ReaderContext> Reader<C> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum NoTools {}
 
-impl ToolSet for NoTools {}
+impl ToolSet for NoTools {
+    const DERIVED: () = ();
+}
 
 impl<V> Blamed<V> for NoTools {
     const RAISED: () = ();

@@ -56,7 +56,8 @@ impl State {
     }
 }
 
-/// It is the same in every process, and for items in any order, as a `HashSet` writes them.
+/// A digest of a tool's arguments. It is the same in every process, and ignores the order of items,
+/// which varies in a `HashSet`.
 pub(super) fn digest_of<T: ToolSet>(arguments: &T) -> Option<u64> {
     fn unordered(json: JsonRef<'_>) -> u64 {
         let members = json.members().map(|(key, value)| (key, unordered(value)));
@@ -158,9 +159,9 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
         }
     }
 
-    /// The user has said something else, so nothing waits any longer.
+    /// Closes the calls and approvals that were waiting when the user sent a new message.
     pub(super) fn move_on(&mut self, now: SystemTime, show: &mut dyn FnMut(Update<'_, C>)) {
-        // One request can bring a yes and a message, and that yes stands.
+        // One request can bring an approval and a message, so a recent approval still counts.
         let is_left_over = |state: &State| match state {
             State::Approved(at) => has_waited(at, now, JUST_NOW),
             state => *state == State::Ready,

@@ -124,7 +124,8 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
             Input::Once { key, input } => {
                 let is_answer = matches!(&*input, Input::Event(event) if event.kind.is_answer());
                 let handled = self.handle_given(*input, now, context, show)?;
-                // A repeat changes nothing, so it must not make the first one's next save fail.
+                // A repeated answer's key is not recorded. That would raise the counter, and fail
+                // the save of the request that brought the first.
                 if !(is_answer && matches!(handled, Handled::Other(Applied::Unchanged))) {
                     self.remember(&key);
                 }

@@ -36,7 +36,7 @@ pub struct DraftPace {
     waits: HashMap<String, usize>,
 }
 
-/// The share that a draft must grow by is its size over this, until that reaches the fixed share.
+/// A draft of `size` bytes must grow by `size² / RAMP` bytes, up to the fixed share of its size.
 const RAMP: usize = 8 << 10;
 
 impl Default for DraftPace {

@@ -289,8 +289,9 @@ impl<C: CardSet, T: ToolSet> Reply<'_, C, T> {
         Ok((Outcome::ForTheApp, ToolResult::error("The call has no result yet.")))
     }
 
-    /// An id that names what is asked. Two tabs may each get a call of one id, of which only one is
-    /// saved, and a yes in the other must not count for it. No call's own id has a dot.
+    /// An approval's id, which includes a digest of the question. Two tabs may get different calls
+    /// with one id, and only one is saved, so an approval in the other tab must not match it. No
+    /// call's own id has a dot.
     fn approval_id(&mut self, id: &str, approval: &Approval, arguments: &T) -> String {
         let shown = T::write_data(arguments, Audience::Browser);
         let shown = shown.and_then(|it| serde_json::to_vec(&it.json.root())).unwrap_or_default();

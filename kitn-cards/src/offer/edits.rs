@@ -21,7 +21,7 @@ pub(crate) struct Edits {
 }
 
 impl Edits {
-    /// A set's own, for more to be added.
+    /// A copy of a set's own edits, to which more can be added.
     pub(crate) fn from_constant(edits: &[Edit<'_>]) -> Self {
         let own = |edit: &Edit<'_>| {
             let description = edit.facets.iter().find_map(|facet| match facet {

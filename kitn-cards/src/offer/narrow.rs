@@ -52,7 +52,7 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
         self.edit(card_type, |edits, node| {
             let mut values = values.as_ref().map_err(ToString::to_string)?.clone();
             let (is_list, has_default) = edits.inspect(node, field, |found| {
-                Ok((check_values(&found, &values)?, found.is_optional && !found.view.option))
+                Ok((check_values(&found, &values)?, found.is_optional && !found.peeled.option))
             })?;
             let own = edits.at(field);
             if let Some(earlier) = &own.values {
@@ -156,9 +156,9 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
 fn hide_nearest(edits: &mut Edits, node: &Node<'_>, field: &str) -> Result<bool, String> {
     let paths = std::iter::successors(Some(field), |path| Some(path.rsplit_once('.')?.0));
     for path in paths {
-        // A default would take the place of a hidden value, and nobody has narrowed that.
+        // A field with a default is not hidden, because the default might not be an allowed value.
         let can_hide = edits.inspect(node, path, |found| {
-            let stays_empty = found.view.option || matches!(found.view.shape, Shape::Array(_));
+            let stays_empty = found.peeled.option || matches!(found.peeled.shape, Shape::Array(_));
             Ok(found.needed.is_none() && stays_empty)
         })?;
         let own = edits.at(path);
@@ -175,12 +175,12 @@ fn check_values(found: &Found<'_>, values: &IndexSet<String>) -> Result<bool, St
     if found.is_mixed {
         return Err("the field is a list in some variants only: give each its own name".to_owned());
     }
-    let (view, is_list) = match found.view.shape {
-        Shape::Array(item) => (found.view.item(item, None), true),
-        _ => (found.view, false),
+    let (peeled, is_list) = match found.peeled.shape {
+        Shape::Array(item) => (found.peeled.item(item, None), true),
+        _ => (found.peeled, false),
     };
-    let kinds = Kinds::of(&view, None);
-    let fits = |json: &&String| match view.shape {
+    let kinds = Kinds::of(&peeled, None);
+    let fits = |json: &&String| match peeled.shape {
         Shape::Literals(all) => {
             all.values.iter().any(|literal| **json == format!("\"{}\"", literal.value))
         }

@@ -3,7 +3,8 @@
 use super::{Fill, Member, Offer};
 use crate::base::issue::excerpt;
 use crate::base::names::{meant_card_type, meant_tool_name};
-use crate::card::catalog::{DraftPlan, Read};
+use crate::card::call::ReadCard;
+use crate::card::catalog::DraftPlan;
 use crate::card::envelope::issues_in;
 use crate::card::set::{read_by, unknown_card};
 use crate::provider::Target;
@@ -90,7 +91,7 @@ impl<C: CardSet, T: ToolSet> Catalog for Offer<C, T> {
         self.tools_for(target)
     }
 
-    fn read_call(&self, name: &str, arguments: Arguments<'_>, id: &str) -> Option<Read<C>> {
+    fn read_call(&self, name: &str, arguments: Arguments<'_>, id: &str) -> Option<ReadCard<C>> {
         self.tool_call(name, arguments, id)
     }
 

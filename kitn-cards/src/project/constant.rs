@@ -1,8 +1,9 @@
-//! Turning what the walker writes into `&'static str`s.
+//! Turning what the projector writes into `&'static str`s.
 //!
 //! An associated const of a generic type is evaluated only when something uses it, so a projection
 //! that nobody asks for costs nothing. An array's length cannot depend on a type parameter, so the
-//! text is drafted once and then copied into the smallest of a few sizes that holds it.
+//! text is written once into a scratch buffer and then copied into the smallest of a few sizes that
+//! holds it.
 
 use std::marker::PhantomData;
 
@@ -59,7 +60,8 @@ pub(crate) struct Constant<R>(PhantomData<R>);
 
 macro_rules! smallest {
     ($len:expr, $($size:expr),*) => {
-        // A call, because the constants of a branch not taken would be evaluated too.
+        // Each branch is a call, because a constant is evaluated even in a branch that is not
+        // taken.
         $(if $len < $size { sized::<R, { $size }>($len) } else)* {
             panic!("a card's JSON is over 16 MiB")
         }
@@ -75,7 +77,8 @@ impl<R: Render> Constant<R> {
 
     pub(crate) const LAYOUT: Layout = Self::DRAFT.1;
 
-    /// The text, for another constant to copy. A program that kept it would keep the whole draft.
+    /// The text, for another constant to copy. A program that kept it would keep the whole scratch
+    /// buffer.
     pub(crate) const fn piece() -> &'static str {
         match Self::DRAFT {
             (draft, Layout { len: len @ ..DRAFT, .. }) => draft.prefix(*len),
@@ -83,7 +86,7 @@ impl<R: Render> Constant<R> {
         }
     }
 
-    /// A call, because the constants of a branch not taken would be evaluated too.
+    /// This is a function for the same reason as `sized`.
     const fn text() -> &'static str {
         Self::TEXT
     }

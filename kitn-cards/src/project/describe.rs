@@ -12,9 +12,10 @@ use crate::schema::{
 };
 
 impl<'a> Walker<'a, '_> {
-    /// The author's words, and what the value's place and shape add.
-    pub(super) const fn describe(&mut self, view: &Peeled<'a>, form: Form, site: &Site<'a>) {
-        each_facet!(for facet in view.facets {
+    /// Writes the author's description, and the sentences that the value's position and shape call
+    /// for.
+    pub(super) const fn describe(&mut self, peeled: &Peeled<'a>, form: Form, site: &Site<'a>) {
+        each_facet!(for facet in peeled.facets {
             if let Facet::Description(text) = facet
                 && let [_, ..] = text.as_bytes()
             {
@@ -32,19 +33,19 @@ impl<'a> Walker<'a, '_> {
             self.out.say("To leave this out, send {\\\"");
             self.out.text.push_after(wire::JSON, "\\\":null}. A bare null is sent on as a value.");
         }
-        self.describe_shape(view, form, site);
+        self.describe_shape(peeled, form, site);
     }
 
-    /// What the facets say that the schema does not.
+    /// Writes a sentence for each facet that was left out of the schema.
     pub(super) const fn describe_facets(
         &mut self,
-        view: &Peeled<'a>,
+        peeled: &Peeled<'a>,
         form: Form,
         site: &Site<'a>,
         moved: Moved,
     ) {
         let mut index = 0;
-        each_facet!(for facet in view.facets {
+        each_facet!(for facet in peeled.facets {
             match facet {
                 Facet::Description(_) => {}
                 Facet::Written(written) => each!(for raw in written.raw {
@@ -54,37 +55,38 @@ impl<'a> Walker<'a, '_> {
                         self.say_json(raw.json, ".");
                     }
                 }),
-                // Any web address passes, which is what a model would send untold.
+                // The list allows any web address, which a model sends anyway, so it needs no
+                // sentence.
                 Facet::Schemes(list) if contains(list, "http") && contains(list, "https") => {}
                 _ if moved.has(index) && !self.is_schema() => self.restate(facet),
                 _ => {}
             }
             index += 1;
         });
-        if let Some(json) = self.notable_default(view, site)
-            && !self.writes_default(view)
+        if let Some(json) = self.notable_default(peeled, site)
+            && !self.writes_default(peeled)
         {
             self.out.say("Default: ");
             self.say_json(if let Form::Entries = form { "[]" } else { json }, ".");
         }
     }
 
-    const fn describe_shape(&mut self, view: &Peeled<'a>, form: Form, site: &Site<'a>) {
+    const fn describe_shape(&mut self, peeled: &Peeled<'a>, form: Form, site: &Site<'a>) {
         match form {
-            Form::Own => match view.shape {
+            Form::Own => match peeled.shape {
                 Shape::Map { key, .. } if !self.subset.keywords.has(Keyword::PropertyNames) => {
                     self.describe_keys(key, "Each key must fit this schema: ")
                 }
                 Shape::Literals(literals) => self.describe_literals(literals),
-                Shape::Integer(range) => self.describe_range(view, range),
+                Shape::Integer(range) => self.describe_range(peeled, range),
                 Shape::Object(object) if object.flattens || !object.rules.is_empty() => {
-                    let mut members = Members::of(view.shape, 0);
-                    members.edit(view.facets.edits);
+                    let mut members = Members::of(peeled.shape, 0);
+                    members.edit(peeled.facets.edits);
                     self.describe_rules(&members, site.root);
                 }
                 _ => {}
             },
-            Form::Enclosing if let Shape::Named(link) = view.shape => {
+            Form::Enclosing if let Shape::Named(link) = peeled.shape => {
                 self.out.say("Another `");
                 self.out.text.push_after(link.name, "`, like the one that it is in.");
             }
@@ -93,7 +95,7 @@ impl<'a> Walker<'a, '_> {
                 self.out.say("A list of entries, in order, each with a different key.")
             }
             Form::Choice
-                if let Shape::Union(_, Exclusion::OneOf) = view.shape
+                if let Shape::Union(_, Exclusion::OneOf) = peeled.shape
                     && !self.subset.keywords.has(Keyword::OneOf) =>
             {
                 self.out.say("Must fit exactly one of the alternatives.");
@@ -130,12 +132,12 @@ impl<'a> Walker<'a, '_> {
         });
     }
 
-    const fn describe_range(&mut self, view: &Peeled<'a>, range: &Range) {
+    const fn describe_range(&mut self, peeled: &Peeled<'a>, range: &Range) {
         let keywords = self.subset.keywords;
         if keywords.has(Keyword::Minimum) && keywords.has(Keyword::Not) {
             return;
         }
-        let implied = self.implied(view, range);
+        let implied = self.implied(peeled, range);
         if let (Some(min), false) = (implied.min, keywords.has(Keyword::Minimum)) {
             self.restate(&Facet::Bound(Keyword::Minimum, crate::schema::Number::Integer(min)));
         }

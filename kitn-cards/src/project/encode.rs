@@ -24,7 +24,7 @@ pub(super) enum Form {
     Entries,
     /// A tuple, as an object.
     Positions,
-    /// What no value fits, as the `null` that is read as absence.
+    /// A schema that no value fits. It is written as `null`, which is read as absence.
     Nothing,
 }
 
@@ -35,27 +35,27 @@ const TUPLE: &str = "a tuple is not in the grammar";
 impl<'a> Walker<'a, '_> {
     pub(super) const fn form(
         &mut self,
-        view: &Peeled<'a>,
+        peeled: &Peeled<'a>,
         site: &Site<'a>,
         path: &Path<'_>,
     ) -> Form {
-        if view.facets.overflowed {
+        if peeled.facets.overflowed {
             self.give_up(path);
         }
-        let own = match view.shape {
+        let own = match peeled.shape {
             Shape::Named(link) if self.may_refer(link) => Form::Reference,
             Shape::Named(_) => Form::Enclosing,
             Shape::Union([], _) => Form::Own,
             Shape::Union(..) => Form::Choice,
-            Shape::Object(object) if object.flattens && Members::forms(view.shape) != 1 => {
+            Shape::Object(object) if object.flattens && Members::forms(peeled.shape) != 1 => {
                 Form::Choice
             }
             _ => Form::Own,
         };
         let obstacle = match self.pass {
             Pass::Schema | Pass::Quoted => return own,
-            Pass::Plain => self.plain_obstacle(view, own, site),
-            _ => self.obstacle(view, own, site),
+            Pass::Plain => self.plain_obstacle(peeled, own, site),
+            _ => self.obstacle(peeled, own, site),
         };
         let form = match obstacle {
             Some((form, keyword, reason)) => {
@@ -71,21 +71,21 @@ impl<'a> Walker<'a, '_> {
             let reason = "`null` has to stand for absence, so it cannot also be a value";
             self.concede(path, "type", reason);
         }
-        if let Shape::Never | Shape::Union([], _) = view.shape {
+        if let Shape::Never | Shape::Union([], _) = peeled.shape {
             self.violation(path, "not", "no value fits this schema");
         }
-        self.within_depth(view, form, path)
+        self.within_depth(peeled, form, path)
     }
 
     /// Outside strict mode objects stay open, so only what the subset lacks is encoded.
     const fn plain_obstacle(
         &self,
-        view: &Peeled<'a>,
+        peeled: &Peeled<'a>,
         own: Form,
         site: &Site<'a>,
     ) -> Option<(Form, &'static str, &'a str)> {
         let Subset { keywords, untyped_values, recursion, .. } = *self.subset;
-        Some(match view.shape {
+        Some(match peeled.shape {
             _ if matches!(own, Form::Enclosing) && !recursion => (Form::Json, "$ref", RECURSIVE),
             Shape::Any if !untyped_values => (Form::Json, "type", ANY),
             // A tuple's own `items` has no type.
@@ -102,29 +102,29 @@ impl<'a> Walker<'a, '_> {
     /// The encoding that the value needs in strict mode, with the keyword and the reason.
     const fn obstacle(
         &self,
-        view: &Peeled<'a>,
+        peeled: &Peeled<'a>,
         own: Form,
         site: &Site<'a>,
     ) -> Option<(Form, &'static str, &'a str)> {
         let map = "a map cannot be expressed, because every object is closed";
-        Some(match view.shape {
+        Some(match peeled.shape {
             _ if matches!(own, Form::Enclosing) => (Form::Json, "$ref", RECURSIVE),
-            Shape::Any if !self.lists_values(view) => (Form::Json, "type", ANY),
-            _ if view.facets.beyond_description && widens(&view.facets) => (
+            Shape::Any if !self.lists_values(peeled) => (Form::Json, "type", ANY),
+            _ if peeled.facets.beyond_description && widens(&peeled.facets) => (
                 Form::Json,
                 "additionalProperties",
                 "other keywords admit members that closing the schema would shut out",
             ),
             // Among untagged variants, an encoding could be taken for another variant.
             Shape::Map { value, .. }
-                if site.untagged || matches!(self.view(value).shape, Shape::Any) =>
+                if site.untagged || matches!(self.peel(value).shape, Shape::Any) =>
             {
                 (Form::Json, "additionalProperties", map)
             }
             Shape::Map { .. } => (Form::Entries, "additionalProperties", map),
             Shape::Tuple(_) if site.untagged => (Form::Json, "prefixItems", TUPLE),
             Shape::Tuple(_) => (Form::Positions, "prefixItems", TUPLE),
-            Shape::Object(object) if object.flattens && flattens_a_map(view.shape) => {
+            Shape::Object(object) if object.flattens && flattens_a_map(peeled.shape) => {
                 (Form::Json, "additionalProperties", map)
             }
             _ => return None,
@@ -132,8 +132,8 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Whether an `enum` or a `const` stays in the schema, and so does the work of a type.
-    pub(super) const fn lists_values(&self, view: &Peeled<'a>) -> bool {
-        each_facet!(for facet in view.facets {
+    pub(super) const fn lists_values(&self, peeled: &Peeled<'a>) -> bool {
+        each_facet!(for facet in peeled.facets {
             if let Some(keyword @ (Keyword::Enum | Keyword::Const)) = facet.keyword()
                 && self.subset.refusal(keyword, facet).is_none()
             {
@@ -144,11 +144,11 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Past the provider's nesting limit, the rest travels as JSON text.
-    const fn within_depth(&mut self, view: &Peeled<'a>, form: Form, path: &Path<'_>) -> Form {
+    const fn within_depth(&mut self, peeled: &Peeled<'a>, form: Form, path: &Path<'_>) -> Form {
         let Some(size) = &self.subset.size else { return form };
         let opens_object = match form {
             Form::Entries | Form::Positions => true,
-            Form::Own | Form::Choice => matches!(view.shape, Shape::Object(_)),
+            Form::Own | Form::Choice => matches!(peeled.shape, Shape::Object(_)),
             _ => false,
         };
         // The encoding is an object too, so it has to start one level early.
@@ -161,7 +161,12 @@ impl<'a> Walker<'a, '_> {
         form
     }
 
-    pub(super) const fn json_text(&mut self, view: &Peeled<'a>, site: &Site<'a>, path: &Path<'_>) {
+    pub(super) const fn json_text(
+        &mut self,
+        peeled: &Peeled<'a>,
+        site: &Site<'a>,
+        path: &Path<'_>,
+    ) {
         self.open_properties();
         self.property_key(wire::JSON);
         self.out.text.push(if site.shadowed_null {
@@ -169,7 +174,7 @@ impl<'a> Walker<'a, '_> {
         } else {
             r#"{"type":"string","description":"The value, as JSON text"#
         });
-        match view.shape {
+        match peeled.shape {
             Shape::Any => {}
             Shape::Named(link) if path.is_within(link.id) => {
                 self.out.text.push_all(&[
@@ -180,7 +185,7 @@ impl<'a> Walker<'a, '_> {
             }
             _ => {
                 self.out.text.push(" that fits this schema: ");
-                self.quoted(view, path);
+                self.quoted(peeled, path);
             }
         }
         self.out.text.push("\"}");
@@ -188,7 +193,7 @@ impl<'a> Walker<'a, '_> {
         self.require_all(&[wire::JSON]);
     }
 
-    /// The choice that stands for absence, where `null` cannot.
+    /// Writes the alternative that means "absent", for a field that has `null` among its values.
     pub(super) const fn absence(&mut self) {
         self.out.next("{\"type\":\"object\"");
         self.open_properties();
@@ -199,11 +204,11 @@ impl<'a> Walker<'a, '_> {
         self.out.close_object();
     }
 
-    pub(super) const fn quoted(&mut self, view: &Peeled<'a>, path: &Path<'_>) {
+    pub(super) const fn quoted(&mut self, peeled: &Peeled<'a>, path: &Path<'_>) {
         let outer = (self.pass, self.subset, self.tally, self.muted);
         (self.pass, self.subset, self.muted) = (Pass::Quoted, &Subset::EVERYTHING, true);
-        let mut bare = *view;
-        bare.facets = view.facets.without_description();
+        let mut bare = *peeled;
+        bare.facets = peeled.facets.without_description();
         self.out.text.set_quoted(true);
         self.value(&bare, Site::PLAIN, path);
         self.out.text.set_quoted(false);
@@ -222,7 +227,7 @@ impl<'a> Walker<'a, '_> {
         self.open_properties();
         let path = path.then(Step::Values);
         self.property_key(wire::ENTRY_KEY);
-        let key = self.key_view(key, &path);
+        let key = self.peel_key(key, &path);
         self.value(&key, Site::PLAIN, &path);
         self.property_key(wire::ENTRY_VALUE);
         self.value(&map.item(value, Some(&self.survey)), Site::PLAIN, &path);
@@ -238,7 +243,7 @@ impl<'a> Walker<'a, '_> {
             self.tally.properties += 1;
             self.position_name(index);
             self.out.text.push(":");
-            self.value(&self.view(item), Site::PLAIN, &path.then(Step::Position(index)));
+            self.value(&self.peel(item), Site::PLAIN, &path.then(Step::Position(index)));
             index += 1;
         });
         self.close_properties();

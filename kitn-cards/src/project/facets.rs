@@ -9,7 +9,7 @@ use crate::base::rule::Decimal;
 use crate::base::text::{contains, each, same};
 use crate::schema::{Facet, Peeled, Raw, Shape, Written, each_facet};
 
-/// The facets of a view, by position, that leave the schema for the description.
+/// The facets of a value, by position, that leave the schema for the description.
 #[derive(Clone, Copy)]
 pub(super) struct Moved(u32);
 
@@ -22,20 +22,20 @@ impl Moved {
 impl<'a> Walker<'a, '_> {
     pub(super) const fn judge(
         &mut self,
-        view: &Peeled<'a>,
+        peeled: &Peeled<'a>,
         form: Form,
         site: &Site<'a>,
         path: &Path<'_>,
     ) -> Moved {
         let (mut moved, mut index, mut seen) = (0, 0, 0_u64);
-        each_facet!(for facet in view.facets {
+        each_facet!(for facet in peeled.facets {
             if let Facet::Written(written) = facet {
                 self.judge_written(written, site, path);
             } else if let Some(keyword) = facet.keyword() {
                 let repeated = seen & (1 << keyword as u8) != 0;
                 seen |= 1 << keyword as u8;
                 // No provider has a keyword for a decimal's bounds.
-                let is_ours = matches!((facet, view.shape), (Facet::Bound(..), Shape::String));
+                let is_ours = matches!((facet, peeled.shape), (Facet::Bound(..), Shape::String));
                 if (is_ours && !self.is_schema())
                     || self.moves(facet, keyword, form, site, repeated, path)
                 {
@@ -110,9 +110,9 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Writes the keywords that only annotate, which go outside any `anyOf` wrapper.
-    pub(super) const fn annotations(&mut self, view: &Peeled<'a>, site: &Site<'a>, moved: Moved) {
+    pub(super) const fn annotations(&mut self, peeled: &Peeled<'a>, site: &Site<'a>, moved: Moved) {
         let mut index = 0;
-        each_facet!(for facet in view.facets {
+        each_facet!(for facet in peeled.facets {
             match facet {
                 Facet::Note(keyword, json) if !moved.has(index) => {
                     self.out.key(keyword.as_str());
@@ -126,8 +126,8 @@ impl<'a> Walker<'a, '_> {
             }
             index += 1;
         });
-        if let Some(json) = self.notable_default(view, site)
-            && self.writes_default(view)
+        if let Some(json) = self.notable_default(peeled, site)
+            && self.writes_default(peeled)
         {
             self.out.next("\"default\":");
             self.out.text.push(json);
@@ -137,46 +137,46 @@ impl<'a> Walker<'a, '_> {
     /// The type's default, where the model has a use for it.
     pub(super) const fn notable_default(
         &self,
-        view: &Peeled<'a>,
+        peeled: &Peeled<'a>,
         site: &Site<'a>,
     ) -> Option<&'a str> {
-        let notable = match view.shape {
+        let notable = match peeled.shape {
             Shape::Literals(_) => true,
             Shape::Boolean => site.forced || self.is_schema(),
             _ => site.forced,
         };
-        if notable && !view.facets.has(Keyword::Default) { site.type_default } else { None }
+        if notable && !peeled.facets.has(Keyword::Default) { site.type_default } else { None }
     }
 
-    pub(super) const fn writes_default(&self, view: &Peeled<'a>) -> bool {
-        self.subset.keywords.has(Keyword::Default) && !matches!(view.shape, Shape::Map { .. })
+    pub(super) const fn writes_default(&self, peeled: &Peeled<'a>) -> bool {
+        self.subset.keywords.has(Keyword::Default) && !matches!(peeled.shape, Shape::Map { .. })
     }
 
     pub(super) const fn constraints(
         &mut self,
-        view: &Peeled<'a>,
+        peeled: &Peeled<'a>,
         site: &Site<'a>,
         moved: Moved,
         path: &Path<'_>,
     ) {
         let (mut index, mut repeats) = (0, false);
-        each_facet!(for facet in view.facets {
+        each_facet!(for facet in peeled.facets {
             if moved.has(index) {
                 repeats = true;
             } else if let Facet::Written(written) = facet {
                 self.raw(written, site, path);
             } else if facet.constrains() {
-                self.constraint(facet, view.shape, path);
+                self.constraint(facet, peeled.shape, path);
             }
             index += 1;
         });
         if repeats && self.is_schema() {
             self.out.next_open("\"allOf\":[");
             index = 0;
-            each_facet!(for facet in view.facets {
+            each_facet!(for facet in peeled.facets {
                 if moved.has(index) {
                     self.out.next_open("{");
-                    self.constraint(facet, view.shape, path);
+                    self.constraint(facet, peeled.shape, path);
                     self.out.close_object();
                 }
                 index += 1;
@@ -187,7 +187,7 @@ impl<'a> Walker<'a, '_> {
 
     const fn constraint(&mut self, facet: &Facet<'_>, shape: &Shape<'_>, path: &Path<'_>) {
         match (facet, facet.keyword()) {
-            // As a string, which no parser rounds.
+            // A decimal's bound is written as a string, so that no parser rounds it.
             (Facet::Bound(keyword, number), _) if let Shape::String = shape => {
                 self.out.key(Decimal::keyword(*keyword));
                 self.out.text.push_quote();
@@ -237,7 +237,7 @@ impl<'a> Walker<'a, '_> {
             }
             // A description that quotes the keyword needs its definitions too.
             each!(for node in raw.links {
-                if let Shape::Named(link) = self.view(node).shape
+                if let Shape::Named(link) = self.peel(node).shape
                     && !matches!(self.pass, Pass::AsWritten)
                     && self.may_refer(link)
                 {

@@ -72,7 +72,8 @@ const fn write_violations(
     out.len() > start
 }
 
-/// Whether the card has any violation, which spares a clean card one walk for each field.
+/// Whether the card has any violation. If not, the derive skips the walk that it makes for each
+/// field.
 pub const fn strict_fails<P: Provider>(card: &CardSpec<'_>) -> bool {
     write_tool(card, P::TARGET, &mut Text::discarding()).violations > 0
 }

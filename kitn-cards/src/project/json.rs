@@ -1,6 +1,6 @@
 use crate::base::text::{Text, each};
 
-/// Writes JSON, minding the commas.
+/// Writes JSON, and puts in the commas.
 pub(super) struct Json<'b> {
     pub(super) text: Text<'b>,
     /// Nothing is in the open object or array yet.
@@ -93,7 +93,7 @@ impl<'b> Json<'b> {
         self.close("]");
     }
 
-    /// Opens the `description` member, even if nothing comes to be said.
+    /// Opens the `description` member, even if it stays empty.
     pub(super) const fn begin_description(&mut self) {
         self.say("");
         self.prose = Prose::Blank;

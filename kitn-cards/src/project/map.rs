@@ -16,7 +16,7 @@ impl<'a> Walker<'a, '_> {
         path: &Path<'_>,
     ) {
         let path = path.then(Step::Values);
-        let key = self.key_view(key, &path);
+        let key = self.peel_key(key, &path);
         match key.shape {
             _ if !self.subset.keywords.has(Keyword::PropertyNames) => {
                 if key.facets.constrain() || !matches!(key.shape, Shape::String) {
@@ -68,7 +68,7 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    pub(super) const fn key_view(&mut self, key: &'a Node<'a>, path: &Path<'_>) -> Peeled<'a> {
+    pub(super) const fn peel_key(&mut self, key: &'a Node<'a>, path: &Path<'_>) -> Peeled<'a> {
         let key = Peeled::of(key, None);
         let is_key = match key.shape {
             Shape::String | Shape::Literals(_) | Shape::Integer(_) => true,

@@ -80,11 +80,11 @@ impl<'a> Uses<'a> {
 impl<'a> Walker<'a, '_> {
     pub(super) const fn merged(
         &mut self,
-        view: &Peeled<'a>,
+        peeled: &Peeled<'a>,
         hoisted: &'a [Property<'a>],
         path: &Path<'_>,
     ) {
-        let Some(mut all) = Forms::in_view(view) else { return self.give_up(path) };
+        let Some(mut all) = Forms::with_edits(peeled) else { return self.give_up(path) };
         let (mut uses, mut forms, mut closed) = (Uses::NONE, 0, true);
         while let Some(members) = all.next() {
             let mut index = 0;
@@ -102,8 +102,8 @@ impl<'a> Walker<'a, '_> {
             forms += 1;
         }
 
-        let (mut members, list) = (Members::of(view.shape, 0), uses.list.split_at(uses.len).0);
-        members.edit(view.facets.edits);
+        let (mut members, list) = (Members::of(peeled.shape, 0), uses.list.split_at(uses.len).0);
+        members.edit(peeled.facets.edits);
         self.open_properties();
         each!(for known in list {
             if let Some(first @ Use { required_by: Some(_), .. }) = known {
@@ -142,7 +142,7 @@ impl<'a> Walker<'a, '_> {
     ) {
         if first.next.is_none() {
             let slot = self.slot(members, first.property);
-            return self.value(&slot.view, &slot.site, path);
+            return self.value(&slot.peeled, &slot.site, path);
         }
         let (mut next, mut all_tags) = (Some(first), true);
         while let Some(known) = next {
@@ -153,11 +153,11 @@ impl<'a> Walker<'a, '_> {
         next = Some(first);
         while let Some(known) = next {
             let slot = self.slot(members, known.property);
-            match tag_value(&slot.view) {
+            match tag_value(&slot.peeled) {
                 Some(tag) if all_tags => self.out.next_string(tag),
                 _ => {
                     self.out.next("");
-                    self.value(&slot.view, &slot.site, path);
+                    self.value(&slot.peeled, &slot.site, path);
                 }
             }
             next = uses.after(&known);
@@ -165,9 +165,9 @@ impl<'a> Walker<'a, '_> {
         self.out.close("]}");
     }
 
-    pub(super) const fn describe_forms(&mut self, view: &Peeled<'a>) {
-        let Some(mut forms) = Forms::in_view(view) else { return self.give_up(&Path::ROOT) };
-        self.out.say(match view.shape {
+    pub(super) const fn describe_forms(&mut self, peeled: &Peeled<'a>) {
+        let Some(mut forms) = Forms::with_edits(peeled) else { return self.give_up(&Path::ROOT) };
+        self.out.say(match peeled.shape {
             Shape::Union(_, Exclusion::AnyOf) => "Send the fields of at least one of these forms.",
             _ => "Send the fields of exactly one of these forms.",
         });
@@ -199,10 +199,10 @@ impl<'a> Walker<'a, '_> {
                 }
                 begun = true;
                 self.out.text.push_all(&[property.name, "`"]);
-                if let Some(json) = only_value(&slot.view) {
+                if let Some(json) = only_value(&slot.peeled) {
                     self.out.text.push(" = ");
                     self.say_json(json, "");
-                } else if let Some(text) = tag_value(&slot.view) {
+                } else if let Some(text) = tag_value(&slot.peeled) {
                     self.out.text.push_all(&[" = \\\"", text, "\\\""]);
                 }
             }
@@ -214,15 +214,15 @@ impl<'a> Walker<'a, '_> {
     }
 }
 
-const fn only_value<'a>(view: &Peeled<'a>) -> Option<&'a str> {
-    match view.facets.find(Keyword::Const) {
+const fn only_value<'a>(peeled: &Peeled<'a>) -> Option<&'a str> {
+    match peeled.facets.find(Keyword::Const) {
         Some(Facet::Const(json)) => Some(json),
         _ => None,
     }
 }
 
-const fn tag_value<'a>(view: &Peeled<'a>) -> Option<&'a str> {
-    match view.shape {
+const fn tag_value<'a>(peeled: &Peeled<'a>) -> Option<&'a str> {
+    match peeled.shape {
         Shape::Literals(Literals { values: [only], .. }) => Some(only.value),
         _ => None,
     }

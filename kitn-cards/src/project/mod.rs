@@ -1,6 +1,6 @@
 //! From a schema tree to text: the JSON Schema, each provider's tool, and what stands in the way.
 //!
-//! One walker does it all, in `const fn`s that run at compile time for derived cards and at run
+//! One projector does it all, in `const fn`s that run at compile time for derived cards and at run
 //! time for documents. Checking a schema is projecting it and keeping only the findings.
 
 mod budget;

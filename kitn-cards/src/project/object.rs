@@ -9,44 +9,44 @@ use crate::schema::{Forms, Members, Peeled, Presence, Property, Shape};
 
 /// A property as the provider is to see it.
 pub(super) struct Slot<'a> {
-    pub(super) view: Peeled<'a>,
+    pub(super) peeled: Peeled<'a>,
     pub(super) site: Site<'a>,
     pub(super) required: bool,
-    /// No value fits it, and closing the object says as much.
+    /// No value fits it, so it is omitted: the closed object refuses it anyway.
     left_out: bool,
 }
 
 impl Slot<'_> {
     const BLANK: Self =
-        Self { view: Peeled::BLANK, site: *Site::PLAIN, required: false, left_out: false };
+        Self { peeled: Peeled::BLANK, site: *Site::PLAIN, required: false, left_out: false };
 }
 
 impl<'a> Walker<'a, '_> {
     pub(super) const fn slot(&self, members: &Members<'a>, property: &'a Property<'a>) -> Slot<'a> {
         let mut slot = Slot::BLANK;
-        let view = &mut slot.view;
-        view.fill(property, members.edits, Some(&self.survey));
-        if !view.is_optional(property) {
-            slot.site.loosened = !self.subset.required_cycles && self.leads_to_cycle(view, 0);
+        let peeled = &mut slot.peeled;
+        peeled.fill(property, members.edits, Some(&self.survey));
+        if !peeled.is_optional(property) {
+            slot.site.loosened = !self.subset.required_cycles && self.leads_to_cycle(peeled, 0);
             slot.required = !slot.site.loosened;
             return slot;
         }
         let site = &mut slot.site;
-        site.type_default = view.type_default(property);
+        site.type_default = peeled.type_default(property);
         if let Pass::Strict | Pass::Relaxed = self.pass {
             // Only a Rust type puts a default in an absent field's place.
-            let fills_in = !(view.option || matches!(property.presence, Presence::Omissible));
+            let fills_in = !(peeled.option || matches!(property.presence, Presence::Omissible));
             let has_known_default =
-                fills_in && (site.type_default.is_some() || view.stated_default().is_some());
-            if let Shape::Never = view.shape {
+                fills_in && (site.type_default.is_some() || peeled.stated_default().is_some());
+            if let Shape::Never = peeled.shape {
                 slot.left_out = true;
             } else if !self.subset.optional_properties {
-                site.shadowed_null = match view.shape {
-                    Shape::Any if !self.lists_values(view) => true,
+                site.shadowed_null = match peeled.shape {
+                    Shape::Any if !self.lists_values(peeled) => true,
                     Shape::Null if fills_in => false,
-                    _ => !has_known_default && (view.nullable || self.admits_null(view)),
+                    _ => !has_known_default && (peeled.nullable || self.admits_null(peeled)),
                 };
-                view.nullable |= !site.shadowed_null;
+                peeled.nullable |= !site.shadowed_null;
                 slot.required = true;
             } else if members.rule(0).is_none() {
                 // The model can send the default itself, which costs none of the budget.
@@ -58,16 +58,16 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Whether the value, or its items or variants, are of a recursive type.
-    const fn leads_to_cycle(&self, view: &Peeled<'a>, depth: usize) -> bool {
-        match view.shape {
+    const fn leads_to_cycle(&self, peeled: &Peeled<'a>, depth: usize) -> bool {
+        match peeled.shape {
             _ if depth > 4 => false,
             Shape::Named(link) => self.survey.is_recursive(link),
             Shape::Array(item) | Shape::Map { value: item, .. } => {
-                self.leads_to_cycle(&self.view(item), depth + 1)
+                self.leads_to_cycle(&self.peel(item), depth + 1)
             }
             Shape::Tuple(nodes) | Shape::Union(nodes, _) => {
                 each!(for node in nodes {
-                    if self.leads_to_cycle(&self.view(node), depth + 1) {
+                    if self.leads_to_cycle(&self.peel(node), depth + 1) {
                         return true;
                     }
                 });
@@ -88,7 +88,8 @@ impl<'a> Walker<'a, '_> {
             }
             return self.close_properties();
         }
-        // Remembered for the first properties, because working it out again doubles their cost.
+        // A bit set holds which of the first 128 properties are required, because working that out
+        // again would double their cost.
         let (mut index, mut required, len) = (0, 0_u128, members.len());
         while index < len {
             if !members.is_forbidden(index)
@@ -102,7 +103,7 @@ impl<'a> Walker<'a, '_> {
         self.close_properties();
         self.required(members, required);
         match members.rest {
-            Some((key, value)) => self.map(key, &self.view(value), Some(members), path),
+            Some((key, value)) => self.map(key, &self.peel(value), Some(members), path),
             None if members.closed => self.out.next("\"additionalProperties\":false"),
             None if self.is_strict() => {
                 self.rewrite(path, "additionalProperties", "every object must set it to `false`");
@@ -132,7 +133,7 @@ impl<'a> Walker<'a, '_> {
         } else if !slot.required {
             self.count_optional(&path);
         }
-        self.value(&slot.view, &slot.site, &path);
+        self.value(&slot.peeled, &slot.site, &path);
         slot.required
     }
 
@@ -214,8 +215,8 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Each form of an object, as the items of a choice.
-    pub(super) const fn forms(&mut self, view: &Peeled<'a>, path: &Path<'_>) {
-        let Some(mut forms) = Forms::in_view(view) else { return self.give_up(path) };
+    pub(super) const fn forms(&mut self, peeled: &Peeled<'a>, path: &Path<'_>) {
+        let Some(mut forms) = Forms::with_edits(peeled) else { return self.give_up(path) };
         forms.audience = self.pass.audience();
         while let Some(members) = forms.next() {
             self.out.next_open("{");

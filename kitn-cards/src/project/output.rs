@@ -137,9 +137,9 @@ impl<'a> Walker<'a, '_> {
             self.out.text.push_all(&["{\"type\":\"string\",\"enum\":[\"", card.card_type, "\"]}"]);
             self.count_enum(1, 0, &Path::ROOT);
             self.property_key("data");
-            let mut view = self.view(card.node);
-            view.facets = view.facets.without_description();
-            self.value(&view, Site::PLAIN, &Path::ROOT.then(Step::Card(card.card_type)));
+            let mut peeled = self.peel(card.node);
+            peeled.facets = peeled.facets.without_description();
+            self.value(&peeled, Site::PLAIN, &Path::ROOT.then(Step::Card(card.card_type)));
             self.close_properties();
             self.require_all(&["type", "data"]);
             self.out.close_object();

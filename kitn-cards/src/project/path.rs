@@ -1,7 +1,7 @@
 use crate::base::text::Text;
 use crate::schema::Property;
 
-/// Where the walker is, as a list on the call stack.
+/// Where the projector is, as a list on the call stack.
 pub(super) struct Path<'p> {
     pub(super) parent: Option<&'p Path<'p>>,
     pub(super) step: Step<'p>,

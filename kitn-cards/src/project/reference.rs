@@ -82,11 +82,11 @@ impl<'a> Walker<'a, '_> {
 
     pub(super) const fn define(&mut self, link: &'a Link<'a>, path: &Path<'_>) {
         if self.definitions.add(link) && self.is_judged_in_place(link) && !path.is_within(link.id) {
-            // Judged here, where its findings get a path from the card's root.
+            // The definition is checked here, so that its findings get a path from the card's root.
             let out = std::mem::replace(&mut self.out, Json::discarding());
             let tally = self.tally;
             self.tally.depth = 0;
-            self.value(&self.view(link.node()), Site::PLAIN, &path.then(Step::Type(link.id)));
+            self.value(&self.peel(link.node()), Site::PLAIN, &path.then(Step::Type(link.id)));
             (self.out, self.tally) = (out, tally);
         }
     }
@@ -111,10 +111,10 @@ impl<'a> Walker<'a, '_> {
             if !self.subset.recursion && self.survey.is_recursive(link) {
                 self.violation(&path, "$ref", "a recursive definition is not in the grammar");
             }
-            // Budgets were seen not to count what lies behind a reference.
+            // Recorded requests show that a budget does not count what lies behind a reference.
             let budget = self.tally.budget;
             self.muted = self.is_judged_in_place(link);
-            self.value(&self.view(link.node()), Site::PLAIN, &path);
+            self.value(&self.peel(link.node()), Site::PLAIN, &path);
             (self.muted, self.tally.budget) = (false, budget);
             self.end_part(&path);
             at += 1;

@@ -7,7 +7,7 @@ use super::walker::Walker;
 use crate::schema::{Facet, Kinds, Members, Node, Peeled, Property, Shape, each_facet, wire};
 
 pub(super) struct Root<'a> {
-    pub(super) view: Peeled<'a>,
+    pub(super) peeled: Peeled<'a>,
     /// The id and name of the root's type, if it is recursive.
     recursive: Option<(u64, &'a str)>,
     kind: RootKind,
@@ -27,38 +27,38 @@ const ROOT: &Site<'_> = &Site { root: true, ..*Site::PLAIN };
 impl<'a> Walker<'a, '_> {
     pub(super) const fn root(&mut self, node: &'a Node<'a>) -> Root<'a> {
         self.prepare(node);
-        let (mut view, mut recursive) = (self.view(node), None);
-        if let Shape::Named(link) = view.shape {
+        let (mut peeled, mut recursive) = (self.peel(node), None);
+        if let Shape::Named(link) = peeled.shape {
             if self.survey.is_recursive(link) {
                 recursive = Some((link.id, link.name));
             }
-            view.enter(link, None);
+            peeled.enter(link, None);
         }
-        if !matches!(view.shape, Shape::Any)
-            && !Kinds::of(&view, Some(&self.survey)).is(Kinds::OBJECT)
+        if !matches!(peeled.shape, Shape::Any)
+            && !Kinds::of(&peeled, Some(&self.survey)).is(Kinds::OBJECT)
         {
             self.violation(&Path::ROOT, "type", "the root must be an object");
         }
-        let kind = match view.shape {
-            Shape::Union(..) | Shape::Object(_) if self.is_choice(&view) => {
+        let kind = match peeled.shape {
+            Shape::Union(..) | Shape::Object(_) if self.is_choice(&peeled) => {
                 let reason = "the root must be one object, not a choice of several";
                 self.concede(&Path::ROOT, "anyOf", reason);
                 if self.is_strict() { RootKind::Wrapped } else { RootKind::Merged }
             }
-            Shape::Object(_) if !self.is_encoded(&view) => RootKind::Direct,
+            Shape::Object(_) if !self.is_encoded(&peeled) => RootKind::Direct,
             _ if self.is_strict() => RootKind::Wrapped,
             _ => RootKind::Direct,
         };
-        Root { view, recursive, kind }
+        Root { peeled, recursive, kind }
     }
 
-    const fn is_choice(&self, view: &Peeled<'a>) -> bool {
-        matches!(view.shape, Shape::Union(..)) || Members::forms(view.shape) != 1
+    const fn is_choice(&self, peeled: &Peeled<'a>) -> bool {
+        matches!(peeled.shape, Shape::Union(..)) || Members::forms(peeled.shape) != 1
     }
 
-    const fn is_encoded(&mut self, view: &Peeled<'a>) -> bool {
+    const fn is_encoded(&mut self, peeled: &Peeled<'a>) -> bool {
         let muted = std::mem::replace(&mut self.muted, true);
-        let form = self.form(view, ROOT, &Path::ROOT);
+        let form = self.form(peeled, ROOT, &Path::ROOT);
         self.muted = muted;
         matches!(form, Form::Json)
     }
@@ -75,14 +75,14 @@ impl<'a> Walker<'a, '_> {
         if let RootKind::Wrapped = root.kind {
             return;
         }
-        let mut view = root.view;
-        view.facets = view.facets.without_description();
+        let mut peeled = root.peeled;
+        peeled.facets = peeled.facets.without_description();
         let form = if let RootKind::Merged = root.kind { Form::Choice } else { Form::Own };
-        let moved = self.judge(&view, form, ROOT, &Path::ROOT);
-        self.describe(&view, form, &self.root_site(root));
-        self.describe_facets(&view, form, ROOT, moved);
+        let moved = self.judge(&peeled, form, ROOT, &Path::ROOT);
+        self.describe(&peeled, form, &self.root_site(root));
+        self.describe_facets(&peeled, form, ROOT, moved);
         if let RootKind::Merged = root.kind {
-            self.describe_forms(&view);
+            self.describe_forms(&peeled);
         }
     }
 
@@ -98,37 +98,37 @@ impl<'a> Walker<'a, '_> {
             Some((id, _)) => Step::Type(id),
             None => Step::Root,
         });
-        let mut view = root.view;
-        view.facets = view.facets.without_description();
+        let mut peeled = root.peeled;
+        peeled.facets = peeled.facets.without_description();
         if let RootKind::Wrapped = root.kind {
             self.open_properties();
             self.property_key(wire::VALUE);
-            self.value(&view, &Site { root: false, ..self.root_site(root) }, &path);
+            self.value(&peeled, &Site { root: false, ..self.root_site(root) }, &path);
             self.close_properties();
             return self.require_all(&[wire::VALUE]);
         }
-        // The findings came with the description.
+        // `describe_root` has reported these findings already.
         let muted = std::mem::replace(&mut self.muted, true);
-        let moved = self.judge(&view, Form::Own, ROOT, &path);
+        let moved = self.judge(&peeled, Form::Own, ROOT, &path);
         self.muted = muted;
-        self.annotations(&view, ROOT, moved);
-        self.constraints(&view, ROOT, moved, &path);
-        match (root.kind, hoisted(&view), view.shape) {
+        self.annotations(&peeled, ROOT, moved);
+        self.constraints(&peeled, ROOT, moved, &path);
+        match (root.kind, hoisted(&peeled), peeled.shape) {
             (RootKind::Merged, hoisted, _) | (_, hoisted @ [_, ..], _) => {
-                self.merged(&view, hoisted, &path)
+                self.merged(&peeled, hoisted, &path)
             }
-            (_, _, Shape::Object(_)) => self.structure(&view, Form::Own, ROOT, &path),
+            (_, _, Shape::Object(_)) => self.structure(&peeled, Form::Own, ROOT, &path),
             _ => {
                 // Some servers refuse an object without `properties`.
                 self.out.next("\"properties\":{}");
-                self.structure(&view, Form::Own, ROOT, &path);
+                self.structure(&peeled, Form::Own, ROOT, &path);
             }
         }
     }
 }
 
-const fn hoisted<'a>(view: &Peeled<'a>) -> &'a [Property<'a>] {
-    each_facet!(for facet in view.facets {
+const fn hoisted<'a>(peeled: &Peeled<'a>) -> &'a [Property<'a>] {
+    each_facet!(for facet in peeled.facets {
         if let Facet::Written(written) = facet
             && !written.hoisted.is_empty()
         {

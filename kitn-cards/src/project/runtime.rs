@@ -1,4 +1,4 @@
-//! The walker at run time, where its findings are values.
+//! The projector at run time, where its findings are values.
 
 use std::fmt;
 

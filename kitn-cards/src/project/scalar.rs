@@ -6,7 +6,7 @@ use crate::Keyword;
 use crate::base::text::each;
 use crate::schema::{Literals, Peeled, Range};
 
-/// What an integer's type says that its author's bounds do not.
+/// The bounds that an integer's Rust type adds to its author's.
 pub(super) struct Implied {
     pub(super) min: Option<i128>,
     pub(super) max: Option<i128>,
@@ -48,25 +48,25 @@ impl<'a> Walker<'a, '_> {
         self.count_enum(literals.values.len(), characters, path);
     }
 
-    pub(super) const fn implied(&self, view: &Peeled<'a>, range: &Range) -> Implied {
+    pub(super) const fn implied(&self, peeled: &Peeled<'a>, range: &Range) -> Implied {
         // A bound in the billions is worth its tokens only where something enforces it.
         let enforced = match self.pass {
             Pass::Schema => true,
             _ => self.is_strict() && self.subset.keywords.has(Keyword::Maximum),
         };
         let (mut min, mut max) = range.stated(if enforced { 64 } else { 32 });
-        if view.facets.has(Keyword::Minimum) || view.facets.has(Keyword::ExclusiveMinimum) {
+        if peeled.facets.has(Keyword::Minimum) || peeled.facets.has(Keyword::ExclusiveMinimum) {
             min = None;
         }
-        if view.facets.has(Keyword::Maximum) || view.facets.has(Keyword::ExclusiveMaximum) {
+        if peeled.facets.has(Keyword::Maximum) || peeled.facets.has(Keyword::ExclusiveMaximum) {
             max = None;
         }
         Implied { min, max, skips_zero: range.skips_zero() }
     }
 
     /// A range is not the author's keyword, so it never fails a build.
-    pub(super) const fn range(&mut self, view: &Peeled<'a>, range: &Range, path: &Path<'_>) {
-        let Implied { min, max, skips_zero } = self.implied(view, range);
+    pub(super) const fn range(&mut self, peeled: &Peeled<'a>, range: &Range, path: &Path<'_>) {
+        let Implied { min, max, skips_zero } = self.implied(peeled, range);
         if let Some(min) = min {
             self.implied_bound(Keyword::Minimum, min, path);
         }

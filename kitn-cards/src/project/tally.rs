@@ -9,7 +9,7 @@ pub(super) struct Tally {
     pub(super) budget: Budget,
     /// In the root, or in the definition being written.
     pub(super) properties: usize,
-    /// The objects that the walker is inside of, counted the same way.
+    /// The objects that the projector is inside of, counted the same way.
     pub(super) depth: usize,
     enum_values: usize,
     characters: usize,

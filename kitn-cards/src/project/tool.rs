@@ -1,4 +1,4 @@
-//! The things that the walker makes of one card.
+//! One card's tool definition, and its JSON Schema.
 
 use super::findings::Findings;
 use super::json::Json;
@@ -85,12 +85,12 @@ impl<'a> Walker<'a, '_> {
     /// The whole schema, as a document.
     pub(super) const fn schema(&mut self, node: &'a Node<'a>) -> Layout {
         self.prepare(node);
-        let mut view = self.view(node);
-        if let Shape::Named(link) = view.shape {
-            view.enter(link, None);
+        let mut peeled = self.peel(node);
+        if let Shape::Named(link) = peeled.shape {
+            peeled.enter(link, None);
         }
         self.out.close("{\"$schema\":\"https://json-schema.org/draft/2020-12/schema\"");
-        self.value_members(&view, Site::PLAIN, &Path::ROOT);
+        self.value_members(&peeled, Site::PLAIN, &Path::ROOT);
         self.finish_definitions();
         self.out.close_object();
         Layout { len: self.out.text.len(), violations: self.violations, ..Layout::EMPTY }

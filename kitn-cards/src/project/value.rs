@@ -11,7 +11,7 @@ const MAX_NESTING: usize = 64;
 /// Writing a definition in place at each use can square a document's size.
 const MAX_TOOL_BYTES: usize = 4 << 20;
 
-/// What a value's place adds to its own schema.
+/// What a value's position adds to its own schema.
 #[derive(Clone, Copy)]
 pub(super) struct Site<'a> {
     /// The type's `Default`, as JSON, where absence gives it.
@@ -42,12 +42,13 @@ impl Site<'_> {
 }
 
 impl<'a> Walker<'a, '_> {
-    pub(super) const fn view(&self, node: &'a Node<'a>) -> Peeled<'a> {
+    pub(super) const fn peel(&self, node: &'a Node<'a>) -> Peeled<'a> {
         Peeled::of(node, Some(&self.survey))
     }
 
-    pub(super) const fn value(&mut self, view: &Peeled<'a>, site: &Site<'a>, path: &Path<'_>) {
-        // The limits are patterns, because each call would look up a constant in an expression.
+    pub(super) const fn value(&mut self, peeled: &Peeled<'a>, site: &Site<'a>, path: &Path<'_>) {
+        // The limits are matched as patterns, because const evaluation would look up a constant in
+        // an expression on every call.
         let fits = matches!(self.out.text.len(), ..MAX_TOOL_BYTES) || self.is_schema();
         if !fits || self.fuel <= 1 || matches!(self.nesting, MAX_NESTING..) {
             self.give_up(path);
@@ -55,13 +56,13 @@ impl<'a> Walker<'a, '_> {
         }
         self.fuel -= 1;
         self.nesting += 1;
-        if let Shape::Named(link) = view.shape
+        if let Shape::Named(link) = peeled.shape
             && self.writes_in_place(link, path)
         {
-            self.in_place(view, link, site, path);
+            self.in_place(peeled, link, site, path);
         } else {
             self.out.open_object();
-            self.value_members(view, site, path);
+            self.value_members(peeled, site, path);
             self.out.close_object();
         }
         self.nesting -= 1;
@@ -69,12 +70,12 @@ impl<'a> Walker<'a, '_> {
 
     const fn in_place(
         &mut self,
-        view: &Peeled<'a>,
+        peeled: &Peeled<'a>,
         link: &'a Link<'a>,
         site: &Site<'a>,
         path: &Path<'_>,
     ) {
-        let mut inner = *view;
+        let mut inner = *peeled;
         inner.enter(link, Some(&self.survey));
         let name = if self.survey.is_recursive(link) { Some(link.name) } else { site.name };
         self.value(&inner, &Site { name, ..*site }, &path.then(Step::Type(link.id)));
@@ -82,44 +83,44 @@ impl<'a> Walker<'a, '_> {
 
     pub(super) const fn value_members(
         &mut self,
-        view: &Peeled<'a>,
+        peeled: &Peeled<'a>,
         site: &Site<'a>,
         path: &Path<'_>,
     ) {
-        let form = self.form(view, site, path);
+        let form = self.form(peeled, site, path);
         // Most values have only a description, which spares them four passes over their facets.
         let moved = match site.type_default {
-            None if !view.facets.beyond_description => None,
-            _ => Some(self.judge(view, form, site, path)),
+            None if !peeled.facets.beyond_description => None,
+            _ => Some(self.judge(peeled, form, site, path)),
         };
         // JSON text can say both `null` and absence itself.
         let is_text = matches!(form, Form::Json);
-        let nullable = view.nullable && !(site.shadowed_null && is_text);
+        let nullable = peeled.nullable && !(site.shadowed_null && is_text);
         let wrapped = match form {
             _ if site.shadowed_null => !is_text,
             // Some providers want a `$ref` to stand alone.
-            Form::Reference => nullable || (!self.subset.ref_siblings && view.facets.len > 0),
-            _ => nullable && wraps_null(view, form),
+            Form::Reference => nullable || (!self.subset.ref_siblings && peeled.facets.len > 0),
+            _ => nullable && wraps_null(peeled, form),
         };
-        if wrapped || (self.type_keyword(view, form, nullable) && nullable) {
+        if wrapped || (self.type_keyword(peeled, form, nullable) && nullable) {
             self.tally.budget.unions += 1;
         }
-        self.describe(view, form, site);
+        self.describe(peeled, form, site);
         if let Some(moved) = moved {
-            self.describe_facets(view, form, site, moved);
+            self.describe_facets(peeled, form, site, moved);
         }
         self.out.end_description();
         if let Some(moved) = moved {
-            self.annotations(view, site, moved);
+            self.annotations(peeled, site, moved);
         }
         if wrapped {
             self.out.next_open("\"anyOf\":[{");
-            self.type_keyword(view, form, false);
+            self.type_keyword(peeled, form, false);
         }
         if let Some(moved) = moved {
-            self.constraints(view, site, moved, path);
+            self.constraints(peeled, site, moved, path);
         }
-        self.structure(view, form, site, path);
+        self.structure(peeled, form, site, path);
         if wrapped {
             self.out.close_object();
             if nullable && !matches!(form, Form::Choice) {
@@ -135,7 +136,7 @@ impl<'a> Walker<'a, '_> {
     /// Writes `type`, and says whether it could be a list.
     pub(super) const fn type_keyword(
         &mut self,
-        view: &Peeled<'a>,
+        peeled: &Peeled<'a>,
         form: Form,
         nullable: bool,
     ) -> bool {
@@ -155,7 +156,7 @@ impl<'a> Walker<'a, '_> {
                 self.out.next("\"type\":\"null\"");
                 return false;
             }
-            Form::Own => match view.shape {
+            Form::Own => match peeled.shape {
                 Shape::Object(_) | Shape::Map { .. } => member!("object"),
                 Shape::Array(_) | Shape::Tuple(_) => member!("array"),
                 Shape::String | Shape::Literals(_) => member!("string"),
@@ -175,36 +176,36 @@ impl<'a> Walker<'a, '_> {
     /// Writes what the shape is made of.
     pub(super) const fn structure(
         &mut self,
-        view: &Peeled<'a>,
+        peeled: &Peeled<'a>,
         form: Form,
         site: &Site<'a>,
         path: &Path<'_>,
     ) {
         match form {
-            Form::Json => self.json_text(view, site, path),
-            Form::Choice => self.choice(view, site, path),
+            Form::Json => self.json_text(peeled, site, path),
+            Form::Choice => self.choice(peeled, site, path),
             Form::Nothing => {}
-            _ => match view.shape {
+            _ => match peeled.shape {
                 Shape::Named(link) if let Form::Reference = form => self.reference(link, path),
                 Shape::Object(_) => {
-                    let mut members = Members::seen_by(view.shape, 0, self.pass.audience());
-                    members.edit(view.facets.edits);
+                    let mut members = Members::seen_by(peeled.shape, 0, self.pass.audience());
+                    members.edit(peeled.facets.edits);
                     self.object(&members, site.root, path)
                 }
-                Shape::Array(item) => self.items(view, item, path),
+                Shape::Array(item) => self.items(peeled, item, path),
                 Shape::Map { key, value } if let Form::Entries = form => {
-                    self.entries(view, key, value, path)
+                    self.entries(peeled, key, value, path)
                 }
                 Shape::Map { key, value } => {
-                    self.map(key, &view.item(value, Some(&self.survey)), None, path)
+                    self.map(key, &peeled.item(value, Some(&self.survey)), None, path)
                 }
                 Shape::Tuple(items) if let Form::Positions = form => self.positions(items, path),
                 Shape::Tuple(items) => self.tuple(items, path),
                 // An offer has listed some of them already.
-                Shape::Literals(_) if view.facets.has(Keyword::Enum) && self.lists_values(view) => {
-                }
+                Shape::Literals(_)
+                    if peeled.facets.has(Keyword::Enum) && self.lists_values(peeled) => {}
                 Shape::Literals(literals) => self.literals(literals, path),
-                Shape::Integer(range) => self.range(view, range, path),
+                Shape::Integer(range) => self.range(peeled, range, path),
                 Shape::Never => self.out.next("\"not\":{}"),
                 _ => {}
             },
@@ -221,7 +222,7 @@ impl<'a> Walker<'a, '_> {
         let mut index = 0;
         each!(for item in items {
             self.out.next("");
-            self.value(&self.view(item), Site::PLAIN, &path.then(Step::Position(index)));
+            self.value(&self.peel(item), Site::PLAIN, &path.then(Step::Position(index)));
             index += 1;
         });
         // Providers refuse an array without `items`.
@@ -232,26 +233,26 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// A union, or an object of several forms.
-    const fn choice(&mut self, view: &Peeled<'a>, site: &Site<'a>, path: &Path<'_>) {
+    const fn choice(&mut self, peeled: &Peeled<'a>, site: &Site<'a>, path: &Path<'_>) {
         self.tally.budget.unions += 1;
-        let one_of = self.is_one_of(view, path);
+        let one_of = self.is_one_of(peeled, path);
         self.out.next_open(if one_of { "\"oneOf\":[" } else { "\"anyOf\":[" });
-        if let Shape::Union(variants, exclusion) = view.shape {
+        if let Shape::Union(variants, exclusion) = peeled.shape {
             let untagged = site.untagged
                 || !matches!(exclusion, Exclusion::Disjoint)
                 || !self.are_objects(variants);
             each!(for variant in variants {
                 self.out.next("");
                 self.value(
-                    &view.variant(variant, Some(&self.survey)),
+                    &peeled.variant(variant, Some(&self.survey)),
                     &Site { untagged, ..*Site::PLAIN },
                     path,
                 );
             });
         } else {
-            self.forms(view, path);
+            self.forms(peeled, path);
         }
-        if view.nullable && !self.admits_null(view) {
+        if peeled.nullable && !self.admits_null(peeled) {
             self.out.next("{\"type\":\"null\"}");
         }
         self.out.close("]");
@@ -267,14 +268,14 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Whether the value may be `null` even where it is not marked as nullable.
-    pub(super) const fn admits_null(&self, view: &Peeled<'a>) -> bool {
-        let mut bare = *view;
+    pub(super) const fn admits_null(&self, peeled: &Peeled<'a>) -> bool {
+        let mut bare = *peeled;
         bare.nullable = false;
         Kinds::of(&bare, Some(&self.survey)).meets(Kinds::NULL)
     }
 
-    const fn is_one_of(&mut self, view: &Peeled<'a>, path: &Path<'_>) -> bool {
-        let Shape::Union(variants, exclusion) = view.shape else { return false };
+    const fn is_one_of(&mut self, peeled: &Peeled<'a>, path: &Path<'_>) -> bool {
+        let Shape::Union(variants, exclusion) = peeled.shape else { return false };
         let keeps = self.subset.keywords.has(Keyword::OneOf);
         match exclusion {
             Exclusion::AnyOf => false,
@@ -301,11 +302,11 @@ impl<'a> Walker<'a, '_> {
 }
 
 /// Whether admitting `null` takes an `anyOf` around the schema.
-const fn wraps_null(view: &Peeled<'_>, form: Form) -> bool {
-    match (form, view.shape) {
+const fn wraps_null(peeled: &Peeled<'_>, form: Form) -> bool {
+    match (form, peeled.shape) {
         (Form::Choice | Form::Nothing, _) | (Form::Own, Shape::Null) => false,
         // Some providers refuse `enum` beside a list of types.
-        _ if view.facets.has(Keyword::Enum) || view.facets.has(Keyword::Const) => true,
+        _ if peeled.facets.has(Keyword::Enum) || peeled.facets.has(Keyword::Const) => true,
         (
             Form::Own,
             Shape::Any | Shape::Boolean | Shape::Integer(_) | Shape::Number(_) | Shape::String,

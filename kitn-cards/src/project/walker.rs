@@ -6,7 +6,7 @@ use super::tally::Tally;
 use crate::provider::{Mode, Subset, Target};
 use crate::schema::{Audience, Node, Survey};
 
-/// What the walker is making.
+/// What the projector is making.
 #[derive(Clone, Copy)]
 pub(super) enum Pass {
     /// The whole schema.
@@ -14,7 +14,7 @@ pub(super) enum Pass {
     Plain,
     Strict,
     Relaxed,
-    /// Nothing: it checks a document that will be sent as it is.
+    /// No output. It only checks a document that will be sent as it is.
     #[cfg_attr(not(feature = "registry"), expect(dead_code))]
     AsWritten,
     /// A schema inside a description, for a value that travels as JSON text.
@@ -37,9 +37,9 @@ pub(super) struct Walker<'a, 'b> {
     pub(super) definitions: Definitions<'a>,
     pub(super) tally: Tally,
     pub(super) violations: usize,
-    /// Set while walking what has been, or will be, judged elsewhere.
+    /// Findings are not recorded while this is set, because another walk reports them.
     pub(super) muted: bool,
-    /// Values that the walker is inside of, and those that it may yet visit.
+    /// How many values enclose the current one, and how many more may be visited.
     pub(super) nesting: usize,
     pub(super) fuel: usize,
 }
@@ -93,7 +93,7 @@ impl<'a, 'b> Walker<'a, 'b> {
         matches!(self.pass, Pass::Strict | Pass::Relaxed | Pass::AsWritten)
     }
 
-    /// Reports, once, that the schema is past what the walker takes, and ends the walk.
+    /// Reports, once, that the schema is past what the projector takes, and ends the walk.
     pub(super) const fn give_up(&mut self, path: &Path<'_>) {
         if self.fuel > 0 {
             let muted = std::mem::replace(&mut self.muted, false);
@@ -106,23 +106,23 @@ impl<'a, 'b> Walker<'a, 'b> {
         }
     }
 
-    /// Something that no mode can work around.
+    /// Reports what no mode can work around.
     pub(super) const fn violation(&mut self, path: &Path<'_>, keyword: &str, reason: &str) {
         self.record(Finding { path, keyword, reason, violation: true });
     }
 
-    /// Something that is worked around, which only `Strict` forbids.
+    /// Reports what is worked around, which only `Strict` forbids.
     pub(super) const fn concede(&mut self, path: &Path<'_>, keyword: &str, reason: &str) {
         let violation = matches!(self.pass, Pass::Strict | Pass::AsWritten);
         self.record(Finding { path, keyword, reason, violation });
     }
 
-    /// Something that is worked around in every mode.
+    /// Reports what is worked around in every mode.
     pub(super) const fn relaxation(&mut self, path: &Path<'_>, keyword: &str, reason: &str) {
         self.record(Finding { path, keyword, reason, violation: false });
     }
 
-    /// Something that a projection rewrites without loss.
+    /// Reports what a projection rewrites without loss, if the document is to be sent as written.
     pub(super) const fn rewrite(&mut self, path: &Path<'_>, keyword: &str, reason: &str) {
         if let Pass::AsWritten = self.pass {
             self.violation(path, keyword, reason);

@@ -52,6 +52,7 @@ pub(crate) use with_providers;
 macro_rules! export {
     ($($group:ident: $($module:ident::$type:ident = $name:literal),*;)*) => {
         $($(pub use $module::$type;)*)*
+        $($(impl sealed::Sealed for $type {})*)*
 
         /// Each provider's name, and its plain mode.
         const NAMED: &[(&str, Target)] = &[$($(($name, $type::TARGET),)*)*];
@@ -60,12 +61,12 @@ macro_rules! export {
 
 with_providers!(export);
 
-/// A provider in a mode: `OpenAi`, `Strict<Anthropic>` and so on.
+/// A provider in a mode: `OpenAi`, `Strict<Anthropic>` and so on. Only this crate implements it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a provider",
     note = "name one from `kitn_cards::provider`, such as `OpenAi` or `Strict<Anthropic>`"
 )]
-pub trait Provider: 'static {
+pub trait Provider: sealed::Sealed + 'static {
     #[doc(hidden)]
     const TARGET: Target;
 }
@@ -105,4 +106,11 @@ impl<P: StrictProvider> Provider for Strict<P> {
 
 impl<P: StrictProvider> Provider for StrictRelaxed<P> {
     const TARGET: Target = Target { mode: Mode::Relaxed, ..P::TARGET };
+}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl<P> Sealed for super::Strict<P> {}
+    impl<P> Sealed for super::StrictRelaxed<P> {}
 }

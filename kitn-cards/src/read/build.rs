@@ -13,7 +13,7 @@ use serde::de::{
 use super::json::{Children, Json, JsonRef, Node};
 use crate::base::issue::{Issue, abridged, excerpt};
 
-/// What a type's own `Deserialize` had against a value.
+/// An error from a type's own `Deserialize`, with the position of the value.
 #[derive(Debug)]
 pub(crate) struct Error(Box<(String, Option<usize>)>);
 
@@ -25,7 +25,7 @@ impl Error {
         self.0.1.get_or_insert(at);
     }
 
-    /// A type that parses text seldom says what it was given.
+    /// Adds the text to the message, since a type that parses text seldom quotes it.
     #[cold]
     fn about(mut self, text: &str) -> Self {
         self.0.0 = format!("cannot be {}: {self}", excerpt(text));

@@ -80,7 +80,7 @@ impl Log {
         }
     }
 
-    /// Forgets a trial.
+    /// Drops what was logged while a variant was tried.
     pub(super) fn undo(&mut self, mark: usize, score: Score) {
         self.entries.truncate(mark);
         self.score = score;

@@ -19,7 +19,7 @@ pub use arguments::Arguments;
 pub(crate) use arguments::{parse, unwrap};
 pub(crate) use options::{Options, Source};
 pub(crate) use plan::Plan;
-pub(crate) use write::{Written, write};
+pub(crate) use write::{Written, write, write_value};
 
 use crate::base::issue::{Issue, Issues, Path, Repair, RepairKind};
 use crate::schema::data::{Built, Checks, Context, Found};
@@ -31,7 +31,8 @@ use json::Json;
 /// How serde_json's names for raw text and for long numbers start. Tests pin what it does with them.
 const SERDE_JSON_PRIVATE: &str = "$serde_json::private::";
 
-/// For what we wrote ourselves. A resolution is one level around an answer.
+/// The limits on JSON that this crate wrote. The extra level is for the resolution around an
+/// answer.
 pub(crate) const UNLIMITED: Limits =
     Limits { bytes: usize::MAX, depth: Limits::DEFAULT.depth + 1, issues: usize::MAX };
 
@@ -122,7 +123,7 @@ pub(crate) fn read<T: CardData + Serialize + DeserializeOwned>(
     )
 }
 
-/// [`read`] with no second look, for a type that cannot be written.
+/// [`read`] without the recheck, for a type that cannot be written.
 pub(crate) fn read_only<T: CardData + DeserializeOwned>(value: &serde_json::Value) -> Outcome<T> {
     let (options, limits) = (Options::of(Source::Browser), &Limits::DEFAULT);
     let mut checked = check(Plan::of(T::NODE), "", value.into(), options, limits);
@@ -152,7 +153,7 @@ impl Outcome<Json> {
         let is_filled = options.audience > Audience::Model;
         let checks =
             |wants_variants| Checks::new(limits.issues, wants_variants, context, is_filled);
-        // As a constant, this spares most types the code of the second look too.
+        // As a constant, this spares most types the code of the recheck too.
         if const { !may_alter(T::NODE) } {
             let value = self.build(checks(false), limits, None);
             return self.with(value);
@@ -207,7 +208,7 @@ impl Outcome<Json> {
         Issues::cap(&mut self.issues, limits.issues);
     }
 
-    /// What serde had against a value, unless our own rules have spoken.
+    /// Adds serde's error, unless there is an issue at or under that value already.
     fn add_refusal(&mut self, error: build::Error) {
         let Some(issue) = self.value.as_ref().map(|json| error.into_issue(json)) else { return };
         if !self.issues.iter().any(|known| known.path.starts_with(&issue.path)) {

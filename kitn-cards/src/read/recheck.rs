@@ -47,7 +47,7 @@ impl Recheck<'_> {
                     ));
                 }
             }
-            Err(error) => issues.push(Issue::hard(error.to_string())),
+            Err(error) => issues.push(Issue::unwritable(error)),
         }
         Issues::cap(issues, self.limits.issues);
     }
@@ -65,7 +65,7 @@ impl Recheck<'_> {
         let again = check_json(plan, written.clone(), options, &limits);
         let lost = again.value.iter().flat_map(|again| losses(plan, checked, again, variants));
         let mut add = |found: &mut dyn Iterator<Item = Issue>| {
-            // One that is at or under the same place says it better.
+            // An issue is dropped if a known one at or under its path covers it.
             let covers = |known: &Issue, new: &Issue| {
                 known.path.starts_with(&new.path)
                     && (known.keyword == new.keyword || known.tier == Tier::Hard)
@@ -94,7 +94,7 @@ fn variant_issues(plan: &Plan, written: &Json, variants: &[Built], options: Opti
             continue;
         };
         for mut issue in checker.issues_as((plan, union.variants[*position].id), at, *is_merged) {
-            path.segments().rev().for_each(|segment| issue.path.prepend(segment.clone()));
+            issue.path.prepend_path(path);
             issues.push(Issue { tier: Tier::Hard, ..issue });
         }
         if issues.len() > Limits::DEFAULT.issues {

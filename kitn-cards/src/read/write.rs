@@ -3,10 +3,11 @@
 
 use serde::Serialize;
 use serde::ser::Error as _;
-use serde_json::Error;
+use serde_json::{Error, Value};
 
 use super::json::{Json, Writer};
 use super::{Options, Outcome, Plan, Source, UNLIMITED, check_json};
+use crate::Issue;
 use crate::schema::data::with_secrets;
 use crate::schema::{Audience, Node};
 use crate::{CardData, Issues};
@@ -48,4 +49,9 @@ impl Written {
 /// The value as a browser gets it.
 pub(crate) fn write<T: CardData + Serialize + ?Sized>(value: &T) -> Result<Json, Error> {
     Written::of(value, Audience::Browser).map(|written| written.json)
+}
+
+/// [`write()`], as a `Value`. What cannot be written is a hard issue.
+pub(crate) fn write_value<T: CardData + Serialize>(value: &T) -> Result<Value, Issue> {
+    write(value).and_then(|json| json.root().to_exact_value()).map_err(Issue::unwritable)
 }

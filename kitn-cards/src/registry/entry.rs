@@ -3,16 +3,15 @@
 use std::sync::{Arc, OnceLock};
 
 use bumpalo::Bump;
-use serde::Serialize;
 use serde_json::Value;
 
 use super::stored::Behaviour;
 use super::{RegistryError, Require, Validator};
 use crate::offer::edits::Edits;
-use crate::read::{Options, Outcome, Plan, check, read, write};
+use crate::read::{Options, Outcome, Plan, check, read, write_value};
 use crate::schema::document::{self, escaped};
 use crate::schema::{CardSpec, Facet, Kinds, Node, Peeled, Shape, Survey};
-use crate::{Arguments, Card, CardData, Issue, Limits};
+use crate::{Arguments, Card, CardData, Limits};
 
 type Read = fn(&Plan, Arguments<'_>, Options, &Limits) -> Outcome<Value>;
 
@@ -181,15 +180,9 @@ fn read_as_json<C: Card>(
 ) -> Outcome<Value> {
     let Outcome { value, mut issues, repairs } =
         read::<C>(plan, C::TYPE, arguments, options, limits);
-    let value = value.as_ref().map(as_json).transpose().unwrap_or_else(|issue| {
+    let value = value.as_ref().map(write_value).transpose().unwrap_or_else(|issue| {
         issues.push(issue);
         None
     });
     Outcome { value, issues, repairs }
-}
-
-fn as_json(value: &(impl CardData + Serialize)) -> Result<Value, Issue> {
-    write(value)
-        .and_then(|json| json.root().to_exact_value())
-        .map_err(|error| Issue::hard(error.to_string()))
 }

@@ -21,7 +21,8 @@ pub use validator::Validator;
 use crate::Issue;
 use crate::base::names::meant_card_type;
 use crate::builtin::BuiltinCard;
-use crate::card::catalog::{Catalog, DraftPlan, Read};
+use crate::card::call::ReadCard;
+use crate::card::catalog::{Catalog, DraftPlan};
 use crate::card::set::{CardBuilder, build, no_longer_a_card, unknown_card};
 use crate::project::{Allowance, Found, Request, schema_text};
 use crate::provider::{Budget, Provider, Target};
@@ -243,7 +244,7 @@ impl Registry {
         data: impl Into<Arguments<'a>>,
     ) -> Result<(), Issues> {
         let issues = self.read(card_type, data.into(), Options::EXACT).issues;
-        if issues.is_empty() { Ok(()) } else { Err(Issues(issues)) }
+        Issues::into_result(issues)
     }
 
     /// What keeps a card out of a thread. One that does not say its version gets the registry's.
@@ -305,7 +306,7 @@ impl Catalog for Registry {
         self.tools_for(target)
     }
 
-    fn read_call(&self, name: &str, arguments: Arguments<'_>, id: &str) -> Option<Read<Value>> {
+    fn read_call(&self, name: &str, arguments: Arguments<'_>, id: &str) -> Option<ReadCard<Value>> {
         self.tool_call(name, arguments, id)
     }
 

@@ -44,8 +44,8 @@ impl Require {
     pub(super) fn apply(&self, node: &Node<'_>, edits: &mut Edits) -> Result<(), String> {
         let Self { path, names, min_items } = self;
         if !path.is_empty() || min_items.is_some() {
-            edits.inspect(node, path, |Found { view, .. }| {
-                match (min_items, view.shape, view.facets.find(Keyword::MaxItems)) {
+            edits.inspect(node, path, |Found { peeled, .. }| {
+                match (min_items, peeled.shape, peeled.facets.find(Keyword::MaxItems)) {
                     (Some(min), _, Some(Facet::Count(_, max))) if max < min => {
                         Err(format!("{min} items are more than the array may have"))
                     }

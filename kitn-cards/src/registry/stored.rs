@@ -5,9 +5,9 @@ use serde_json::Value;
 use crate::card::answer::Acceptance;
 use crate::card::version::open_version;
 use crate::read::json::Json;
-use crate::read::write;
+use crate::read::write_value;
 use crate::schema::data::Context;
-use crate::{AnswerError, Card, EventKind, Issue};
+use crate::{AnswerError, Card, EventKind};
 
 /// A card's stored data, and the version that it follows.
 pub(crate) type StoredCard = (u32, Json);
@@ -44,7 +44,6 @@ fn accept<C: Card>(
     context: Context<'_>,
 ) -> Acceptance<Value> {
     let accepted = C::accept_event(&open(stored)?, event, context)?;
-    let answer = write(&accepted.answer).and_then(|json| json.root().to_exact_value());
-    let answer = answer.map_err(|error| Issue::hard(error.to_string()))?;
+    let answer = write_value(&accepted.answer)?;
     Ok(accepted.map(|_| answer))
 }

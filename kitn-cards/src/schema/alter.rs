@@ -5,7 +5,7 @@ use super::{Facet, Kinds, Members, Node, Object, Peeled, Presence, Property, Sha
 use crate::Keyword;
 use crate::base::text::{contains, each, same};
 
-/// It errs towards yes, which costs only time.
+/// In doubt it says yes, which costs only a needless second check.
 pub(crate) const fn may_alter(node: &Node<'_>) -> bool {
     Search { seen: [0; _], count: 0 }.node(node)
 }
@@ -19,7 +19,7 @@ struct Search {
 impl Search {
     const fn node(&mut self, node: &Node<'_>) -> bool {
         if let [_, ..] = node.facets
-            && view_may_alter(&Peeled::of(node, None))
+            && peeled_may_alter(&Peeled::of(node, None))
         {
             return true;
         }
@@ -53,7 +53,7 @@ impl Search {
                     return true;
                 }
                 (self.seen[self.count], self.count) = (link.id, self.count + 1);
-                view_may_alter(&Peeled::of(node, None)) || self.node(link.node())
+                peeled_may_alter(&Peeled::of(node, None)) || self.node(link.node())
             }
             _ => false,
         }
@@ -76,15 +76,15 @@ impl Search {
 }
 
 const fn property_may_alter(property: &Property<'_>, object: &Object<'_>) -> bool {
-    let view = Peeled::property(property, None);
-    if let Shape::Any = view.shape {
-        return view.facets.constrain();
+    let peeled = Peeled::property(property, None);
+    if let Shape::Any = peeled.shape {
+        return peeled.facets.constrain();
     }
     // serde makes `None` of a flattened value that it cannot build.
-    if view.option && matches!(property.presence, Presence::Flattened) {
+    if peeled.option && matches!(property.presence, Presence::Flattened) {
         return true;
     }
-    let is_skippable = view.is_skippable();
+    let is_skippable = peeled.is_skippable();
     each!(for rule in object.rules {
         let is_condition = matches!(&rule.when, Some(when) if same(when.name, property.name));
         if (is_condition || contains(rule.names, property.name))
@@ -95,27 +95,27 @@ const fn property_may_alter(property: &Property<'_>, object: &Object<'_>) -> boo
     });
     let default_may_break_rules = match property.presence {
         Presence::Defaulted => true,
-        Presence::TypeDefault if !view.option => {
-            let is_own_type = view.links > 0 && !matches!(view.shape, Shape::Literals(_));
-            is_own_type || (view.facets.constrain() && !is_skippable)
+        Presence::TypeDefault if !peeled.option => {
+            let is_own_type = peeled.links > 0 && !matches!(peeled.shape, Shape::Literals(_));
+            is_own_type || (peeled.facets.constrain() && !is_skippable)
         }
         _ => false,
     };
     default_may_break_rules
-        || (is_skippable && view.stated_default().is_some())
-        || view_may_alter(&view)
+        || (is_skippable && peeled.stated_default().is_some())
+        || peeled_may_alter(&peeled)
 }
 
-const fn view_may_alter(view: &Peeled<'_>) -> bool {
-    if view.is_converted() && !matches!(view.shape, Shape::Any) {
+const fn peeled_may_alter(peeled: &Peeled<'_>) -> bool {
+    if peeled.is_converted() && !matches!(peeled.shape, Shape::Any) {
         return true;
     }
-    let Shape::Array(item) = view.shape else {
+    let Shape::Array(item) = peeled.shape else {
         // Its own `Deserialize` may trim or fold the text.
-        return is_own_scalar(view) && view.facets.constrain();
+        return is_own_scalar(peeled) && peeled.facets.constrain();
     };
-    let item = view.item(item, None);
-    each_facet!(for facet in view.facets {
+    let item = peeled.item(item, None);
+    each_facet!(for facet in peeled.facets {
         if let Facet::UniqueBy(name) = facet {
             let field = match item.shape {
                 Shape::Object(Object { flattens: false, .. }) => {
@@ -129,19 +129,19 @@ const fn view_may_alter(view: &Peeled<'_>) -> bool {
             }
         }
     });
-    (view.facets.has(Keyword::UniqueItems) && !is_verbatim(&item))
+    (peeled.facets.has(Keyword::UniqueItems) && !is_verbatim(&item))
         || (is_own_scalar(&item) && item.facets.constrain())
 }
 
-const fn is_own_scalar(view: &Peeled<'_>) -> bool {
-    view.links > 0 && matches!(view.shape, Shape::String)
+const fn is_own_scalar(peeled: &Peeled<'_>) -> bool {
+    peeled.links > 0 && matches!(peeled.shape, Shape::String)
 }
 
 /// Whether two values that differ as JSON differ in Rust too.
-const fn is_verbatim(view: &Peeled<'_>) -> bool {
-    match view.shape {
+const fn is_verbatim(peeled: &Peeled<'_>) -> bool {
+    match peeled.shape {
         Shape::Literals(_) => true,
-        Shape::String | Shape::Integer(_) | Shape::Boolean => view.links == 0,
+        Shape::String | Shape::Integer(_) | Shape::Boolean => peeled.links == 0,
         _ => false,
     }
 }
@@ -150,9 +150,9 @@ const fn is_verbatim(view: &Peeled<'_>) -> bool {
 const fn is_ambiguous(variants: &[Node<'_>]) -> bool {
     let (mut kinds, mut has_words) = (Kinds::NONE, false);
     each!(for variant in variants {
-        let view = Peeled::of(variant, None);
-        kinds = kinds.with(Kinds::of(&view, None));
-        has_words |= matches!(view.shape, Shape::Literals(_) | Shape::Union(..));
+        let peeled = Peeled::of(variant, None);
+        kinds = kinds.with(Kinds::of(&peeled, None));
+        has_words |= matches!(peeled.shape, Shape::Literals(_) | Shape::Union(..));
     });
     // It reads a struct from a list, and a unit variant from an object.
     let crosses_kinds = kinds.meets(Kinds::OBJECT) && (has_words || kinds.meets(Kinds::ARRAY));

@@ -15,7 +15,7 @@ pub struct Declared {
 pub struct More {
     pub facets: &'static [Facet<'static>],
     pub presence: Presence,
-    /// An empty description silences the type's own, which having none does not.
+    /// Whether the field has a description. An empty one hides its type's; a missing one does not.
     pub described: bool,
     pub aliases: &'static [&'static str],
     pub plain_name: bool,

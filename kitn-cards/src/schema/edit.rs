@@ -63,7 +63,7 @@ impl<'a> Node<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Found<'a> {
     /// As it is declared.
-    pub(crate) view: Peeled<'a>,
+    pub(crate) peeled: Peeled<'a>,
     #[cfg_attr(not(feature = "offer"), expect(dead_code))]
     pub(crate) is_optional: bool,
     /// Whether it is a list in some variants only.
@@ -84,37 +84,32 @@ pub(crate) const fn find_field<'a>(
 }
 
 const fn search<'a>(
-    mut view: Peeled<'a>,
+    peeled: Peeled<'a>,
     path: &[&str],
     survey: &Survey<'a>,
     known: &mut Text<'_>,
     depth: usize,
 ) -> Option<Found<'a>> {
     let (mut found, [name, rest @ ..]) = (None::<Found<'a>>, path) else { return None };
-    while let Shape::Named(link) = view.shape {
-        view.enter(link, Some(survey));
-    }
-    match view.shape {
+    let peeled = peeled.resolved(survey);
+    match peeled.shape {
         _ if depth > 32 => {}
         Shape::Array(item) | Shape::Map { value: item, .. } => {
-            return search(view.item(item, Some(survey)), path, survey, known, depth + 1);
+            return search(peeled.item(item, Some(survey)), path, survey, known, depth + 1);
         }
         Shape::Union(variants, _) => each!(for variant in variants {
-            let variant = view.variant(variant, Some(survey));
+            let variant = peeled.variant(variant, Some(survey));
             found = either(found, search(variant, path, survey, known, depth + 1));
         }),
         Shape::Object(_) => {
-            let Some(mut forms) = Forms::of(view.shape) else { return None };
+            let Some(mut forms) = Forms::of(peeled.shape) else { return None };
             while let Some(members) = forms.next() {
-                let edits = view.facets.edits;
+                let edits = peeled.facets.edits;
                 let Some(property) = members.named(name) else {
                     list_names(&members, known);
                     continue;
                 };
-                let mut own = Peeled::property(property, Some(survey));
-                while let Shape::Named(link) = own.shape {
-                    own.enter(link, Some(survey));
-                }
+                let mut own = Peeled::property(property, Some(survey)).resolved(survey);
                 let next = if rest.is_empty() {
                     let needed = if !own.is_optional(property) {
                         Some("it is required")
@@ -126,7 +121,7 @@ const fn search<'a>(
                         None
                     };
                     let is_optional = own.is_optional(property);
-                    Some(Found { view: own, is_optional, is_mixed: false, needed })
+                    Some(Found { peeled: own, is_optional, is_mixed: false, needed })
                 } else {
                     own.facets.edits =
                         if let Some(edit) = Edit::find(edits, name) { edit.inner } else { &[] };
@@ -144,8 +139,8 @@ const fn either<'a>(first: Option<Found<'a>>, second: Option<Found<'a>>) -> Opti
     let (Some(first), Some(second)) = (first, second) else {
         return if first.is_some() { first } else { second };
     };
-    let differ =
-        matches!(first.view.shape, Shape::Array(_)) != matches!(second.view.shape, Shape::Array(_));
+    let differ = matches!(first.peeled.shape, Shape::Array(_))
+        != matches!(second.peeled.shape, Shape::Array(_));
     let is_mixed = first.is_mixed || second.is_mixed || differ;
     let stricter = if first.needed.is_none() && second.needed.is_some() { second } else { first };
     Some(Found { is_mixed, ..stricter })

@@ -3,7 +3,7 @@ use crate::Keyword;
 use crate::base::rule::Decimal;
 use crate::base::text::{Text, same};
 
-/// One thing said about a shape.
+/// One constraint or annotation on a shape.
 #[derive(Clone, Copy)]
 pub enum Facet<'a> {
     Description(&'a str),
@@ -127,7 +127,7 @@ impl<'a> Facet<'a> {
         matches!(self.keyword(), Some(keyword) if keyword as u8 == wanted as u8)
     }
 
-    /// Whether `inner`, which a type says of itself, adds nothing to this facet of its user.
+    /// Whether this facet makes `inner`, a facet of the type that it is on, redundant.
     pub(super) const fn covers(&self, inner: &Self) -> bool {
         match (self, inner) {
             (Self::Description(_), Self::Description(_))

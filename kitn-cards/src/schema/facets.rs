@@ -26,7 +26,7 @@ pub(crate) struct Facets<'a> {
     pub(crate) beyond_description: bool,
     /// Whether there were more than fit. Walkers refuse such a node.
     pub(crate) overflowed: bool,
-    /// Apart from the list, since they say nothing of the value itself.
+    /// Edits are kept out of the list, because they concern the value's properties.
     pub(crate) edits: &'a [Edit<'a>],
 }
 

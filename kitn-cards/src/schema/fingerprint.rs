@@ -3,7 +3,8 @@
 use super::{Facet, Node, Property, Shape};
 use crate::base::text::each;
 
-/// Operators, because `wrapping_mul` and `rotate_left` are a dozen calls to const evaluation.
+/// It uses operators, because `wrapping_mul` and `rotate_left` are a dozen calls to const
+/// evaluation.
 macro_rules! mix {
     ($hash:expr, $word:expr) => {{
         let product = ($hash ^ $word) as u128 * 0x9E37_79B9_7F4A_7C15 + 1;
@@ -90,7 +91,7 @@ const fn fingerprint(hash: u64, node: &Node<'_>) -> u64 {
     }
 }
 
-/// The same for two properties whose values have the same schema.
+/// A hash that is equal for two properties whose values have the same schema.
 pub(crate) const fn fingerprint_property(property: &Property<'_>) -> u64 {
     let node = match property.node.shape {
         Shape::Optional(inner) => inner,

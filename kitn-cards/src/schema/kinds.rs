@@ -17,7 +17,7 @@ impl Kinds {
     pub(crate) const OBJECT: Self = Self(32);
     pub(crate) const ALL: Self = Self(63);
 
-    /// The low six.
+    /// One bit for each kind.
     #[inline]
     pub(crate) const fn bits(self) -> u8 {
         self.0
@@ -67,17 +67,17 @@ impl Kinds {
     }
 
     /// The kinds that a value may have. Where finding out would take long, all of them.
-    pub(crate) const fn of<'a>(view: &Peeled<'a>, survey: Option<&Survey<'a>>) -> Self {
-        Self::search(view, survey, &mut 1024, 0)
+    pub(crate) const fn of<'a>(peeled: &Peeled<'a>, survey: Option<&Survey<'a>>) -> Self {
+        Self::search(peeled, survey, &mut 1024, 0)
     }
 
     const fn search<'a>(
-        view: &Peeled<'a>,
+        peeled: &Peeled<'a>,
         survey: Option<&Survey<'a>>,
         fuel: &mut usize,
         depth: usize,
     ) -> Self {
-        let kinds = match view.shape {
+        let kinds = match peeled.shape {
             Shape::Never => Self::NONE,
             Shape::Null => Self::NULL,
             Shape::Boolean => Self::BOOLEAN,
@@ -106,7 +106,7 @@ impl Kinds {
             }
             _ => Self::ALL,
         };
-        if view.nullable { kinds.with(Self::NULL) } else { kinds }
+        if peeled.nullable { kinds.with(Self::NULL) } else { kinds }
     }
 
     /// Whether the kind of a value is enough to tell which variant it is.
@@ -122,7 +122,7 @@ impl Kinds {
         true
     }
 
-    /// With its article, for messages.
+    /// The kind's name with its article, for messages.
     pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::NULL => "null",

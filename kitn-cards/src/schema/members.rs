@@ -16,7 +16,7 @@ pub(crate) struct Members<'a> {
     pub(crate) closed: bool,
     /// The keys and values of a flattened map.
     pub(crate) rest: Option<(&'a Node<'a>, &'a Node<'a>)>,
-    /// Of the variant that makes this form.
+    /// The description of the variant that makes this form.
     pub(crate) description: &'a str,
     /// Why the form cannot be made, if so.
     pub(crate) fault: Option<&'static str>,
@@ -66,11 +66,11 @@ impl<'a> Members<'a> {
     }
 
     const fn count_part(property: &Property<'_>, depth: usize) -> usize {
-        let view = Peeled::property(property, None);
-        Self::count(view.shape, depth + 1).saturating_add(view.option as usize)
+        let peeled = Peeled::property(property, None);
+        Self::count(peeled.shape, depth + 1).saturating_add(peeled.option as usize)
     }
 
-    /// As a model sees them.
+    /// The members of one form, as a model sees them.
     pub(crate) const fn of(shape: &Shape<'a>, form: usize) -> Self {
         Self::seen_by(shape, form, Audience::Model)
     }
@@ -189,13 +189,13 @@ impl<'a> Members<'a> {
                     form -= 1;
                     continue;
                 }
-                let view = Peeled::of(variant, None);
-                let forms = Self::count(view.shape, how.depth + 1);
+                let peeled = Peeled::of(variant, None);
+                let forms = Self::count(peeled.shape, how.depth + 1);
                 if form < forms {
                     if let [Facet::Description(text), ..] = variant.facets {
                         self.description = text;
                     }
-                    return self.gather_view(&view, form, how.deeper());
+                    return self.gather_peeled(&peeled, form, how.deeper());
                 }
                 form -= forms;
             }),
@@ -222,26 +222,26 @@ impl<'a> Members<'a> {
     }
 
     const fn gather_part(&mut self, property: &'a Property<'a>, form: usize, mut how: Gathering) {
-        let view = Peeled::property(property, None);
-        let forms = Self::count(view.shape, how.depth + 1);
+        let peeled = Peeled::property(property, None);
+        let forms = Self::count(peeled.shape, how.depth + 1);
         how.closes &= matches!(property.presence, Presence::Content);
         if form < forms && !how.forbids {
-            return self.gather_view(&view, form, how.deeper());
+            return self.gather_peeled(&peeled, form, how.deeper());
         }
         // serde reads a half-given `Option` as `None`, so this form must not admit any of it.
         how.forbids = true;
         let mut form = 0;
         while form < forms {
-            self.gather_view(&view, form, how.deeper());
+            self.gather_peeled(&peeled, form, how.deeper());
             form += 1;
         }
     }
 
-    const fn gather_view(&mut self, view: &Peeled<'a>, form: usize, how: Gathering) {
-        if view.facets.constrain() {
+    const fn gather_peeled(&mut self, peeled: &Peeled<'a>, form: usize, how: Gathering) {
+        if peeled.facets.constrain() {
             self.fault = Some("a flattened value cannot have constraints of its own");
         }
-        self.gather(view.shape, form, how);
+        self.gather(peeled.shape, form, how);
     }
 
     const fn add_rules(&mut self, rules: &'a [Rule<'a>]) {
@@ -280,10 +280,10 @@ impl<'a> Forms<'a> {
         }
     }
 
-    /// With the edits that the view carries.
-    pub(crate) const fn in_view(view: &Peeled<'a>) -> Option<Self> {
-        match Self::of(view.shape) {
-            Some(forms) => Some(Self { edits: view.facets.edits, ..forms }),
+    /// [`Self::of`], with the edits that lie over the value.
+    pub(crate) const fn with_edits(peeled: &Peeled<'a>) -> Option<Self> {
+        match Self::of(peeled.shape) {
+            Some(forms) => Some(Self { edits: peeled.facets.edits, ..forms }),
             None => None,
         }
     }

@@ -1,6 +1,6 @@
 use super::{Facet, Link};
 
-/// A shape and what is said about it.
+/// A shape, with its constraints and annotations.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     pub shape: Shape<'a>,
@@ -24,7 +24,7 @@ pub enum Shape<'a> {
     Null,
     Boolean,
     Integer(&'a Range),
-    /// With the largest magnitude that the Rust type holds.
+    /// A float, with the largest magnitude that the Rust type holds.
     Number(f64),
     String,
     Literals(Literals<'a>),
@@ -123,8 +123,8 @@ pub struct Property<'a> {
     /// The derive saw that every provider takes the name, which spares a step for each byte.
     pub plain_name: bool,
     pub node: &'a Node<'a>,
-    /// Apart from the other facets, because most fields have only this, and a slice of one costs
-    /// the user's build more.
+    /// It is kept apart from the other facets, because most fields have only this, and a slice of
+    /// one costs the user's build more.
     pub description: Option<Facet<'a>>,
     pub facets: &'a [Facet<'a>],
     pub presence: Presence,

@@ -1,25 +1,25 @@
 use super::{Demand, Edit, Facet, Facets, Link, Node, Presence, Property, Shape, Survey};
 use crate::Keyword;
 
-/// A node with its wrappers peeled off: the shape inside, and all that they said of it.
+/// A node with its wrappers peeled off: the shape inside, and the facets of all of them.
 #[derive(Clone, Copy)]
 pub(crate) struct Peeled<'a> {
     /// Never a wrapper. `Named` only for a type that the survey says is shared.
     pub(crate) shape: &'a Shape<'a>,
     pub(crate) facets: Facets<'a>,
     pub(crate) nullable: bool,
-    /// The view is of a property whose type is an `Option`.
+    /// It is a property whose type is an `Option`.
     pub(crate) option: bool,
-    /// The view is of a property that an edit requires.
+    /// It is a property that an edit requires.
     pub(crate) demanded: bool,
-    /// An `Option` met now would be that of a property.
+    /// An `Option` at this point makes the property optional, not nullable.
     at_property: bool,
     /// The named types passed through.
     pub(crate) links: u8,
 }
 
 impl<'a> Peeled<'a> {
-    /// Past this, a type only ever wraps itself and so has no value.
+    /// A type with more links than this only wraps itself, and so has no value.
     const MAX_LINKS: u8 = 64;
 
     pub(crate) const BLANK: Self = Self {
@@ -34,18 +34,19 @@ impl<'a> Peeled<'a> {
 
     /// Without a survey, every link is followed.
     pub(crate) const fn of(node: &'a Node<'a>, survey: Option<&Survey<'a>>) -> Self {
-        let mut view = Self::BLANK;
-        view.peel(node, survey);
-        view
+        let mut peeled = Self::BLANK;
+        peeled.peel(node, survey);
+        peeled
     }
 
     pub(crate) const fn property(property: &'a Property<'a>, survey: Option<&Survey<'a>>) -> Self {
-        let mut view = Self::BLANK;
-        view.fill(property, &[], survey);
-        view
+        let mut peeled = Self::BLANK;
+        peeled.fill(property, &[], survey);
+        peeled
     }
 
-    /// Makes a blank view that of a property, in place: const evaluation is slow to move one.
+    /// Peels a property into this blank value. It works in place, because const evaluation is slow
+    /// to move one.
     /// `edits` are those of its object.
     pub(crate) const fn fill(
         &mut self,
@@ -73,26 +74,34 @@ impl<'a> Peeled<'a> {
         self.peel(property.node, survey);
     }
 
-    /// The view of this collection's items.
+    /// Peels this collection's items.
     pub(crate) const fn item(&self, node: &'a Node<'a>, survey: Option<&Survey<'a>>) -> Self {
-        let mut view = Self::BLANK;
-        view.facets.extend_for_items(&self.facets);
-        view.peel(node, survey);
-        view
+        let mut peeled = Self::BLANK;
+        peeled.facets.extend_for_items(&self.facets);
+        peeled.peel(node, survey);
+        peeled
     }
 
-    /// The view of one of this union's variants.
+    /// Peels one of this union's variants.
     pub(crate) const fn variant(&self, node: &'a Node<'a>, survey: Option<&Survey<'a>>) -> Self {
-        let mut view = Self::BLANK;
-        view.facets.edits = self.facets.edits;
-        view.peel(node, survey);
-        view
+        let mut peeled = Self::BLANK;
+        peeled.facets.edits = self.facets.edits;
+        peeled.peel(node, survey);
+        peeled
     }
 
     /// Goes on through a shared type.
     pub(crate) const fn enter(&mut self, link: &'a Link<'a>, survey: Option<&Survey<'a>>) {
         let node = self.follow(link);
         self.peel(node, survey);
+    }
+
+    /// Goes on through every shared type, so that the shape is never `Named`.
+    pub(crate) const fn resolved(mut self, survey: &Survey<'a>) -> Self {
+        while let Shape::Named(link) = self.shape {
+            self.enter(link, Some(survey));
+        }
+        self
     }
 
     const fn follow(&mut self, link: &'a Link<'a>) -> &'a Node<'a> {
@@ -133,7 +142,7 @@ impl<'a> Peeled<'a> {
         self.shape = &node.shape;
     }
 
-    /// Whether the property that this is the view of may be absent.
+    /// Whether the property that was peeled may be absent.
     pub(crate) const fn is_optional(&self, property: &Property<'_>) -> bool {
         match property.presence {
             _ if self.demanded => false,

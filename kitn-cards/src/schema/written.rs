@@ -1,4 +1,5 @@
-//! What only a document can say: keywords that the tree has no shape for, and spellings.
+//! The parts of a JSON Schema document that the tree has no shape for: other keywords, and unusual
+//! spellings.
 
 use super::{Node, Property};
 

@@ -62,7 +62,7 @@ impl<A> Applied<A> {
     }
 }
 
-/// What only a card's type can say of an event.
+/// The decisions about an event that depend on the card's type.
 pub(super) trait Judge<S> {
     type Answer;
 
@@ -234,7 +234,7 @@ fn open_url<A>(url: &str, target: OpenTarget) -> Result<Applied<A>, AnswerError>
     }
 }
 
-/// The event that a resolution tells of, if it is an answer.
+/// The event that a resolution records, if it is an answer.
 fn event_of(resolution: &CardResolution) -> Option<EventKind> {
     match resolution.clone() {
         CardResolution::Action { action, payload, .. } => {
@@ -264,7 +264,7 @@ fn record<S, A>(
     if accepted.needs_event
         && accepted.resolution.as_ref().and_then(event_of).is_some_and(|own| own != *event)
     {
-        let json = write(event).map_err(|error| crate::Issue::hard(error.to_string()))?;
+        let json = write(event).map_err(crate::Issue::unwritable)?;
         json.check_depth(UNLIMITED.depth)?;
         entry.event = Some(open(json).held()?);
     }

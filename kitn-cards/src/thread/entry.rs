@@ -24,9 +24,16 @@ pub(super) struct StoredData {
     pub(super) version: u32,
     /// As a browser got it.
     pub(super) data: Json,
-    /// The same with its `ServerOnly` values, if it has any. Apart, they cannot reach a browser
-    /// through a reader that does not know the type.
+    /// The same with its `ServerOnly` values, if it has any. They are stored apart, so that a
+    /// reader that does not know the type cannot send them to a browser.
     pub(super) whole: Option<Box<Json>>,
+}
+
+impl StoredData {
+    /// The data with any `ServerOnly` values.
+    pub(super) fn for_server(&self) -> &Json {
+        self.whole.as_deref().unwrap_or(&self.data)
+    }
 }
 
 /// The call that a card came from.
@@ -58,7 +65,7 @@ impl<S> Entry<S> {
         !matches!(self.resolution(), None | Some(CardResolution::Dismissed { .. }))
     }
 
-    pub(super) fn view(&self) -> ThreadCard<'_, S> {
+    pub(super) fn as_card(&self) -> ThreadCard<'_, S> {
         self.card
             .as_ref()
             .map_or_else(|outdated| ThreadCard::Outdated(outdated), ThreadCard::Current)

@@ -95,7 +95,7 @@ impl<S> CardThread<S> {
 
     #[cfg(feature = "conversation")]
     pub(crate) fn find(&self, id: &str) -> Option<ThreadCard<'_, S>> {
-        self.cards.get(id).map(Entry::view)
+        self.cards.get(id).map(Entry::as_card)
     }
 
     /// Takes a card out. Only a thread whose cards do not know their calls can lose one.
@@ -111,7 +111,7 @@ impl<S> CardThread<S> {
 
     /// Each card in order, outdated or not: what to send to a page that has reloaded.
     pub fn all(&self) -> impl ExactSizeIterator<Item = ThreadCard<'_, S>> + DoubleEndedIterator {
-        self.cards.values().map(Entry::view)
+        self.cards.values().map(Entry::as_card)
     }
 
     /// The stored cards that no longer fit their types, each with the reason.

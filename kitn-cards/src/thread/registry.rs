@@ -48,7 +48,7 @@ impl CardThread {
 }
 
 fn stored(entry: &Entry<Value>) -> StoredCard {
-    (entry.stored.version, entry.stored.whole.as_deref().unwrap_or(&entry.stored.data).clone())
+    (entry.stored.version, entry.stored.for_server().clone())
 }
 
 fn discreet(error: AnswerError, entry: &Entry<Value>) -> AnswerError {

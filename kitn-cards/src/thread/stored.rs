@@ -139,7 +139,7 @@ impl<'de, S: EnvelopeData> Deserialize<'de> for Entry<S> {
                 Ok::<_, D::Error>(Call { key: hex(&it.key)?, last: hex(&it.last)?, id: it.id })
             })
             .transpose()?;
-        // The clone has no spare room, so it is the one to keep.
+        // The clone is kept, because it has no spare capacity.
         let kept = stored.data.clone();
         let parsed = std::mem::replace(&mut stored.data, kept);
         let opened = match stored.whole.as_deref().filter(|_| S::IS_TYPED) {

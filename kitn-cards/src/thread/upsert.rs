@@ -9,6 +9,7 @@ use crate::base::digest::digest;
 use crate::base::issue::excerpt;
 use crate::card::call::CallKey;
 use crate::card::envelope::redacted;
+use crate::read::Written;
 use crate::read::json::Json;
 use crate::read::{Options, Plan, Source, UNLIMITED, check_json, write};
 use crate::schema::Audience;
@@ -95,38 +96,37 @@ impl<S: EnvelopeData> CardThread<S> {
         let id =
             known.and_then(|at| self.cards.get_index(at)).map_or(&card.id, |(id, _)| id).clone();
         let refuse = |kind| UpsertError { id: id.clone(), kind };
-        let stored =
-            storable(&card, check).map_err(|issues| refuse(UpsertErrorKind::Invalid(issues)))?;
-        let print = call.map(|_| fingerprint(&stored, card.title.as_deref()));
+        let invalid = |issues| refuse(UpsertErrorKind::Invalid(issues));
+        let written = write_for_store(&card).map_err(invalid)?;
+        let known = known.map(|at| (at, text_of(&written.json)));
+        let stored = storable(&card, written, check).map_err(invalid)?;
+        let new_digest = call.map(|_| fingerprint(&stored, card.title.as_deref()));
         let at = match known {
-            None => self.add(card, stored, call.zip(print)),
-            Some(at) => {
+            None => self.add(card, stored, call.zip(new_digest)),
+            Some((at, text)) => {
                 let entry = &mut self.cards[at];
-                let is_repeat = print.is_some()
-                    && (entry.call.as_ref().is_none_or(|call| Some(call.last) == print)
+                let is_repeat = new_digest.is_some()
+                    && (entry.call.as_ref().is_none_or(|call| Some(call.last) == new_digest)
                         || is_unfilled(&card, &stored, entry));
                 // Without its turn, a repeat may be a new call that happens to be identical, and
                 // the model must not be left waiting for its answer.
-                let is_sure = call.is_some_and(|call| call.is_exact);
-                if !is_repeat || (entry.is_final() && !is_sure) {
+                let knows_turn = call.is_some_and(|call| call.is_exact);
+                if !is_repeat || (entry.is_final() && !knows_turn) {
                     card.id.clone_from(&id);
-                    revise(entry, card, stored).map_err(refuse)?;
-                    if let (Some(call), Some(print)) = (&mut entry.call, print) {
-                        call.last = print;
+                    revise(entry, card, stored, &text).map_err(refuse)?;
+                    if let (Some(call), Some(new_digest)) = (&mut entry.call, new_digest) {
+                        call.last = new_digest;
                     }
-                } else if !is_sure {
+                } else if !knows_turn {
                     entry.set_resolution(None);
                 }
                 at
             }
         };
-        self.cards[at]
-            .card
-            .as_ref()
-            .map_err(|outdated| refuse(UpsertErrorKind::Invalid(outdated.issues.clone())))
+        self.cards[at].card.as_ref().map_err(|outdated| invalid(outdated.issues.clone()))
     }
 
-    /// The card that this one is again, or revises.
+    /// The position of the card that this one repeats or revises.
     fn position(&self, card: &CardEnvelope<S>, call: Option<CallKey>) -> Option<usize> {
         let Some(call) = call else { return self.cards.get_index_of(&card.id) };
         self.calls.get(&call.key).copied().or_else(|| {
@@ -170,30 +170,35 @@ impl<S> CardThread<S> {
     }
 }
 
-/// The card's data as it is to be stored, if the card is valid and will open again.
-fn storable<S: EnvelopeData>(
-    card: &CardEnvelope<S>,
-    check: impl FnOnce(&CardEnvelope<S>, Json) -> Vec<Issue>,
-) -> Result<StoredData, Issues> {
-    let unwritable = |error: serde_json::Error| Issue::hard(error.to_string());
+/// Writes the card's data with its `ServerOnly` values, if the card will open again.
+fn write_for_store<S: EnvelopeData>(card: &CardEnvelope<S>) -> Result<Written, Issues> {
     if card.id.is_empty() || card.card_type().is_empty() {
         return Err(Issue::hard("a card needs an id and a type").into());
     }
     if let Some(resolution) = &card.resolution {
-        let json = write(resolution).map_err(unwritable)?;
+        let json = write(resolution).map_err(Issue::unwritable)?;
         json.check_depth(UNLIMITED.depth)?;
         crate::read::open::<CardResolution>(json).held()?;
     }
-    let whole = S::write_data(&card.data, Audience::Server).map_err(unwritable)?;
+    let whole = S::write_data(&card.data, Audience::Server).map_err(Issue::unwritable)?;
     whole.json.check_depth(crate::Limits::DEFAULT.depth)?;
-    // A clone has no spare room.
+    Ok(whole)
+}
+
+/// What is to be stored of the card's data, if that is valid.
+fn storable<S: EnvelopeData>(
+    card: &CardEnvelope<S>,
+    whole: Written,
+    check: impl FnOnce(&CardEnvelope<S>, Json) -> Vec<Issue>,
+) -> Result<StoredData, Issues> {
+    // The clones are kept, because they have no spare capacity.
     let (data, kept) = match whole.has_private {
         true => (card.data_json(), Some(Box::new(whole.json.clone()))),
         false => (card.with_leftovers(whole.json.clone()), None),
     };
     let mut issues = check(card, whole.json);
     issues.retain(|issue| !(card.has_soft_issues && issue.tier == Tier::Soft));
-    let data = data.map_err(unwritable)?;
+    let data = data.map_err(Issue::unwritable)?;
     match kept {
         whole if issues.is_empty() => Ok(StoredData { version: card.version(), data, whole }),
         Some(_) => Err(redacted(Issues(issues), &data)),
@@ -221,14 +226,20 @@ fn is_unfilled<S: EnvelopeData>(
 }
 
 fn fingerprint(stored: &StoredData, title: Option<&str>) -> u64 {
-    let json = serde_json::to_vec(&stored.whole.as_deref().unwrap_or(&stored.data).root());
-    digest(&[&json.unwrap_or_default(), title.unwrap_or_default().as_bytes()])
+    digest(&[&text_of(stored.for_server()), title.unwrap_or_default().as_bytes()])
 }
 
+/// Data is compared as text, because the order of a form's fields is part of what the user sees.
+fn text_of(json: &Json) -> Vec<u8> {
+    serde_json::to_vec(&json.root()).unwrap_or_default()
+}
+
+/// `text` is the new data, as the server writes it.
 fn revise<S: EnvelopeData>(
     entry: &mut Entry<S>,
     mut card: CardEnvelope<S>,
     mut stored: StoredData,
+    text: &[u8],
 ) -> Result<(), UpsertErrorKind> {
     let (card_type, title, revision) = match &entry.card {
         Ok(known) => (known.card_type(), &known.title, known.revision),
@@ -243,11 +254,9 @@ fn revise<S: EnvelopeData>(
     card.title = card.title.or_else(|| title.clone());
     card.resolution = card.resolution.or_else(|| entry.resolution().cloned());
     let is_same = entry.card.as_ref().is_ok_and(|known| {
-        // As text, because the order of a form's fields is part of what the user sees.
-        let text = |card: &CardEnvelope<S>| {
-            serde_json::to_vec(&S::write_data(&card.data, Audience::Server).ok()?.json.root()).ok()
-        };
-        (&known.title, known.version(), text(known)) == (&card.title, card.version(), text(&card))
+        (&known.title, known.version()) == (&card.title, card.version())
+            && S::write_data(&known.data, Audience::Server)
+                .is_ok_and(|it| text_of(&it.json) == text)
     });
     if is_same {
         entry.set_resolution(card.resolution);

@@ -70,7 +70,7 @@ impl Assembly {
     pub(super) fn open(&mut self) -> Result<usize, Failure> {
         let call = self.calls.len();
         at_most(call + 1, self.limits.calls, "calls")?;
-        // An earlier stop reason says nothing of this call.
+        // A stop reason that came before this call does not show that the call is whole.
         self.ended = false;
         self.calls.push(ToolCall::blank());
         self.emitted.push(0);
@@ -130,7 +130,7 @@ impl Assembly {
         }
     }
 
-    /// Takes a call's whole arguments over its fragments.
+    /// Replaces a call's fragments with its whole arguments.
     pub(super) fn restate(&mut self, position: usize, whole: &str, emit: Emit<'_>) {
         let arguments = &mut self.calls[position].arguments;
         match whole.strip_prefix(arguments.as_str()) {
@@ -161,7 +161,7 @@ impl Assembly {
         self.released = self.released.min(first);
     }
 
-    /// Files the newest part under the provider's index.
+    /// Maps the provider's index to the newest part.
     pub(super) fn file(&mut self, index: u64) {
         self.slots.insert(index, self.parts.len().saturating_sub(1));
     }

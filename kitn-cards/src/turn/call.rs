@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 use super::fields::Fields;
 use super::limits::KEPT_DEPTH;
 use crate::card::call::CallKey;
+#[cfg(feature = "offer")]
+use crate::card::call::ReadCard;
 use crate::read::parse;
 use crate::{Called, CardEnvelope, CardSet, InvalidCard, Limits, Reader, ReaderContext, ToolSet};
 
@@ -28,7 +30,7 @@ pub struct ToolCall {
 #[serde(transparent)]
 pub(super) struct TurnKey(pub(super) Option<String>);
 
-/// Turns are equal if they say the same.
+/// The key is ignored, so that turns with the same content are equal.
 impl PartialEq for TurnKey {
     fn eq(&self, _: &Self) -> bool {
         true
@@ -83,10 +85,7 @@ impl ToolCall {
 
     /// [`card`](Self::card), for the cards of an offer or a registry.
     #[cfg(feature = "offer")]
-    pub fn card_in<C: crate::Catalog>(
-        &self,
-        catalog: &C,
-    ) -> Option<crate::card::catalog::Read<C::Card>> {
+    pub fn card_in<C: crate::Catalog>(&self, catalog: &C) -> Option<ReadCard<C::Card>> {
         let read = catalog.read_call(&self.name, (&self.arguments).into(), &self.id)?;
         Some(self.key().mark(read))
     }

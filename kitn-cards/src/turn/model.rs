@@ -169,7 +169,7 @@ impl Model {
         Ok(Request(body))
     }
 
-    /// The same model, free to answer in words.
+    /// The same model, without a tool choice that forces a call.
     #[cfg(feature = "conversation")]
     pub(crate) fn unforced(&self) -> Self {
         let none = self.provider.tool_choice(ToolChoice::None);
@@ -178,7 +178,8 @@ impl Model {
     }
 }
 
-/// By our own parser, since a schema of 64 levels is deeper as JSON than serde_json reads.
+/// It uses this crate's parser, since a schema of 64 levels is deeper as JSON than serde_json
+/// reads.
 fn parsed(tools: Tools<'_>) -> Value {
     Json::parse(tools.json(), 0, usize::MAX).expect("the projector writes JSON").root().to_value()
 }

@@ -57,7 +57,7 @@ pub(crate) struct Exchange {
 /// Who spoke last in a request.
 #[derive(Clone, Copy, PartialEq)]
 enum Last {
-    /// Or nobody has yet.
+    /// The model, or nobody yet.
     Model,
     User,
     Tool,

@@ -23,8 +23,6 @@ const PICTURES: [&str; 7] = ["image", "photo", "picture", "thumbnail", "logo", "
 /// A schema, with what it takes to follow its references.
 pub(super) struct Schema(pub(super) Box<Survey<'static>>);
 
-type Place = Peeled<'static>;
-
 /// An object's member, with its label and its content.
 type Fact<'j> = (&'j str, Phrase, Vec<Block>);
 
@@ -38,17 +36,17 @@ pub(super) fn untyped(value: &Value) -> Vec<Block> {
 
 pub(super) fn layout(card_type: &str, node: &'static Node<'static>, data: JsonRef<'_>) -> Layout {
     let schema = Schema::new(node);
-    let place = schema.at(Peeled::of(node, Some(&schema.0)));
-    let name = title(&place).unwrap_or_else(|| Phrase::of_name(card_type));
+    let peeled = schema.at(Peeled::of(node, Some(&schema.0)));
+    let name = title(&peeled).unwrap_or_else(|| Phrase::of_name(card_type));
     if data.node().kind() != Kinds::OBJECT {
         return Layout::default().title(name).blocks(Schema::blocks(
             Some(&schema),
             data,
-            place,
+            peeled,
             "",
         ));
     }
-    let mut facts = Schema::facts(Some(&schema), data, &schema.variant(place, data, 0).0);
+    let mut facts = Schema::facts(Some(&schema), data, &schema.variant(peeled, data, 0).0);
     let heading = facts.iter().enumerate().find_map(|(at, fact)| match fact {
         ("title" | "heading", _, blocks)
             if let [Block::Text(text @ Phrase::Text(_))] = &blocks[..] =>
@@ -75,8 +73,8 @@ pub(super) fn layout(card_type: &str, node: &'static Node<'static>, data: JsonRe
     Layout::default().title(heading.unwrap_or(name)).blocks(blocks)
 }
 
-pub(super) fn title(place: &Place) -> Option<Phrase> {
-    match place.facets.find(Keyword::Title)? {
+pub(super) fn title(peeled: &Peeled<'static>) -> Option<Phrase> {
+    match peeled.facets.find(Keyword::Title)? {
         Facet::Note(_, json) => serde_json::from_str(json).ok().map(Phrase::Label),
         _ => None,
     }
@@ -87,15 +85,15 @@ pub(super) fn literal_label(all: &Literals<'_>, value: &str) -> Phrase {
     if all.case_clash { Phrase::Label(value.to_owned()) } else { Phrase::of_literal(value) }
 }
 
-pub(super) fn hint<T: DeserializeOwned>(place: &Place, name: &str) -> Option<T> {
-    place.facets.as_slice().iter().find_map(|facet| match facet {
+pub(super) fn hint<T: DeserializeOwned>(peeled: &Peeled<'static>, name: &str) -> Option<T> {
+    peeled.facets.as_slice().iter().find_map(|facet| match facet {
         Facet::Hint(own, json) if *own == name => serde_json::from_str(json).ok(),
         _ => None,
     })
 }
 
-pub(super) fn format(place: &Place) -> &'static str {
-    if let Some(Facet::Format(name)) = place.facets.find(Keyword::Format) { name } else { "" }
+pub(super) fn format(peeled: &Peeled<'static>) -> &'static str {
+    if let Some(Facet::Format(name)) = peeled.facets.find(Keyword::Format) { name } else { "" }
 }
 
 /// The properties that a form allows.
@@ -112,44 +110,46 @@ impl Schema {
     }
 
     /// Goes on through recursive types.
-    pub(super) fn at(&self, mut place: Place) -> Place {
-        while let Shape::Named(link) = place.shape {
-            place.enter(link, Some(&self.0));
-        }
-        place
+    pub(super) fn at(&self, peeled: Peeled<'static>) -> Peeled<'static> {
+        peeled.resolved(&self.0)
     }
 
-    pub(super) fn property(&self, property: &'static Property<'static>) -> Place {
+    pub(super) fn property(&self, property: &'static Property<'static>) -> Peeled<'static> {
         self.at(Peeled::property(property, Some(&self.0)))
     }
 
     /// The variant that the value is most like, and how much. A draft may fit none exactly.
-    fn variant(&self, place: Place, json: JsonRef<'_>, depth: usize) -> (Place, usize) {
-        let likeness = match place.shape {
+    fn variant(
+        &self,
+        peeled: Peeled<'static>,
+        json: JsonRef<'_>,
+        depth: usize,
+    ) -> (Peeled<'static>, usize) {
+        let likeness = match peeled.shape {
             Shape::Union(variants, _) if depth < 8 => {
                 let each =
-                    variants.iter().rev().map(|it| self.at(place.variant(it, Some(&self.0))));
+                    variants.iter().rev().map(|it| self.at(peeled.variant(it, Some(&self.0))));
                 let each = each.map(|variant| self.variant(variant, json, depth + 1));
-                return each.max_by_key(|(_, likeness)| *likeness).unwrap_or((place, 0));
+                return each.max_by_key(|(_, likeness)| *likeness).unwrap_or((peeled, 0));
             }
-            _ if !Kinds::of(&place, Some(&self.0)).meets(json.node().kind()) => 0,
+            _ if !Kinds::of(&peeled, Some(&self.0)).meets(json.node().kind()) => 0,
             Shape::Literals(all) => {
                 2 * usize::from(all.values.iter().any(|it| unescape(it.value) == json.text()))
             }
-            Shape::Object(_) => self.form(&place, json).1,
+            Shape::Object(_) => self.form(&peeled, json).1,
             _ => 1,
         };
-        (place, likeness)
+        (peeled, likeness)
     }
 
     /// The properties of the form that an object is most like, and how much.
     fn form(
         &self,
-        place: &Place,
+        peeled: &Peeled<'static>,
         json: JsonRef<'_>,
     ) -> (IndexMap<String, &'static Property<'static>>, usize) {
         let mut best = (IndexMap::new(), 0);
-        let Some(mut forms) = Forms::of(place.shape) else { return best };
+        let Some(mut forms) = Forms::of(peeled.shape) else { return best };
         forms.audience = Audience::Browser;
         while let Some(members) = forms.next() {
             let named = IndexMap::from_iter(
@@ -172,19 +172,23 @@ impl Schema {
         best
     }
 
-    fn facts<'j>(schema: Option<&Self>, json: JsonRef<'j>, place: &Place) -> Vec<Fact<'j>> {
+    fn facts<'j>(
+        schema: Option<&Self>,
+        json: JsonRef<'j>,
+        peeled: &Peeled<'static>,
+    ) -> Vec<Fact<'j>> {
         let named = schema
-            .filter(|_| matches!(place.shape, Shape::Object(_)))
-            .map(|it| it.form(place, json).0);
+            .filter(|_| matches!(peeled.shape, Shape::Object(_)))
+            .map(|it| it.form(peeled, json).0);
         let fact = |(key, value): (&'j str, _)| {
             let (label, own) =
-                match (schema, named.as_ref().and_then(|it| it.get(key)), place.shape) {
+                match (schema, named.as_ref().and_then(|it| it.get(key)), peeled.shape) {
                     (Some(schema), Some(property), _) => {
                         let own = schema.property(property);
                         (title(&own).unwrap_or_else(|| Phrase::of_name(key)), own)
                     }
                     (Some(schema), _, Shape::Map { value, .. }) => {
-                        (key.into(), schema.at(place.item(value, Some(&schema.0))))
+                        (key.into(), schema.at(peeled.item(value, Some(&schema.0))))
                     }
                     _ => (key.into(), Peeled::BLANK),
                 };
@@ -193,34 +197,44 @@ impl Schema {
         json.members().map(fact).collect()
     }
 
-    fn blocks(schema: Option<&Self>, json: JsonRef<'_>, outer: Place, key: &str) -> Vec<Block> {
+    fn blocks(
+        schema: Option<&Self>,
+        json: JsonRef<'_>,
+        outer: Peeled<'static>,
+        key: &str,
+    ) -> Vec<Block> {
         let is_union = matches!(outer.shape, Shape::Union(..));
-        let place = schema.filter(|_| is_union).map_or(outer, |it| it.variant(outer, json, 0).0);
+        let peeled = schema.filter(|_| is_union).map_or(outer, |it| it.variant(outer, json, 0).0);
         vec![match json.node().kind() {
-            Kinds::STRING if let Shape::Literals(all) = place.shape => {
-                let own = title(&place).filter(|_| is_union);
+            Kinds::STRING if let Shape::Literals(all) = peeled.shape => {
+                let own = title(&peeled).filter(|_| is_union);
                 Block::Text(own.unwrap_or_else(|| literal_label(all, json.text())))
             }
-            Kinds::STRING => string(json.text(), &place, key),
+            Kinds::STRING => string(json.text(), &peeled, key),
             Kinds::OBJECT if json.members().next().is_some() => {
-                let facts = Self::facts(schema, json, &place).into_iter();
+                let facts = Self::facts(schema, json, &peeled).into_iter();
                 Block::Facts(facts.map(|(_, label, blocks)| (label, blocks)).collect())
             }
-            Kinds::ARRAY if json.items().next().is_some() => Self::list(schema, json, &place, key),
+            Kinds::ARRAY if json.items().next().is_some() => Self::list(schema, json, &peeled, key),
             Kinds::BOOLEAN | Kinds::NUMBER => {
                 match &*serde_json::to_string(&json).unwrap_or_default() {
                     "true" => Block::Text(Phrase::Yes),
                     "false" => Block::Text(Phrase::No),
-                    number => with_unit(number, &place),
+                    number => with_unit(number, &peeled),
                 }
             }
             _ => Block::Note(Phrase::None),
         }]
     }
 
-    fn list(schema: Option<&Self>, json: JsonRef<'_>, place: &Place, key: &str) -> Block {
-        let item = |at| match (schema, place.shape) {
-            (Some(schema), Shape::Array(item)) => schema.at(place.item(item, Some(&schema.0))),
+    fn list(
+        schema: Option<&Self>,
+        json: JsonRef<'_>,
+        peeled: &Peeled<'static>,
+        key: &str,
+    ) -> Block {
+        let item = |at| match (schema, peeled.shape) {
+            (Some(schema), Shape::Array(item)) => schema.at(peeled.item(item, Some(&schema.0))),
             (Some(schema), Shape::Tuple(items)) if let Some(item) = items.get(at) => {
                 schema.at(Peeled::of(item, Some(&schema.0)))
             }
@@ -259,8 +273,8 @@ impl Schema {
     }
 }
 
-fn string(text: &str, place: &Place, key: &str) -> Block {
-    let is_url = FORMATS.contains(&format(place)) || place.facets.has(Keyword::Schemes);
+fn string(text: &str, peeled: &Peeled<'static>, key: &str) -> Block {
+    let is_url = FORMATS.contains(&format(peeled)) || peeled.facets.has(Keyword::Schemes);
     let label = || Phrase::of_name(&key[..key.floor_char_boundary(64)]).to_string();
     let is_named_picture = || {
         let name = label().to_lowercase();
@@ -268,7 +282,7 @@ fn string(text: &str, place: &Place, key: &str) -> Block {
             .iter()
             .any(|word| name.trim_end_matches(" url").trim_end_matches('s').ends_with(word))
     };
-    match hint::<String>(place, "x-kai-format").as_deref() {
+    match hint::<String>(peeled, "x-kai-format").as_deref() {
         Some("code") => Block::Code(text.to_owned()),
         Some("image") if let Some(url) = Url::image(text) => Block::Image(url, label()),
         None if is_url
@@ -278,13 +292,13 @@ fn string(text: &str, place: &Place, key: &str) -> Block {
             Block::Image(url, label())
         }
         _ if is_url => Block::link(text, text),
-        _ => with_unit(text, place),
+        _ => with_unit(text, peeled),
     }
 }
 
-fn with_unit(text: &str, place: &Place) -> Block {
+fn with_unit(text: &str, peeled: &Peeled<'static>) -> Block {
     Block::text(
-        hint::<String>(place, "x-kai-unit")
+        hint::<String>(peeled, "x-kai-unit")
             .map_or_else(|| text.to_owned(), |unit| format!("{text} {unit}")),
     )
 }

@@ -6,7 +6,8 @@ use serde_json::{Map, Value};
 
 use super::{Control, Field, FieldOption, Phrase, RowKind, TextKind};
 
-/// What is left for new rows. A post names its own number of rows, and a model their size.
+/// A limit on the total size of new rows. It is needed because a post chooses their number, and a
+/// model their size.
 pub(super) struct Room(usize);
 
 impl Room {
@@ -137,7 +138,7 @@ impl Field {
         !self.has_blank() || !self.is_blank()
     }
 
-    /// Whether a group says something although its boxes are empty.
+    /// Whether a group has a value even when its text boxes are empty.
     pub(super) fn starts_with_a_value(&self) -> bool {
         let is_preset = |field: &&Self| match field.control {
             Control::Fixed { is_shown, .. } => is_shown,
@@ -164,7 +165,7 @@ impl Field {
             _ => false,
         };
         if !always_has_value && self.is_blank() {
-            // Left out, it would come back as its default.
+            // It may not be left blank, because an absent value would be read as its default.
             if self.is_required && self.default.is_some() && self.when_empty.is_none() {
                 self.problems.push(self.when_missing());
             }

@@ -126,6 +126,7 @@ pub enum PickStyle {
 
 /// What [`Control::Rows`] make.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum RowKind {
     /// A list.
     List,

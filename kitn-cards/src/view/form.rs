@@ -13,69 +13,67 @@ use crate::builtin::Widget;
 use crate::read::json::JsonRef;
 use crate::schema::{Facet, Forms, Kinds, Members, Node, Peeled, Property, Shape};
 
-type Place = Peeled<'static>;
-
 /// The most options that are radio buttons.
 pub(super) const INLINE: usize = 4;
 
 pub(super) fn of(answer: &'static Node<'static>, card: JsonRef<'_>) -> Field {
     let schema = Schema::new(answer);
-    let mut maker = Maker { schema: &schema, card, open: Vec::new() };
+    let mut builder = FormBuilder { schema: &schema, card, open: Vec::new() };
     // The answer type's own doc is about the type, and not for the user.
-    Field { help: None, ..maker.item(Peeled::of(answer, Some(&schema.0)), Phrase::Answer) }
+    Field { help: None, ..builder.item(Peeled::of(answer, Some(&schema.0)), Phrase::Answer) }
 }
 
-struct Maker<'a> {
+struct FormBuilder<'a> {
     schema: &'a Schema,
     card: JsonRef<'a>,
     /// The recursive types that the field is inside.
     open: Vec<u64>,
 }
 
-impl Maker<'_> {
+impl FormBuilder<'_> {
     /// A value that cannot be absent.
-    fn item(&mut self, place: Place, label: Phrase) -> Field {
-        let place_inside = self.schema.at(place);
-        let label = title(&place_inside).unwrap_or(label);
-        let control = match place.shape {
+    fn item(&mut self, peeled: Peeled<'static>, label: Phrase) -> Field {
+        let resolved = self.schema.at(peeled);
+        let label = title(&resolved).unwrap_or(label);
+        let control = match peeled.shape {
             // A form cannot be endless, so a type is typed as JSON where it holds itself.
             Shape::Named(link) if self.open.contains(&link.id) => Control::text(TextKind::Json),
             Shape::Named(link) => {
                 self.open.push(link.id);
-                let control = self.control(&place_inside);
+                let control = self.control(&resolved);
                 self.open.pop();
                 control
             }
-            _ => self.control(&place),
+            _ => self.control(&peeled),
         };
         let mut field = Field::new(label, control);
-        describe(&mut field, &place_inside);
+        describe(&mut field, &resolved);
         field.when_empty = match &field.control {
-            _ if place_inside.nullable => Some(Value::Null),
+            _ if resolved.nullable => Some(Value::Null),
             Control::Rows { kind: RowKind::Map, .. } => Some(Value::Object(<_>::default())),
             Control::Rows { .. } | Control::Many { .. } => Some(Value::Array(Vec::new())),
             _ => None,
         };
         let least = field.limit(Keyword::MinItems).or(field.limit(Keyword::MinProperties));
-        field.is_required = field.when_empty.is_none()
-            || (least.is_some_and(|it| it != "0") && !place_inside.nullable);
-        if place_inside.nullable {
+        field.is_required =
+            field.when_empty.is_none() || (least.is_some_and(|it| it != "0") && !resolved.nullable);
+        if resolved.nullable {
             allow_nothing(&mut field);
         }
         field
     }
 
     fn member(&mut self, property: &'static Property<'static>) -> Field {
-        let (key, place) =
+        let (key, peeled) =
             (unescape(property.name), Peeled::property(property, Some(&self.schema.0)));
-        let mut field = self.item(place, Phrase::of_name(&key)).at(&key);
-        let place = self.schema.at(place);
-        let default = place.stated_default().or(place.type_default(property));
+        let mut field = self.item(peeled, Phrase::of_name(&key)).at(&key);
+        let peeled = self.schema.at(peeled);
+        let default = peeled.stated_default().or(peeled.type_default(property));
         field.default = default.and_then(|json| serde_json::from_str(json).ok());
-        if place.option {
+        if peeled.option {
             field.when_empty = None;
             allow_nothing(&mut field);
-        } else if place.is_optional(property) {
+        } else if peeled.is_optional(property) {
             // What the user has cleared must not come back as the default.
             let is_text = matches!(
                 field.control,
@@ -91,34 +89,34 @@ impl Maker<'_> {
         field
     }
 
-    fn control(&mut self, place: &Place) -> Control {
+    fn control(&mut self, peeled: &Peeled<'static>) -> Control {
         let survey = Some(&*self.schema.0);
-        let widget = hint::<Widget>(place, "x-kai-widget");
-        if let Some(Facet::Const(json)) = place.facets.find(Keyword::Const) {
+        let widget = hint::<Widget>(peeled, "x-kai-widget");
+        if let Some(Facet::Const(json)) = peeled.facets.find(Keyword::Const) {
             let value: Option<Value> = serde_json::from_str(json).ok();
-            // Consent is for the user to give.
+            // A constant `true` is consent, so it stays a box for the user to tick.
             if value != Some(true.into()) {
                 return Control::Fixed { value, is_shown: false };
             }
         }
-        if let Some(path) = hint::<String>(place, "x-kai-options") {
+        if let Some(path) = hint::<String>(peeled, "x-kai-options") {
             let mut values = IndexSet::new();
             gather(self.card, &Vec::from_iter(path.split('.')), &mut values);
             let options =
                 values.into_iter().map(|it| FieldOption::new(spelled(&it).into(), it)).collect();
-            return match place.shape {
+            return match peeled.shape {
                 Shape::Array(_) => Control::Many { options, has_select_all: false },
                 _ => picker(options, widget, INLINE),
             };
         }
-        match place.shape {
+        match peeled.shape {
             Shape::Boolean => Control::Checkbox { is_switch: widget == Some(Widget::Switch) },
             Shape::Integer(_) | Shape::Number(_) => Control::Number {
-                is_integer: matches!(place.shape, Shape::Integer(_)),
+                is_integer: matches!(peeled.shape, Shape::Integer(_)),
                 is_slider: widget == Some(Widget::Slider),
-                step: hint::<serde_json::Number>(place, "x-kai-step").map(|it| it.to_string()),
+                step: hint::<serde_json::Number>(peeled, "x-kai-step").map(|it| it.to_string()),
             },
-            Shape::String => text(place, widget),
+            Shape::String => text(peeled, widget),
             Shape::Literals(all) if let [only] = all.values => {
                 Control::Fixed { value: Some(unescape(only.value).into()), is_shown: false }
             }
@@ -134,7 +132,7 @@ impl Maker<'_> {
                 picker(all.values.iter().map(option).collect(), widget, INLINE)
             }
             Shape::Array(item) => {
-                Control::list_of(self.item(place.item(item, survey), Phrase::Value))
+                Control::list_of(self.item(peeled.item(item, survey), Phrase::Value))
             }
             Shape::Tuple(items) => {
                 let numbered = items.iter().zip(1..);
@@ -144,9 +142,9 @@ impl Maker<'_> {
                         .collect(),
                 )
             }
-            Shape::Map { key, value } => self.map(key, place.item(value, survey)),
+            Shape::Map { key, value } => self.map(key, peeled.item(value, survey)),
             Shape::Object(_) => {
-                let (mut forms, mut groups) = (Forms::of(place.shape), Vec::new());
+                let (mut forms, mut groups) = (Forms::of(peeled.shape), Vec::new());
                 while let Some(members) = forms.as_mut().and_then(Forms::next) {
                     groups.push(self.group(&members));
                 }
@@ -154,7 +152,7 @@ impl Maker<'_> {
             }
             Shape::Union(all, _) => {
                 let each =
-                    all.iter().map(|it| self.item(place.variant(it, survey), Phrase::Answer));
+                    all.iter().map(|it| self.item(peeled.variant(it, survey), Phrase::Answer));
                 variants(each.collect(), widget)
             }
             Shape::Null | Shape::Never => {
@@ -176,7 +174,7 @@ impl Maker<'_> {
         }
     }
 
-    fn map(&mut self, key: &'static Node<'static>, value: Place) -> Control {
+    fn map(&mut self, key: &'static Node<'static>, value: Peeled<'static>) -> Control {
         let key = self.item(Peeled::of(key, Some(&self.schema.0)), Phrase::Key);
         let pair = Control::Tuple(vec![key, self.item(value, Phrase::Value)]);
         Control::Rows {
@@ -202,13 +200,13 @@ fn described(escaped: &str) -> Option<String> {
     Some(unescape(escaped)).filter(|text| !text.is_empty())
 }
 
-fn describe(field: &mut Field, place: &Place) {
-    field.placeholder = hint(place, "x-kai-placeholder");
-    field.is_secret = hint(place, "x-kai-widget") == Some(Widget::Password);
-    if let Some(unit) = hint::<String>(place, "x-kai-unit") {
+fn describe(field: &mut Field, peeled: &Peeled<'static>) {
+    field.placeholder = hint(peeled, "x-kai-placeholder");
+    field.is_secret = hint(peeled, "x-kai-widget") == Some(Widget::Password);
+    if let Some(unit) = hint::<String>(peeled, "x-kai-unit") {
         field.label = Phrase::Label(format!("{} ({unit})", field.label));
     }
-    for facet in place.facets.as_slice() {
+    for facet in peeled.facets.as_slice() {
         match (facet, facet.keyword().zip(facet.limit())) {
             (Facet::Description(text), _) => field.help = described(text),
             (_, Some((keyword, limit))) => {
@@ -217,13 +215,13 @@ fn describe(field: &mut Field, place: &Place) {
             _ => {}
         }
     }
-    if let Shape::Integer(range) = place.shape {
+    if let Shape::Integer(range) = peeled.shape {
         field.limits.extend([
             (Keyword::Minimum, range.min.to_string()),
             (Keyword::Maximum, range.max.to_string()),
         ]);
     }
-    if hint(place, "x-kai-widget") == Some(Widget::Rating) {
+    if hint(peeled, "x-kai-widget") == Some(Widget::Rating) {
         rate(field);
     }
 }
@@ -247,10 +245,10 @@ pub(super) fn picker(options: Vec<FieldOption>, widget: Option<Widget>, inline: 
     }
 }
 
-fn text(place: &Place, widget: Option<Widget>) -> Control {
-    let local = hint::<String>(place, "x-kai-local");
-    let is_long = matches!(place.facets.find(Keyword::MaxLength), Some(Facet::Count(_, 121..)));
-    let kind = match (widget, local.as_deref().unwrap_or(format(place))) {
+fn text(peeled: &Peeled<'static>, widget: Option<Widget>) -> Control {
+    let local = hint::<String>(peeled, "x-kai-local");
+    let is_long = matches!(peeled.facets.find(Keyword::MaxLength), Some(Facet::Count(_, 121..)));
+    let kind = match (widget, local.as_deref().unwrap_or(format(peeled))) {
         (Some(Widget::Password), _) => TextKind::Password,
         (Some(Widget::Textarea), _) => TextKind::Lines,
         (_, "email") => TextKind::Email,
@@ -258,7 +256,7 @@ fn text(place: &Place, widget: Option<Widget>) -> Control {
         (_, "date") => TextKind::Date,
         (_, "time") => TextKind::Time,
         (_, "date-time") => TextKind::DateTime,
-        _ if place.facets.as_slice().iter().any(|it| matches!(it, Facet::Exact)) => {
+        _ if peeled.facets.as_slice().iter().any(|it| matches!(it, Facet::Exact)) => {
             TextKind::Decimal
         }
         _ if is_long => TextKind::Lines,

@@ -34,16 +34,15 @@ mod post;
 mod problems;
 mod recorded;
 mod text;
+mod translator;
 mod url;
 mod variants;
-
-use std::fmt;
-use std::sync::Arc;
 
 pub use block::{Block, Button, FrameSize, FrameSource, Layout, Press};
 pub use field::{Control, Field, FieldOption, PickStyle, RowKind, TextKind};
 pub use phrase::Phrase;
 pub use post::{Post, PostError};
+pub(crate) use translator::Translator;
 pub use url::Url;
 
 /// A card as a person sees it now.
@@ -96,17 +95,6 @@ pub enum State {
     Closed,
 }
 
-#[derive(Clone, Default)]
-struct Translator(Option<Arc<Translate>>);
-
-type Translate = dyn Fn(&Phrase) -> Option<String> + Send + Sync;
-
-impl fmt::Debug for Translator {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.0.is_some() { "Translated" } else { "English" })
-    }
-}
-
 impl View {
     /// The answer's form, while the card is open. A draft has it too, to be drawn without input.
     pub fn form(&self) -> Option<&Field> {
@@ -132,15 +120,21 @@ impl View {
     /// Gives the words for the library's own phrases and for labels. `None` keeps the English.
     #[must_use]
     pub fn translate(self, to: impl Fn(&Phrase) -> Option<String> + Send + Sync + 'static) -> Self {
-        Self { translator: Translator(Some(Arc::new(to))), ..self }
+        Self { translator: Translator::new(to), ..self }
+    }
+
+    #[cfg(any(
+        all(feature = "a2ui", feature = "conversation"),
+        feature = "ag-ui",
+        feature = "ai-sdk"
+    ))]
+    pub(crate) fn with_translator(self, translator: &Translator) -> Self {
+        Self { translator: translator.clone(), ..self }
     }
 
     /// A phrase in the view's language. The text is not escaped.
     pub fn say(&self, phrase: &Phrase) -> String {
-        let translator = self.translator.0.as_ref().filter(|_| !matches!(phrase, Phrase::Text(_)));
-        without_overrides(
-            &translator.and_then(|to| to(phrase)).unwrap_or_else(|| phrase.to_string()),
-        )
+        self.translator.say(phrase)
     }
 
     /// Each block of its content, and all that are inside them.
@@ -162,11 +156,20 @@ impl View {
 
     /// The hosts that its images and frames would load from.
     pub fn remote_hosts(&self) -> Vec<&str> {
+        self.hosts(true)
+    }
+
+    /// Whether an image or a frame at this URL may be loaded now.
+    #[cfg(any(feature = "html", feature = "a2ui"))]
+    pub(crate) fn may_load(&self, url: &Url) -> bool {
+        url.is_data() || (self.loads_remote && url.host().is_some())
+    }
+
+    pub(crate) fn hosts(&self, with_frames: bool) -> Vec<&str> {
         let mut urls = Vec::from_iter(self.all_blocks().filter_map(|block| match block {
-            Block::Image(url, _)
-            | Block::Icon(url)
-            | Block::Frame { source: FrameSource::Page(url) | FrameSource::Player(url), .. } => {
-                Some(url)
+            Block::Image(url, _) | Block::Icon(url) => Some(url),
+            Block::Frame { source: FrameSource::Page(url) | FrameSource::Player(url), .. } => {
+                with_frames.then_some(url)
             }
             _ => None,
         }));

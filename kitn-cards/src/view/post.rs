@@ -1,6 +1,6 @@
 //! What a form sends, and the event that it stands for.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use serde_json::Value;
@@ -188,16 +188,20 @@ impl Field {
             _ => sent.iter().take(2).cloned().collect(),
         };
         let (picks, mut is_stray) = (self.picks(), false);
-        let typed = |field: &Self| {
-            String::from_iter(field.descendants().iter().map(|it| it.entered.concat()))
-        };
         for (at, child) in self.children() {
-            let is_idle = picks.get(at) == Some(&false) && post.get("unfolded").is_some();
-            let before = is_idle.then(|| typed(child));
+            let is_unpicked = picks.get(at) == Some(&false) && post.get("unfolded").is_some();
+            let before = is_unpicked.then(|| child.entries());
             child.take(post, room);
-            is_stray |= before.is_some_and(|before| !child.is_blank() && typed(child) != before);
+            is_stray |= before.is_some_and(|before| !child.entries().is_subset(&before));
         }
         self.problems.extend(is_stray.then_some(Phrase::PickOrClear));
+    }
+
+    /// The name and the values of each control in it that is not blank.
+    fn entries(&self) -> HashSet<(String, String)> {
+        let filled =
+            self.descendants().into_iter().filter(|it| !it.entered.is_empty() && !it.is_blank());
+        filled.map(|it| (it.name.clone(), it.entered.concat())).collect()
     }
 
     /// Does what a button inside the form asks, and gives the name of the field to go on at.

@@ -9,6 +9,7 @@ use std::fmt;
 use serde::Serialize;
 
 pub(crate) use excerpt::{abridged, excerpt, nearest, one_of, printable};
+pub(crate) use path::pointer_token;
 pub use path::{Path, Segment};
 pub use repair::{Repair, RepairKind};
 
@@ -70,6 +71,11 @@ impl Issue {
         self
     }
 
+    /// A Rust value could not be written as JSON.
+    pub(crate) fn unwritable(error: serde_json::Error) -> Self {
+        Self::hard(error.to_string())
+    }
+
     pub(crate) fn too_many(kept: usize) -> Self {
         Self::of(
             Keyword::Limit,
@@ -127,6 +133,12 @@ impl Issues {
             issues.truncate(room);
             issues.push(Issue::too_many(room));
         }
+    }
+
+    /// `Ok` if there are none.
+    #[cfg(feature = "registry")]
+    pub(crate) fn into_result(issues: Vec<Issue>) -> Result<(), Self> {
+        if issues.is_empty() { Ok(()) } else { Err(Self(issues)) }
     }
 
     pub(crate) fn capped(mut issues: Vec<Issue>) -> Self {

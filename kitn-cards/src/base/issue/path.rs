@@ -49,7 +49,7 @@ impl Path {
     /// The same place as a JSON Pointer: `/actions/0/id`.
     pub fn pointer(&self) -> String {
         let token = |segment: &Segment| match segment {
-            Segment::Key(key) => format!("/{}", key.replace('~', "~0").replace('/', "~1")),
+            Segment::Key(key) => format!("/{}", pointer_token(key)),
             Segment::Index(index) => format!("/{index}"),
         };
         self.segments().map(token).collect()
@@ -57,6 +57,11 @@ impl Path {
 
     pub(crate) fn starts_with(&self, start: &Self) -> bool {
         self.reversed.ends_with(&start.reversed)
+    }
+
+    /// Moves this path under another.
+    pub(crate) fn prepend_path(&mut self, outer: &Self) {
+        self.reversed.extend_from_slice(&outer.reversed);
     }
 
     pub(crate) fn push(&mut self, segment: Segment) {
@@ -70,6 +75,11 @@ impl Path {
         }
         self.reversed.push(segment);
     }
+}
+
+/// A key, escaped for a JSON Pointer.
+pub(crate) fn pointer_token(key: &str) -> String {
+    key.replace('~', "~0").replace('/', "~1")
 }
 
 impl fmt::Display for Path {

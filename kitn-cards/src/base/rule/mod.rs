@@ -19,7 +19,7 @@ use std::ops::RangeInclusive;
 use crate::Keyword;
 use crate::base::issue::Issue;
 
-/// Takes issues. The message is built only if the issue is kept.
+/// A sink for issues. The message is built only if the issue is kept.
 pub(crate) trait Report {
     fn report(&mut self, keyword: Keyword, message: &dyn Fn() -> String);
 

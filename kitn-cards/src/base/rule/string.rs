@@ -69,7 +69,7 @@ impl StringRules {
                     let message =
                         || format!("must be {}, but is {}", format.description(), excerpt(text));
                     if format.is_url() {
-                        // Whatever else is wrong with it follows from this.
+                        // Any other issue with the URL would follow from this one.
                         return report.report_hard(Keyword::Format, &message);
                     }
                     report.report(Keyword::Format, &message);

@@ -1,4 +1,4 @@
-//! URL schemes as a browser reads them, which is more forgivingly than RFC 3986 does.
+//! URL schemes as a browser reads them, which is more leniently than RFC 3986 does.
 
 use std::borrow::Cow;
 

@@ -35,7 +35,7 @@ macro_rules! copy {
 /// The body of a push, for each of these strings.
 macro_rules! append {
     ($out:ident, $($text:ident),+) => {$(
-        // One call, where `len` is four.
+        // `size_of_val` costs const evaluation one call, and `str::len` costs four.
         let len = size_of_val($text);
         let end = $out.len + len;
         if end < $out.room {
@@ -118,7 +118,7 @@ impl<'b> Text<'b> {
         Self { room: bytes.len(), bytes, len: 0, quotes: 0, borrow: PhantomData }
     }
 
-    /// A buffer for output that nobody wants.
+    /// A buffer that stores nothing, and only counts.
     pub(crate) const fn discarding() -> Self {
         Self::new(&mut [])
     }

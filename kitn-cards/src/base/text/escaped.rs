@@ -33,7 +33,7 @@ pub const fn escaped_size(text: &str) -> usize {
 /// The `N` for text that depends on a type parameter, from which no size can be computed.
 pub const GENERIC_ESCAPED_SIZE: usize = 8192;
 
-/// Escapes what the derive does, and gives the length.
+/// Escapes the same characters as the derive, and gives the escaped length.
 const fn escape(mut text: &str, out: &mut Text<'_>) -> usize {
     let mut rest = text.as_bytes();
     loop {
@@ -65,7 +65,7 @@ const fn hex(number: usize) -> &'static str {
     "0123456789abcdef".split_at(number % 16).1.split_at(1).0
 }
 
-/// For a card, whose description cannot be empty.
+/// `text`, or `other` if it is empty. A card's description cannot be empty.
 pub const fn text_or<'a>(text: &'a str, other: &'a str) -> &'a str {
     if text.is_empty() { other } else { text }
 }

@@ -53,8 +53,8 @@ impl Form {
     }
 }
 
-fn field(view: &Peeled<'_>, depth: usize) -> Result<FormField, Issue> {
-    let mut field = match view.shape {
+fn field(peeled: &Peeled<'_>, depth: usize) -> Result<FormField, Issue> {
+    let mut field = match peeled.shape {
         _ if depth > MAX_DEPTH => return Err(Issue::hard("a form cannot be recursive")),
         Shape::Boolean => FormField::new(FieldType::Boolean),
         Shape::Number(_) => FormField::new(FieldType::Number),
@@ -75,11 +75,11 @@ fn field(view: &Peeled<'_>, depth: usize) -> Result<FormField, Issue> {
                 .collect();
             FormField { options, ..FormField::new(FieldType::String) }
         }
-        Shape::Array(item) => FormField::list_of(field(&view.item(item, None), depth + 1)?),
+        Shape::Array(item) => FormField::list_of(field(&peeled.item(item, None), depth + 1)?),
         Shape::Object(_)
-            if Members::forms(view.shape) == 1 && Members::of(view.shape, 0).rest.is_none() =>
+            if Members::forms(peeled.shape) == 1 && Members::of(peeled.shape, 0).rest.is_none() =>
         {
-            fieldset(&Members::of(view.shape, 0), depth)?
+            fieldset(&Members::of(peeled.shape, 0), depth)?
         }
         _ => {
             return Err(Issue::hard(
@@ -87,28 +87,28 @@ fn field(view: &Peeled<'_>, depth: usize) -> Result<FormField, Issue> {
             ));
         }
     };
-    view.facets.as_slice().iter().try_for_each(|facet| apply(facet, &mut field))?;
+    peeled.facets.as_slice().iter().try_for_each(|facet| apply(facet, &mut field))?;
     Ok(field)
 }
 
 fn fieldset(members: &Members<'_>, depth: usize) -> Result<FormField, Issue> {
     let (mut properties, mut required) = (IndexMap::new(), Vec::new());
     for property in (0..members.len()).map(|index| members.property(index)) {
-        let (key, view) = (unescape(property.name), Peeled::property(property, None));
-        let mut field = field(&view, depth + 1).map_err(|mut issue| {
+        let (key, peeled) = (unescape(property.name), Peeled::property(property, None));
+        let mut field = field(&peeled, depth + 1).map_err(|mut issue| {
             issue.path.prepend((&*key).into());
             issue
         })?;
-        if let (Shape::Literals(_), Some(json)) = (view.shape, view.type_default(property)) {
+        if let (Shape::Literals(_), Some(json)) = (peeled.shape, peeled.type_default(property)) {
             field.default = field.default.or(serde_json::from_str(json).ok());
         }
         // To the front end, a required switch must be touched and a required list filled.
-        let may_be_empty = matches!(view.shape, Shape::Boolean | Shape::Array(_))
+        let may_be_empty = matches!(peeled.shape, Shape::Boolean | Shape::Array(_))
             && field.min_items.unwrap_or(0) == 0;
         let refuses_empty =
             field.min_length.or(field.min_items).unwrap_or(0) > 0 || field.format.is_some();
-        let must_not_be_cleared = refuses_empty && when_cleared(&view).is_some();
-        if must_not_be_cleared || (!view.is_optional(property) && !may_be_empty) {
+        let must_not_be_cleared = refuses_empty && when_cleared(&peeled).is_some();
+        if must_not_be_cleared || (!peeled.is_optional(property) && !may_be_empty) {
             required.push(key.clone());
         }
         properties.insert(key, field);

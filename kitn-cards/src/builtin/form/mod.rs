@@ -121,13 +121,9 @@ impl Form {
     }
 
     fn answer(&self, event: &EventKind) -> Result<Accepted<FormAnswer>, AnswerError> {
-        self.read_answer(event).map(Accepted::replayable)
-    }
-
-    fn read_answer(&self, event: &EventKind) -> Result<Accepted<FormAnswer>, AnswerError> {
         match event {
             EventKind::Submit { data } => {
-                Accepted::submit(FormAnswer::Submitted(self.check(data)?))
+                Accepted::submit(FormAnswer::Submitted(self.check(data)?)).map(Accepted::replayable)
             }
             EventKind::Action { action, .. }
                 if self.actions.iter().any(|own| own.id == *action) =>

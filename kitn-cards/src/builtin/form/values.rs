@@ -47,11 +47,11 @@ impl FormValues {
 }
 
 /// What a field holds once the user has cleared its default. An `Option` holds nothing.
-pub(super) fn when_cleared(view: &Peeled<'_>) -> Option<Value> {
-    if view.option || view.stated_default().is_none() || view.facets.has(Keyword::Const) {
+pub(super) fn when_cleared(peeled: &Peeled<'_>) -> Option<Value> {
+    if peeled.option || peeled.stated_default().is_none() || peeled.facets.has(Keyword::Const) {
         return None;
     }
-    match view.shape {
+    match peeled.shape {
         Shape::String => Some("".into()),
         Shape::Array(_) => Some(Value::Array(Vec::new())),
         _ => None,
@@ -59,8 +59,8 @@ pub(super) fn when_cleared(view: &Peeled<'_>) -> Option<Value> {
 }
 
 /// Supplies what the front end leaves unsaid: empty lists, untouched switches, and the offset.
-fn complete(value: &mut Value, view: &Peeled<'_>, offset: Option<&str>) {
-    match (value, view.shape, view.facets.find(Keyword::Format), offset) {
+fn complete(value: &mut Value, peeled: &Peeled<'_>, offset: Option<&str>) {
+    match (value, peeled.shape, peeled.facets.find(Keyword::Format), offset) {
         (
             Value::String(text),
             _,
@@ -70,16 +70,16 @@ fn complete(value: &mut Value, view: &Peeled<'_>, offset: Option<&str>) {
             text.push_str(offset)
         }
         (Value::Array(items), Shape::Array(item), ..) => {
-            items.iter_mut().for_each(|own| complete(own, &view.item(item, None), offset))
+            items.iter_mut().for_each(|own| complete(own, &peeled.item(item, None), offset))
         }
         (Value::Object(given), Shape::Object(_), ..) => {
-            let members = Members::of(view.shape, 0);
+            let members = Members::of(peeled.shape, 0);
             for property in (0..members.len()).map(|index| members.property(index)) {
-                let (key, view) = (unescape(property.name), Peeled::property(property, None));
-                match (given.get_mut(&key), view.shape) {
-                    (Some(value), _) => complete(value, &view, offset),
-                    _ if let Some(empty) = when_cleared(&view) => drop(given.insert(key, empty)),
-                    _ if view.is_optional(property) => {}
+                let (key, peeled) = (unescape(property.name), Peeled::property(property, None));
+                match (given.get_mut(&key), peeled.shape) {
+                    (Some(value), _) => complete(value, &peeled, offset),
+                    _ if let Some(empty) = when_cleared(&peeled) => drop(given.insert(key, empty)),
+                    _ if peeled.is_optional(property) => {}
                     (None, Shape::Boolean) => drop(given.insert(key, false.into())),
                     (None, Shape::Array(_)) => drop(given.insert(key, Value::Array(Vec::new()))),
                     _ => {}

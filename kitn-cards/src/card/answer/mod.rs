@@ -12,6 +12,7 @@ pub use error::AnswerError;
 
 use crate::card::set::CardVisitor;
 use crate::read::json::Json;
+use crate::read::write_value;
 use crate::read::{Options, Source, UNLIMITED, open, write};
 use crate::schema::Node;
 use crate::schema::data::Context;
@@ -33,7 +34,8 @@ impl CardData for NoAnswer {
 pub struct Accepted<A> {
     pub(crate) answer: A,
     pub(crate) resolution: Option<CardResolution>,
-    /// Whether it may take the event itself, and not just the resolution, to get the answer again.
+    /// Whether the event must be stored to give the answer again, because the resolution may not be
+    /// enough.
     pub(crate) needs_event: bool,
 }
 
@@ -56,9 +58,7 @@ impl<A> Accepted<A> {
     where
         A: CardData + Serialize,
     {
-        let data = write(&answer)
-            .and_then(|json| json.root().to_exact_value())
-            .map_err(|error| Issue::hard(error.to_string()))?;
+        let data = write_value(&answer)?;
         Ok(Self {
             answer,
             resolution: Some(CardResolution::Submit { data, at: None }),
@@ -71,7 +71,7 @@ impl<A> Accepted<A> {
         Self { answer, resolution: None, needs_event: false }
     }
 
-    /// Says that the card gives the same answer for the event that its resolution tells of.
+    /// Marks an answer that can be made again from its resolution alone.
     pub(crate) fn replayable(self) -> Self {
         Self { needs_event: false, ..self }
     }
@@ -158,7 +158,7 @@ impl<T: EnvelopeData> CardEnvelope<T> {
         if event.revision.unwrap_or(1) == self.revision() {
             return Ok(());
         }
-        let current = self.untyped_copy().map_err(|error| Issue::hard(error.to_string()))?;
+        let current = self.untyped_copy().map_err(Issue::unwritable)?;
         Err(AnswerError::Stale(Box::new(current)))
     }
 }

@@ -1,19 +1,19 @@
 //! Which call a card came from. Many providers and clients reuse call ids on every turn, so the id
 //! alone does not say.
 
+use super::ReadCard;
+use crate::CardEnvelope;
 use crate::base::digest::digest;
-use crate::{CardEnvelope, InvalidCard};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct CallKey {
     pub(crate) key: u64,
-    /// Of the call's id. Once the app gives the card another, the card is the app's own.
+    /// A digest of the call's id. If the app gives the card another id, the card no longer counts
+    /// as that call's.
     id: u64,
     /// Whether the key tells this call from an identical one in another turn.
     pub(crate) is_exact: bool,
 }
-
-type Read<T> = Result<CardEnvelope<T>, InvalidCard<T>>;
 
 impl<T> CardEnvelope<T> {
     /// Says which turn the card's call was in, by any number that is unique in the conversation,
@@ -44,7 +44,7 @@ impl CallKey {
     }
 
     #[cfg_attr(not(feature = "turn"), allow(dead_code, reason = "only adapters may need it"))]
-    pub(crate) fn mark<T>(self, mut read: Read<T>) -> Read<T> {
+    pub(crate) fn mark<T>(self, mut read: ReadCard<T>) -> ReadCard<T> {
         *match &mut read {
             Ok(card) => &mut card.call,
             Err(invalid) => invalid.call_mut(),

@@ -76,7 +76,7 @@ impl<T> InvalidCard<T> {
         self.0.version = version;
     }
 
-    /// Words it for one of the app's own tools.
+    /// Makes the messages speak of one of the app's own tools.
     pub(crate) fn of_tool(mut self) -> Self {
         self.0.is_tool = true;
         self

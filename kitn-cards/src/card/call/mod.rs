@@ -22,6 +22,9 @@ use crate::{
     card_type_from_tool_name,
 };
 
+/// What reading a call to a card gives.
+pub(crate) type ReadCard<T> = Result<CardEnvelope<T>, InvalidCard<T>>;
+
 /// Reads tool calls with other than the default options.
 ///
 /// ```
@@ -39,10 +42,18 @@ pub struct Reader<C = ()> {
     pub(crate) context: C,
 }
 
-/// What a [`Reader`] has for checks that take the app's context: `()`, or a reference to it.
-pub trait ReaderContext: Copy {
+/// What a [`Reader`] has for checks that take the app's context: `()`, or a reference to it. Only
+/// this crate implements it.
+pub trait ReaderContext: sealed::Sealed + Copy {
     #[doc(hidden)]
     fn as_context(&self) -> Context<'_>;
+}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for () {}
+    impl<C> Sealed for &C {}
 }
 
 impl ReaderContext for () {
@@ -135,7 +146,7 @@ impl<C: ReaderContext> Reader<C> {
     ) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {
         let (offered, arguments) = (S::TYPES.iter().copied(), arguments.into());
         let (card_type, is_repaired) = meant_card_type(name, offered, self.options.repairs)?;
-        // A tool's arguments are only had through `tool`, which knows about approval.
+        // A tool's arguments are read only by `tool`, so that approval cannot be skipped.
         if let [crate::schema::CardSpec { is_tool: true, .. }, ..] = S::CARDS {
             return None;
         }
@@ -155,7 +166,7 @@ impl<C: ReaderContext> Reader<C> {
         Reader { limits: self.limits, options: self.options, context: self.context.as_context() }
     }
 
-    #[inline(never)] // It is quicker to compile so.
+    #[inline(never)] // Inlining it would slow every card's build.
     pub(crate) fn conclude<T: crate::EnvelopeData>(
         &self,
         Outcome { value, mut issues, repairs }: Outcome<T>,

@@ -5,6 +5,7 @@ use serde_json::value::RawValue;
 use super::{InvalidCard, Reader, ReaderContext};
 use crate::base::issue::abridged;
 use crate::base::limits::too_large;
+use crate::base::only;
 use crate::card::set::read_member;
 use crate::read::{Outcome, unwrap};
 use crate::{CardEnvelope, CardSet, Issue, Issues, Keyword, Repair, RepairKind};
@@ -47,7 +48,7 @@ impl<C: ReaderContext> Reader<C> {
             self.conclude(outcome, card_type, data.into(), id)
         };
         let issue = match S::TYPES {
-            [only] => return read(only, text, Vec::new()),
+            [card_type] => return read(card_type, text, Vec::new()),
             _ if text.len() > self.limits.bytes => too_large(text.len(), self.limits.bytes),
             _ => {
                 let (json, start) =
@@ -55,17 +56,13 @@ impl<C: ReaderContext> Reader<C> {
                 match serde_json::from_str(&json[start..]) {
                     Ok(Chosen { card }) => {
                         // Anthropic may change the case of an enum value, even in strict mode.
-                        let by_case = || {
-                            S::TYPES
-                                .iter()
-                                .copied()
-                                .filter(|known| known.eq_ignore_ascii_case(&card.card_type))
-                        };
-                        let only = by_case()
-                            .next()
-                            .filter(|_| self.options.repairs && by_case().count() == 1);
+                        let by_case = S::TYPES
+                            .iter()
+                            .copied()
+                            .filter(|known| known.eq_ignore_ascii_case(&card.card_type));
+                        let known = only(by_case).filter(|_| self.options.repairs);
                         let unknown = unknown_keys(&json[start..], self.limits.issues);
-                        return read(only.unwrap_or(&card.card_type), card.data.get(), unknown);
+                        return read(known.unwrap_or(&card.card_type), card.data.get(), unknown);
                     }
                     Err(error) => Issue::of(
                         if error.is_data() { Keyword::Type } else { Keyword::Syntax },

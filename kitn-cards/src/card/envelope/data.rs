@@ -7,7 +7,8 @@ use crate::schema::Audience;
 use crate::schema::data::Context;
 use crate::{Card, CardData, CardSet, Issue, Issues, Limits};
 
-/// What an envelope can hold: a [`Card`], a [`CardSet`], or `Value` for a card of any type.
+/// What an envelope can hold: a [`Card`], a [`CardSet`], or `Value` for a card of any type. Only
+/// this crate implements it.
 #[diagnostic::on_unimplemented(
     message = "an envelope cannot hold `{Self}`",
     note = "it holds a `#[derive(Card)]` type, a `#[derive(CardSet)]` enum, or a `serde_json::Value`"
@@ -32,7 +33,7 @@ pub trait EnvelopeData: Sized {
     fn open_data(card_type: &str, version: u32, json: Json) -> Result<(Self, bool), Issues>;
 }
 
-/// Which card a value is.
+/// Which card a value is. Users cannot name it, which seals [`EnvelopeData`].
 #[doc(hidden)]
 #[derive(Clone, Copy)]
 pub struct Contract {
@@ -41,7 +42,8 @@ pub struct Contract {
     pub(crate) node: &'static crate::schema::Node<'static>,
 }
 
-const STORABLE: Limits = Limits { bytes: usize::MAX, ..Limits::DEFAULT };
+/// Stored data has no limit on its size.
+pub(super) const STORABLE: Limits = Limits { bytes: usize::MAX, ..Limits::DEFAULT };
 
 impl EnvelopeData for Value {
     const IS_TYPED: bool = false;

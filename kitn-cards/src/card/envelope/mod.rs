@@ -58,7 +58,7 @@ pub struct CardEnvelope<T = Value> {
     pub(crate) is_unchecked: bool,
     /// The call that it came from, unless the app chose its id.
     pub(crate) call: Option<CallKey>,
-    /// The app has chosen to draw it all the same.
+    /// It has soft issues, and the app has chosen to draw it anyway.
     pub(crate) has_soft_issues: bool,
     leftovers: Option<Arc<Leftovers>>,
     repairs: Vec<Repair>,
@@ -89,8 +89,7 @@ impl<S: CardSet> CardEnvelope<S> {
 
 /// Checks a card's value against all of its rules, without quoting a server-only value.
 pub(crate) fn issues_in<S: CardSet>(data: &S, context: Context<'_>) -> Result<(), Issues> {
-    let written =
-        |audience| S::write_data(data, audience).map_err(|error| Issue::hard(error.to_string()));
+    let written = |audience| S::write_data(data, audience).map_err(Issue::unwritable);
     let whole = written(Audience::Server)?;
     match Issues(S::issues_of(data, whole.json, context)) {
         issues if issues.is_empty() => Ok(()),

@@ -13,8 +13,9 @@ use crate::Issue;
 use crate::read::UNLIMITED;
 use crate::read::json::Json;
 
-/// The name by which `RawValue` asks for raw text. Unlike `RawValue`, we go on as usual with a
-/// deserializer that does not know it. A test of deep stored cards pins this.
+/// The private name by which serde_json's `RawValue` asks for raw text. Unlike `RawValue`, this
+/// type also works with a deserializer that does not know the name. The `private_names` tests pin
+/// it.
 const RAW: &str = "$serde_json::private::RawValue";
 
 /// An envelope's data or its resolution, still to be read.

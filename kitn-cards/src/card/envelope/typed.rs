@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use super::data::STORABLE;
 use super::wire::open_data;
 use super::{CardEnvelope, issues_in};
 use crate::card::set::{CardBuilder, build, no_longer_a_card, read_member};
@@ -10,7 +11,7 @@ use crate::read::json::Json;
 use crate::read::{Options, Plan, UNLIMITED, check_json};
 use crate::schema::Node;
 use crate::schema::data::Context;
-use crate::{Card, CardSet, Issues, Limits, Reader, Tier};
+use crate::{Card, CardSet, Issues, Reader, Tier};
 
 impl CardEnvelope {
     /// The same envelope with its data as one of `S`'s cards, if it keeps that card's rules. It
@@ -80,9 +81,8 @@ impl CardEnvelope {
         let json = || Ok::<_, Issues>(Json::from_value(&self.data, UNLIMITED.depth)?);
         // Opening is lenient: it would round a number, and take a `ServerOnly` value.
         if let Some(node) = node {
-            let limits = Limits { bytes: usize::MAX, ..Limits::DEFAULT };
             self.judge(Issues(
-                check_json(Plan::of(node), json()?, Options::EXACT, &limits).issues,
+                check_json(Plan::of(node), json()?, Options::EXACT, &STORABLE).issues,
             ))?;
         }
         let (data, leftovers) = open_data(&self.card_type, version, json()?, json)?;

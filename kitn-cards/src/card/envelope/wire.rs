@@ -185,7 +185,7 @@ pub(super) fn open_data<T: EnvelopeData>(
             .held()?;
     let written = |audience| match T::write_data(&card, audience) {
         Ok(written) => Ok(written.json.root().to_value()),
-        Err(error) => Err(Issue::hard(error.to_string())),
+        Err(error) => Err(Issue::unwritable(error)),
     };
     let (whole, opened) = (written(Audience::Server)?, written(Audience::Browser)?);
     let leftovers = Leftovers::new(contract.card_type, stored.root().to_value(), &whole, opened);

@@ -91,7 +91,7 @@ pub(crate) fn read_member<S: CardSet>(
     }
 }
 
-/// The same by a plan, which may be of the card as it was narrowed.
+/// [`read_member`] with a given plan, which may be that of a narrowed card.
 #[inline]
 pub(crate) fn read_by<S: CardSet>(
     plan: &Plan,

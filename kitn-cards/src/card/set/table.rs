@@ -83,7 +83,8 @@ pub trait Parts {
 /// cannot depend on a type parameter.
 macro_rules! prefix {
     ($array:ident::<$($argument:tt),*>, $len:expr) => {
-        // Calls, because the constants of a branch not taken would be evaluated too.
+        // Each branch is a call, because a constant is evaluated even in a branch that is not
+        // taken.
         match $len {
             ..=4 => $array::<$($argument,)* 4>(),
             5..=16 => $array::<$($argument,)* 16>(),
@@ -167,7 +168,8 @@ pub const fn allowance(mut own: Allowance, parts: &[Part]) -> Allowance {
 /// The first card that has the type of an earlier one, and the position of its member.
 pub type Repeat = Option<(usize, &'static str)>;
 
-/// By a hash table, since comparing every pair would cost a large set more than all its other checks.
+/// Finds the first repeat. It uses a hash table, since comparing every pair would cost a large set
+/// more than all its other checks.
 pub const fn first_repeat(parts: &[Part]) -> Repeat {
     let (mut table, mut member) = ([(u16::MAX, 0_u16); 2 * MOST], 0);
     while member < parts.len() && member < MOST {

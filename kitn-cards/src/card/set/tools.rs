@@ -12,17 +12,25 @@ use crate::provider::{OutputProvider, Provider};
 use crate::schema::CardSpec;
 
 /// What one request can offer: a card, a tool, a set of either, or a pair `(AppCard, AppTool)`.
+/// Only this crate implements it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is neither a card nor a set of cards",
     note = "add `#[derive(Card)]` to a card, or `#[derive(CardSet)]` to an enum of cards"
 )]
-pub trait Offered {
+pub trait Offered: sealed::Sealed {
     #[doc(hidden)]
     const OFFERED: &'static [CardSpec<'static>];
     #[doc(hidden)]
     const BUDGET: Allowance;
     #[doc(hidden)]
     type Blamed<V: Verdict>: Blamed<V>;
+}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl<S: super::CardSet> Sealed for S {}
+    impl<C, T> Sealed for (C, T) {}
 }
 
 #[diagnostic::do_not_recommend]

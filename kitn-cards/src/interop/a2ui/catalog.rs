@@ -103,7 +103,8 @@ impl<S: CardSet> Catalog<S> {
         self.bind(card_type, id, None, json!({"type": card_type, "id": id, "data": data}), &[])
     }
 
-    /// The envelope is data. In a component, a `{"path": ..}` of the model's would be a binding.
+    /// The envelope goes in the data model. Inside a component, a model's `{"path": ..}` would be
+    /// read as a binding.
     fn bind(
         &self,
         card_type: &str,

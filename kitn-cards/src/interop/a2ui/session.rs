@@ -2,18 +2,16 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::Arc;
 
 use super::{Action, ActionError, BASIC_CATALOG, Catalog, Click, Message, Surface, Surfaces};
 use crate::conversation::{Draft, DraftPace, Shown, Update};
+use crate::view::Translator;
 use crate::view::{Phrase, Post, View};
 use crate::{CardEvent, CardSet, Conversation, ToolSet};
 
 /// A card's drafts may come to this many times the size of its data, and [`DRAFT_SLACK`] more.
 const DRAFT_FACTOR: usize = 4;
 const DRAFT_SLACK: usize = 64 << 10;
-
-type Translate = dyn Fn(&Phrase) -> Option<String> + Send + Sync;
 
 /// Keeps one renderer in step with a [`Conversation`]. Make one for each response, or for each
 /// connection. A2UI has no message for the model's text, so send that your own way.
@@ -41,7 +39,7 @@ type Translate = dyn Fn(&Phrase) -> Option<String> + Send + Sync;
 /// ```
 pub struct Session<C> {
     catalog: Option<Catalog<C>>,
-    translate: Option<Arc<Translate>>,
+    translator: Translator,
     /// The form whose event is being handled.
     post: Option<Post>,
     pace: DraftPace,
@@ -75,7 +73,7 @@ impl<C> Default for Session<C> {
     fn default() -> Self {
         Self {
             catalog: None,
-            translate: None,
+            translator: Translator::default(),
             post: None,
             pace: DraftPace::new(),
             spent: HashMap::new(),
@@ -100,7 +98,7 @@ impl<C: CardSet> Session<C> {
     /// Has every view [translated](View::translate).
     #[must_use]
     pub fn translate(self, to: impl Fn(&Phrase) -> Option<String> + Send + Sync + 'static) -> Self {
-        Self { translate: Some(Arc::new(to)), ..self }
+        Self { translator: Translator::new(to), ..self }
     }
 
     /// Reads a click against the card as the conversation has it.
@@ -179,11 +177,10 @@ impl<C: CardSet> Session<C> {
         }
         let surface = match &self.catalog {
             Some(catalog) => catalog.draft(draft.card_type, draft.id, draft.data),
-            None => Surface::of(&self.translated(View::of_draft::<C>(
-                draft.card_type,
-                draft.id,
-                draft.data,
-            ))),
+            None => Surface::of(
+                &View::of_draft::<C>(draft.card_type, draft.id, draft.data)
+                    .with_translator(&self.translator),
+            ),
         };
         // The pace goes by the data, and a surface can be several times its size.
         let cost = serde_json::to_vec(&(&surface.components, &surface.data)).ok()?.len();
@@ -203,13 +200,8 @@ impl<C: CardSet> Session<C> {
         self.spent.remove(id);
     }
 
-    fn translated(&self, view: View) -> View {
-        let to = self.translate.clone();
-        view.translate(move |phrase| to.as_ref()?(phrase))
-    }
-
     fn surface(&self, card: Shown<'_, C>, view: View) -> Surface {
-        let view = self.translated(view);
+        let view = view.with_translator(&self.translator);
         // The view of a card that does not serialise says so.
         if let (Some(catalog), Shown::Card(card)) = (&self.catalog, card)
             && let Ok(surface) = catalog.surface(card, &view.problem_lines())

@@ -6,13 +6,12 @@ use serde_json::Value;
 
 use crate::base::limits::is_within;
 use crate::card::call::CallKey;
+use crate::card::call::ReadCard;
 use crate::read::Outcome;
 use crate::{
     Arguments, Called, CardEnvelope, CardSet, EnvelopeData, InvalidCard, Issue, Keyword, Reader,
     ReaderContext, ToolSet,
 };
-
-type Read<T> = Option<Result<CardEnvelope<T>, InvalidCard<T>>>;
 
 /// A tool call in a client's own type. Import the trait, and call [`card`](Self::card).
 ///
@@ -37,10 +36,7 @@ pub trait ClientCall: Sealed {
 
     /// [`card`](Self::card), for the cards of an offer or a registry.
     #[cfg(feature = "offer")]
-    fn card_in<C: crate::Catalog>(
-        &self,
-        catalog: &C,
-    ) -> Option<crate::card::catalog::Read<C::Card>> {
+    fn card_in<C: crate::Catalog>(&self, catalog: &C) -> Option<ReadCard<C::Card>> {
         self.parts()?
             .read(&Reader::new(), |name, arguments, id| catalog.read_call(name, arguments, id))
     }
@@ -107,8 +103,8 @@ impl Parts<'_> {
     fn read<T: EnvelopeData>(
         &self,
         reader: &Reader<impl ReaderContext>,
-        tool_call: impl FnOnce(&str, Arguments<'_>, &str) -> Read<T>,
-    ) -> Read<T> {
+        tool_call: impl FnOnce(&str, Arguments<'_>, &str) -> Option<ReadCard<T>>,
+    ) -> Option<ReadCard<T>> {
         let arguments = match self.whole() {
             Ok(arguments) => arguments,
             Err(text) => return self.cut_off(reader, text, tool_call),
@@ -128,8 +124,8 @@ impl Parts<'_> {
         &self,
         reader: &Reader<impl ReaderContext>,
         text: &str,
-        tool_call: impl FnOnce(&str, Arguments<'_>, &str) -> Read<T>,
-    ) -> Read<T> {
+        tool_call: impl FnOnce(&str, Arguments<'_>, &str) -> Option<ReadCard<T>>,
+    ) -> Option<ReadCard<T>> {
         // Only the cards on offer can say which of them the name means.
         let named = tool_call(self.name, CUT_OFF, &self.id)?.err()?;
         let card_type = named.card_type();

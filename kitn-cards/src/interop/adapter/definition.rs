@@ -3,20 +3,8 @@
 use serde::de::DeserializeOwned;
 
 use super::ToolsError;
-use crate::provider::{
-    Anthropic, Bedrock, Gemini, JsonSchema, Mcp, OpenAi, OpenAiResponses, Provider, Target,
-};
+use crate::provider::{Provider, Target};
 use crate::{Tool, Tools};
-
-const PROVIDERS: [Target; 7] = [
-    Anthropic::TARGET,
-    Bedrock::TARGET,
-    Gemini::TARGET,
-    JsonSchema::TARGET,
-    Mcp::TARGET,
-    OpenAi::TARGET,
-    OpenAiResponses::TARGET,
-];
 
 /// A tool does not record its provider, but no two providers put the same JSON around it.
 fn is_for(tool: Tool<'_>, provider: &Target) -> bool {
@@ -31,7 +19,7 @@ pub(super) fn require(tools: Tools<'_>, providers: &[Target]) -> Result<(), Tool
     let Some(stray) = tools.iter().find(|&tool| !providers.iter().any(|p| is_for(tool, p))) else {
         return Ok(());
     };
-    let found = PROVIDERS.iter().find(|provider| is_for(stray, provider));
+    let found = Target::all().find(|provider| is_for(stray, provider));
     Err(ToolsError::WrongProvider {
         found: found.map_or("another provider", |provider| provider.dialect.name),
         expected: providers.iter().map(|provider| provider.dialect.name).collect(),

@@ -14,8 +14,8 @@ use crate::{CardSet, Conversation, ToolSet, is_card_tool};
 
 /// The body that an AG-UI client posts. Give it to a [`Run`](super::Run).
 ///
-/// Its messages are not on show, since the client could have edited them. `state` and `context`
-/// are not read.
+/// Its messages are not exposed, since the client could have edited them. `state` and `context` are
+/// not read.
 #[derive(Debug, Clone)]
 pub struct RunAgentInput(Body);
 

@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -16,6 +15,7 @@ use super::{Event, RunAgentInput};
 use crate::conversation::{Input, Update};
 use crate::interop::relay::{CardState, Output, Piece, Ready, Relay, RequestError, Voice, frame};
 use crate::view::Phrase;
+use crate::view::Translator;
 use crate::{CardSet, Conversation, EventKind, ToolSet, schema};
 
 /// The reply to one [`RunAgentInput`]. It passes each server-sent event, framed, to a closure.
@@ -90,7 +90,7 @@ impl<'a, F: FnMut(String)> Run<'a, F> {
         mut self,
         to: impl Fn(&Phrase) -> Option<String> + Send + Sync + 'static,
     ) -> Self {
-        self.relay.translate = Some(Arc::new(to));
+        self.relay.translator = Translator::new(to);
         self
     }
 

@@ -63,10 +63,10 @@ pub(super) struct Interrupt<'a> {
     pub(super) response_schema: &'a Value,
 }
 
-/// Parts a call's id from the counter at which its card was asked again.
+/// Separates a call's id from the counter at which its card was asked again.
 pub(super) const AGAIN: char = '@';
 
-/// Parts a call's id from the counter at which it became an interrupt.
+/// Separates a call's id from the counter at which it became an interrupt.
 pub(super) const INTERRUPT: char = '#';
 
 pub(super) fn without_counter(id: &str, mark: char) -> &str {

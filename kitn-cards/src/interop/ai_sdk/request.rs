@@ -13,7 +13,7 @@ use crate::{CardSet, Conversation, ToolSet, is_card_tool};
 
 /// The body that `useChat` posts. Give it to a [`Run`](super::Run).
 ///
-/// Its messages are not on show, since the client could have edited them.
+/// Its messages are not exposed, since the client could have edited them.
 #[derive(Debug, Clone)]
 pub struct ChatRequest(Body);
 

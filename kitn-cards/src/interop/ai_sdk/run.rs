@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::Arc;
 
 use super::ChatRequest;
 use super::request::{Call, Stage};
@@ -10,6 +9,7 @@ use super::wire::{Chunk, DONE, Metadata};
 use crate::conversation::{Input, Update};
 use crate::interop::relay::{CardState, Output, Piece, Ready, Relay, RequestError, Voice, frame};
 use crate::view::Phrase;
+use crate::view::Translator;
 use crate::{CardSet, Conversation, ToolSet};
 
 /// The response to one [`ChatRequest`]. It passes each server-sent event, framed, to a closure.
@@ -65,7 +65,7 @@ impl<'a, F: FnMut(String)> Run<'a, F> {
         mut self,
         to: impl Fn(&Phrase) -> Option<String> + Send + Sync + 'static,
     ) -> Self {
-        self.relay.translate = Some(Arc::new(to));
+        self.relay.translator = Translator::new(to);
         self
     }
 

@@ -150,12 +150,12 @@ impl Writer {
             {
                 continue;
             }
-            let view = Peeled::property(property, None);
-            let value = match (view.facets.find(Keyword::Const), &property.node.shape) {
+            let peeled = Peeled::property(property, None);
+            let value = match (peeled.facets.find(Keyword::Const), &property.node.shape) {
                 _ if forbidden => "never".to_owned(),
                 (Some(Facet::Const(json)), _) => (*json).to_owned(),
-                (_, Shape::Optional(inner)) if view.option => self.node(inner, depth + 1),
-                _ if view.option && !view.nullable => {
+                (_, Shape::Optional(inner)) if peeled.option => self.node(inner, depth + 1),
+                _ if peeled.option && !peeled.nullable => {
                     format!("({}) & {{}}", self.node(property.node, depth + 1))
                 }
                 _ => self.node(property.node, depth + 1),
@@ -164,7 +164,7 @@ impl Writer {
                 && property.name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
             let (quote, mark) = (
                 if is_word { "" } else { "\"" },
-                if forbidden || view.is_optional(property) { "?" } else { "" },
+                if forbidden || peeled.is_optional(property) { "?" } else { "" },
             );
             text += &format!(
                 "{}{indent}{quote}{}{quote}{mark}: {value};\n",

@@ -86,10 +86,10 @@ impl<S: CardSet> Run<'_, S> {
         };
         let (status, reason) = match result.action {
             ElicitationAction::Accept => {
-                let (fields, problems) = form.read(result.content.as_ref());
+                let fields = form.read(result.content.as_ref());
                 let card = [("card", view.id.clone()), ("revision", asked.revision.to_string())];
-                let mut view = self.take(&Post::from_pairs(card.into_iter().chain(fields))?)?;
-                view.problems.extend(problems);
+                let view = self.take(&Post::from_pairs(card.into_iter().chain(fields))?)?;
+
                 if self.answer.is_some() || view.state != State::Open {
                     (self.status(&view)?, "answered")
                 } else if asked.attempt < ATTEMPTS {

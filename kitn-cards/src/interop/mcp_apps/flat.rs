@@ -208,37 +208,29 @@ impl<'v> FlatForm<'v> {
         Some(format!("Fill this in only if you pick {}", self.view.say(&field.options()[at].label)))
     }
 
-    /// The names and values of a reply, and its problems. Clients check nothing, so a reply that
+    /// The names and values of a reply. Clients check nothing, so a reply that
     /// does not fit the schema presses no button, and the view refuses it.
-    pub(super) fn read(&self, content: Option<&Value>) -> (Vec<(&'v str, String)>, Vec<Phrase>) {
+    pub(super) fn read(&self, content: Option<&Value>) -> Vec<(&'v str, String)> {
         let given = |name: &str| content?.get(name).filter(|it| !it.is_null());
-        let (mut fields, mut problems, mut taken) = (Vec::new(), Vec::new(), 0);
+        // The form shows the fields of every option, picked or not.
+        let (mut fields, mut taken) = (vec![("unfolded", "on".to_owned())], 0);
         for leaf in &self.leaves {
             let Some(values) = given(&leaf.field.name).and_then(|it| posted(leaf.field, it)) else {
                 continue;
             };
             taken += 1;
-            let is_typed =
-                !values.concat().is_empty() && values.concat() != leaf.field.entered.concat();
-            if let Some((field, at)) = leaf.option
-                && is_typed
-                && given(&field.name).is_none_or(|pick| *pick != *at.to_string())
-            {
-                let line =
-                    self.condition(leaf).map(|it| format!("{}: {it}", leaf.labels.join(": ")));
-                problems.extend(line.map(Phrase::Text));
-            }
+
             fields.extend(values.into_iter().map(|value| (&*leaf.field.name, value)));
         }
         let pressed = self.buttons.iter().find(|it| given(PRESS).is_some_and(|own| *own == *it.0));
         taken += usize::from(pressed.is_some());
         let members = content.and_then(Value::as_object);
         let sent = members.map(|all| all.values().filter(|it| !it.is_null()).count());
-        if sent == Some(taken) && problems.is_empty() {
+        if sent == Some(taken) {
             let press = pressed.map(|it| &*it.0).or(self.only_button());
             fields.extend(press.map(|press| (PRESS, press.to_owned())));
         }
-        (fields, problems)
+        fields
     }
 }
 

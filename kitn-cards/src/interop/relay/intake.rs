@@ -28,11 +28,11 @@ pub(crate) struct Said<'a> {
 /// What a client says that the user did to a card.
 pub(crate) struct Answer<'a> {
     pub(crate) call_id: &'a str,
-    /// Tells it from the same answer to an earlier asking.
+    /// Tells it from an identical answer that was given when the card was asked before.
     pub(crate) occasion: String,
     /// The event, as JSON text. It is empty if the client reports a failure.
     pub(crate) json: String,
-    /// Whether the client waits to hear of this one, and does not just have it in its history.
+    /// Whether the client is waiting for a reply to it. If not, it is only part of the history.
     pub(crate) is_awaited: bool,
 }
 
@@ -57,7 +57,7 @@ impl Relay {
                 return Err(RequestError::TooManyInputs);
             }
             let kind = serde_json::from_str::<EventKind>(&json);
-            let problem = kind.is_err().then(|| self.say(&Phrase::NotAccepted));
+            let problem = kind.is_err().then(|| self.translator.say(&Phrase::NotAccepted));
             if let Some(card) = card {
                 let entry = self.unsettled.entry(card_id.to_owned());
                 entry.or_insert_with(|| Ready::of(card)).problems = Vec::from_iter(problem);

@@ -1,11 +1,9 @@
 //! What the AI SDK and AG-UI share: a client's history in, and text and cards out as server-sent
-//! events. Each protocol only spells the pieces.
+//! events. Each protocol only maps the pieces to its own events.
 
 mod error;
 mod intake;
 mod state;
-
-use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
@@ -17,6 +15,7 @@ pub(crate) use state::{CardState, Output, Ready};
 
 use crate::CardSet;
 use crate::conversation::{DraftPace, Update};
+use crate::view::Translator;
 use crate::view::{Phrase, View};
 
 /// One server-sent event. Compact JSON has no line break, and AG-UI's client refuses CRLF.
@@ -39,16 +38,15 @@ pub(crate) enum Piece<'a> {
     Card(CardState<'a>),
 }
 
-type Translate = dyn Fn(&Phrase) -> Option<String> + Send + Sync;
-
 #[derive(Default)]
 pub(crate) struct Relay {
-    pub(crate) translate: Option<Arc<Translate>>,
+    pub(crate) translator: Translator,
     pace: DraftPace,
     voice: Option<Voice>,
     /// The ids of the drafts that are on the page.
     drafts: IndexSet<String>,
-    /// The cards that the client has answered and not yet heard of, as they were.
+    /// The cards that the client has answered and has had no reply about, as they were before the
+    /// answer.
     unsettled: IndexMap<String, Box<Ready>>,
 }
 
@@ -113,15 +111,10 @@ impl Relay {
 
     fn problems<C: CardSet>(&self, refusal: Update<'_, C>) -> Vec<String> {
         let Some(view) = View::of_update(refusal) else {
-            return vec![self.say(&Phrase::NotAccepted)];
+            return vec![self.translator.say(&Phrase::NotAccepted)];
         };
-        let translate = self.translate.clone();
-        let lines = view.translate(move |phrase| translate.as_ref()?(phrase)).problem_lines();
+        let lines = view.with_translator(&self.translator).problem_lines();
         // A view says that a card has ended in its outcome, which is not sent.
-        if lines.is_empty() { vec![self.say(&Phrase::Expired)] } else { lines }
-    }
-
-    fn say(&self, phrase: &Phrase) -> String {
-        self.translate.as_ref().and_then(|to| to(phrase)).unwrap_or_else(|| phrase.to_string())
+        if lines.is_empty() { vec![self.translator.say(&Phrase::Expired)] } else { lines }
     }
 }

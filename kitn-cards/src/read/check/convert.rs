@@ -23,7 +23,7 @@ impl<'p> Checker<'p> {
     /// Whether the value is JSON text in a wrapper, and not a map that only looks like one.
     #[inline]
     pub(super) fn is_encoded(&self, expect: &Expect, at: usize) -> bool {
-        /// Nothing is encoded for its depth alone above this level.
+        /// The projector encodes a value for its depth only at this level or deeper.
         const SHALLOW: usize = 6;
         self.is_wrapper(at, wire::JSON, Kinds::STRING)
             && (!expect.is_listed_map || self.depth >= SHALLOW)
@@ -96,8 +96,8 @@ impl<'p> Checker<'p> {
         self.shape(expect, self.input.len() - 1);
     }
 
-    /// Whether it is an object with fields, or a choice among such. `{}` or a map for a list could as
-    /// well be the list itself, keyed.
+    /// Whether it is an object with fields, or a choice among such. Only such an object is read as
+    /// a list of one, because `{}` or a map could be the list itself with keys.
     fn is_record(&self, id: Id) -> bool {
         let is_struct = |id: Id| {
             let object = self.plan[id].object();

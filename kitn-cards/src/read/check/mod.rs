@@ -37,7 +37,7 @@ pub(super) struct Checker<'p> {
     budget: Budget,
     /// How many enclosing values may declare keys that the plan does not list.
     widened: usize,
-    /// What earlier trials found out, so that nested ones need not again.
+    /// The results of earlier trials of variants, so that nested unions do not repeat them.
     memo: Option<Box<Memo>>,
     /// Untagged enums are taken as they are, because each is checked apart.
     skips_untagged: bool,
@@ -123,7 +123,7 @@ impl<'p> Checker<'p> {
         }
     }
 
-    /// A value with rules that any shape can have.
+    /// Checks a value that has `const`, `enum`, `hard` or a document's other keywords.
     #[inline(never)]
     fn annotated(&mut self, expect: &'p Expect, at: usize) {
         let (start, mark) = (self.out.nodes.len(), self.log.mark());
@@ -168,7 +168,7 @@ impl<'p> Checker<'p> {
         }
     }
 
-    /// Any JSON. It goes into a `Value`, and must come out of one the same.
+    /// Copies any JSON, and refuses what a `Value` would not keep unchanged.
     #[inline(never)]
     fn any(&mut self, at: usize) {
         let nodes = &self.input[at..self.after(at)];
@@ -209,8 +209,8 @@ impl<'p> Checker<'p> {
         }
     }
 
-    /// A key that the input chooses. serde_json takes an object with one of its own for JSON text
-    /// to parse, which would then have escaped every check.
+    /// Refuses a key that serde_json reserves. It would parse that member's string as JSON, and the
+    /// result would escape every check.
     #[inline]
     fn free_key(&mut self, key: Node) {
         if matches!(key, Node::String(span) | Node::Field(span) if self.is_reserved(span)) {

@@ -12,7 +12,7 @@ use crate::read::plan::{
 };
 use crate::schema::{Kinds, wire};
 
-/// What an object has had so far.
+/// The members of an object that have been checked so far.
 #[derive(Default)]
 struct Seen {
     /// Fields that came with a value, and those that came as absent.
@@ -68,7 +68,8 @@ impl<'p> Checker<'p> {
         plan.rules.iter().for_each(|rule| self.rule(plan, rule, &seen.given, start));
     }
 
-    /// A member whose key is not spelled as that of a field nearby.
+    /// Checks a member that the fast lookup missed: an alias, a misspelling, a map's entry or an
+    /// unknown key.
     #[inline(never)]
     fn member(&mut self, plan: &'p ObjectPlan, object: usize, key: usize, seen: &mut Seen) {
         match (plan.find(self.text(key)), plan.rest) {
@@ -110,7 +111,7 @@ impl<'p> Checker<'p> {
         (!self.keys(object).any(is_fields)).then_some(field)
     }
 
-    /// Whether a key that is not a field's holds something that nothing else accounts for.
+    /// Whether ignoring this unknown key would lose data.
     fn is_lost(&self, plan: &ObjectPlan, key: usize) -> bool {
         self.input[key + 1].kind() != Kinds::NULL && self.widened == 0 && !plan.is_any_object
     }
@@ -196,7 +197,8 @@ impl<'p> Checker<'p> {
         }
     }
 
-    /// Whether a string is a model's way to say "nothing", and no value of the field.
+    /// Whether a string such as `""` or `"None"` means "absent", because the field does not accept
+    /// it.
     fn is_blank(&mut self, field: &Field, at: usize) -> bool {
         // A field that takes nothing is another variant's.
         let is_foreign = matches!(self.plan[field.value].shape, Shape::Never);

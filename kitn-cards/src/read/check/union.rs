@@ -11,7 +11,7 @@ use crate::read::plan::{Expect, Id, Name, Rest, Selector, UnionPlan, Variant};
 use crate::read::{Outcome, Source};
 use crate::schema::Kinds;
 
-/// As many as fit a 2 MiB stack beside the deepest value.
+/// The most unions that can be nested on a 2 MiB stack, together with the deepest value.
 const MAX_OPEN_UNIONS: usize = 400;
 
 #[derive(Clone, Copy)]
@@ -137,7 +137,7 @@ impl<'p> Checker<'p> {
         choice
     }
 
-    /// Also says whether the choice was exact, and so is in the output already.
+    /// Tries each variant. The flag says that one fitted exactly, and so is in the output already.
     fn try_each(
         &mut self,
         union: &'p UnionPlan,
@@ -197,7 +197,8 @@ impl<'p> Checker<'p> {
     }
 
     /// serde buffers an untagged enum's value, and takes the first variant that it can build. This
-    /// makes the earlier ones fail where it can, and pays for those that fail late.
+    /// makes the earlier ones fail where it can, and counts the work of those that fail late
+    /// against the limit.
     fn steer(&mut self, union: &UnionPlan, choice: Choice, start: usize, retries_before: usize) {
         let (node, Variant { decoys, .. }) =
             (self.out.nodes[start], &union.variants[choice.position]);

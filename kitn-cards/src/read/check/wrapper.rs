@@ -45,7 +45,7 @@ fn is_name_of(text: &str, card_type: &str) -> bool {
 }
 
 impl Checker<'_> {
-    /// Where the arguments are, with no more taken off than a strict mode puts on.
+    /// The position of the arguments, inside a strict mode's `kai_value` wrapper if there is one.
     #[inline]
     pub(super) fn decoded_root(&self, at: usize) -> usize {
         if self.is_wrapper(at, wire::VALUE, Kinds::ALL) { at + 2 } else { at }

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 use super::scan::{TextEnd, ValueEnd, decode, first_member};
 use super::value::Draft;
 use crate::Limits;
+use crate::base::only;
 use crate::base::rule::url::check_no_script;
 use crate::read::check::Checker;
 use crate::read::json::Json;
@@ -62,7 +63,8 @@ enum Purpose {
     Key,
     EntryKey(Id),
     Streamed(Id),
-    /// An id, which a front end would take for a new row at each letter.
+    /// A value that is shown only once it is whole. A front end would take a growing id for a new
+    /// row at each letter.
     Whole(Id),
     Skipped,
 }
@@ -239,8 +241,7 @@ impl<'p> Parser<'p> {
             _ => &union.all,
         };
         let ids = candidates.iter().map(|position| union.variants[*position].id);
-        let mut fitting = ids.filter(|variant| self.plan[*variant].kinds.meets(kind));
-        fitting.next().filter(|_| fitting.next().is_none())
+        only(ids.filter(|variant| self.plan[*variant].kinds.meets(kind)))
     }
 
     fn text(&mut self) -> Option<Step> {
@@ -315,7 +316,7 @@ impl<'p> Parser<'p> {
 
     /// What the value after this key is for.
     fn member(&mut self, key: String) -> Option<Purpose> {
-        // What seemed to be the card may have held only the call's name so far.
+        // The root object may turn out to be a wrapper, if it has held only the call's name so far.
         let is_blank = self.draft.value.as_object().is_some_and(Map::is_empty);
         if is_blank && self.frames.len() == 1 && self.plan.is_wrapper_key(&key, self.card_type) {
             self.frames[0] = Frame::Wrapper;

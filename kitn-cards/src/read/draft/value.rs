@@ -6,6 +6,8 @@ use serde::Serialize;
 use serde_json::map::Entry;
 use serde_json::{Map, Value};
 
+use crate::base::issue::pointer_token;
+
 /// One step of a draft's growth. Each `path` is a JSON Pointer.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "op", rename_all = "lowercase")]
@@ -156,7 +158,7 @@ impl Token<'_> {
         match self {
             Self::Index(index) => _ = write!(pointer, "{index}"),
             Self::Key(key) if key.contains(['~', '/']) => {
-                pointer.push_str(&key.replace('~', "~0").replace('/', "~1"));
+                pointer.push_str(&pointer_token(key));
             }
             Self::Key(key) => pointer.push_str(key),
         }

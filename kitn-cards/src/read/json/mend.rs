@@ -24,7 +24,7 @@ pub(crate) struct Mended {
 /// The one object or array in the text. `None` if there is no sign of one.
 pub(crate) fn mend(text: &str, max_depth: usize) -> Option<Result<Mended, Issue>> {
     let (before, rest) = text.split_at(text.find(['{', '['])?);
-    // The parser has the better idea of text that starts as a string.
+    // Text that starts as a string keeps the parser's error, which is more exact.
     (!before.trim_ascii_start().starts_with('"')).then(|| {
         // A lead may end in a colon, unless it could be a key.
         let lead = without_fence(before);
@@ -95,7 +95,7 @@ struct Mender<'a> {
     rest: &'a str,
     out: Mended,
     nodes: usize,
-    /// That of the string just read.
+    /// The quote of the string just read.
     quote: Option<char>,
     open: Vec<Container>,
 }
@@ -258,7 +258,7 @@ impl<'a> Mender<'a> {
         Some(())
     }
 
-    /// Takes a member back if it is, to the letter, an earlier one.
+    /// Removes the member just written if it repeats an earlier one exactly.
     fn end_member(&mut self) {
         let Some(Container {
             member: (start, nodes, repairs),

@@ -142,7 +142,7 @@ impl Strings {
         }
     }
 
-    /// For comparing, which needs no look at the characters' boundaries.
+    /// The bytes of a span, for comparisons. It skips the check for character boundaries.
     #[inline]
     pub(crate) fn bytes(&self, span: Span) -> &[u8] {
         self.0
@@ -218,7 +218,7 @@ impl Json {
         }
     }
 
-    /// For nodes that were written, and so met no limit on the way.
+    /// Checks the depth of nodes that came from a Rust value, which no parser has limited.
     pub(crate) fn check_depth(&self, limit: usize) -> Result<(), Issue> {
         let mut ends = Vec::new();
         for (at, node) in self.nodes.iter().enumerate() {

@@ -18,7 +18,7 @@ pub(crate) struct Parser<'a> {
     max_depth: usize,
     /// The node and the position of each key that was decoded, and so points elsewhere.
     decoded_keys: Vec<(usize, usize)>,
-    /// The source is ours, so a line and column in it would mislead.
+    /// The source is mended text, so a line and column in it would mislead.
     is_mended: bool,
     error: Option<Issue>,
 }
@@ -293,7 +293,7 @@ impl<'a> Parser<'a> {
         Some(at)
     }
 
-    /// Of the object whose node is at `start`.
+    /// Refuses a duplicate key in the object whose node is at `start`.
     #[inline(never)]
     fn check_keys(&mut self, start: usize) -> Option<()> {
         let positions = || {

@@ -26,8 +26,8 @@ impl Plan {
         builder.plan.push(Shape::Any, Kinds::ALL);
         builder.plan.root = builder.id(Peeled::of(node, Some(&survey)));
         // A queue rather than recursion: definitions can chain further than a stack goes.
-        while let Some((id, view)) = builder.waiting.pop() {
-            builder.plan.expects[id.0 as usize] = builder.expect(id, &view);
+        while let Some((id, peeled)) = builder.waiting.pop() {
+            builder.plan.expects[id.0 as usize] = builder.expect(id, &peeled);
         }
         builder.plan.link_unions();
         builder.plan.add_glances();
@@ -76,33 +76,26 @@ impl Plan {
 struct Builder<'a, 's> {
     plan: Plan,
     survey: &'s Survey<'a>,
-    /// By the addresses of a view's shape, constraints and edits, and whether it is nullable.
+    /// The plans made so far, by the addresses of a value's shape, constraints and edits, and
+    /// whether it is nullable.
     known: HashMap<(Vec<usize>, bool), Id>,
     waiting: Vec<(Id, Peeled<'a>)>,
 }
 
 impl<'a> Builder<'a, '_> {
-    /// The view with no link left to follow.
-    fn resolved(&self, mut view: Peeled<'a>) -> Peeled<'a> {
-        while let schema::Shape::Named(link) = view.shape {
-            view.enter(link, Some(self.survey));
-        }
-        view
-    }
-
-    fn id(&mut self, view: Peeled<'a>) -> Id {
-        let view = self.resolved(view);
+    fn id(&mut self, peeled: Peeled<'a>) -> Id {
+        let peeled = peeled.resolved(self.survey);
         let is_annotation = |facet: &Facet<'_>| {
             matches!(facet, Facet::Description(_) | Facet::Note(..) | Facet::Hint(..))
         };
-        let constraints = view.facets.as_slice().iter().filter(|facet| !is_annotation(facet));
+        let constraints = peeled.facets.as_slice().iter().filter(|facet| !is_annotation(facet));
         let addresses = constraints.map(|facet| std::ptr::from_ref(*facet).addr());
-        let edits = view.facets.edits.first().map(|edit| std::ptr::from_ref(edit).addr());
-        let addresses = addresses.chain(edits).chain([std::ptr::from_ref(view.shape).addr()]);
-        let key = (addresses.collect(), view.nullable);
+        let edits = peeled.facets.edits.first().map(|edit| std::ptr::from_ref(edit).addr());
+        let addresses = addresses.chain(edits).chain([std::ptr::from_ref(peeled.shape).addr()]);
+        let key = (addresses.collect(), peeled.nullable);
         *self.known.entry(key).or_insert_with(|| {
             let id = self.plan.push(Shape::Never, Kinds::NONE);
-            self.waiting.push((id, view));
+            self.waiting.push((id, peeled));
             id
         })
     }
@@ -111,11 +104,11 @@ impl<'a> Builder<'a, '_> {
         self.id(Peeled::of(node, Some(self.survey)))
     }
 
-    fn expect(&mut self, id: Id, view: &Peeled<'a>) -> Expect {
-        let kinds = Kinds::of(view, Some(self.survey));
+    fn expect(&mut self, id: Id, peeled: &Peeled<'a>) -> Expect {
+        let kinds = Kinds::of(peeled, Some(self.survey));
         let mut expect =
-            Expect { nullable: view.nullable, ..Expect::new(id, self.shape(view), kinds) };
-        for facet in view.facets.as_slice() {
+            Expect { nullable: peeled.nullable, ..Expect::new(id, self.shape(peeled), kinds) };
+        for facet in peeled.facets.as_slice() {
             match facet {
                 Facet::Const(json) => expect.allowed.push(Allowed::new(Keyword::Const, &[json])),
                 Facet::Enum(values) => expect.allowed.push(Allowed::new(Keyword::Enum, values)),
@@ -131,26 +124,26 @@ impl<'a> Builder<'a, '_> {
                 _ => {}
             }
         }
-        if let schema::Shape::Map { value, .. } = view.shape {
+        if let schema::Shape::Map { value, .. } = peeled.shape {
             let value = Peeled::of(value, Some(self.survey));
             let is_any = matches!(value.shape, schema::Shape::Any);
             // Only a map of strings can look like an encoding, which a recursive one may need.
             let takes_text = Kinds::of(&value, Some(self.survey)).meets(Kinds::STRING);
-            expect.is_listed_map = takes_text && !(is_any || expect.widens || view.nullable);
+            expect.is_listed_map = takes_text && !(is_any || expect.widens || peeled.nullable);
         }
         expect.is_plain = !(expect.hard || expect.widens) && expect.allowed.is_empty();
         expect
     }
 
-    fn shape(&mut self, view: &Peeled<'a>) -> Shape {
-        let count = |keyword, otherwise| match view.facets.find(keyword) {
+    fn shape(&mut self, peeled: &Peeled<'a>) -> Shape {
+        let count = |keyword, otherwise| match peeled.facets.find(keyword) {
             Some(Facet::Count(_, count)) => *count,
             _ => otherwise,
         };
-        let is_json =
-            !self.plan.typed || view.facets.as_slice().iter().any(|it| matches!(it, Facet::Exact));
+        let is_json = !self.plan.typed
+            || peeled.facets.as_slice().iter().any(|it| matches!(it, Facet::Exact));
         let precision = |usual| if is_json { Precision::Json } else { usual };
-        match view.shape {
+        match peeled.shape {
             schema::Shape::Any => Shape::Any,
             schema::Shape::Null => Shape::Null,
             schema::Shape::Boolean => Shape::Boolean,
@@ -161,7 +154,7 @@ impl<'a> Builder<'a, '_> {
                     (true, precision(Precision::Double)),
                     held,
                     range.nonzero,
-                    number_rules(view),
+                    number_rules(peeled),
                 ))
             }
             schema::Shape::Number(largest) => {
@@ -171,13 +164,13 @@ impl<'a> Builder<'a, '_> {
                     (false, precision(usual)),
                     held,
                     false,
-                    number_rules(view),
+                    number_rules(peeled),
                 ))
             }
             schema::Shape::String => Shape::String(StringRules {
                 min: count(Keyword::MinLength, 0),
                 max: count(Keyword::MaxLength, usize::MAX),
-                content: string_content(view),
+                content: string_content(peeled),
             }),
             schema::Shape::Literals(literals) => Shape::Literals(Names::new(
                 literals
@@ -187,11 +180,11 @@ impl<'a> Builder<'a, '_> {
                     .collect(),
             )),
             schema::Shape::Array(item) => Shape::Array(ArrayPlan {
-                item: self.id(view.item(item, Some(self.survey))),
+                item: self.id(peeled.item(item, Some(self.survey))),
                 min: count(Keyword::MinItems, 0),
                 max: count(Keyword::MaxItems, usize::MAX),
-                unique: view.facets.has(Keyword::UniqueItems),
-                unique_by: (view.facets.as_slice().iter())
+                unique: peeled.facets.has(Keyword::UniqueItems),
+                unique_by: (peeled.facets.as_slice().iter())
                     .filter_map(|facet| {
                         if let Facet::UniqueBy(name) = facet { Some(unescape(name)) } else { None }
                     })
@@ -201,18 +194,18 @@ impl<'a> Builder<'a, '_> {
                 Shape::Tuple(items.iter().map(|item| self.node(item)).collect())
             }
             schema::Shape::Map { key, value } => {
-                let (key, value) = (self.node(key), self.id(view.item(value, Some(self.survey))));
+                let (key, value) = (self.node(key), self.id(peeled.item(value, Some(self.survey))));
                 let rest = Rest::Map(MapPlan { key, value });
                 let (min, max) =
                     (count(Keyword::MinProperties, 0), count(Keyword::MaxProperties, usize::MAX));
                 Shape::Object(ObjectPlan { rest, min, max, ..ObjectPlan::default() })
             }
-            schema::Shape::Object(_) if Members::forms(view.shape) == 1 => {
-                Shape::Object(self.object(view, 0))
+            schema::Shape::Object(_) if Members::forms(peeled.shape) == 1 => {
+                Shape::Object(self.object(peeled, 0))
             }
             schema::Shape::Object(_) => {
-                let forms = (0..Members::forms(view.shape).min(Members::MAX_FORMS)).map(|form| {
-                    let object = self.object(view, form);
+                let forms = (0..Members::forms(peeled.shape).min(Members::MAX_FORMS)).map(|form| {
+                    let object = self.object(peeled, form);
                     self.plan.push(Shape::Object(object), Kinds::OBJECT)
                 });
                 Shape::Union(UnionPlan::new(forms.collect(), false))
@@ -220,7 +213,7 @@ impl<'a> Builder<'a, '_> {
             schema::Shape::Union(variants, exclusion) => {
                 let ids = variants
                     .iter()
-                    .map(|it| self.id(view.variant(it, Some(self.survey))))
+                    .map(|it| self.id(peeled.variant(it, Some(self.survey))))
                     .collect();
                 Shape::Union(UnionPlan::new(ids, matches!(exclusion, Exclusion::Untagged)))
             }
@@ -228,8 +221,8 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    fn object(&mut self, view: &Peeled<'a>, form: usize) -> ObjectPlan {
-        let (shape, edits) = (view.shape, view.facets.edits);
+    fn object(&mut self, peeled: &Peeled<'a>, form: usize) -> ObjectPlan {
+        let (shape, edits) = (peeled.shape, peeled.facets.edits);
         let (members, offered) =
             (Members::seen_by(shape, form, Audience::Server), Members::of(shape, form));
         let mut object = ObjectPlan { max: usize::MAX, ..ObjectPlan::default() };
@@ -287,26 +280,26 @@ impl<'a> Builder<'a, '_> {
         edits: &'a [Edit<'a>],
         position: usize,
     ) -> Field {
-        let mut view = Peeled::BLANK;
-        view.fill(property, edits, Some(self.survey));
-        let view = self.resolved(view);
-        let (optional, option) = (view.is_optional(property), view.option);
-        let is_own = self.plan.typed && !view.is_converted();
-        let takes_null = Kinds::of(&view, Some(self.survey)).meets(Kinds::NULL);
-        let absent = match (view.stated_default(), property.presence, view.shape) {
-            _ if view.demanded => Absent::Demanded,
+        let mut peeled = Peeled::BLANK;
+        peeled.fill(property, edits, Some(self.survey));
+        let peeled = peeled.resolved(self.survey);
+        let (optional, option) = (peeled.is_optional(property), peeled.option);
+        let is_own = self.plan.typed && !peeled.is_converted();
+        let takes_null = Kinds::of(&peeled, Some(self.survey)).meets(Kinds::NULL);
+        let absent = match (peeled.stated_default(), property.presence, peeled.shape) {
+            _ if peeled.demanded => Absent::Demanded,
             (Some(json), ..) if self.plan.typed && optional && !option => {
                 Absent::Default(json.to_owned())
             }
-            (_, Presence::Defaulted, _) if is_own && option && !view.is_skippable() => {
+            (_, Presence::Defaulted, _) if is_own && option && !peeled.is_skippable() => {
                 Absent::NoneIfStored
             }
             (.., schema::Shape::Any | schema::Shape::Null) => Absent::Nothing,
             _ if is_own && !optional && takes_null => Absent::NullIfStored,
             _ => Absent::Nothing,
         };
-        let is_any = is_own && !view.nullable && matches!(view.shape, schema::Shape::Any);
-        let (name, value) = (name(property.name, property.aliases), self.id(view));
+        let is_any = is_own && !peeled.nullable && matches!(peeled.shape, schema::Shape::Any);
+        let (name, value) = (name(property.name, property.aliases), self.id(peeled));
         Field {
             glance: Glance::NOTHING,
             audience: Audience::Model,
@@ -346,8 +339,8 @@ fn name(text: &str, aliases: &[&str]) -> Name {
     }
 }
 
-fn number_rules(view: &Peeled<'_>) -> NumberRules {
-    let bounds = view.facets.as_slice().iter().filter_map(|facet| match facet {
+fn number_rules(peeled: &Peeled<'_>) -> NumberRules {
+    let bounds = peeled.facets.as_slice().iter().filter_map(|facet| match facet {
         Facet::Bound(keyword, Number::Integer(integer)) => Some((*keyword, Num::Integer(*integer))),
         Facet::Bound(keyword, Number::Decimal(text, float)) => {
             Some((*keyword, Num::parse(text).unwrap_or(Num::Float(*float))))
@@ -358,8 +351,8 @@ fn number_rules(view: &Peeled<'_>) -> NumberRules {
 }
 
 /// A derive has checked its patterns and formats. A document's others are left to its validator.
-fn string_content(view: &Peeled<'_>) -> Vec<Content> {
-    let facets = view.facets.as_slice().iter();
+fn string_content(peeled: &Peeled<'_>) -> Vec<Content> {
+    let facets = peeled.facets.as_slice().iter();
     let mut content: Vec<_> = facets
         .filter_map(|facet| match facet {
             Facet::Pattern(source) => Pattern::new(&unescape(source)).ok().map(Content::Pattern),
@@ -381,8 +374,8 @@ fn string_content(view: &Peeled<'_>) -> Vec<Content> {
         .collect();
     let is_url =
         |facet: &&Facet<'_>| matches!(facet, Facet::Format(name) if url::FORMATS.contains(name));
-    let is_url = view.facets.as_slice().iter().any(is_url);
-    if is_url && !view.facets.has(Keyword::Schemes) {
+    let is_url = peeled.facets.as_slice().iter().any(is_url);
+    if is_url && !peeled.facets.has(Keyword::Schemes) {
         content.push(Content::NoScripts);
     }
     // The scheme check needs to know whether the URL is well-formed.

@@ -1,4 +1,4 @@
-//! The plans of derived types. This is the crate's only global state.
+//! The plans of derived types. Each is made once, and kept for the life of the process.
 
 use std::sync::OnceLock;
 

@@ -3,7 +3,7 @@ use std::ops::{Range, RangeInclusive};
 use super::{Expect, Shape};
 use crate::read::json::Node;
 
-/// The scalars that are valid as they stand, with no closer look. Most values are.
+/// Recognises the scalars that are valid without a full check, as most are.
 #[derive(Clone)]
 pub(crate) struct Glance {
     /// Of strings, in bytes.

@@ -58,7 +58,7 @@ pub(crate) struct Expect {
     pub(crate) checked: bool,
     /// A map that strict modes send as a list of entries, and so not as JSON text.
     pub(crate) is_listed_map: bool,
-    /// It has none of the three below.
+    /// It has no `hard`, `widens` or `allowed`.
     pub(crate) is_plain: bool,
     /// Its own issues are hard.
     pub(crate) hard: bool,

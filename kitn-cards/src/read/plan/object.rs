@@ -8,7 +8,7 @@ pub(crate) struct ObjectPlan {
     pub(crate) fields: Vec<Field>,
     /// The fields' names, in the same order.
     pub(crate) names: Names,
-    /// The fields whose absence calls for something.
+    /// The fields that are required, or that get a value when they are absent.
     pub(crate) awaited: FieldSet,
     pub(crate) rest: Rest,
     /// A document's object that describes no property, and so means any object.
@@ -65,9 +65,9 @@ pub(crate) struct Field {
     /// Among its object's fields.
     pub(crate) position: usize,
     pub(crate) value: Id,
-    /// Its value's, nearer to hand.
+    /// A copy of its value's fast path, which saves a lookup.
     pub(crate) glance: Glance,
-    /// The first that may give it a value.
+    /// The first audience that may set it.
     pub(crate) audience: Audience,
     pub(crate) optional: bool,
     /// The Rust type is an `Option`.

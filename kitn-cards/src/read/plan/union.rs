@@ -32,7 +32,7 @@ impl Variant {
 
 /// What tells the variants that are objects apart.
 pub(crate) enum Selector {
-    /// Only trying them.
+    /// Nothing does, so each is tried.
     Trial,
     /// The value of one member.
     Tag(Name, Groups),

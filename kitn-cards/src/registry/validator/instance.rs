@@ -176,7 +176,8 @@ impl<'a> json::Node<'a, Instances> for Instance<'a> {
         either!(self, value => json::cmp::equal(value, expected), flat => equals(flat, expected))
     }
 
-    /// Each error asks for it once.
+    /// The jsonschema crate calls this once for each error, and keeps the borrow. That is how the
+    /// meter counts errors. The `private_names` tests pin it.
     fn to_value(&self) -> Cow<'a, Value> {
         match *self {
             Self::Value(value, meter, _) => {

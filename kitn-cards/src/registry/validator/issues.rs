@@ -186,7 +186,7 @@ impl Lister<'_> {
     ) {
         let Some(rules) = self.rules else { return };
         for mut issue in positions.into_iter().flat_map(|it| rules.issues(it, value, self.limits)) {
-            path.segments().rev().for_each(|segment| issue.path.prepend(segment.clone()));
+            issue.path.prepend_path(path);
             issues.push(issue);
         }
     }

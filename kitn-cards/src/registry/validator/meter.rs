@@ -14,7 +14,7 @@ const MAX_PATH_BYTES: usize = 4096;
 /// The instance of each error that came after the meter ran out.
 static LATE: Value = Value::Null;
 
-/// Whether the error may be only for what the meter hid.
+/// Whether the error came after the meter ran out, and so may be caused by a hidden child.
 pub(super) fn is_late(error: &ValidationError<'_>) -> bool {
     std::ptr::eq::<Value>(&**error.instance(), &LATE)
 }

@@ -113,7 +113,7 @@ impl Validator {
                 }
             }
         }
-        if issues.is_empty() { Ok(()) } else { Err(Issues(issues)) }
+        Issues::into_result(issues)
     }
 
     /// Validates the nodes as they are. If this is false, `add_issues` has the verdict.
@@ -128,7 +128,7 @@ impl Validator {
             && self.schema.is_valid(json.root().into())
     }
 
-    /// Adds those that no known issue is at or under.
+    /// Adds the value's issues, apart from those that a known issue covers.
     #[inline]
     pub(super) fn add_issues(&self, value: &Value, limits: &Limits, known: &mut Vec<Issue>) {
         let room = limits.issues.max(1);
@@ -147,13 +147,10 @@ impl Validator {
         };
         more.retain(|new| !known.iter().any(|known| covers(known, new)));
         known.append(&mut more);
-        if known.len() > room {
-            known.truncate(room);
-            known.push(Issue::too_many(room));
-        }
+        Issues::cap(known, room);
     }
 
-    /// It stops soon after `room`.
+    /// Lists the value's issues, and stops soon after `room` of them.
     fn issues(&self, value: &Value, limits: &Limits, room: usize) -> Vec<Issue> {
         let depth = MAX_OPEN_SCHEMAS / self.chain;
         if depth < limits.depth && !is_within(value, depth) {
@@ -180,7 +177,8 @@ impl Validator {
     }
 }
 
-/// Of its strings and keys. An empty one takes a match too.
+/// The bytes of a value's strings and keys. Each counts one more, since an empty one is matched
+/// too.
 fn text_bytes(value: &Value) -> usize {
     match value {
         Value::String(text) => text.len() + 1,

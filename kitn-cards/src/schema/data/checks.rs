@@ -64,10 +64,10 @@ impl<E: CheckFailure> CheckResult for Result<(), E> {
 #[doc(hidden)]
 pub struct Checks<'c> {
     pub context: Context<'c>,
-    /// Whether the app has had its chance to fill in the server fields.
+    /// Whether the server fields are filled in, so that their checks are to run.
     pub is_filled: bool,
     pub(crate) found: Vec<Found>,
-    /// How many more issues are of use.
+    /// How many more issues are kept.
     room: usize,
     wants_variants: bool,
 }
@@ -179,7 +179,7 @@ impl<T: CardData + ?Sized> WithChecks for Converted<'_, T> {
                 "a type with a `#[card(server)]` field cannot be read as another type, or a model could set that field: remove `as`, `from` or `try_from` around it"
             );
         }
-        // Its variants are not those of the JSON.
+        // The value's untagged variants are not recorded, because the JSON is another type's.
         let wanted = std::mem::take(&mut checks.wants_variants);
         self.0.run_checks(checks);
         checks.wants_variants = wanted;

@@ -44,7 +44,7 @@ impl<Own: CardData, Mention: CardData> CardData for Recursion<Own, Mention> {
     };
 }
 
-/// A call, because the constant of a branch not taken would be evaluated too.
+/// This is a function, because a constant is evaluated even in a branch that is not taken.
 const fn node_of<T: CardData>() -> &'static Node<'static> {
     T::NODE
 }

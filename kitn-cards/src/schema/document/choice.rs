@@ -50,10 +50,13 @@ impl<'a> Parser<'a, '_> {
 }
 
 fn are_disjoint(variants: &[Node<'_>], comparisons: &mut usize) -> bool {
-    let views: Vec<_> = variants.iter().map(|variant| Peeled::of(variant, None)).collect();
-    views.len() <= Members::MAX_FORMS
-        && views.iter().enumerate().all(|(index, view)| {
-            views[..index].iter().all(|earlier| disjoint(earlier, view, true, comparisons))
+    let peeled_variants: Vec<_> =
+        variants.iter().map(|variant| Peeled::of(variant, None)).collect();
+    peeled_variants.len() <= Members::MAX_FORMS
+        && peeled_variants.iter().enumerate().all(|(index, peeled)| {
+            peeled_variants[..index]
+                .iter()
+                .all(|earlier| disjoint(earlier, peeled, true, comparisons))
         })
 }
 

@@ -130,7 +130,7 @@ struct Copier<'d> {
 }
 
 impl Copier<'_> {
-    /// With the schema's rules, if `guards`.
+    /// Copies a schema, and adds its rules as keywords if `guards` is set.
     fn copy(&mut self, schema: &Value, guards: bool) -> Value {
         let Value::Object(keywords) = schema else { return schema.clone() };
         let mut copy = Keywords::new();

@@ -38,7 +38,7 @@ pub(crate) struct Document<'a> {
     pub(crate) fault: Option<String>,
 }
 
-/// `as_written` keeps to what a provider would see, rather than to what can be made of it.
+/// With `as_written`, the document is not rewritten, so the tree shows what a provider would see.
 pub(crate) fn parse<'a>(root: &Value, arena: &'a Bump, as_written: bool) -> Document<'a> {
     parse_hiding(root, arena, as_written, None)
 }
@@ -88,7 +88,8 @@ struct Parser<'a, 'd> {
     arena: &'a Bump,
     root: &'d Value,
     as_written: bool,
-    /// Finds the rules that make a schema take no value, if they are carried as text.
+    /// For drafts: finds the URL rules that the tree cannot enforce. A schema with one accepts no
+    /// value.
     hidden: Option<RuleFinder<'d>>,
     /// By JSON Pointer.
     definitions: HashMap<String, reference::Definition<'a>>,
@@ -98,7 +99,7 @@ struct Parser<'a, 'd> {
     depth: usize,
     /// The weight that may still be copied. Merging can multiply a document.
     fuel: usize,
-    /// Left for telling whether variants are disjoint, which takes every pair.
+    /// The comparisons left for proving variants disjoint, which looks at every pair.
     comparisons: usize,
     fault: Option<String>,
 }
@@ -179,7 +180,7 @@ impl<'a> Parser<'a, '_> {
         self.arena.alloc(Node { shape: Shape::Same(self.arena.alloc(node)), facets })
     }
 
-    /// Pays for work on a value, if there is fuel for it.
+    /// Subtracts the value's weight from the fuel. `None` means that the fuel has run out.
     fn spend(&mut self, value: &Value) -> Option<()> {
         if self.fuel > 0 {
             self.fuel = self.fuel.saturating_sub(weight(value));

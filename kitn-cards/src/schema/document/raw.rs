@@ -44,7 +44,7 @@ impl<'a, 'd> Parser<'a, 'd> {
                 keyword,
                 "patternProperties" | "additionalProperties" | "unevaluatedProperties"
             );
-        // Only a root has to list them.
+        // Only the root has to list the properties that its combinators declare.
         if self.depth <= 1 {
             for (name, schemas) in undeclared {
                 let schema =

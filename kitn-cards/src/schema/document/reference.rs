@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{Draft, Parser};
+use crate::base::issue::pointer_token;
 use crate::schema::{Link, Node, Quirk, Shape, mix_text};
 
 pub(super) struct Definition<'a> {
@@ -67,10 +68,7 @@ impl<'a, 'd> Parser<'a, 'd> {
             for (name, schema) in
                 root.get(container).and_then(Value::as_object).into_iter().flatten()
             {
-                self.parse_once(
-                    &format!("/{container}/{}", name.replace('~', "~0").replace('/', "~1")),
-                    schema,
-                );
+                self.parse_once(&format!("/{container}/{}", pointer_token(name)), schema);
             }
         }
     }

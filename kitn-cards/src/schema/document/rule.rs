@@ -50,23 +50,23 @@ pub(super) fn written_rules(schema: &Keywords) -> Option<Vec<WrittenRule>> {
 }
 
 /// The value of a schema's only keyword.
-fn only<'v>(schema: &'v Value, keyword: &str) -> Option<&'v Value> {
+fn sole_keyword<'v>(schema: &'v Value, keyword: &str) -> Option<&'v Value> {
     schema.as_object().filter(|keywords| keywords.len() == 1)?.get(keyword)
 }
 
-fn only_name(schema: &Value) -> Option<String> {
-    <[_; 1]>::try_from(strings(only(schema, "required")?)?).ok().map(|[name]| name)
+fn sole_required(schema: &Value) -> Option<String> {
+    <[_; 1]>::try_from(strings(sole_keyword(schema, "required")?)?).ok().map(|[name]| name)
 }
 
 fn demand(schema: &Value) -> Option<WrittenRule> {
-    match only(schema, "required") {
+    match sole_keyword(schema, "required") {
         Some(names) => unconditional(strings(names)?, true),
-        None => any_name(only(schema, "anyOf")?),
+        None => any_name(sole_keyword(schema, "anyOf")?),
     }
 }
 
 fn any_name(choices: &Value) -> Option<WrittenRule> {
-    unconditional(choices.as_array()?.iter().map(only_name).collect::<Option<_>>()?, false)
+    unconditional(choices.as_array()?.iter().map(sole_required).collect::<Option<_>>()?, false)
 }
 
 fn unconditional(names: Vec<String>, all: bool) -> Option<WrittenRule> {
@@ -79,16 +79,17 @@ fn conditional(schema: &Value) -> Option<WrittenRule> {
         (keywords.get("if")?.as_object()?.clone(), demand(keywords.get("then")?)?);
     let Some(properties) = condition.shift_remove("properties") else {
         return Some(WrittenRule {
-            when: Some((only_name(&condition.into())?, Vec::new(), true)),
+            when: Some((sole_required(&condition.into())?, Vec::new(), true)),
             ..rule
         });
     };
     let (name, test) =
         properties.as_object().filter(|properties| properties.len() == 1)?.iter().next()?;
-    let values = only(test, "const")
+    let values = sole_keyword(test, "const")
         .map(|value| vec![value.clone()])
-        .or_else(|| only(test, "enum")?.as_array().cloned())?;
+        .or_else(|| sole_keyword(test, "enum")?.as_array().cloned())?;
     let must_be_given = !condition.is_empty();
-    let is_plain = !values.is_empty() && (!must_be_given || only_name(&condition.into())? == *name);
+    let is_plain =
+        !values.is_empty() && (!must_be_given || sole_required(&condition.into())? == *name);
     is_plain.then(|| WrittenRule { when: Some((name.clone(), values, must_be_given)), ..rule })
 }

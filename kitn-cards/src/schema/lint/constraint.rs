@@ -13,7 +13,8 @@ pub const fn facet<const N: usize>(
     node: &Node<'_>,
     depth: usize,
     key: &str,
-    // By value: each reference in a constant costs the user's build a constant of its own.
+    // It is passed by value, because each reference in a constant costs the user's build a constant
+    // of its own.
     facet: Facet<'_>,
     earlier: [Facet<'_>; N],
 ) -> Message {
@@ -21,17 +22,17 @@ pub const fn facet<const N: usize>(
     if depth == 0 && plainly_suits(node, facet, earlier) {
         return Message::NONE;
     }
-    let mut view = Peeled::of(node, None);
+    let mut peeled = Peeled::of(node, None);
     let mut level = 0;
     while level < depth {
-        match view.shape {
-            Shape::Array(item) | Shape::Map { value: item, .. } => view = view.item(item, None),
+        match peeled.shape {
+            Shape::Array(item) | Shape::Map { value: item, .. } => peeled = peeled.item(item, None),
             // The `items` itself is reported.
             _ => return Message::NONE,
         }
         level += 1;
     }
-    if let (Facet::Bound(_, limit), true) = (facet, is_decimal(&view)) {
+    if let (Facet::Bound(_, limit), true) = (facet, is_decimal(&peeled)) {
         if limit.exact().is_none() {
             return Message::of(&[
                 "`",
@@ -39,20 +40,22 @@ pub const fn facet<const N: usize>(
                 "` is beyond a `Decimal`, which holds 28 digits: round it",
             ]);
         }
-    } else if let Some(suits) = misapplied(facet, view.shape) {
-        let advice = advice(facet, view.shape);
+    } else if let Some(suits) = misapplied(facet, peeled.shape) {
+        let advice = advice(facet, peeled.shape);
         return Message::of(&[
             "`",
             key,
             "` is for ",
             suits,
             ", but this is ",
-            name(view.shape),
+            name(peeled.shape),
             advice,
         ]);
     }
-    match (facet, view.shape) {
-        (Facet::Const(json) | Facet::Note(Keyword::Default, json), _) => literal(&view, key, json),
+    match (facet, peeled.shape) {
+        (Facet::Const(json) | Facet::Note(Keyword::Default, json), _) => {
+            literal(&peeled, key, json)
+        }
         (Facet::Format(name), _) if Format::named(name).is_none() => unknown_format(name),
         (Facet::UniqueBy(field), Shape::Array(item)) => unique_field(item, field),
         (Facet::Bound(keyword, limit), Shape::Integer(range))
@@ -63,7 +66,7 @@ pub const fn facet<const N: usize>(
         (Facet::Bound(Keyword::MultipleOf, step), _) if step.as_f64() <= 0.0 => {
             Message::of(&["`multiple_of` must be above zero"])
         }
-        (Facet::Count(..) | Facet::Bound(..), _) => crossed(key, facet, earlier, &view.facets),
+        (Facet::Count(..) | Facet::Bound(..), _) => crossed(key, facet, earlier, &peeled.facets),
         _ => Message::NONE,
     }
 }
@@ -77,7 +80,7 @@ pub const fn lone_facet(node: &Node<'_>, key: &str, lone: Facet<'_>) {
     }
 }
 
-/// Spares the usual case, a count or a pattern on a bare string or list, a whole view.
+/// A fast path that needs no peeling: a count or a pattern on a bare string or list.
 const fn plainly_suits(node: &Node<'_>, facet: &Facet<'_>, earlier: &[Facet<'_>]) -> bool {
     let uncrossed = match (facet, earlier) {
         (Facet::Count(..) | Facet::Pattern(_), []) => true,
@@ -91,8 +94,8 @@ const fn plainly_suits(node: &Node<'_>, facet: &Facet<'_>, earlier: &[Facet<'_>]
 
 /// With `#[serde(default)]`, an absent field is empty or zero, and is then written as that.
 pub const fn empty_default(property: &Property<'_>) -> Message {
-    let view = Peeled::property(property, None);
-    if view.option || view.links > 0 || view.stated_default().is_some() {
+    let peeled = Peeled::property(property, None);
+    if peeled.option || peeled.links > 0 || peeled.stated_default().is_some() {
         return Message::NONE;
     }
     let zero = Number::Integer(0);
@@ -115,10 +118,10 @@ pub const fn empty_default(property: &Property<'_>) -> Message {
     Message::NONE
 }
 
-const fn is_decimal(view: &Peeled<'_>) -> bool {
-    let facets = view.facets.as_slice();
+const fn is_decimal(peeled: &Peeled<'_>) -> bool {
+    let facets = peeled.facets.as_slice();
     each!(for facet in facets {
-        if let (Facet::Exact, Shape::String) = (facet, view.shape) {
+        if let (Facet::Exact, Shape::String) = (facet, peeled.shape) {
             return true;
         }
     });
@@ -189,25 +192,25 @@ const fn name(shape: &Shape<'_>) -> &'static str {
     }
 }
 
-const fn literal(view: &Peeled<'_>, key: &str, json: &str) -> Message {
+const fn literal(peeled: &Peeled<'_>, key: &str, json: &str) -> Message {
     let kind = Kinds::of_json(json);
-    if !Kinds::of(view, None).meets(kind) {
+    if !Kinds::of(peeled, None).meets(kind) {
         return Message::of(&[
             "the value in `",
             key,
             "` is ",
             kind.name(),
             ", but the field is ",
-            name(view.shape),
+            name(peeled.shape),
             ": write the value as it is in JSON",
         ]);
     }
-    if let (Shape::Integer(range), Ok(value)) = (view.shape, i128::from_str_radix(json, 10))
+    if let (Shape::Integer(range), Ok(value)) = (peeled.shape, i128::from_str_radix(json, 10))
         && !reaches(range, Keyword::Const, Number::Integer(value))
     {
         return out_of_range(key, range);
     }
-    let Shape::Literals(literals) = view.shape else { return Message::NONE };
+    let Shape::Literals(literals) = peeled.shape else { return Message::NONE };
     if !kind.is(Kinds::STRING) {
         return Message::NONE;
     }

@@ -135,11 +135,11 @@ const fn collision<'a>(members: &Members<'a>, part: &Members<'a>) -> Option<&'a 
 
 /// A tool's arguments are an object, so a card must be one.
 pub const fn root(node: &Node<'_>) -> Message {
-    let view = Peeled::of(node, None);
-    if Kinds::of(&view, None).is(Kinds::OBJECT) {
+    let peeled = Peeled::of(node, None);
+    if Kinds::of(&peeled, None).is(Kinds::OBJECT) {
         return Message::NONE;
     }
-    let fix = match view.shape {
+    let fix = match peeled.shape {
         Shape::Union(..) | Shape::Literals(_) => {
             "some variants are not: add `#[serde(tag = \"kind\")]`, or derive `CardData` and make this a field of a struct"
         }

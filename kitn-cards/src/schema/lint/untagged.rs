@@ -9,7 +9,8 @@ const OPEN: &str = "it ignores the fields that a variant lacks";
 /// What serde makes of a later variant's values when it tries an earlier variant on them.
 #[derive(Clone, Copy)]
 enum Attempt {
-    /// It fails, at least for some values, or the types do not tell. Reading sees to the rest.
+    /// It fails, at least for some values, or the types do not tell. The reader handles those
+    /// cases.
     Fails,
     /// It succeeds, and the values do fit the earlier variant.
     Fits,
@@ -110,18 +111,18 @@ const fn members(own: &Members<'_>, other: &Members<'_>, depth: usize) -> Attemp
     let (mut result, mut shared, mut index) = (Attempt::Fits, 0, 0);
     while index < own.len() {
         let property = own.property(index);
-        let view = Peeled::property(property, None);
+        let peeled = Peeled::property(property, None);
         match other.named(property.name) {
             Some(theirs) => {
                 shared += 1;
-                match attempt(&view, &Peeled::property(theirs, None), depth + 1) {
+                match attempt(&peeled, &Peeled::property(theirs, None), depth + 1) {
                     Attempt::Fails => return Attempt::Fails,
                     Attempt::Fits => {}
                     steals => result = steals,
                 }
             }
             // Reading makes serde fail on a field that an open variant lacks.
-            None if !view.is_optional(property) => return Attempt::Fails,
+            None if !peeled.is_optional(property) => return Attempt::Fails,
             None if depth == 0 && !other.closed && other.rest.is_none() => return Attempt::Fails,
             None => {}
         }

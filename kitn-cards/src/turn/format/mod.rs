@@ -80,7 +80,7 @@ pub(super) trait Decode: Send + Sync {
 
     fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure>;
 
-    /// Hands over what could not be settled before the input ended.
+    /// Adds to the turn whatever had to wait for the end of the input.
     fn finish(&mut self, _: &mut Assembly) -> Result<(), Failure> {
         Ok(())
     }
@@ -136,7 +136,7 @@ impl ServerInputs {
         self.0.entry(index).or_default().push_str(more);
     }
 
-    /// Has each whole input put in its block.
+    /// Parses each input, and calls `put` to store it in its block.
     fn settle(&self, turn: &mut Assembly, put: fn(&mut Fields, Value)) -> Result<(), Failure> {
         let ended = turn.ended;
         for (&index, json) in self.0.iter().filter(|_| ended) {
@@ -157,7 +157,7 @@ impl ServerInputs {
     }
 }
 
-/// To skip a fragment would be to lose part of a call.
+/// The error for a fragment of an unknown block. Skipping it would lose part of a call.
 fn unopened(index: u64) -> Failure {
     Failure::new(TurnErrorKind::Malformed, format_args!("block {index} never started"))
 }

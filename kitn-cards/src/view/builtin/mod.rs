@@ -50,20 +50,20 @@ fn type_id(node: &Node<'_>) -> Option<u64> {
 }
 
 /// Gives a draft an empty value for each required member that has not come yet.
-fn complete(data: &mut Value, place: &Peeled<'static>) {
-    match (data, place.shape) {
+fn complete(data: &mut Value, peeled: &Peeled<'static>) {
+    match (data, peeled.shape) {
         (Value::Array(items), Shape::Array(item)) => {
-            items.iter_mut().for_each(|own| complete(own, &place.item(item, None)));
+            items.iter_mut().for_each(|own| complete(own, &peeled.item(item, None)));
         }
         (Value::Object(members), Shape::Object(_)) => {
-            for property in properties(&Members::of(place.shape, 0)) {
-                let (key, place) = (unescape(property.name), Peeled::property(property, None));
-                let empty = match place.shape {
+            for property in properties(&Members::of(peeled.shape, 0)) {
+                let (key, peeled) = (unescape(property.name), Peeled::property(property, None));
+                let empty = match peeled.shape {
                     _ if let Some(value) = members.get_mut(&key) => {
-                        complete(value, &place);
+                        complete(value, &peeled);
                         continue;
                     }
-                    _ if place.is_optional(property) => continue,
+                    _ if peeled.is_optional(property) => continue,
                     Shape::Array(_) => Value::Array(Vec::new()),
                     Shape::Map { .. } => Value::Object(<_>::default()),
                     Shape::Literals(all) => all.values.last().map(|it| it.value).into(),

@@ -13,7 +13,8 @@ use crate::view::{
 
 pub(super) fn confirm(card: Confirm) -> Layout {
     let button = |action: Action| {
-        // Enter never answers by itself, since a stray key could then pay. So it is only emphasised.
+        // The default action is only emphasised. Enter does not press it, since a stray key could
+        // approve a payment.
         let is_default = action.default && action.style == ActionStyle::Default;
         let style = if is_default { ActionStyle::Primary } else { action.style };
         Button::new(action.label, Press::Action(action.id)).style(style)

@@ -5,15 +5,11 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::Writer;
 use crate::builtin::AspectRatio;
-use crate::view::{Block, FrameSize, FrameSource, Phrase, Url};
+use crate::view::{Block, FrameSize, FrameSource, Phrase};
 
 impl Writer<'_> {
     pub(super) fn blocks(&self, blocks: &[Block]) -> Markup {
         html!(@for block in blocks { (self.block(block)) })
-    }
-
-    pub(super) fn may_load(&self, url: &Url) -> bool {
-        url.is_data() || (self.view.loads_remote && url.host().is_some())
     }
 
     fn block(&self, block: &Block) -> Markup {
@@ -27,12 +23,12 @@ impl Writer<'_> {
             Block::Link(url, text) => {
                 html!(p { a.kc-link href=(url.as_str()) target="_blank" rel="noopener noreferrer nofollow" { (text) } })
             }
-            Block::Image(url, alt) if self.may_load(url) => {
+            Block::Image(url, alt) if self.view.may_load(url) => {
                 html!(img.kc-image src=(url.as_str()) alt=(alt) referrerpolicy="no-referrer";)
             }
             Block::Image(_, alt) => html!(p.kc-unloaded { (alt) }),
             Block::Icon(url) => {
-                html!(@if self.may_load(url) { img.kc-icon src=(url.as_str()) alt="" referrerpolicy="no-referrer"; })
+                html!(@if self.view.may_load(url) { img.kc-icon src=(url.as_str()) alt="" referrerpolicy="no-referrer"; })
             }
             Block::Frame { source, title, size } => self.frame(source, title, *size),
             Block::Code(code) => html!(pre.kc-code tabindex="0" { code { (code) } }),
@@ -77,7 +73,7 @@ impl Writer<'_> {
         };
         let src = match source {
             FrameSource::Page(url) | FrameSource::Player(url) => {
-                (self.may_load(url) && !url.is_data()).then(|| url.as_str().to_owned())
+                (self.view.may_load(url) && !url.is_data()).then(|| url.as_str().to_owned())
             }
             FrameSource::Document(text) => inline("html", text),
             FrameSource::Data(url) => inline("url", url),

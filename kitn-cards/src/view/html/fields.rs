@@ -43,7 +43,7 @@ impl Writer<'_> {
         }
     }
 
-    /// `outer` is the label around the field, which it need not repeat to the eye.
+    /// `outer` is the label around the field, which is hidden visually if the field repeats it.
     pub(super) fn field(&self, field: &Field, outer: Option<&Phrase>) -> Markup {
         let (ties, name) = (self.ties(field), &field.name);
         let is_repeat =
@@ -235,7 +235,7 @@ impl Writer<'_> {
 
     fn option(&self, option: &FieldOption) -> Markup {
         html! {
-            @if let Some((url, alt)) = option.image.as_ref().filter(|(url, _)| self.may_load(url)) {
+            @if let Some((url, alt)) = option.image.as_ref().filter(|(url, _)| self.view.may_load(url)) {
                 img.kc-thumbnail src=(url.as_str()) alt=(alt) referrerpolicy="no-referrer";
             } @else if let Some(icon) = &option.icon {
                 span.kc-thumbnail data-icon=(icon) aria-hidden="true" { (String::from_iter(icon.chars().take(1))) }

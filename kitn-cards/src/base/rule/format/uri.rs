@@ -1,4 +1,4 @@
-//! URLs by RFC 3986. iri-string is the judge, but ordinary ones are recognised without it.
+//! URLs by RFC 3986. iri-string validates them, after a fast path for ordinary ones.
 
 use iri_string::spec::UriSpec;
 
@@ -56,8 +56,8 @@ fn is_in_tail(byte: u8) -> bool {
     is_in_run | (byte == b'!') | (byte == b'$') | (byte == b'=') | (byte == b'_') | (byte == b'~')
 }
 
-/// What follows the bytes that are in a tail. With no branches in the test, a block is checked in a
-/// few vector operations.
+/// Skips the leading bytes that may stand in a path, a query or a fragment. With no branches in the
+/// test, a block is checked in a few vector operations.
 #[inline(always)]
 fn skip_plain(mut bytes: &[u8]) -> &[u8] {
     let has = is_in_tail;

@@ -1,11 +1,12 @@
 //! Recognises the everyday patterns that models write, in one pass with no allocation. Parsing one
 //! in full takes longer than reading the rest of a form.
 
-/// Above what one character, escape or level of structure adds to a pattern's size.
+/// An upper bound on the size of one character, escape or group.
 const UNIT: usize = 3;
 const MAX_DEPTH: usize = 8;
 
-/// An upper bound on the size of a pattern that is surely valid. `None` says nothing about it.
+/// An upper bound on the size of a pattern that is surely valid. `None` means that the full parser
+/// must decide.
 pub(super) fn size_bound(source: &str) -> Option<usize> {
     let mut rest = source.as_bytes();
     alternatives(&mut rest, 0).filter(|_| rest.is_empty())

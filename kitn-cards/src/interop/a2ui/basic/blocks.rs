@@ -1,6 +1,5 @@
 //! A card's content.
 
-use indexmap::IndexSet;
 use iri_string::types::IriStr;
 use serde_json::Value;
 
@@ -10,7 +9,7 @@ use crate::interop::a2ui::component::{
     Binding, ButtonVariant, Call, Children, Component, Fit, ImageVariant, Kind, OnClick, Text,
     TextVariant,
 };
-use crate::view::{Block, Field, FrameSource, Phrase, Url, View};
+use crate::view::{Block, FrameSource, Phrase, Url, View};
 
 /// The rows under one key of the data model. A table that grows resends only the last such part,
 /// and none nears a renderer's limit of 10,000 items.
@@ -21,18 +20,6 @@ const MAX_LINK_BUTTONS: usize = 200;
 
 pub(super) fn has_many_links(view: &View) -> bool {
     view.all_blocks().filter(|block| matches!(block, Block::Link(..))).count() > MAX_LINK_BUTTONS
-}
-
-/// The hosts of its images. Frames are never loaded, so theirs are left out.
-pub(super) fn image_hosts(view: &View) -> Vec<String> {
-    let mut urls = Vec::from_iter(view.all_blocks().filter_map(|block| match block {
-        Block::Image(url, _) | Block::Icon(url) => Some(url),
-        _ => None,
-    }));
-    let options = view.form().into_iter().flat_map(Field::descendants).flat_map(Field::options);
-    urls.extend(options.filter_map(|option| Some(&option.image.as_ref()?.0)));
-    let hosts = IndexSet::<_>::from_iter(urls.into_iter().filter_map(Url::host));
-    hosts.into_iter().map(str::to_owned).collect()
 }
 
 impl Writer<'_> {

@@ -108,8 +108,7 @@ impl Writer<'_> {
     }
 
     fn may_load(&self, url: &Url) -> bool {
-        let is_allowed = url.is_data() || (self.view.loads_remote && url.host().is_some());
-        is_allowed && self.view.state != State::Draft
+        self.view.may_load(url) && self.view.state != State::Draft
     }
 
     fn button(&mut self, label: &str, variant: ButtonVariant, action: OnClick) -> String {
@@ -142,7 +141,9 @@ impl Writer<'_> {
         if let Some(form) = view.form() {
             ids.extend(self.field(form, view.layout.title.as_ref()));
         }
-        let hosts = if view.loads_remote { Vec::new() } else { blocks::image_hosts(view) };
+        // Frames are never loaded, so their hosts are left out.
+        let hosts = view.hosts(false).into_iter().filter(|_| !view.loads_remote);
+        let hosts = Vec::from_iter(hosts.map(str::to_owned));
         if !hosts.is_empty() {
             ids.push(self.press(&Phrase::LoadFrom(hosts), ButtonVariant::Default, "load".into()));
         }

@@ -31,6 +31,7 @@ pub struct SchemaChange {
 /// Whom a change breaks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Broken {
     /// A card that was stored under the old schema may not fit, or may read differently.
     StoredCards,

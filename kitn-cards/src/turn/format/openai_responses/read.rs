@@ -76,7 +76,7 @@ struct Details<'a> {
 
 #[derive(Default)]
 pub(super) struct Decoder {
-    /// Text comes in deltas, so that in the items repeats it.
+    /// Text has come in deltas, so the text in the finished items is a repeat.
     streams_text: bool,
     /// The same for reasoning.
     streams_reasoning: bool,

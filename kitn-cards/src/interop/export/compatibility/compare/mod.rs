@@ -29,7 +29,7 @@ impl Effect {
     const WIDENS: Self = Self { narrows: false, widens: true };
     const BOTH: Self = Self { narrows: true, widens: true };
 
-    /// That of a constraint that now holds, or no longer does.
+    /// The effect of a constraint that now holds, or no longer does.
     fn of_constraint(holds: bool) -> Self {
         if holds { Self::NARROWS } else { Self::WIDENS }
     }

@@ -73,7 +73,7 @@ impl<'a> Comparison<'a> {
         old: &[Variant<'_, 'a>],
         new: &[Variant<'_, 'a>],
     ) -> Result<Vec<Candidate>, Incomparable> {
-        // Telling two apart costs far less than a step.
+        // Comparing two tags costs far less than a step.
         self.old.spend(old.len().saturating_mul(new.len()) / 64)?;
         let mut pairs = Vec::new();
         let (mut old_uses, mut new_uses) = (vec![0; old.len()], vec![0; new.len()]);
