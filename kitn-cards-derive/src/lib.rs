@@ -65,8 +65,8 @@ pub fn derive_card_set(input: TokenStream) -> TokenStream {
     derive_set(input, false)
 }
 
-/// Makes an enum, with a tool or another set of tools in each variant, the app's own tools. It takes
-/// the attributes of [`macro@CardSet`], apart from `answer`.
+/// Makes an enum, with a tool or another set of tools in each variant, the app's own tools. It
+/// takes the attributes of [`macro@CardSet`], apart from `answer`.
 #[proc_macro_derive(ToolSet, attributes(card))]
 pub fn derive_tool_set(input: TokenStream) -> TokenStream {
     derive_set(input, true)

@@ -1,58 +1,111 @@
 //! Generative-UI cards from Rust types.
 //!
-//! `#[derive(Card)]` gives a struct its JSON Schema, its `kai_` tool name and each provider's tool
-//! definition, all as constants. The model's tool call comes back validated and typed.
+//! A *card* is a piece of interface that a language model shows by calling a tool: a confirmation,
+//! a form, a table. You write it as a struct. This crate gives you its tool definition for each
+//! provider, reads the model's call into the struct, and checks the user's answer against the card
+//! that was shown.
+//!
+//! # Should you use it?
+//!
+//! Use it if a Rust backend lets a model put interface in front of users, and acts on what they
+//! answer. It treats both the model and the browser as untrusted.
+//!
+//! It is not a model client or an agent framework: you send the HTTP requests and store the state.
+//! If you only need a JSON Schema for a type, schemars is enough.
+//!
+//! # Example
+//!
+//! One card, from its type to the user's checked answer:
 //!
 //! ```
-//! use kitn_cards::builtin::Confirm;
 //! use kitn_cards::provider::Anthropic;
-//! use kitn_cards::{Card, CardEnvelope, CardSet, tools};
+//! use kitn_cards::{Card, CardData, CardEvent, CardSet, tools};
 //! use serde::{Deserialize, Serialize};
 //!
-//! /// Show the weather for one city.
+//! /// Offer seats on a flight. The model reads this comment.
 //! #[derive(Card, Serialize, Deserialize)]
-//! struct Weather {
+//! #[card(answer = Booking)]
+//! struct Flight {
 //!     #[card(min_length = 1)]
-//!     city: String,
-//!     celsius: f64,
+//!     to: String,
+//!     euros: u32,
 //! }
 //!
-//! #[derive(CardSet)]
-//! enum AppCard {
-//!     Confirm(Confirm),
-//!     Weather(Weather),
+//! #[derive(CardData, Serialize, Deserialize)]
+//! struct Booking {
+//!     #[card(minimum = 1, maximum = 8)]
+//!     seats: u8,
 //! }
 //!
-//! // Goes in the request.
-//! const TOOLS: &str = tools::<AppCard, Anthropic>().json();
+//! // 1. Put the tools in your request. They are a constant.
+//! const TOOLS: &str = tools::<Flight, Anthropic>().json();
 //!
-//! match AppCard::from_tool_call("kai_weather", r#"{"city":"Oslo","celsius":-3}"#, "call_1") {
-//!     None => println!("not a card: run your own tool"),
-//!     Some(Ok(CardEnvelope { data: AppCard::Weather(weather), .. })) => println!("{}", weather.city),
-//!     Some(Ok(envelope)) => println!("{}", serde_json::to_string(&envelope).unwrap()),
-//!     Some(Err(invalid)) => println!("{}", invalid.correction()),
-//! }
+//! // 2. Read the model's call. Its quoted number is repaired.
+//! let card = Flight::from_tool_call("kai_flight", r#"{"to":"Oslo","euros":"90"}"#, "call_1")
+//!     .expect("the tool is a card's")?;
+//! assert_eq!(card.data.euros, 90);
+//!
+//! // 3. Send the envelope to the browser.
+//! let json = serde_json::to_string(&card)?;
+//! assert_eq!(json, r#"{"type":"flight","id":"call_1","data":{"to":"Oslo","euros":90}}"#);
+//!
+//! // 4. Check the event that comes back.
+//! let event = r#"{"kind":"submit","cardId":"call_1","data":{"seats":2}}"#;
+//! let booking: Booking = card.answer(&serde_json::from_str::<CardEvent>(event)?)?;
+//! assert_eq!(booking.seats, 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The crate calls no provider and has no async runtime.
+//! Most apps offer several cards as a [`CardSet`](trait@CardSet), perhaps with the [`builtin`]
+//! ones, and let a `Conversation` run these four steps.
+//!
+//! # The ideas
+//!
+//! **A type is the only source.** Its fields, doc comments, serde attributes and `#[card(..)]`
+//! rules give the schema, the tools, the validation and the view, so these cannot disagree.
+//! [`derive(Card)`](macro@Card) lists the attributes.
+//!
+//! **Tools are constants, and mistakes are compile errors.** [`tools`] builds nothing at run time.
+//! Under [`Strict`](provider::Strict), a card that the provider would refuse fails the build.
+//!
+//! **A call is read, repaired or refused.** A mistake with just one meaning is fixed, and listed as
+//! a [`Repair`]. Any other gives an [`InvalidCard`], whose correction tells the model what to fix.
+//! Input past the [`Limits`] is refused at once.
+//!
+//! **Envelope, event, answer.** A [`CardEnvelope`] goes to the browser, and a [`CardEvent`] comes
+//! back. Only checking the event against its card gives a typed answer. A [`CardThread`] also
+//! records that answer, once.
+//!
+//! **`_in` and `_with` name a method's variants.** A plain method gets its cards from a type
+//! parameter. `_in` takes them from a run-time `Offer` or `Registry`. `_with` takes one more input,
+//! usually the app's context for check functions, or a [`Reader`] with options.
+//!
+//! **There is no I/O.** The crate calls no provider, reads no clock and needs no async runtime. You
+//! pass in bytes and the time, and store state with serde. Only [`export`] touches files.
+//!
+//! **A view is what a person sees.** Any card has a `View`: text, fields and buttons. HTML, A2UI
+//! and MCP's forms are written from it, and it reads a posted form back as an event.
 //!
 //! # Features
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `turn` (default) | `turn`: providers' replies and streams, their drafts, and tool results |
 //! | `conversation` (default) | `Conversation`: the whole loop as one value |
+//! | `turn` (default) | `turn`: providers' requests, replies and streams, drafts, and tool results |
 //! | `offer` (default) | `Offer`: a set narrowed for one request |
-//! | `bedrock` | Bedrock's binary stream, through `TurnReader::push` |
 //! | `registry` (default) | `Registry`, `Validator` and `check_subset`, for schemas known only at run time |
-//! | `async-openai`, `rig`, `genai`, `rmcp` | `adapter`: these clients' tools and calls |
-//! | `url`, `uuid`, `chrono`, `time`, `jiff`, `indexmap`, `rust_decimal` | these crates' types as fields |
+//! | `bedrock` | Bedrock's binary stream, through `TurnReader::push` |
 //! | `view` | `view`: what a person sees of any card, and its form read back as an event |
 //! | `html` | `view::html`: views as accessible forms, with a stylesheet |
-//! | `ai-sdk`, `ag-ui`, `a2ui`, `mcp-apps` | the module of that name: cards in that protocol, both ways |
+//! | `ai-sdk` | `ai_sdk`: a conversation as the AI SDK's UI message stream |
+//! | `ag-ui` | a conversation as AG-UI runs, in [`ag_ui`] |
+//! | `a2ui` | `a2ui`: views as A2UI surfaces |
+//! | `mcp-apps` | `mcp_apps`: cards in an MCP host, on rmcp |
+//! | `async-openai`, `genai`, `rig`, `rmcp` | `adapter`: these clients' tools and calls |
+//! | `chrono`, `indexmap`, `jiff`, `rust_decimal`, `time`, `url`, `uuid` | these crates' types as fields |
 //! | `testing` | `testing`: a scripted model and a user's events, for tests and demos |
 //! | `cli` | the `kitn-cards` command |
-#![warn(missing_docs)]
+#![warn(missing_docs, clippy::missing_errors_doc)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 extern crate self as kitn_cards;

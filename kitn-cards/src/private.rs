@@ -6,13 +6,14 @@ pub use serde::{Serialize, Serializer};
 pub use crate::base::text::{Escaped, GENERIC_ESCAPED_SIZE, escaped_size, raise, refuse, text_or};
 pub use crate::card::answer::{Acceptance, submitted};
 pub use crate::card::set::table::{
-    Part, Parts, Repeat, Table, allowance, check_member, first_repeat, member_report, set_budget,
+    HasMembers, MemberSpec, Repeat, Table, budget_options, check_member, first_repeat,
+    member_report, set_budget,
 };
 pub use crate::card::set::{CardBuilder, CardVisitor, Member};
 pub use crate::card::tool::listed_approval;
 pub use crate::card::version::{node_of_version, upgrade};
 pub use crate::project::{
-    Allowance, Blamed, Only, Verdict, strict_budget, strict_fails, strict_report,
+    Blamed, BudgetOptions, Only, Verdict, strict_budget, strict_fails, strict_report,
 };
 pub use crate::read::json::Json;
 pub use crate::schema::data::{

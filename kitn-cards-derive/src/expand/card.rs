@@ -78,7 +78,8 @@ pub(super) fn card(
     }
 }
 
-/// The items about versions, dismissal, waiting, approval and the view, where they are not the usual ones.
+/// The items about versions, dismissal, waiting, approval and the view, where they are not the
+/// usual ones.
 fn lifecycle(card: &CardOptions) -> TokenStream {
     let version = card.version.iter();
     let upgrade = card.upgrade_from.iter().map(|earlier| {
@@ -142,7 +143,7 @@ fn strict_checks(item: &Item, strict: &Strict) -> [TokenStream; 2] {
         ),
         fail_at(
             strict.span,
-            &quote!(__p::strict_budget::<#provider>(&[*__spec], __p::Allowance::DEFAULT)),
+            &quote!(__p::strict_budget::<#provider>(&[*__spec], __p::BudgetOptions::DEFAULT)),
         ),
     ]
 }
@@ -167,7 +168,7 @@ fn eager_checks(item: &Item, strict: &Strict, subject: &TokenStream) -> TokenStr
     });
     let budget = fail_at(
         strict.span,
-        &quote!(__p::strict_budget::<#provider>(&[*__SPEC], __p::Allowance::DEFAULT)),
+        &quote!(__p::strict_budget::<#provider>(&[*__SPEC], __p::BudgetOptions::DEFAULT)),
     );
     quote! {
         const _: () = {

@@ -22,7 +22,8 @@ pub(super) fn body(item: &Item) -> TokenStream {
                 .iter()
                 .filter(|variant| !variant.fields.list.is_empty())
                 .map(|variant| arm(variant, tagging));
-            // Beside an untagged variant, serde may build a tagged one that was not the one checked.
+            // Beside an untagged variant, serde may build a tagged one that was not the one
+            // checked.
             let is_open = untagged(tagging, variants).next().is_some();
             let variant =
                 alternatives(tagging, variants).filter(|_| is_open).map(|(position, variant)| {

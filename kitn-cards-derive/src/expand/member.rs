@@ -11,13 +11,13 @@ use crate::model::{EditKind, SetMember};
 
 type Entry<'m> = (Vec<String>, &'m EditKind);
 
-pub(super) fn part(member: &SetMember, scope: &Scope) -> TokenStream {
-    let (part, (strict, retired)) =
-        (item(member, &quote!(__p), "PART"), (member.strict, member.retired));
+pub(super) fn spec(member: &SetMember, scope: &Scope) -> TokenStream {
+    let (spec, (strict, retired)) =
+        (item(member, &quote!(__p), "MEMBER_SPEC"), (member.strict, member.retired));
     let mut changes = Vec::new();
     changes.extend((!strict).then(|| quote!(strict: false)));
     changes.extend(retired.then(|| quote!(is_retired: true)));
-    let only = quote_spanned!(ends(member).0=> #part.only_card());
+    let only = quote_spanned!(ends(member).0=> #spec.only_card());
     if let Some(text) = member.description.as_ref().map(|text| text.escaped(scope)) {
         changes.push(quote!(description: { #only; ::core::option::Option::Some(#text) }));
     }
@@ -27,14 +27,14 @@ pub(super) fn part(member: &SetMember, scope: &Scope) -> TokenStream {
         let node = quote!(__p::Node { shape: __p::Shape::Same(#only.node), facets: &[__p::Facet::Edits(#edits)] });
         changes.push(quote!(node: ::core::option::Option::Some(&const { #node })));
     }
-    if changes.is_empty() { part } else { quote!(__p::Part { #(#changes,)* ..#part }) }
+    if changes.is_empty() { spec } else { quote!(__p::MemberSpec { #(#changes,)* ..#spec }) }
 }
 
 /// One check for each path, at that path.
-pub(super) fn lints(member: &SetMember, part: &TokenStream) -> Vec<TokenStream> {
+pub(super) fn lints(member: &SetMember, spec: &TokenStream) -> Vec<TokenStream> {
     let lints = member.edits.iter().map(|edit| {
         let (names, demand) = (names(&edit.path), demand([&edit.kind]));
-        let check = quote!(__p::check_edit(#part.node.unwrap(), &[#(#names),*], #demand));
+        let check = quote!(__p::check_edit(#spec.node.unwrap(), &[#(#names),*], #demand));
         fail_at(edit.path.span(), &check)
     });
     lints.collect()

@@ -103,7 +103,7 @@ fn blamed(ident: &Ident, generics: &Generics) -> TokenStream {
     with_verdict.params.push(syn::parse_quote!(__V: __p::Verdict));
     let (impl_generics, (_, type_generics, where_clause)) =
         (with_verdict.split_for_impl().0, generics.split_for_impl());
-    let raised = quote_spanned!(ident.span()=> __p::refuse(__V::FAILURE));
+    let raised = quote_spanned!(ident.span()=> __p::refuse(__V::ERROR));
     quote! {
         impl #impl_generics __p::Blamed<__V> for #ident #type_generics #where_clause {
             const RAISED: () = #raised;

@@ -36,33 +36,33 @@ pub(crate) fn set(set: &Set) -> TokenStream {
         }
     };
 
-    let (allowance, of_tools) = (allowance(set), set.of_tools);
-    let lints = lints(set, &allowance);
+    let (budget_options, of_tools) = (budget_options(set), set.of_tools);
+    let lints = lints(set, &budget_options);
     let scope = Scope::new(ident, &set.generics);
-    let parts = set.members.iter().map(|member| super::member::part(member, &scope));
-    let parts = quote!(&[#(#parts),*]);
+    let specs = set.members.iter().map(|member| super::member::spec(member, &scope));
+    let specs = quote!(&[#(#specs),*]);
     // A generic set can be checked only where it is used.
-    let (eager, parts) = if is_generic {
+    let (eager, specs) = if is_generic {
         let checked = quote!({
-            let __PARTS: &[__p::Part] = const { #parts };
-            let __REPEAT = __p::first_repeat(__PARTS);
+            let __MEMBERS: &[__p::MemberSpec] = const { #specs };
+            let __REPEAT = __p::first_repeat(__MEMBERS);
             #(#lints;)*
-            __PARTS
+            __MEMBERS
         });
         (None, checked)
     } else {
         // Each member's lint is an item, which costs less the less it holds.
         let eager = quote! {
-            const __PARTS: &[__p::Part] = #parts;
-            const __REPEAT: __p::Repeat = __p::first_repeat(__PARTS);
+            const __MEMBERS: &[__p::MemberSpec] = #specs;
+            const __REPEAT: __p::Repeat = __p::first_repeat(__MEMBERS);
             #[track_caller]
             #[allow(dead_code)]
             const fn __check(__index: ::core::primitive::usize) {
-                __raise(__p::check_member(__PARTS, __REPEAT, __index, #of_tools))
+                __raise(__p::check_member(__MEMBERS, __REPEAT, __index, #of_tools))
             }
             #(const _: () = #lints;)*
         };
-        (Some(eager), quote!(__PARTS))
+        (Some(eager), quote!(__MEMBERS))
     };
 
     let (answers, answer_traits, answering) = answers(set, &generics, rest.as_ref());
@@ -70,7 +70,7 @@ pub(crate) fn set(set: &Set) -> TokenStream {
         const TYPES: &'static [&'static ::core::primitive::str] = __p::Table::<Self, false>::TYPES;
         const CARDS: &'static [__p::CardSpec<'static>] = __p::Table::<Self, false>::CARDS;
         const RETIRED: &'static [__p::CardSpec<'static>] = __p::Table::<Self, true>::CARDS;
-        const ALLOWANCE: __p::Allowance = __p::allowance(#allowance, <Self as __p::Parts>::PARTS);
+        const BUDGET_OPTIONS: __p::BudgetOptions = __p::budget_options(#budget_options, <Self as __p::HasMembers>::MEMBERS);
 
         type Blame<__V: __p::Verdict> = Self;
         #answering
@@ -98,7 +98,10 @@ pub(crate) fn set(set: &Set) -> TokenStream {
     };
     let implementations = [
         implement(quote!(__kitn::CardSet), card_set),
-        implement(quote!(__p::Parts), quote!(const PARTS: &'static [__p::Part] = #parts;)),
+        implement(
+            quote!(__p::HasMembers),
+            quote!(const MEMBERS: &'static [__p::MemberSpec] = #specs;),
+        ),
         if of_tools {
             implement(
                 quote!(__kitn::ToolSet),
@@ -182,7 +185,7 @@ pub(super) fn ends(member: &SetMember) -> (Span, Span) {
     (first, spans.last().unwrap_or(first))
 }
 
-fn allowance(set: &Set) -> TokenStream {
+fn budget_options(set: &Set) -> TokenStream {
     let budget = |amounts: &Amounts, base: TokenStream| {
         let (names, values): (Vec<_>, Vec<_>) = amounts.iter().cloned().unzip();
         let base = (names.len() < 3).then(|| quote!(..#base));
@@ -197,27 +200,27 @@ fn allowance(set: &Set) -> TokenStream {
         }
         None => quote!(::core::option::Option::None),
     };
-    quote!(__p::Allowance { reserved: #reserved, limits: #limits })
+    quote!(__p::BudgetOptions { reserved: #reserved, limits: #limits })
 }
 
-fn lints(set: &Set, allowance: &TokenStream) -> Vec<TokenStream> {
+fn lints(set: &Set, budget_options: &TokenStream) -> Vec<TokenStream> {
     let (mut lints, of_tools) = (Vec::new(), set.of_tools);
     for (index, member) in set.members.iter().enumerate() {
         let span = member.ty.span();
         lints.push(match set.generics.params.is_empty() {
             true => quote_spanned!(span=> __check(#index)),
             false => {
-                fail_at(span, &quote!(__p::check_member(__PARTS, __REPEAT, #index, #of_tools)))
+                fail_at(span, &quote!(__p::check_member(__MEMBERS, __REPEAT, #index, #of_tools)))
             }
         });
-        lints.extend(super::member::lints(member, &quote!(__PARTS[#index])));
+        lints.extend(super::member::lints(member, &quote!(__MEMBERS[#index])));
         lints.extend(set.strict.iter().map(provider).map(|provider| {
-            fail_at(span, &quote!(__p::member_report::<#provider>(&__PARTS[#index])))
+            fail_at(span, &quote!(__p::member_report::<#provider>(&__MEMBERS[#index])))
         }));
     }
     lints.extend(set.strict.iter().map(|strict| {
         let provider = provider(strict);
-        fail_at(strict.span, &quote!(__p::set_budget::<#provider>(__PARTS, #allowance)))
+        fail_at(strict.span, &quote!(__p::set_budget::<#provider>(__MEMBERS, #budget_options)))
     }));
     lints
 }

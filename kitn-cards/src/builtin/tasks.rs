@@ -133,11 +133,11 @@ impl Tasks {
         };
         let mut unmatched: IndexSet<_, foldhash::fast::RandomState> =
             read_data::<TasksAnswer>(data, Context::Missing)?.selected.into_iter().collect();
-        let (mut selected, mut faults) = (Vec::new(), Vec::new());
+        let (mut selected, mut messages) = (Vec::new(), Vec::new());
         for task in &self.tasks {
             let ticked = unmatched.swap_take(&task.id);
             if task.disabled && ticked.is_some() != task.checked {
-                faults.push(format!(
+                messages.push(format!(
                     "{} is locked as {}ticked",
                     excerpt(&task.id),
                     if task.checked { "" } else { "un" }
@@ -145,13 +145,13 @@ impl Tasks {
             }
             selected.extend(ticked);
         }
-        faults.extend(
+        messages.extend(
             unmatched
                 .iter()
                 .take(10)
                 .map(|id| format!("{} is not a task of this card", excerpt(id))),
         );
-        let mut issues = Vec::from_iter(faults.into_iter().map(Issue::hard));
+        let mut issues = Vec::from_iter(messages.into_iter().map(Issue::hard));
         let counted = |keyword, message| Issue { keyword, ..Issue::hard(message) };
         match (selected.len(), self.bounds()) {
             (count, (min, _)) if count < min => issues.push(counted(

@@ -6,6 +6,15 @@ use serde_json::Value;
 use crate::CardData;
 
 /// Something that happened to a card in the browser.
+///
+/// # Examples
+///
+/// ```
+/// let json = r#"{"kind":"action","cardId":"1","action":"go"}"#;
+/// let event: kitn_cards::CardEvent = serde_json::from_str(json)?;
+/// assert!(event.kind.is_answer());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, CardData, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct CardEvent {

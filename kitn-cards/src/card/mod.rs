@@ -26,6 +26,21 @@ use crate::{AnswerError, Approval, Arguments, CardData, EventKind, Issues, Reade
 ///
 /// A card is also a [`CardSet`](crate::CardSet) of one, which is where `from_tool_call` is.
 /// `#[derive(Tool)]` implements this trait too, for its constants and `validate`.
+///
+/// ```
+/// use kitn_cards::Card;
+///
+/// /// Show how full something is.
+/// #[derive(Card, serde::Serialize, serde::Deserialize)]
+/// struct FuelGauge {
+///     #[card(maximum = 100)]
+///     percent: u8,
+/// }
+///
+/// assert_eq!(FuelGauge::TOOL_NAME, "kai_fuel-gauge");
+/// assert!(FuelGauge::SCHEMA.contains(r#""maximum":100"#));
+/// assert!(FuelGauge::validate(r#"{"percent":101}"#).is_err());
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a card",
     note = "add `#[derive(Card)]` to it, in place of any `#[derive(CardData)]`"
@@ -46,7 +61,8 @@ pub trait Card: CardData + Serialize + DeserializeOwned {
     /// The version of the card's contract: 1, or `#[card(version = ..)]`.
     const VERSION: u32 = 1;
 
-    /// What the user answers with: the type in `#[card(answer = ..)]`, or [`NoAnswer`](crate::NoAnswer).
+    /// What the user answers with: the type in `#[card(answer = ..)]`, or
+    /// [`NoAnswer`](crate::NoAnswer).
     type Answer: CardData + Serialize;
 
     #[doc(hidden)]
@@ -73,7 +89,8 @@ pub trait Card: CardData + Serialize + DeserializeOwned {
         None
     }
 
-    /// Whether the author has said when it may be dismissed, so that its view has a button for that.
+    /// Whether the author has said when it may be dismissed, so that its view has a button for
+    /// that.
     #[doc(hidden)]
     const OFFERS_DISMISSAL: bool = false;
 
@@ -102,6 +119,10 @@ pub trait Card: CardData + Serialize + DeserializeOwned {
     type Blame<V: Verdict>: Blamed<V>;
 
     /// Checks data against the card exactly, with no repairs, and gives the card.
+    ///
+    /// # Errors
+    ///
+    /// If the data is not JSON, is past a limit, or breaks a rule of the card.
     fn validate<'a>(data: impl Into<Arguments<'a>>) -> Result<Self, Issues> {
         Reader::new().validate(data)
     }

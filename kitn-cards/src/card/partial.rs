@@ -9,7 +9,7 @@ use crate::base::names::meant_card_type;
 #[cfg(feature = "offer")]
 use crate::card::catalog::DraftPlan;
 use crate::read::Plan;
-use crate::read::draft::{Change, Parser};
+use crate::read::draft::{Change, DraftParser};
 use crate::{CardSet, Limits};
 
 /// A card whose arguments are still arriving. Total work is linear in their size. With a
@@ -40,7 +40,7 @@ use crate::{CardSet, Limits};
 pub struct PartialCard<'r> {
     card_type: &'r str,
     id: String,
-    parser: Parser<'r>,
+    parser: DraftParser<'r>,
 }
 
 /// All of a draft so far: `{"partial": true, "type", "id", "draft"}`. It has no `data`, so no
@@ -89,7 +89,7 @@ impl<'r> PartialCard<'r> {
     }
 
     fn of(card_type: &'r str, id: &str, plan: &'r Plan) -> Self {
-        Self { card_type, id: id.to_owned(), parser: Parser::new(plan, card_type) }
+        Self { card_type, id: id.to_owned(), parser: DraftParser::new(plan, card_type) }
     }
 
     /// Sets the limits. Past them, or once the text is plainly not JSON, the draft stops growing.

@@ -9,14 +9,15 @@ use super::set::{CardBuilder, CardVisitor, read_member};
 use crate::base::issue::printable;
 use crate::base::names::meant_tool_name;
 use crate::project::{Blamed, Verdict};
-use crate::read::{Outcome, Written};
+use crate::read::{Outcome, Serialized};
 use crate::schema::data::Context;
 use crate::schema::{Audience, CardSpec};
 use crate::{
     Arguments, Card, CardData, CardSet, EventKind, InvalidCard, NoAnswer, Reader, ReaderContext,
 };
 
-/// The app's own tools: a type with `#[derive(Tool)]`, or an enum of them with `#[derive(ToolSet)]`.
+/// The app's own tools: a type with `#[derive(Tool)]`, or an enum of them with
+/// `#[derive(ToolSet)]`.
 ///
 /// ```
 /// use kitn_cards::builtin::Link;
@@ -67,6 +68,25 @@ pub enum Called<T> {
 
 /// What the user is asked before a tool runs. A tool's `#[card(approval = ..)]` function makes it
 /// from the validated arguments.
+///
+/// ```
+/// use kitn_cards::{Approval, Called, Reader, Tool};
+///
+/// /// Refund an order.
+/// #[derive(Tool, serde::Serialize, serde::Deserialize)]
+/// #[card(approval = ask)]
+/// struct Refund {
+///     order: u32,
+/// }
+///
+/// fn ask(refund: &Refund) -> Approval {
+///     Approval::new(format!("Refund order {}?", refund.order)).dangerous()
+/// }
+///
+/// let called = Reader::new().tool::<Refund>("refund", r#"{"order":7}"#, "1").unwrap()?;
+/// assert!(matches!(called, Called::NeedsApproval { .. }));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Approval {
@@ -115,7 +135,7 @@ impl Approval {
 /// so that no string can pass for another line.
 pub fn listed_approval<T: CardData + Serialize>(name: &str, arguments: &T) -> Option<Approval> {
     let mut body = String::new();
-    match Written::of(arguments, Audience::Browser) {
+    match Serialized::of(arguments, Audience::Browser) {
         Ok(written) => written.json.root().members().for_each(|(key, value)| {
             let value = serde_json::to_string(&value).unwrap_or_default();
             let _ = writeln!(body, "{}", printable(&format!("{key}: {value}")));
@@ -148,6 +168,10 @@ impl<T: ToolSet> Called<T> {
 impl<C: ReaderContext> Reader<C> {
     /// Reads a call to one of the app's own tools, with the repairs that a card gets. `None` means
     /// that the name is not one of the set's.
+    ///
+    /// # Errors
+    ///
+    /// `Some(Err(_))` if the arguments break the tool's rules.
     pub fn tool<'a, T: ToolSet>(
         &self,
         name: &str,

@@ -20,6 +20,10 @@ pub(crate) fn open_version<C: Card>(version: u32, data: Json) -> Outcome<C> {
 }
 
 /// Opens the data as the version before, and converts that.
+///
+/// # Errors
+///
+/// If the data does not fit `Old`, or the conversion fails.
 pub fn upgrade<Old: Card, New: TryFrom<Old, Error: Display>>(
     version: u32,
     data: Json,

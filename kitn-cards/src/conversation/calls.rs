@@ -26,7 +26,8 @@ pub struct CallToRun<T> {
 pub(super) struct OpenCall {
     pub(super) id: String,
     pub(super) state: State,
-    /// A digest of the arguments that the user is asked about. A later build may read them otherwise.
+    /// A digest of the arguments that the user is asked about. A later build may read them
+    /// otherwise.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) asked_about: Option<u64>,
 }
@@ -81,8 +82,8 @@ struct NotRun {
 impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     /// The next call to run: one that needs no approval, or that the user has approved.
     ///
-    /// **Save before you run it**, so that no other server, and no restart, gets it again. Then give
-    /// its result to [`resolve`](Self::resolve).
+    /// **Save before you run it**, so that no other server, and no restart, gets it again. Then
+    /// give its result to [`resolve`](Self::resolve).
     pub fn next_call(&mut self) -> Option<CallToRun<T>> {
         loop {
             let call = self.open.iter_mut().find(|call| call.state.is_runnable())?;
@@ -98,8 +99,8 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     }
 
     /// The ids of the calls that were given out and have no result. After a crash, find out what
-    /// became of each and [`resolve`](Self::resolve) it. Otherwise the user's next message tells the
-    /// model that the outcome is unknown.
+    /// became of each and [`resolve`](Self::resolve) it. Otherwise the user's next message tells
+    /// the model that the outcome is unknown.
     pub fn running(&self) -> impl Iterator<Item = &str> {
         let running =
             self.open.iter().filter(|it| matches!(it.state, State::Running | State::Overtaken));

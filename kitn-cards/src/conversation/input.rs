@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Conversation, ConversationError, Place, Shown, Update};
+use super::{Conversation, ConversationError, Shown, TranscriptPlace, Update};
 use crate::base::digest::digest;
 use crate::schema::Audience;
 use crate::schema::data::Context;
@@ -24,7 +24,8 @@ pub enum Input {
     Message(String),
     /// They did this to a card.
     Event(CardEvent),
-    /// An input that may arrive again, as when a request is retried. Only the first of a key counts.
+    /// An input that may arrive again, as when a request is retried. Only the first of a key
+    /// counts.
     Once {
         /// What tells it from every other input of the conversation.
         key: String,
@@ -83,7 +84,8 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     /// Takes a message or a card's event. Both are untrusted: an event is checked against the card
     /// that was shown, and one that fails is [`Handled::Refused`], not an error.
     ///
-    /// A message closes every call that has not been given out, unless it has just been approved. It leaves other cards open.
+    /// A message closes every call that has not been given out, unless it has just been approved.
+    /// It leaves other cards open.
     ///
     /// # Errors
     ///
@@ -98,6 +100,10 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     }
 
     /// [`handle`](Self::handle), for a card whose checks take the app's context.
+    ///
+    /// # Errors
+    ///
+    /// As for [`handle`](Self::handle).
     pub fn handle_with(
         &mut self,
         input: impl Into<Input>,
@@ -237,6 +243,10 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     }
 
     /// [`show`](Self::show), for a card whose checks take the app's context.
+    ///
+    /// # Errors
+    ///
+    /// As for [`show`](Self::show).
     pub fn show_with(
         &mut self,
         card: CardEnvelope<C>,
@@ -267,7 +277,7 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
             "card": C::write_data(&card.data, Audience::Model).ok().map(|it| it.json.root().to_value()),
         });
         show(Update::Card(Shown::Card(card)));
-        self.places.entry(id).or_insert(Place { entry, call: None });
+        self.places.entry(id).or_insert(TranscriptPlace { entry, call: None });
         self.note(&note);
         self.changed();
         Ok(())

@@ -45,8 +45,8 @@ use calls::OpenCall;
 /// 4. Save it.
 ///
 /// Each of those passes [`Update`]s to a closure, for the screen. Save only if the stored
-/// [`counter`](Self::counter) is still the one that you loaded or last saved, and stop if it is not.
-/// Then two servers cannot both act on one approval.
+/// [`counter`](Self::counter) is still the one that you loaded or last saved, and stop if it is
+/// not. Then two servers cannot both act on one approval.
 ///
 /// ```
 /// use std::time::SystemTime;
@@ -88,7 +88,7 @@ pub struct Conversation<C, T = NoTools> {
     arguments: CardThread<T>,
     /// Every id that a call or a card has had, in order. As a list, since some stores sort keys.
     #[serde(with = "indexmap::map::serde_seq")]
-    places: IndexMap<String, Place>,
+    places: IndexMap<String, TranscriptPlace>,
     /// The calls to the app's tools that lack a result.
     open: Vec<OpenCall>,
     usage: Usage,
@@ -106,7 +106,7 @@ pub struct Conversation<C, T = NoTools> {
 
 /// Where in the transcript a call or a card is.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-struct Place {
+struct TranscriptPlace {
     entry: usize,
     /// `None` for a card that the app showed.
     call: Option<usize>,
@@ -214,7 +214,7 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     }
 
     fn set_result(&mut self, id: &str, result: ToolResult) {
-        if let Some(&Place { entry, call: Some(call) }) = self.places.get(id)
+        if let Some(&TranscriptPlace { entry, call: Some(call) }) = self.places.get(id)
             && let Some(Entry::Model(exchange)) = self.transcript.entries.get_mut(entry)
             && let Some(slot) = exchange.results.get_mut(call)
         {

@@ -72,8 +72,8 @@ impl DraftPace {
         true
     }
 
-    /// Ends a draft that was finished or withdrawn, since a retry may use its id again. Says whether
-    /// there was one.
+    /// Ends a draft that was finished or withdrawn, since a retry may use its id again. Says
+    /// whether there was one.
     pub fn forget(&mut self, id: &str) -> bool {
         self.waits.remove(id).is_some()
     }

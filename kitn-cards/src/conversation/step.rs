@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use indexmap::IndexMap;
 
 use super::calls::{OpenCall, State, digest_of};
-use super::{Conversation, ConversationError, Draft, Place, Shown, Update};
+use super::{Conversation, ConversationError, Draft, Shown, TranscriptPlace, Update};
 use crate::base::digest::digest;
 use crate::card::call::invalid::correction;
 use crate::schema::Audience;
@@ -24,15 +24,17 @@ use crate::{
 /// Nothing of the reply enters the conversation until [`finish`](Self::finish) finds it whole, so a
 /// step can be dropped at any time. If the connection fails, call `finish` all the same: it takes
 /// the drafts down.
+///
+/// [`Conversation`] has an example.
 #[must_use = "send its request, push the reply and call `finish`"]
 pub struct Step<'a, C, T> {
     request: Request,
     reader: TurnReader,
-    reply: Reply<'a, C, T>,
+    reply: ReplyHandler<'a, C, T>,
 }
 
 /// A step without its reader, which calls back into the rest.
-struct Reply<'a, C, T> {
+struct ReplyHandler<'a, C, T> {
     chat: &'a mut Conversation<C, T>,
     offer: &'a Offer<C, T>,
     author: String,
@@ -47,7 +49,7 @@ struct Reply<'a, C, T> {
 
 /// What became of one call.
 #[derive(PartialEq)]
-enum Outcome {
+enum CallEffect {
     Asks,
     Shown,
     ForTheApp,
@@ -91,7 +93,7 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
         self.changed();
         let (author, drafts) = (model.name().to_owned(), Drafts::new_in(offer));
         let (ids, drawn, renamed) = Default::default();
-        let reply = Reply { chat: self, offer, author, drafts, ids, drawn, renamed };
+        let reply = ReplyHandler { chat: self, offer, author, drafts, ids, drawn, renamed };
         Ok(Some(Step { request, reader, reply }))
     }
 }
@@ -137,6 +139,10 @@ impl<C: CardSet, T: ToolSet> Step<'_, C, T> {
     }
 
     /// Reads a whole response, in place of `push` and [`finish`](Self::finish).
+    ///
+    /// # Errors
+    ///
+    /// As for [`finish`](Self::finish).
     pub fn response<'b>(
         self,
         body: impl Into<Arguments<'b>>,
@@ -154,7 +160,7 @@ impl<C: CardSet, T: ToolSet> Step<'_, C, T> {
     }
 }
 
-impl<C: CardSet, T: ToolSet> Reply<'_, C, T> {
+impl<C: CardSet, T: ToolSet> ReplyHandler<'_, C, T> {
     /// The call's id in the conversation. Providers reuse ids, and may send any text as one.
     fn id(&mut self, position: usize, sent: &str) -> String {
         if let Some(id) = self.ids.get(&position) {
@@ -220,18 +226,18 @@ impl<C: CardSet, T: ToolSet> Reply<'_, C, T> {
         let entry = self.chat.transcript.entries.len();
         let read = turn.calls().iter().enumerate().map(|(position, call)| {
             let id = self.id(position, call.id());
-            self.chat.places.insert(id.clone(), Place { entry, call: Some(position) });
+            self.chat.places.insert(id.clone(), TranscriptPlace { entry, call: Some(position) });
             self.call(call, id, now, show)
-                .unwrap_or_else(|it| (Outcome::Invalid, ToolResult::error(it)))
+                .unwrap_or_else(|it| (CallEffect::Invalid, ToolResult::error(it)))
         });
-        let (outcomes, results): (Vec<_>, Vec<_>) = read.unzip();
-        let (chat, has) = (&mut *self.chat, |outcome| outcomes.contains(&outcome));
-        chat.invalid_turns = if has(Outcome::Invalid) { chat.invalid_turns + 1 } else { 0 };
+        let (effects, results): (Vec<_>, Vec<_>) = read.unzip();
+        let (chat, has) = (&mut *self.chat, |effect| effects.contains(&effect));
+        chat.invalid_turns = if has(CallEffect::Invalid) { chat.invalid_turns + 1 } else { 0 };
         chat.has_replied = true;
         chat.is_due = turn.is_paused()
-            || has(Outcome::Invalid)
-            || has(Outcome::ForTheApp)
-            || (has(Outcome::Shown) && !has(Outcome::Asks));
+            || has(CallEffect::Invalid)
+            || has(CallEffect::ForTheApp)
+            || (has(CallEffect::Shown) && !has(CallEffect::Asks));
         let mut results = results.into_iter();
         chat.transcript
             .push_turn_by(&self.author, turn, |_| results.next().expect("one for each call"));
@@ -244,7 +250,7 @@ impl<C: CardSet, T: ToolSet> Reply<'_, C, T> {
         id: String,
         now: SystemTime,
         show: &mut dyn FnMut(Update<'_, C>),
-    ) -> Result<(Outcome, ToolResult), String> {
+    ) -> Result<(CallEffect, ToolResult), String> {
         let (name, arguments, context) =
             (call.name(), call.arguments(), self.offer.given_context());
         if let Some(card) = self.offer.tool_call(name, arguments, &id) {
@@ -253,8 +259,8 @@ impl<C: CardSet, T: ToolSet> Reply<'_, C, T> {
                 self.chat.cards.upsert_given(card, context).map_err(|it| refused(it, false))?;
             self.drawn.retain(|drawn| *drawn != id);
             show(Update::Card(Shown::Card(card)));
-            let outcome = if card.takes_answer() { Outcome::Asks } else { Outcome::Shown };
-            return Ok((outcome, ToolResult::card(card)));
+            let effect = if card.takes_answer() { CallEffect::Asks } else { CallEffect::Shown };
+            return Ok((effect, ToolResult::card(card)));
         }
         let Some(called) = self.offer.tool(name, arguments, &id) else {
             return Err(self.offer.unknown_tool(name).message);
@@ -286,7 +292,7 @@ impl<C: CardSet, T: ToolSet> Reply<'_, C, T> {
             }
         };
         self.chat.open.push(OpenCall { id, state, asked_about });
-        Ok((Outcome::ForTheApp, ToolResult::error("The call has no result yet.")))
+        Ok((CallEffect::ForTheApp, ToolResult::error("The call has no result yet.")))
     }
 
     /// An approval's id, which includes a digest of the question. Two tabs may get different calls

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use crate::Keyword;
 use crate::base::text::{Text, unescape};
-use crate::schema::{Demand, Edit, Facet, Found, Node, Shape, escaped, find_field};
+use crate::schema::{Demand, Edit, Facet, FoundField, Node, Shape, escaped, find_field};
 
 /// What is changed about one value, and about its properties.
 #[derive(Debug, Clone, Default)]
@@ -56,7 +56,7 @@ impl Edits {
         &self,
         node: &Node<'_>,
         path: &str,
-        judge: impl Fn(Found<'_>) -> Result<R, String>,
+        judge: impl Fn(FoundField<'_>) -> Result<R, String>,
     ) -> Result<R, String> {
         let arena = Bump::new();
         let names = Vec::from_iter(path.split('.').map(|name| escaped(name, &arena)));

@@ -12,7 +12,7 @@ use bumpalo::Bump;
 
 pub use narrow::OfferError;
 
-use crate::project::{Found, Request};
+use crate::project::{Findings, ToolListBuilder};
 use crate::provider::{Provider, Target};
 use crate::read::Plan;
 use crate::schema::data::Context;
@@ -20,8 +20,8 @@ use crate::schema::{CardSpec, escaped};
 use crate::{CardSet, Finding, NoTools, Offered, Reader, StrictError, ToolList, ToolSet};
 use edits::Edits;
 
-/// The cards `C` and the tools `T`, as one request shows them: some left out, fields narrowed to the
-/// values that are known now, descriptions in another language.
+/// The cards `C` and the tools `T`, as one request shows them: some left out, fields narrowed to
+/// the values that are known now, descriptions in another language.
 ///
 /// All of it is in the tools and is enforced on reading, and cards and arguments keep their types.
 /// The same offer always gives the same bytes, so prompt caches hit. Methods name a card or a tool
@@ -46,7 +46,7 @@ use edits::Edits;
 ///
 /// Needs the default feature `offer`.
 pub struct Offer<C, T = NoTools> {
-    members: Vec<Member>,
+    members: Vec<OfferEntry>,
     reader: Reader,
     context: Option<Arc<dyn Any + Send + Sync>>,
     fill_card: Option<Fill<C>>,
@@ -56,7 +56,7 @@ pub struct Offer<C, T = NoTools> {
 type Fill<S> = Arc<dyn Fn(&mut S) + Send + Sync>;
 
 #[derive(Clone)]
-struct Member {
+struct OfferEntry {
     spec: &'static CardSpec<'static>,
     is_offered: bool,
     description: Option<String>,
@@ -65,7 +65,7 @@ struct Member {
     plan: Arc<OnceLock<Plan>>,
 }
 
-impl Member {
+impl OfferEntry {
     fn spec<'a>(&'a self, arena: &'a Bump) -> CardSpec<'a> {
         let own: CardSpec<'a> = *self.spec;
         CardSpec {
@@ -88,7 +88,7 @@ impl Member {
 
 impl<C: CardSet, T: ToolSet> Default for Offer<C, T> {
     fn default() -> Self {
-        let member = |spec| Member {
+        let member = |spec| OfferEntry {
             spec,
             is_offered: true,
             description: None,
@@ -162,7 +162,7 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
         self.offered().map(|member| member.spec.card_type)
     }
 
-    fn offered(&self) -> impl Iterator<Item = &Member> + Clone {
+    fn offered(&self) -> impl Iterator<Item = &OfferEntry> + Clone {
         self.members.iter().filter(|member| member.is_offered)
     }
 
@@ -176,16 +176,20 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
     }
 
     /// [`tools`](Self::tools), for a provider that is chosen at run time.
+    ///
+    /// # Errors
+    ///
+    /// As for [`tools`](Self::tools).
     pub fn tools_for(&self, target: Target) -> Result<ToolList, Box<StrictError>> {
-        let (mut request, arena) = (Request::new(target, <(C, T)>::BUDGET), Bump::new());
+        let (mut request, arena) = (ToolListBuilder::new(target, <(C, T)>::BUDGET), Bump::new());
         self.offered().for_each(|member| request.add(&member.spec(&arena)));
         request.finish()
     }
 
     /// What [`tools`](Self::tools) moves into descriptions or encodes. Reading still enforces it.
     pub fn relaxations<P: Provider>(&self) -> Vec<Finding> {
-        let found = |member: &Member| {
-            Found::in_tool(&member.spec(&Bump::new()), P::TARGET.strict_if(member.spec.strict))
+        let found = |member: &OfferEntry| {
+            Findings::in_tool(&member.spec(&Bump::new()), P::TARGET.strict_if(member.spec.strict))
         };
         self.offered().flat_map(|member| found(member).relaxations).collect()
     }

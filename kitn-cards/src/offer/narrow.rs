@@ -7,9 +7,9 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::edits::Edits;
-use super::{Member, Offer};
+use super::{Offer, OfferEntry};
 use crate::base::issue::{excerpt, printable};
-use crate::schema::{Demand, Found, Kinds, Node, Shape};
+use crate::schema::{Demand, FoundField, Kinds, Node, Shape};
 use crate::{CardSet, ToolSet};
 
 /// An [`Offer`] was asked for something that does not fit its sets.
@@ -30,17 +30,17 @@ impl fmt::Display for OfferError {
 
 impl std::error::Error for OfferError {}
 
-/// Each of these fails if the sets have no such type, or the type has no such field.
 impl<C: CardSet, T: ToolSet> Offer<C, T> {
-    /// Holds a field, or each item of a list, to these values: an `enum` in the tool, and enforced on
-    /// reading. Narrowing twice leaves the values that both have.
+    /// Holds a field, or each item of a list, to these values: an `enum` in the tool, and enforced
+    /// on reading. Narrowing twice leaves the values that both have.
     ///
-    /// A field that has a default becomes required. With no values, the field is hidden, or else the
-    /// nearest optional field around it. If there is none, the card or tool leaves the offer.
+    /// A field that has a default becomes required. With no values, the field is hidden, or else
+    /// the nearest optional field around it. If there is none, the card or tool leaves the offer.
     ///
     /// # Errors
     ///
-    /// Also if a value is not of the field's type, or the field is a list in some variants only.
+    /// If there is no such type or field, a value is not of the field's type, or the field is a
+    /// list in some variants only.
     pub fn narrow(
         self,
         card_type: &str,
@@ -72,7 +72,7 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
     ///
     /// # Errors
     ///
-    /// Also if the field is required, or a rule of the card needs it.
+    /// If there is no such type or field, the field is required, or a rule of the card needs it.
     pub fn hide(self, card_type: &str, field: &str) -> Result<Self, OfferError> {
         self.edit(card_type, |edits, node| {
             let needed = edits.inspect(node, field, |found| Ok(found.needed))?;
@@ -88,6 +88,10 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
     }
 
     /// Makes an optional field required, even one that was hidden.
+    ///
+    /// # Errors
+    ///
+    /// If the sets have no such type, or it has no such field.
     pub fn require(self, card_type: &str, field: &str) -> Result<Self, OfferError> {
         self.edit(card_type, |edits, node| {
             edits.inspect(node, field, |_| Ok(()))?;
@@ -98,6 +102,10 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
     }
 
     /// Replaces what the model is told that a card or tool is for.
+    ///
+    /// # Errors
+    ///
+    /// If the sets have no such type.
     pub fn describe(self, card_type: &str, text: impl Into<String>) -> Result<Self, OfferError> {
         let text = text.into();
         self.change(card_type, |member| {
@@ -107,6 +115,10 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
     }
 
     /// Replaces a field's description.
+    ///
+    /// # Errors
+    ///
+    /// If the sets have no such type, or it has no such field.
     pub fn describe_field(
         self,
         card_type: &str,
@@ -139,7 +151,7 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
     fn change(
         mut self,
         card_type: &str,
-        change: impl Fn(&mut Member) -> Result<(), String>,
+        change: impl Fn(&mut OfferEntry) -> Result<(), String>,
     ) -> Result<Self, OfferError> {
         let error = |reason| OfferError { card_type: card_type.to_owned(), reason };
         if !self.members.iter().any(|member| member.spec.card_type == card_type) {
@@ -171,7 +183,7 @@ fn hide_nearest(edits: &mut Edits, node: &Node<'_>, field: &str) -> Result<bool,
 }
 
 /// Says whether the field is a list, whose items the values are for.
-fn check_values(found: &Found<'_>, values: &IndexSet<String>) -> Result<bool, String> {
+fn check_values(found: &FoundField<'_>, values: &IndexSet<String>) -> Result<bool, String> {
     if found.is_mixed {
         return Err("the field is a list in some variants only: give each its own name".to_owned());
     }

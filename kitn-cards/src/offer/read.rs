@@ -1,11 +1,11 @@
 //! Reading calls by an offer.
 
-use super::{Fill, Member, Offer};
+use super::{Fill, Offer, OfferEntry};
 use crate::base::issue::excerpt;
 use crate::base::names::{meant_card_type, meant_tool_name};
 use crate::card::call::ReadCard;
 use crate::card::catalog::DraftPlan;
-use crate::card::envelope::issues_in;
+use crate::card::envelope::validate_card;
 use crate::card::set::{read_by, unknown_card};
 use crate::provider::Target;
 use crate::read::Outcome;
@@ -16,6 +16,10 @@ use crate::{
 
 impl<C: CardSet, T: ToolSet> Offer<C, T> {
     /// Reads a call to a card, as [`CardSet::from_tool_call`] does, and holds it to this offer.
+    ///
+    /// # Errors
+    ///
+    /// As for [`CardSet::from_tool_call`], and if the call breaks what this offer has narrowed.
     pub fn tool_call<'a>(
         &self,
         name: &str,
@@ -31,7 +35,13 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
         Some(self.reader.conclude(outcome, card_type, arguments, id))
     }
 
-    /// Reads a call to one of the app's tools, as [`Reader::tool`] does, and holds it to this offer.
+    /// Reads a call to one of the app's tools, as [`Reader::tool`] does, and holds it to this
+    /// offer.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Reader::tool`], and if the tool is not on offer or the call breaks what is
+    /// narrowed.
     pub fn tool<'a>(
         &self,
         name: &str,
@@ -56,7 +66,7 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
 
     fn read<S: CardSet>(
         &self,
-        member: &Member,
+        member: &OfferEntry,
         arguments: Arguments<'_>,
         fill: &Option<Fill<S>>,
     ) -> Outcome<S> {
@@ -65,7 +75,9 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
         let mut outcome = read_by(member.plan(), member.spec.card_type, arguments, &reader);
         if let (Some(fill), Some(value), []) = (fill, &mut outcome.value, &outcome.issues[..]) {
             fill(value);
-            outcome.issues.extend(issues_in(value, context).err().into_iter().flat_map(|it| it.0));
+            outcome
+                .issues
+                .extend(validate_card(value, context).err().into_iter().flat_map(|it| it.0));
         }
         outcome
     }
@@ -79,7 +91,7 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
         members.map(|member| member.spec.card_type)
     }
 
-    fn find(&self, card_type: &str, is_tool: bool) -> Option<&Member> {
+    fn find(&self, card_type: &str, is_tool: bool) -> Option<&OfferEntry> {
         self.offered().find(|it| it.spec.card_type == card_type && it.spec.is_tool == is_tool)
     }
 }

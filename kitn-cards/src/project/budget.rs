@@ -6,34 +6,34 @@ use crate::provider::{Budget, Target};
 
 /// What a set says about a request's budget.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub struct Allowance {
+pub struct BudgetOptions {
     /// Kept back for the app's own strict tools.
     pub reserved: Budget,
     /// In place of the provider's limits, for a model that allows more.
     pub limits: Option<Budget>,
 }
 
-impl Allowance {
+impl BudgetOptions {
     /// The provider's limits, with nothing kept back.
     pub const DEFAULT: Self = Self { reserved: Budget::ZERO, limits: None };
 }
 
 /// The shares of a request's budget, added one at a time.
 #[derive(Clone, Copy)]
-pub(super) struct Ledger {
+pub(super) struct BudgetTotal {
     limits: Option<Budget>,
     total: Budget,
     /// The largest optional and union share of any one schema.
     largest: Budget,
 }
 
-impl Ledger {
-    pub(super) const fn new(target: Target, allowance: Allowance) -> Self {
-        let limits = match (target.subset().budget, allowance.limits) {
+impl BudgetTotal {
+    pub(super) const fn new(target: Target, budget_options: BudgetOptions) -> Self {
+        let limits = match (target.subset().budget, budget_options.limits) {
             (Some(_), Some(raised)) => Some(raised),
             (limits, _) => limits,
         };
-        Self { limits, total: allowance.reserved, largest: Budget::ZERO }
+        Self { limits, total: budget_options.reserved, largest: Budget::ZERO }
     }
 
     pub(super) const fn add(&mut self, share: Budget) {
@@ -98,8 +98,12 @@ pub(super) const fn write_share(out: &mut Text<'_>, name: &str, share: Budget) {
     }
 }
 
-pub(super) const fn write_ways_out(out: &mut Text<'_>, target: Target, allowance: Allowance) {
-    write_share(out, "(reserved)", allowance.reserved);
+pub(super) const fn write_ways_out(
+    out: &mut Text<'_>,
+    target: Target,
+    budget_options: BudgetOptions,
+) {
+    write_share(out, "(reserved)", budget_options.reserved);
     write_source(out, target);
     out.push(concat!(
         "ways out:\n",

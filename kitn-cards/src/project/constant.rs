@@ -7,10 +7,10 @@
 
 use std::marker::PhantomData;
 
-use super::budget::Allowance;
-use super::failure::write_failure;
+use super::budget::BudgetOptions;
+use super::compile_error::write_compile_error;
 use super::output::write_output;
-use super::tool::{Layout, write_schema, write_tool};
+use super::tool::{ToolLayout, write_schema, write_tool};
 use crate::CardData;
 use crate::base::text::{Filled, Text, each};
 use crate::provider::Target;
@@ -20,9 +20,9 @@ pub(crate) enum Job {
     Schema(&'static Node<'static>),
     Tool(&'static CardSpec<'static>, Target),
     Array(&'static [&'static str]),
-    Output(&'static [CardSpec<'static>], Target, Allowance),
+    Output(&'static [CardSpec<'static>], Target, BudgetOptions),
     /// Why a set cannot be projected; empty if it can.
-    Failure(&'static [CardSpec<'static>], &'static [Layout], Target, Allowance),
+    CompileError(&'static [CardSpec<'static>], &'static [ToolLayout], Target, BudgetOptions),
 }
 
 pub(crate) trait Render {
@@ -30,12 +30,12 @@ pub(crate) trait Render {
 }
 
 impl Job {
-    const fn run(&self, out: &mut Text<'_>) -> Layout {
+    const fn run(&self, out: &mut Text<'_>) -> ToolLayout {
         match self {
             Self::Schema(node) => return write_schema(node, out),
             Self::Tool(card, target) => return write_tool(card, *target, out),
-            Self::Output(cards, target, allowance) => {
-                return write_output(cards, *target, *allowance, out);
+            Self::Output(cards, target, budget_options) => {
+                return write_output(cards, *target, *budget_options, out);
             }
             Self::Array(items) => {
                 let mut lead = "";
@@ -46,15 +46,15 @@ impl Job {
                 });
                 out.push("]");
             }
-            Self::Failure(cards, layouts, target, allowance) => {
-                write_failure(cards, layouts, *target, *allowance, out)
+            Self::CompileError(cards, layouts, target, budget_options) => {
+                write_compile_error(cards, layouts, *target, *budget_options, out)
             }
         }
-        Layout { len: out.len(), ..Layout::EMPTY }
+        ToolLayout { len: out.len(), ..ToolLayout::EMPTY }
     }
 }
 
-const DRAFT: usize = 16 * 1024;
+const SCRATCH: usize = 16 * 1024;
 
 pub(crate) struct Constant<R>(PhantomData<R>);
 
@@ -69,19 +69,19 @@ macro_rules! smallest {
 }
 
 impl<R: Render> Constant<R> {
-    const DRAFT: &'static (Filled<DRAFT>, Layout) = &{
-        let mut draft = Filled::EMPTY;
-        let layout = R::JOB.run(&mut draft.text());
-        (draft, layout)
+    const SCRATCH: &'static (Filled<SCRATCH>, ToolLayout) = &{
+        let mut scratch = Filled::EMPTY;
+        let layout = R::JOB.run(&mut scratch.text());
+        (scratch, layout)
     };
 
-    pub(crate) const LAYOUT: Layout = Self::DRAFT.1;
+    pub(crate) const LAYOUT: ToolLayout = Self::SCRATCH.1;
 
     /// The text, for another constant to copy. A program that kept it would keep the whole scratch
     /// buffer.
     pub(crate) const fn piece() -> &'static str {
-        match Self::DRAFT {
-            (draft, Layout { len: len @ ..DRAFT, .. }) => draft.prefix(*len),
+        match Self::SCRATCH {
+            (scratch, ToolLayout { len: len @ ..SCRATCH, .. }) => scratch.prefix(*len),
             _ => Self::text(),
         }
     }
@@ -125,8 +125,8 @@ struct Fitted<R, const N: usize>(PhantomData<R>);
 impl<R: Render, const N: usize> Fitted<R, N> {
     const BYTES: &'static Filled<N> = &{
         let mut bytes = Filled::EMPTY;
-        if N <= DRAFT {
-            bytes.text().push(Constant::<R>::DRAFT.0.prefix(Constant::<R>::LAYOUT.len));
+        if N <= SCRATCH {
+            bytes.text().push(Constant::<R>::SCRATCH.0.prefix(Constant::<R>::LAYOUT.len));
         } else {
             R::JOB.run(&mut bytes.text());
         }

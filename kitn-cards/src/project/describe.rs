@@ -1,20 +1,25 @@
 //! Descriptions: the author's words, then a sentence for each rule that the schema cannot hold.
 
-use super::encode::Form;
+use super::encode::Encoding;
 use super::facets::Moved;
-use super::path::Path;
+use super::path::PropertyPath;
+use super::projector::Projector;
 use super::value::Site;
-use super::walker::Walker;
 use crate::Keyword;
 use crate::base::text::{contains, each};
 use crate::schema::{
     Exclusion, Facet, Literals, Members, Node, Peeled, Range, Rule, Shape, each_facet, wire,
 };
 
-impl<'a> Walker<'a, '_> {
+impl<'a> Projector<'a, '_> {
     /// Writes the author's description, and the sentences that the value's position and shape call
     /// for.
-    pub(super) const fn describe(&mut self, peeled: &Peeled<'a>, form: Form, site: &Site<'a>) {
+    pub(super) const fn describe(
+        &mut self,
+        peeled: &Peeled<'a>,
+        encoding: Encoding,
+        site: &Site<'a>,
+    ) {
         each_facet!(for facet in peeled.facets {
             if let Facet::Description(text) = facet
                 && let [_, ..] = text.as_bytes()
@@ -29,18 +34,18 @@ impl<'a> Walker<'a, '_> {
         if site.loosened {
             self.out.say("Required.");
         }
-        if site.shadowed_null && !matches!(form, Form::Json) {
+        if site.shadowed_null && !matches!(encoding, Encoding::Json) {
             self.out.say("To leave this out, send {\\\"");
             self.out.text.push_after(wire::JSON, "\\\":null}. A bare null is sent on as a value.");
         }
-        self.describe_shape(peeled, form, site);
+        self.describe_shape(peeled, encoding, site);
     }
 
     /// Writes a sentence for each facet that was left out of the schema.
     pub(super) const fn describe_facets(
         &mut self,
         peeled: &Peeled<'a>,
-        form: Form,
+        encoding: Encoding,
         site: &Site<'a>,
         moved: Moved,
     ) {
@@ -48,7 +53,7 @@ impl<'a> Walker<'a, '_> {
         each_facet!(for facet in peeled.facets {
             match facet {
                 Facet::Description(_) => {}
-                Facet::Written(written) => each!(for raw in written.raw {
+                Facet::Extras(extras) => each!(for raw in extras.raw {
                     if !self.keeps_raw(raw, site) {
                         self.out.say(if raw.annotation { "`" } else { "Must also fit `" });
                         self.out.text.push_all(&[raw.name, "`: "]);
@@ -67,13 +72,13 @@ impl<'a> Walker<'a, '_> {
             && !self.writes_default(peeled)
         {
             self.out.say("Default: ");
-            self.say_json(if let Form::Entries = form { "[]" } else { json }, ".");
+            self.say_json(if let Encoding::Entries = encoding { "[]" } else { json }, ".");
         }
     }
 
-    const fn describe_shape(&mut self, peeled: &Peeled<'a>, form: Form, site: &Site<'a>) {
-        match form {
-            Form::Own => match peeled.shape {
+    const fn describe_shape(&mut self, peeled: &Peeled<'a>, encoding: Encoding, site: &Site<'a>) {
+        match encoding {
+            Encoding::Own => match peeled.shape {
                 Shape::Map { key, .. } if !self.subset.keywords.has(Keyword::PropertyNames) => {
                     self.describe_keys(key, "Each key must fit this schema: ")
                 }
@@ -86,15 +91,15 @@ impl<'a> Walker<'a, '_> {
                 }
                 _ => {}
             },
-            Form::Enclosing if let Shape::Named(link) = peeled.shape => {
+            Encoding::Enclosing if let Shape::Named(link) = peeled.shape => {
                 self.out.say("Another `");
                 self.out.text.push_after(link.name, "`, like the one that it is in.");
             }
-            Form::Nothing => self.out.say("No value fits, so leave it out."),
-            Form::Entries => {
+            Encoding::Nothing => self.out.say("No value fits, so leave it out."),
+            Encoding::Entries => {
                 self.out.say("A list of entries, in order, each with a different key.")
             }
-            Form::Choice
+            Encoding::Choice
                 if let Shape::Union(_, Exclusion::OneOf) = peeled.shape
                     && !self.subset.keywords.has(Keyword::OneOf) =>
             {
@@ -109,7 +114,7 @@ impl<'a> Walker<'a, '_> {
         if key.facets.constrain() || !matches!(key.shape, Shape::String) {
             self.out.say(lead);
             let prose = self.out.suspend();
-            self.quoted(&key, &Path::ROOT);
+            self.quoted(&key, &PropertyPath::ROOT);
             self.out.resume(prose);
         }
     }

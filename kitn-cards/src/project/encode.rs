@@ -1,8 +1,8 @@
 //! The lossless encodings of shapes that a provider cannot take. The reader undoes them.
 
-use super::path::{Path, Step};
+use super::path::{PathStep, PropertyPath};
+use super::projector::{Pass, Projector};
 use super::value::Site;
-use super::walker::{Pass, Walker};
 use crate::Keyword;
 use crate::base::text::each;
 use crate::provider::Subset;
@@ -10,7 +10,7 @@ use crate::schema::{Facet, Facets, Forms, Members, Node, Peeled, Shape, each_fac
 
 /// How a value is written.
 #[derive(Clone, Copy)]
-pub(super) enum Form {
+pub(super) enum Encoding {
     /// As its shape says.
     Own,
     /// As an `anyOf` or `oneOf`.
@@ -32,68 +32,72 @@ const ANY: &str = "any JSON cannot be expressed, because every value needs a typ
 const RECURSIVE: &str = "a recursive type is not in the grammar";
 const TUPLE: &str = "a tuple is not in the grammar";
 
-impl<'a> Walker<'a, '_> {
-    pub(super) const fn form(
+impl<'a> Projector<'a, '_> {
+    pub(super) const fn encoding(
         &mut self,
         peeled: &Peeled<'a>,
         site: &Site<'a>,
-        path: &Path<'_>,
-    ) -> Form {
+        path: &PropertyPath<'_>,
+    ) -> Encoding {
         if peeled.facets.overflowed {
             self.give_up(path);
         }
         let own = match peeled.shape {
-            Shape::Named(link) if self.may_refer(link) => Form::Reference,
-            Shape::Named(_) => Form::Enclosing,
-            Shape::Union([], _) => Form::Own,
-            Shape::Union(..) => Form::Choice,
+            Shape::Named(link) if self.may_refer(link) => Encoding::Reference,
+            Shape::Named(_) => Encoding::Enclosing,
+            Shape::Union([], _) => Encoding::Own,
+            Shape::Union(..) => Encoding::Choice,
             Shape::Object(object) if object.flattens && Members::forms(peeled.shape) != 1 => {
-                Form::Choice
+                Encoding::Choice
             }
-            _ => Form::Own,
+            _ => Encoding::Own,
         };
         let obstacle = match self.pass {
             Pass::Schema | Pass::Quoted => return own,
             Pass::Plain => self.plain_obstacle(peeled, own, site),
             _ => self.obstacle(peeled, own, site),
         };
-        let form = match obstacle {
-            Some((form, keyword, reason)) => {
+        let encoding = match obstacle {
+            Some((encoding, keyword, reason)) => {
                 self.concede(path, keyword, reason);
-                form
+                encoding
             }
             None => own,
         };
         if !self.is_strict() {
-            return form;
+            return encoding;
         }
-        if site.shadowed_null && !matches!(form, Form::Json) {
+        if site.shadowed_null && !matches!(encoding, Encoding::Json) {
             let reason = "`null` has to stand for absence, so it cannot also be a value";
             self.concede(path, "type", reason);
         }
         if let Shape::Never | Shape::Union([], _) = peeled.shape {
             self.violation(path, "not", "no value fits this schema");
         }
-        self.within_depth(peeled, form, path)
+        self.within_depth(peeled, encoding, path)
     }
 
     /// Outside strict mode objects stay open, so only what the subset lacks is encoded.
     const fn plain_obstacle(
         &self,
         peeled: &Peeled<'a>,
-        own: Form,
+        own: Encoding,
         site: &Site<'a>,
-    ) -> Option<(Form, &'static str, &'a str)> {
+    ) -> Option<(Encoding, &'static str, &'a str)> {
         let Subset { keywords, untyped_values, recursion, .. } = *self.subset;
         Some(match peeled.shape {
-            _ if matches!(own, Form::Enclosing) && !recursion => (Form::Json, "$ref", RECURSIVE),
-            Shape::Any if !untyped_values => (Form::Json, "type", ANY),
-            // A tuple's own `items` has no type.
-            Shape::Tuple(_) if !(keywords.has(Keyword::PrefixItems) && untyped_values) => {
-                (if site.untagged { Form::Json } else { Form::Positions }, "prefixItems", TUPLE)
+            _ if matches!(own, Encoding::Enclosing) && !recursion => {
+                (Encoding::Json, "$ref", RECURSIVE)
             }
+            Shape::Any if !untyped_values => (Encoding::Json, "type", ANY),
+            // A tuple's own `items` has no type.
+            Shape::Tuple(_) if !(keywords.has(Keyword::PrefixItems) && untyped_values) => (
+                if site.untagged { Encoding::Json } else { Encoding::Positions },
+                "prefixItems",
+                TUPLE,
+            ),
             Shape::Never | Shape::Union([], _) if !keywords.has(Keyword::Not) => {
-                (Form::Nothing, "not", "not in the grammar")
+                (Encoding::Nothing, "not", "not in the grammar")
             }
             _ => return None,
         })
@@ -103,15 +107,15 @@ impl<'a> Walker<'a, '_> {
     const fn obstacle(
         &self,
         peeled: &Peeled<'a>,
-        own: Form,
+        own: Encoding,
         site: &Site<'a>,
-    ) -> Option<(Form, &'static str, &'a str)> {
+    ) -> Option<(Encoding, &'static str, &'a str)> {
         let map = "a map cannot be expressed, because every object is closed";
         Some(match peeled.shape {
-            _ if matches!(own, Form::Enclosing) => (Form::Json, "$ref", RECURSIVE),
-            Shape::Any if !self.lists_values(peeled) => (Form::Json, "type", ANY),
+            _ if matches!(own, Encoding::Enclosing) => (Encoding::Json, "$ref", RECURSIVE),
+            Shape::Any if !self.lists_values(peeled) => (Encoding::Json, "type", ANY),
             _ if peeled.facets.beyond_description && widens(&peeled.facets) => (
-                Form::Json,
+                Encoding::Json,
                 "additionalProperties",
                 "other keywords admit members that closing the schema would shut out",
             ),
@@ -119,13 +123,13 @@ impl<'a> Walker<'a, '_> {
             Shape::Map { value, .. }
                 if site.untagged || matches!(self.peel(value).shape, Shape::Any) =>
             {
-                (Form::Json, "additionalProperties", map)
+                (Encoding::Json, "additionalProperties", map)
             }
-            Shape::Map { .. } => (Form::Entries, "additionalProperties", map),
-            Shape::Tuple(_) if site.untagged => (Form::Json, "prefixItems", TUPLE),
-            Shape::Tuple(_) => (Form::Positions, "prefixItems", TUPLE),
+            Shape::Map { .. } => (Encoding::Entries, "additionalProperties", map),
+            Shape::Tuple(_) if site.untagged => (Encoding::Json, "prefixItems", TUPLE),
+            Shape::Tuple(_) => (Encoding::Positions, "prefixItems", TUPLE),
             Shape::Object(object) if object.flattens && flattens_a_map(peeled.shape) => {
-                (Form::Json, "additionalProperties", map)
+                (Encoding::Json, "additionalProperties", map)
             }
             _ => return None,
         })
@@ -144,28 +148,33 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Past the provider's nesting limit, the rest travels as JSON text.
-    const fn within_depth(&mut self, peeled: &Peeled<'a>, form: Form, path: &Path<'_>) -> Form {
-        let Some(size) = &self.subset.size else { return form };
-        let opens_object = match form {
-            Form::Entries | Form::Positions => true,
-            Form::Own | Form::Choice => matches!(peeled.shape, Shape::Object(_)),
+    const fn within_depth(
+        &mut self,
+        peeled: &Peeled<'a>,
+        encoding: Encoding,
+        path: &PropertyPath<'_>,
+    ) -> Encoding {
+        let Some(size) = &self.subset.size else { return encoding };
+        let opens_object = match encoding {
+            Encoding::Entries | Encoding::Positions => true,
+            Encoding::Own | Encoding::Choice => matches!(peeled.shape, Shape::Object(_)),
             _ => false,
         };
         // The encoding is an object too, so it has to start one level early.
         if opens_object
-            && self.tally.depth + matches!(self.pass, Pass::Relaxed) as usize >= size.depth
+            && self.counts.depth + matches!(self.pass, Pass::Relaxed) as usize >= size.depth
         {
             self.concede(path, "properties", "objects may nest 10 levels deep");
-            return Form::Json;
+            return Encoding::Json;
         }
-        form
+        encoding
     }
 
     pub(super) const fn json_text(
         &mut self,
         peeled: &Peeled<'a>,
         site: &Site<'a>,
-        path: &Path<'_>,
+        path: &PropertyPath<'_>,
     ) {
         self.open_properties();
         self.property_key(wire::JSON);
@@ -204,15 +213,15 @@ impl<'a> Walker<'a, '_> {
         self.out.close_object();
     }
 
-    pub(super) const fn quoted(&mut self, peeled: &Peeled<'a>, path: &Path<'_>) {
-        let outer = (self.pass, self.subset, self.tally, self.muted);
+    pub(super) const fn quoted(&mut self, peeled: &Peeled<'a>, path: &PropertyPath<'_>) {
+        let outer = (self.pass, self.subset, self.counts, self.muted);
         (self.pass, self.subset, self.muted) = (Pass::Quoted, &Subset::EVERYTHING, true);
         let mut bare = *peeled;
         bare.facets = peeled.facets.without_description();
         self.out.text.set_quoted(true);
         self.value(&bare, Site::PLAIN, path);
         self.out.text.set_quoted(false);
-        (self.pass, self.subset, self.tally, self.muted) = outer;
+        (self.pass, self.subset, self.counts, self.muted) = outer;
     }
 
     pub(super) const fn entries(
@@ -220,12 +229,12 @@ impl<'a> Walker<'a, '_> {
         map: &Peeled<'a>,
         key: &'a Node<'a>,
         value: &'a Node<'a>,
-        path: &Path<'_>,
+        path: &PropertyPath<'_>,
     ) {
         self.out.next_open("\"items\":{");
         self.out.next("\"type\":\"object\"");
         self.open_properties();
-        let path = path.then(Step::Values);
+        let path = path.then(PathStep::Values);
         self.property_key(wire::ENTRY_KEY);
         let key = self.peel_key(key, &path);
         self.value(&key, Site::PLAIN, &path);
@@ -236,14 +245,14 @@ impl<'a> Walker<'a, '_> {
         self.out.close_object();
     }
 
-    pub(super) const fn positions(&mut self, items: &'a [Node<'a>], path: &Path<'_>) {
+    pub(super) const fn positions(&mut self, items: &'a [Node<'a>], path: &PropertyPath<'_>) {
         self.open_properties();
         let mut index = 0;
         each!(for item in items {
-            self.tally.properties += 1;
+            self.counts.properties += 1;
             self.position_name(index);
             self.out.text.push(":");
-            self.value(&self.peel(item), Site::PLAIN, &path.then(Step::Position(index)));
+            self.value(&self.peel(item), Site::PLAIN, &path.then(PathStep::Position(index)));
             index += 1;
         });
         self.close_properties();
@@ -273,8 +282,8 @@ impl<'a> Walker<'a, '_> {
 
 const fn widens(facets: &Facets<'_>) -> bool {
     each_facet!(for facet in facets {
-        if let Facet::Written(written) = facet {
-            each!(for raw in written.raw {
+        if let Facet::Extras(extras) = facet {
+            each!(for raw in extras.raw {
                 if raw.widens {
                     return true;
                 }

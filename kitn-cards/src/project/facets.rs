@@ -1,13 +1,13 @@
 //! Which facets stay in the schema, and how they are written there.
 
-use super::encode::Form;
-use super::path::Path;
+use super::encode::Encoding;
+use super::path::PropertyPath;
+use super::projector::{Pass, Projector};
 use super::value::Site;
-use super::walker::{Pass, Walker};
 use crate::Keyword;
 use crate::base::rule::Decimal;
 use crate::base::text::{contains, each, same};
-use crate::schema::{Facet, Peeled, Raw, Shape, Written, each_facet};
+use crate::schema::{Extras, Facet, Peeled, Raw, Shape, each_facet};
 
 /// The facets of a value, by position, that leave the schema for the description.
 #[derive(Clone, Copy)]
@@ -19,25 +19,25 @@ impl Moved {
     }
 }
 
-impl<'a> Walker<'a, '_> {
-    pub(super) const fn judge(
+impl<'a> Projector<'a, '_> {
+    pub(super) const fn choose_moved(
         &mut self,
         peeled: &Peeled<'a>,
-        form: Form,
+        encoding: Encoding,
         site: &Site<'a>,
-        path: &Path<'_>,
+        path: &PropertyPath<'_>,
     ) -> Moved {
         let (mut moved, mut index, mut seen) = (0, 0, 0_u64);
         each_facet!(for facet in peeled.facets {
-            if let Facet::Written(written) = facet {
-                self.judge_written(written, site, path);
+            if let Facet::Extras(extras) = facet {
+                self.check_extras(extras, site, path);
             } else if let Some(keyword) = facet.keyword() {
                 let repeated = seen & (1 << keyword as u8) != 0;
                 seen |= 1 << keyword as u8;
                 // No provider has a keyword for a decimal's bounds.
                 let is_ours = matches!((facet, peeled.shape), (Facet::Bound(..), Shape::String));
                 if (is_ours && !self.is_schema())
-                    || self.moves(facet, keyword, form, site, repeated, path)
+                    || self.moves(facet, keyword, encoding, site, repeated, path)
                 {
                     moved |= 1 << index;
                 }
@@ -51,12 +51,12 @@ impl<'a> Walker<'a, '_> {
         &mut self,
         facet: &Facet<'_>,
         keyword: Keyword,
-        form: Form,
+        encoding: Encoding,
         site: &Site<'a>,
         repeated: bool,
-        path: &Path<'_>,
+        path: &PropertyPath<'_>,
     ) -> bool {
-        let encoded = matches!(form, Form::Json | Form::Entries | Form::Positions);
+        let encoded = matches!(encoding, Encoding::Json | Encoding::Entries | Encoding::Positions);
         let reason = match (facet, self.subset.refusal(keyword, facet)) {
             _ if self.is_schema() => return repeated,
             // The card's own checks: no provider has a keyword for them.
@@ -70,7 +70,7 @@ impl<'a> Walker<'a, '_> {
             _ if encoded => "the value is encoded",
             _ if repeated => "one schema cannot hold it twice",
             (Facet::Const(_) | Facet::Enum(_), _) if site.root => "not allowed at the root",
-            _ if matches!(form, Form::Reference)
+            _ if matches!(encoding, Encoding::Reference)
                 && (self.is_strict() || !self.subset.ref_siblings) =>
             {
                 "cannot stand beside `$ref`"
@@ -81,14 +81,19 @@ impl<'a> Walker<'a, '_> {
         true
     }
 
-    const fn judge_written(&mut self, written: &'a Written<'a>, site: &Site<'a>, path: &Path<'_>) {
-        each!(for quirk in written.quirks {
+    const fn check_extras(
+        &mut self,
+        extras: &'a Extras<'a>,
+        site: &Site<'a>,
+        path: &PropertyPath<'_>,
+    ) {
+        each!(for quirk in extras.quirks {
             if !self.subset.takes_quirk(*quirk) {
                 let (keyword, reason) = quirk.explain();
                 self.rewrite(path, keyword, reason);
             }
         });
-        each!(for raw in written.raw {
+        each!(for raw in extras.raw {
             if self.keeps_raw(raw, site) {
                 continue;
             }
@@ -157,14 +162,14 @@ impl<'a> Walker<'a, '_> {
         peeled: &Peeled<'a>,
         site: &Site<'a>,
         moved: Moved,
-        path: &Path<'_>,
+        path: &PropertyPath<'_>,
     ) {
         let (mut index, mut repeats) = (0, false);
         each_facet!(for facet in peeled.facets {
             if moved.has(index) {
                 repeats = true;
-            } else if let Facet::Written(written) = facet {
-                self.raw(written, site, path);
+            } else if let Facet::Extras(extras) = facet {
+                self.raw(extras, site, path);
             } else if facet.constrains() {
                 self.constraint(facet, peeled.shape, path);
             }
@@ -185,7 +190,7 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    const fn constraint(&mut self, facet: &Facet<'_>, shape: &Shape<'_>, path: &Path<'_>) {
+    const fn constraint(&mut self, facet: &Facet<'_>, shape: &Shape<'_>, path: &PropertyPath<'_>) {
         match (facet, facet.keyword()) {
             // A decimal's bound is written as a string, so that no parser rounds it.
             (Facet::Bound(keyword, number), _) if let Shape::String = shape => {
@@ -218,7 +223,7 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    const fn enumeration(&mut self, values: &[&str], path: &Path<'_>) {
+    const fn enumeration(&mut self, values: &[&str], path: &PropertyPath<'_>) {
         let mut characters = 0;
         self.out.next_open("\"enum\":[");
         each!(for json in values {
@@ -229,8 +234,8 @@ impl<'a> Walker<'a, '_> {
         self.count_enum(values.len(), characters, path);
     }
 
-    const fn raw(&mut self, written: &'a Written<'a>, site: &Site<'a>, path: &Path<'_>) {
-        each!(for raw in written.raw {
+    const fn raw(&mut self, extras: &'a Extras<'a>, site: &Site<'a>, path: &PropertyPath<'_>) {
+        each!(for raw in extras.raw {
             if self.keeps_raw(raw, site) {
                 self.out.key(raw.name);
                 self.out.text.push(raw.json);

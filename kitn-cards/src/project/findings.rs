@@ -1,6 +1,6 @@
 //! Where violations and relaxations go: into a compile error, or into records for run-time use.
 
-use super::path::Path;
+use super::path::PropertyPath;
 use crate::base::text::{Text, contains, same};
 use crate::provider::{Mode, Target};
 
@@ -13,7 +13,7 @@ pub enum Only<'a> {
     Except(&'a [&'a str]),
 }
 
-pub(super) enum Findings<'a, 'b> {
+pub(super) enum FindingSink<'a, 'b> {
     /// Only counted.
     Ignored,
     Report {
@@ -34,15 +34,15 @@ pub(super) const FIELD: &str = "\x1f";
 pub(super) const RECORD: &str = "\x1e";
 
 #[derive(Clone, Copy)]
-pub(super) struct Finding<'f> {
-    pub(super) path: &'f Path<'f>,
+pub(super) struct FindingRef<'f> {
+    pub(super) path: &'f PropertyPath<'f>,
     pub(super) keyword: &'f str,
     pub(super) reason: &'f str,
     /// Whether it fails the projection, or was worked around.
     pub(super) violation: bool,
 }
 
-impl<'a, 'b> Findings<'a, 'b> {
+impl<'a, 'b> FindingSink<'a, 'b> {
     /// The one field of the card whose findings are wanted, so that the others need no walk.
     pub(super) const fn only_field(&self) -> Option<&'a str> {
         match self {
@@ -59,8 +59,8 @@ impl<'a, 'b> Findings<'a, 'b> {
         }
     }
 
-    pub(super) const fn add(&mut self, finding: Finding<'_>) {
-        let Finding { path, keyword, reason, violation } = finding;
+    pub(super) const fn add(&mut self, finding: FindingRef<'_>) {
+        let FindingRef { path, keyword, reason, violation } = finding;
         match self {
             Self::Report { out, start, only, card_type, target }
                 if violation && only.admits(&finding) =>
@@ -95,7 +95,7 @@ impl<'a, 'b> Findings<'a, 'b> {
 }
 
 impl Only<'_> {
-    const fn admits(&self, finding: &Finding<'_>) -> bool {
+    const fn admits(&self, finding: &FindingRef<'_>) -> bool {
         // Size is the whole card's: a walk of one field may not meet the limit.
         let ends = if same(finding.keyword, TOO_LARGE) { None } else { finding.path.ends() };
         match (self, ends) {

@@ -1,21 +1,21 @@
 //! Maps, where the grammar has them.
 
-use super::path::{Path, Step};
+use super::path::{PathStep, PropertyPath};
+use super::projector::Projector;
 use super::value::Site;
-use super::walker::Walker;
 use crate::Keyword;
 use crate::schema::{Exclusion, Kinds, Members, Node, Peeled, Shape};
 
-impl<'a> Walker<'a, '_> {
+impl<'a> Projector<'a, '_> {
     /// `fields` are those of the object that the map is flattened into.
     pub(super) const fn map(
         &mut self,
         key: &'a Node<'a>,
         value: &Peeled<'a>,
         fields: Option<&Members<'a>>,
-        path: &Path<'_>,
+        path: &PropertyPath<'_>,
     ) {
-        let path = path.then(Step::Values);
+        let path = path.then(PathStep::Values);
         let key = self.peel_key(key, &path);
         match key.shape {
             _ if !self.subset.keywords.has(Keyword::PropertyNames) => {
@@ -40,7 +40,7 @@ impl<'a> Walker<'a, '_> {
         &mut self,
         key: &Peeled<'a>,
         fields: Option<&Members<'a>>,
-        path: &Path<'_>,
+        path: &PropertyPath<'_>,
     ) {
         self.out.next("\"propertyNames\":");
         // The keyword applies to the fields' names too.
@@ -68,7 +68,11 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    pub(super) const fn peel_key(&mut self, key: &'a Node<'a>, path: &Path<'_>) -> Peeled<'a> {
+    pub(super) const fn peel_key(
+        &mut self,
+        key: &'a Node<'a>,
+        path: &PropertyPath<'_>,
+    ) -> Peeled<'a> {
         let key = Peeled::of(key, None);
         let is_key = match key.shape {
             Shape::String | Shape::Literals(_) | Shape::Integer(_) => true,

@@ -1,9 +1,9 @@
 //! A root of several forms, outside strict mode: one object that admits them all, and the forms in
 //! words.
 
-use super::path::{Path, Step};
+use super::path::{PathStep, PropertyPath};
+use super::projector::Projector;
 use super::value::Site;
-use super::walker::Walker;
 use crate::Keyword;
 use crate::base::text::{each, same};
 use crate::schema::{
@@ -77,12 +77,12 @@ impl<'a> Uses<'a> {
     }
 }
 
-impl<'a> Walker<'a, '_> {
+impl<'a> Projector<'a, '_> {
     pub(super) const fn merged(
         &mut self,
         peeled: &Peeled<'a>,
         hoisted: &'a [Property<'a>],
-        path: &Path<'_>,
+        path: &PropertyPath<'_>,
     ) {
         let Some(mut all) = Forms::with_edits(peeled) else { return self.give_up(path) };
         let (mut uses, mut forms, mut closed) = (Uses::NONE, 0, true);
@@ -107,13 +107,13 @@ impl<'a> Walker<'a, '_> {
         self.open_properties();
         each!(for known in list {
             if let Some(first @ Use { required_by: Some(_), .. }) = known {
-                let path = path.then(Step::Property(first.property));
+                let path = path.then(PathStep::Property(first.property));
                 self.begin_property(first.property, true, &path);
                 self.shared_property(&members, &uses, *first, &path);
             }
         });
         each!(for property in hoisted {
-            let path = path.then(Step::Property(property));
+            let path = path.then(PathStep::Property(property));
             self.begin_property(property, true, &path);
             self.value(&Peeled::property(property, Some(&self.survey)), Site::PLAIN, &path);
         });
@@ -138,7 +138,7 @@ impl<'a> Walker<'a, '_> {
         members: &Members<'a>,
         uses: &Uses<'a>,
         first: Use<'a>,
-        path: &Path<'_>,
+        path: &PropertyPath<'_>,
     ) {
         if first.next.is_none() {
             let slot = self.slot(members, first.property);
@@ -166,7 +166,9 @@ impl<'a> Walker<'a, '_> {
     }
 
     pub(super) const fn describe_forms(&mut self, peeled: &Peeled<'a>) {
-        let Some(mut forms) = Forms::with_edits(peeled) else { return self.give_up(&Path::ROOT) };
+        let Some(mut forms) = Forms::with_edits(peeled) else {
+            return self.give_up(&PropertyPath::ROOT);
+        };
         self.out.say(match peeled.shape {
             Shape::Union(_, Exclusion::AnyOf) => "Send the fields of at least one of these forms.",
             _ => "Send the fields of exactly one of these forms.",

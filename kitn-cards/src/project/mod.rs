@@ -4,18 +4,19 @@
 //! time for documents. Checking a schema is projecting it and keeping only the findings.
 
 mod budget;
+mod compile_error;
 mod constant;
+mod counts;
 mod describe;
 mod encode;
 mod facets;
-mod failure;
 mod findings;
-mod json;
 mod map;
 mod merged;
 mod object;
 mod output;
 mod path;
+mod projector;
 mod reference;
 #[cfg(feature = "offer")]
 mod request;
@@ -23,25 +24,24 @@ mod root;
 mod rules;
 mod runtime;
 mod scalar;
-mod tally;
 mod tool;
 mod tools;
 mod value;
-mod walker;
+mod writer;
 
-pub use budget::Allowance;
+pub use budget::BudgetOptions;
+pub use compile_error::{Blamed, Verdict, strict_budget, strict_fails, strict_report};
 pub use constant::schema;
 pub(crate) use constant::{Constant, Job, Render};
-pub use failure::{Blamed, Verdict, strict_budget, strict_fails, strict_report};
 pub use findings::Only;
 pub use output::OutputFormat;
 #[cfg(feature = "offer")]
-pub(crate) use request::Request;
+pub(crate) use request::ToolListBuilder;
 #[cfg(feature = "registry")]
 pub(crate) use request::schema_text;
 #[cfg(feature = "offer")]
 pub use request::{StrictError, ToolList};
 pub use runtime::Finding;
-pub(crate) use runtime::Found;
-pub(crate) use tool::Layout;
+pub(crate) use runtime::Findings;
+pub(crate) use tool::ToolLayout;
 pub use tools::{Tool, ToolIter, Tools};

@@ -1,8 +1,8 @@
 //! Objects, and which of their properties are required.
 
-use super::path::{Path, Step};
+use super::path::{PathStep, PropertyPath};
+use super::projector::{Pass, Projector};
 use super::value::Site;
-use super::walker::{Pass, Walker};
 use crate::Keyword;
 use crate::base::text::each;
 use crate::schema::{Forms, Members, Peeled, Presence, Property, Shape};
@@ -21,7 +21,7 @@ impl Slot<'_> {
         Self { peeled: Peeled::BLANK, site: *Site::PLAIN, required: false, left_out: false };
 }
 
-impl<'a> Walker<'a, '_> {
+impl<'a> Projector<'a, '_> {
     pub(super) const fn slot(&self, members: &Members<'a>, property: &'a Property<'a>) -> Slot<'a> {
         let mut slot = Slot::BLANK;
         let peeled = &mut slot.peeled;
@@ -77,9 +77,14 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    pub(super) const fn object(&mut self, members: &Members<'a>, at_root: bool, path: &Path<'_>) {
-        if let Some(fault) = members.fault {
-            self.violation(path, "properties", fault);
+    pub(super) const fn object(
+        &mut self,
+        members: &Members<'a>,
+        at_root: bool,
+        path: &PropertyPath<'_>,
+    ) {
+        if let Some(error) = members.error {
+            self.violation(path, "properties", error);
         }
         self.open_properties();
         if at_root && let Some(name) = self.findings.only_field() {
@@ -120,13 +125,13 @@ impl<'a> Walker<'a, '_> {
         members: &Members<'a>,
         property: &'a Property<'a>,
         at_root: bool,
-        path: &Path<'_>,
+        path: &PropertyPath<'_>,
     ) -> bool {
         let slot = self.slot(members, property);
         if slot.left_out {
             return false;
         }
-        let path = Path { parent: Some(path), step: Step::Property(property) };
+        let path = PropertyPath { parent: Some(path), step: PathStep::Property(property) };
         self.begin_property(property, at_root, &path);
         if slot.site.loosened {
             self.relaxation(&path, "required", "a cycle may pass only through optional properties");
@@ -141,7 +146,7 @@ impl<'a> Walker<'a, '_> {
         &mut self,
         property: &Property<'_>,
         at_root: bool,
-        path: &Path<'_>,
+        path: &PropertyPath<'_>,
     ) {
         if !property.plain_name && !self.subset.takes_key(property.name, at_root) {
             self.violation(
@@ -153,8 +158,8 @@ impl<'a> Walker<'a, '_> {
         self.property_key(property.name);
     }
 
-    const fn count_optional(&mut self, path: &Path<'_>) {
-        self.tally.budget.optional += 1;
+    const fn count_optional(&mut self, path: &PropertyPath<'_>) {
+        self.counts.budget.optional += 1;
         if !self.subset.optional_properties {
             self.violation(path, "required", "every property must be required");
         }
@@ -190,7 +195,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// In an open object, shuts out the fields of a flattened `Option` that is `None`.
-    const fn forbidden(&mut self, members: &Members<'a>, at_root: bool, path: &Path<'_>) {
+    const fn forbidden(&mut self, members: &Members<'a>, at_root: bool, path: &PropertyPath<'_>) {
         let (mut index, mut begun) = (0, false);
         while index < members.len() && !at_root {
             let name = members.property(index).name;
@@ -215,7 +220,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Each form of an object, as the items of a choice.
-    pub(super) const fn forms(&mut self, peeled: &Peeled<'a>, path: &Path<'_>) {
+    pub(super) const fn forms(&mut self, peeled: &Peeled<'a>, path: &PropertyPath<'_>) {
         let Some(mut forms) = Forms::with_edits(peeled) else { return self.give_up(path) };
         forms.audience = self.pass.audience();
         while let Some(members) = forms.next() {

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use super::budget::{self, Allowance, Ledger};
-use super::findings::{self, Findings, Only};
-use super::json::Json;
-use super::path::{Path, Step};
-use super::tool::{Layout, write_name};
+use super::budget::{self, BudgetOptions, BudgetTotal};
+use super::findings::{self, FindingSink, Only};
+use super::path::{PathStep, PropertyPath};
+use super::projector::Projector;
+use super::tool::{ToolLayout, write_name};
 use super::value::Site;
-use super::walker::Walker;
+use super::writer::JsonWriter;
 use crate::base::text::{Text, each};
 use crate::provider::{Budget, Target};
 use crate::schema::{CardSpec, wire};
@@ -17,7 +17,7 @@ use crate::schema::{CardSpec, wire};
 #[derive(Clone, Copy)]
 pub struct OutputFormat {
     pub(crate) json: &'static str,
-    pub(crate) layout: Layout,
+    pub(crate) layout: ToolLayout,
 }
 
 impl OutputFormat {
@@ -43,28 +43,33 @@ super::tools::as_json!(OutputFormat);
 pub(super) const fn write_output(
     cards: &[CardSpec<'_>],
     target: Target,
-    allowance: Allowance,
+    budget_options: BudgetOptions,
     out: &mut Text<'_>,
-) -> Layout {
+) -> ToolLayout {
     let (name, card_type) =
         if let [only] = cards { (only.tool_name, only.card_type) } else { ("kai_cards", "(set)") };
-    let findings =
-        Findings::Report { out: out.take(), start: 0, only: Only::Except(&[]), card_type, target };
-    let mut checker = Walker::for_target(Json::discarding(), findings, target);
+    let findings = FindingSink::Report {
+        out: out.take(),
+        start: 0,
+        only: Only::Except(&[]),
+        card_type,
+        target,
+    };
+    let mut checker = Projector::for_target(JsonWriter::discarding(), findings, target);
     let share = checker.output(cards);
     *out = checker.findings.into_text();
-    let mut ledger = Ledger::new(target, allowance);
-    ledger.add(share);
+    let mut total = BudgetTotal::new(target, budget_options);
+    total.add(share);
     if out.len() > 0 {
         findings::write_ways_out(out, target);
-    } else if ledger.is_exceeded() {
-        ledger.write_heading(out, target);
+    } else if total.is_exceeded() {
+        total.write_heading(out, target);
         budget::write_share(out, name, share);
-        budget::write_ways_out(out, target, allowance);
+        budget::write_ways_out(out, target, budget_options);
     } else {
         return write_format(cards, name, target, out);
     }
-    Layout { len: out.len(), violations: 1, ..Layout::EMPTY }
+    ToolLayout { len: out.len(), violations: 1, ..ToolLayout::EMPTY }
 }
 
 const fn write_format(
@@ -72,7 +77,7 @@ const fn write_format(
     name: &str,
     target: Target,
     out: &mut Text<'_>,
-) -> Layout {
+) -> ToolLayout {
     let frame = &target.dialect.output;
     if let Some(before_name) = frame.before_name {
         out.push(before_name);
@@ -83,7 +88,7 @@ const fn write_format(
     if !frame.schema_as_string {
         let layout = write_schema(cards, target, out);
         out.push(after);
-        return Layout { len: out.len(), ..layout };
+        return ToolLayout { len: out.len(), ..layout };
     }
     out.push_quote();
     out.set_quoted(true);
@@ -92,18 +97,19 @@ const fn write_format(
     out.push_after("\"", after);
     // `OutputFormat::schema` borrows its text, so it needs a copy that is not escaped.
     let layout = write_schema(cards, target, out);
-    Layout { len: out.len(), appended: out.len() - layout.schema.0, ..layout }
+    ToolLayout { len: out.len(), appended: out.len() - layout.schema.0, ..layout }
 }
 
-const fn write_schema(cards: &[CardSpec<'_>], target: Target, out: &mut Text<'_>) -> Layout {
+const fn write_schema(cards: &[CardSpec<'_>], target: Target, out: &mut Text<'_>) -> ToolLayout {
     let start = out.len();
-    let mut walker = Walker::for_target(Json::new(out.take()), Findings::Ignored, target);
-    let budget = walker.output(cards);
-    *out = walker.out.text;
-    Layout { schema: (start, out.len()), budget, ..Layout::EMPTY }
+    let mut projector =
+        Projector::for_target(JsonWriter::new(out.take()), FindingSink::Ignored, target);
+    let budget = projector.output(cards);
+    *out = projector.out.text;
+    ToolLayout { schema: (start, out.len()), budget, ..ToolLayout::EMPTY }
 }
 
-impl<'a> Walker<'a, '_> {
+impl<'a> Projector<'a, '_> {
     /// Writes the schema, and gives its share of a request.
     const fn output(&mut self, cards: &[CardSpec<'a>]) -> Budget {
         self.out.close("{\"type\":\"object\"");
@@ -116,7 +122,7 @@ impl<'a> Walker<'a, '_> {
         } else {
             self.choice_of_cards(cards);
         }
-        if self.is_strict() { self.tally.budget } else { Budget::ZERO }
+        if self.is_strict() { self.counts.budget } else { Budget::ZERO }
     }
 
     /// `{"card": {"type": .., "data": ..}}`, because a root cannot be a choice.
@@ -126,7 +132,7 @@ impl<'a> Walker<'a, '_> {
         });
         self.open_properties();
         self.property_key(wire::CARD);
-        self.tally.budget.unions += 1;
+        self.counts.budget.unions += 1;
         self.out.open("{\"anyOf\":[");
         each!(for card in cards {
             self.out.next("{\"type\":\"object\"");
@@ -135,11 +141,15 @@ impl<'a> Walker<'a, '_> {
             self.open_properties();
             self.property_key("type");
             self.out.text.push_all(&["{\"type\":\"string\",\"enum\":[\"", card.card_type, "\"]}"]);
-            self.count_enum(1, 0, &Path::ROOT);
+            self.count_enum(1, 0, &PropertyPath::ROOT);
             self.property_key("data");
             let mut peeled = self.peel(card.node);
             peeled.facets = peeled.facets.without_description();
-            self.value(&peeled, Site::PLAIN, &Path::ROOT.then(Step::Card(card.card_type)));
+            self.value(
+                &peeled,
+                Site::PLAIN,
+                &PropertyPath::ROOT.then(PathStep::Card(card.card_type)),
+            );
             self.close_properties();
             self.require_all(&["type", "data"]);
             self.out.close_object();

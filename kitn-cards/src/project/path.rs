@@ -2,13 +2,13 @@ use crate::base::text::Text;
 use crate::schema::Property;
 
 /// Where the projector is, as a list on the call stack.
-pub(super) struct Path<'p> {
-    pub(super) parent: Option<&'p Path<'p>>,
-    pub(super) step: Step<'p>,
+pub(super) struct PropertyPath<'p> {
+    pub(super) parent: Option<&'p PropertyPath<'p>>,
+    pub(super) step: PathStep<'p>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Step<'p> {
+pub(super) enum PathStep<'p> {
     Root,
     Property(&'p Property<'p>),
     Items,
@@ -21,17 +21,17 @@ pub(super) enum Step<'p> {
     Type(u64),
 }
 
-impl<'p> Path<'p> {
-    pub(super) const ROOT: Self = Self { parent: None, step: Step::Root };
+impl<'p> PropertyPath<'p> {
+    pub(super) const ROOT: Self = Self { parent: None, step: PathStep::Root };
 
-    pub(super) const fn then(&'p self, step: Step<'p>) -> Self {
+    pub(super) const fn then(&'p self, step: PathStep<'p>) -> Self {
         Self { parent: Some(self), step }
     }
 
     pub(super) const fn is_within(&self, id: u64) -> bool {
         let mut path = Some(self);
-        while let Some(Path { parent, step }) = path {
-            if matches!(step, Step::Type(own) if *own == id) {
+        while let Some(PropertyPath { parent, step }) = path {
+            if matches!(step, PathStep::Type(own) if *own == id) {
                 return true;
             }
             path = *parent;
@@ -42,10 +42,10 @@ impl<'p> Path<'p> {
     /// The outermost and the innermost property on the path.
     pub(super) const fn ends(&self) -> Option<(&'p Property<'p>, &'p Property<'p>)> {
         let (mut path, mut ends) = (Some(self), None);
-        while let Some(Path { parent, step }) = path {
+        while let Some(PropertyPath { parent, step }) = path {
             ends = match (*step, ends) {
-                (Step::Property(outer), Some((_, inner))) => Some((outer, inner)),
-                (Step::Property(only), None) => Some((only, only)),
+                (PathStep::Property(outer), Some((_, inner))) => Some((outer, inner)),
+                (PathStep::Property(only), None) => Some((only, only)),
                 _ => ends,
             };
             path = *parent;
@@ -62,13 +62,13 @@ impl<'p> Path<'p> {
             height -= 1;
             let dot = if out.len() == start { "" } else { "." };
             match self.ancestor(height).step {
-                Step::Root | Step::Type(_) => {}
-                Step::Property(property) => out.push_all(&[dot, property.name]),
-                Step::Definition(name) => out.push_all(&[dot, "$defs.", name]),
-                Step::Card(name) => out.push(name),
-                Step::Values => out.push_all(&[dot, "*"]),
-                Step::Items => out.push("[]"),
-                Step::Position(index) => {
+                PathStep::Root | PathStep::Type(_) => {}
+                PathStep::Property(property) => out.push_all(&[dot, property.name]),
+                PathStep::Definition(name) => out.push_all(&[dot, "$defs.", name]),
+                PathStep::Card(name) => out.push(name),
+                PathStep::Values => out.push_all(&[dot, "*"]),
+                PathStep::Items => out.push("[]"),
+                PathStep::Position(index) => {
                     out.push("[");
                     out.push_count(index);
                     out.push("]");

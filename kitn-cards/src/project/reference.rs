@@ -1,10 +1,10 @@
 //! `$ref` and `$defs`. Derived types are written in place, since some models mishandle
 //! definitions, unless they are recursive.
 
-use super::json::Json;
-use super::path::{Path, Step};
+use super::path::{PathStep, PropertyPath};
+use super::projector::{Pass, Projector};
 use super::value::Site;
-use super::walker::{Pass, Walker};
+use super::writer::JsonWriter;
 use crate::base::text::same;
 use crate::schema::{Link, Survey};
 
@@ -37,7 +37,7 @@ impl<'a> Definitions<'a> {
     }
 
     /// Types that share a name, such as two instances of a generic one, are numbered.
-    const fn write_name(&self, link: &Link<'_>, out: &mut Json<'_>) {
+    const fn write_name(&self, link: &Link<'_>, out: &mut JsonWriter<'_>) {
         let (mut at, mut namesakes) = (0, 0);
         while let (Some(known), false) = (self.get(at), link.defined) {
             if known.id == link.id {
@@ -59,7 +59,7 @@ const fn key<'a>(link: &Link<'a>) -> &'a str {
     if link.name.is_ascii() { link.name } else { "Type" }
 }
 
-impl<'a> Walker<'a, '_> {
+impl<'a> Projector<'a, '_> {
     pub(super) const fn may_refer(&self, link: &Link<'_>) -> bool {
         match self.pass {
             Pass::Quoted => false,
@@ -69,35 +69,36 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    pub(super) const fn writes_in_place(&self, link: &Link<'_>, path: &Path<'_>) -> bool {
+    pub(super) const fn writes_in_place(&self, link: &Link<'_>, path: &PropertyPath<'_>) -> bool {
         !self.may_refer(link) && !path.is_within(link.id)
     }
 
-    pub(super) const fn reference(&mut self, link: &'a Link<'a>, path: &Path<'_>) {
+    pub(super) const fn reference(&mut self, link: &'a Link<'a>, path: &PropertyPath<'_>) {
         self.define(link, path);
         self.out.next("\"$ref\":\"#/$defs/");
         self.definitions.write_name(link, &mut self.out);
         self.out.text.push("\"");
     }
 
-    pub(super) const fn define(&mut self, link: &'a Link<'a>, path: &Path<'_>) {
-        if self.definitions.add(link) && self.is_judged_in_place(link) && !path.is_within(link.id) {
+    pub(super) const fn define(&mut self, link: &'a Link<'a>, path: &PropertyPath<'_>) {
+        if self.definitions.add(link) && self.is_checked_in_place(link) && !path.is_within(link.id)
+        {
             // The definition is checked here, so that its findings get a path from the card's root.
-            let out = std::mem::replace(&mut self.out, Json::discarding());
-            let tally = self.tally;
-            self.tally.depth = 0;
-            self.value(&self.peel(link.node()), Site::PLAIN, &path.then(Step::Type(link.id)));
-            (self.out, self.tally) = (out, tally);
+            let out = std::mem::replace(&mut self.out, JsonWriter::discarding());
+            let counts = self.counts;
+            self.counts.depth = 0;
+            self.value(&self.peel(link.node()), Site::PLAIN, &path.then(PathStep::Type(link.id)));
+            (self.out, self.counts) = (out, counts);
         }
     }
 
-    const fn is_judged_in_place(&self, link: &Link<'_>) -> bool {
+    const fn is_checked_in_place(&self, link: &Link<'_>) -> bool {
         !matches!(self.pass, Pass::AsWritten | Pass::Schema) && self.survey.is_recursive(link)
     }
 
     /// Writes `$defs`, which ends the root.
     pub(super) const fn finish_definitions(&mut self) {
-        self.end_part(&Path::ROOT);
+        self.end_part(&PropertyPath::ROOT);
         let mut at = 0;
         while let Some(link) = self.definitions.get(at) {
             if at == 0 {
@@ -107,15 +108,15 @@ impl<'a> Walker<'a, '_> {
             self.definitions.write_name(link, &mut self.out);
             self.out.text.push("\":");
             self.count_text(link.name);
-            let path = Path::ROOT.then(Step::Definition(link.name));
+            let path = PropertyPath::ROOT.then(PathStep::Definition(link.name));
             if !self.subset.recursion && self.survey.is_recursive(link) {
                 self.violation(&path, "$ref", "a recursive definition is not in the grammar");
             }
             // Recorded requests show that a budget does not count what lies behind a reference.
-            let budget = self.tally.budget;
-            self.muted = self.is_judged_in_place(link);
+            let budget = self.counts.budget;
+            self.muted = self.is_checked_in_place(link);
             self.value(&self.peel(link.node()), Site::PLAIN, &path);
-            (self.muted, self.tally.budget) = (false, budget);
+            (self.muted, self.counts.budget) = (false, budget);
             self.end_part(&path);
             at += 1;
         }

@@ -5,13 +5,13 @@ use std::fmt;
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
-use super::budget::{Allowance, Ledger};
+use super::budget::{BudgetOptions, BudgetTotal};
 use super::findings::RECORD;
-use super::runtime::{Finding, Found};
-use super::tool::{Layout, write_tool};
+use super::runtime::{Finding, Findings};
+use super::tool::{ToolLayout, write_tool};
 use super::tools::{ToolIter, Tools};
 #[cfg(feature = "registry")]
-use super::{tool::write_schema, walker::Pass};
+use super::{projector::Pass, tool::write_schema};
 use crate::base::issue::printable;
 use crate::base::text::Text;
 use crate::provider::{Budget, Target};
@@ -28,7 +28,7 @@ use crate::{
 #[derive(Clone)]
 pub struct ToolList {
     json: String,
-    layouts: Vec<Layout>,
+    layouts: Vec<ToolLayout>,
 }
 
 impl ToolList {
@@ -118,17 +118,17 @@ pub(crate) fn schema_text(node: &Node<'_>) -> Result<String, String> {
     if layout.violations == 0 {
         return Ok(json);
     }
-    let (found, _) = Found::by("", JsonSchema::TARGET, |walker| {
-        (walker.pass, walker.subset) = (Pass::Schema, &Subset::EVERYTHING);
-        walker.schema(node)
+    let (found, _) = Findings::by("", JsonSchema::TARGET, |projector| {
+        (projector.pass, projector.subset) = (Pass::Schema, &Subset::EVERYTHING);
+        projector.schema(node)
     });
     let reasons = found.violations.iter().map(|it| format!("{}: {}", it.path, it.reason));
     Err(Vec::from_iter(reasons).join("; "))
 }
 
-pub(crate) struct Request {
+pub(crate) struct ToolListBuilder {
     target: Target,
-    ledger: Ledger,
+    total: BudgetTotal,
     tools: ToolList,
     /// The type of the card that has each tool name.
     names: IndexMap<String, String>,
@@ -136,12 +136,12 @@ pub(crate) struct Request {
     shares: Vec<(String, Budget)>,
 }
 
-impl Request {
-    pub(crate) fn new(target: Target, allowance: Allowance) -> Self {
+impl ToolListBuilder {
+    pub(crate) fn new(target: Target, budget_options: BudgetOptions) -> Self {
         let tools = ToolList { json: String::new(), layouts: Vec::new() };
         Self {
             target,
-            ledger: Ledger::new(target, allowance),
+            total: BudgetTotal::new(target, budget_options),
             tools,
             names: IndexMap::new(),
             violations: Vec::new(),
@@ -153,7 +153,7 @@ impl Request {
         let target = self.target.strict_if(card.strict);
         let (json, layout) = Text::collect(|out| write_tool(card, target, out));
         if layout.violations > 0 {
-            self.violations.extend(Found::in_tool(card, target).violations);
+            self.violations.extend(Findings::in_tool(card, target).violations);
         }
         self.claim(&json[layout.name.0..layout.name.1], card.card_type);
         self.tools.json.extend([if self.tools.layouts.is_empty() { "" } else { "," }, &json]);
@@ -176,21 +176,21 @@ impl Request {
     /// Checks a document that will be sent as it is.
     #[cfg(feature = "registry")]
     pub(crate) fn add_as_written(&mut self, name: &str, node: &Node<'_>) {
-        let (found, share) = Found::by(name, self.target, |walker| {
-            walker.pass = Pass::AsWritten;
-            walker.as_written(node)
+        let (found, share) = Findings::by(name, self.target, |projector| {
+            projector.pass = Pass::AsWritten;
+            projector.as_written(node)
         });
         self.violations.extend(found.violations);
         self.charge(name, share);
     }
 
     fn charge(&mut self, card: &str, share: Budget) {
-        self.ledger.add(share);
+        self.total.add(share);
         self.shares.push((card.to_owned(), share));
     }
 
     pub(crate) fn finish(self) -> Result<ToolList, Box<StrictError>> {
-        let (excess, exceeded) = Text::collect(|out| self.ledger.write_excess(out, "", RECORD));
+        let (excess, exceeded) = Text::collect(|out| self.total.write_excess(out, "", RECORD));
         if self.violations.is_empty() && !exceeded {
             return Ok(ToolList { json: format!("[{}]", self.tools.json), ..self.tools });
         }

@@ -1,9 +1,9 @@
 //! A tool's root, which every provider wants to be one plain object.
 
-use super::encode::Form;
-use super::path::{Path, Step};
+use super::encode::Encoding;
+use super::path::{PathStep, PropertyPath};
+use super::projector::Projector;
 use super::value::Site;
-use super::walker::Walker;
 use crate::schema::{Facet, Kinds, Members, Node, Peeled, Property, Shape, each_facet, wire};
 
 pub(super) struct Root<'a> {
@@ -24,7 +24,7 @@ enum RootKind {
 
 const ROOT: &Site<'_> = &Site { root: true, ..*Site::PLAIN };
 
-impl<'a> Walker<'a, '_> {
+impl<'a> Projector<'a, '_> {
     pub(super) const fn root(&mut self, node: &'a Node<'a>) -> Root<'a> {
         self.prepare(node);
         let (mut peeled, mut recursive) = (self.peel(node), None);
@@ -37,12 +37,12 @@ impl<'a> Walker<'a, '_> {
         if !matches!(peeled.shape, Shape::Any)
             && !Kinds::of(&peeled, Some(&self.survey)).is(Kinds::OBJECT)
         {
-            self.violation(&Path::ROOT, "type", "the root must be an object");
+            self.violation(&PropertyPath::ROOT, "type", "the root must be an object");
         }
         let kind = match peeled.shape {
             Shape::Union(..) | Shape::Object(_) if self.is_choice(&peeled) => {
                 let reason = "the root must be one object, not a choice of several";
-                self.concede(&Path::ROOT, "anyOf", reason);
+                self.concede(&PropertyPath::ROOT, "anyOf", reason);
                 if self.is_strict() { RootKind::Wrapped } else { RootKind::Merged }
             }
             Shape::Object(_) if !self.is_encoded(&peeled) => RootKind::Direct,
@@ -58,9 +58,9 @@ impl<'a> Walker<'a, '_> {
 
     const fn is_encoded(&mut self, peeled: &Peeled<'a>) -> bool {
         let muted = std::mem::replace(&mut self.muted, true);
-        let form = self.form(peeled, ROOT, &Path::ROOT);
+        let encoding = self.encoding(peeled, ROOT, &PropertyPath::ROOT);
         self.muted = muted;
-        matches!(form, Form::Json)
+        matches!(encoding, Encoding::Json)
     }
 
     const fn root_site(&self, root: &Root<'a>) -> Site<'a> {
@@ -77,10 +77,11 @@ impl<'a> Walker<'a, '_> {
         }
         let mut peeled = root.peeled;
         peeled.facets = peeled.facets.without_description();
-        let form = if let RootKind::Merged = root.kind { Form::Choice } else { Form::Own };
-        let moved = self.judge(&peeled, form, ROOT, &Path::ROOT);
-        self.describe(&peeled, form, &self.root_site(root));
-        self.describe_facets(&peeled, form, ROOT, moved);
+        let encoding =
+            if let RootKind::Merged = root.kind { Encoding::Choice } else { Encoding::Own };
+        let moved = self.choose_moved(&peeled, encoding, ROOT, &PropertyPath::ROOT);
+        self.describe(&peeled, encoding, &self.root_site(root));
+        self.describe_facets(&peeled, encoding, ROOT, moved);
         if let RootKind::Merged = root.kind {
             self.describe_forms(&peeled);
         }
@@ -94,9 +95,9 @@ impl<'a> Walker<'a, '_> {
     }
 
     pub(super) const fn root_members(&mut self, root: &Root<'a>) {
-        let path = Path::ROOT.then(match root.recursive {
-            Some((id, _)) => Step::Type(id),
-            None => Step::Root,
+        let path = PropertyPath::ROOT.then(match root.recursive {
+            Some((id, _)) => PathStep::Type(id),
+            None => PathStep::Root,
         });
         let mut peeled = root.peeled;
         peeled.facets = peeled.facets.without_description();
@@ -109,7 +110,7 @@ impl<'a> Walker<'a, '_> {
         }
         // `describe_root` has reported these findings already.
         let muted = std::mem::replace(&mut self.muted, true);
-        let moved = self.judge(&peeled, Form::Own, ROOT, &path);
+        let moved = self.choose_moved(&peeled, Encoding::Own, ROOT, &path);
         self.muted = muted;
         self.annotations(&peeled, ROOT, moved);
         self.constraints(&peeled, ROOT, moved, &path);
@@ -117,11 +118,11 @@ impl<'a> Walker<'a, '_> {
             (RootKind::Merged, hoisted, _) | (_, hoisted @ [_, ..], _) => {
                 self.merged(&peeled, hoisted, &path)
             }
-            (_, _, Shape::Object(_)) => self.structure(&peeled, Form::Own, ROOT, &path),
+            (_, _, Shape::Object(_)) => self.structure(&peeled, Encoding::Own, ROOT, &path),
             _ => {
                 // Some servers refuse an object without `properties`.
                 self.out.next("\"properties\":{}");
-                self.structure(&peeled, Form::Own, ROOT, &path);
+                self.structure(&peeled, Encoding::Own, ROOT, &path);
             }
         }
     }
@@ -129,10 +130,10 @@ impl<'a> Walker<'a, '_> {
 
 const fn hoisted<'a>(peeled: &Peeled<'a>) -> &'a [Property<'a>] {
     each_facet!(for facet in peeled.facets {
-        if let Facet::Written(written) = facet
-            && !written.hoisted.is_empty()
+        if let Facet::Extras(extras) = facet
+            && !extras.hoisted.is_empty()
         {
-            return written.hoisted;
+            return extras.hoisted;
         }
     });
     &[]

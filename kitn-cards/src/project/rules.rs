@@ -1,17 +1,22 @@
 //! The rules between an object's properties, as keywords.
 
-use super::path::Path;
-use super::walker::Walker;
+use super::path::PropertyPath;
+use super::projector::Projector;
 use crate::Keyword;
 use crate::base::text::each;
 use crate::schema::{Members, Rule};
 
-impl<'a> Walker<'a, '_> {
+impl<'a> Projector<'a, '_> {
     pub(super) const fn keeps_rules(&self, at_root: bool) -> bool {
         !at_root && self.subset.keywords.has(Keyword::AllOf)
     }
 
-    pub(super) const fn rules(&mut self, members: &Members<'a>, at_root: bool, path: &Path<'_>) {
+    pub(super) const fn rules(
+        &mut self,
+        members: &Members<'a>,
+        at_root: bool,
+        path: &PropertyPath<'_>,
+    ) {
         let mut index = 0;
         if !self.keeps_rules(at_root) {
             while let Some(rule) = members.rule(index) {

@@ -5,9 +5,9 @@ use std::fmt;
 use indexmap::IndexSet;
 use serde::Serialize;
 
-use super::findings::{FIELD, Findings, RECORD};
-use super::json::Json;
-use super::walker::Walker;
+use super::findings::{FIELD, FindingSink, RECORD};
+use super::projector::Projector;
+use super::writer::JsonWriter;
 use crate::base::issue::printable;
 use crate::base::text::Text;
 use crate::provider::Target;
@@ -34,27 +34,30 @@ impl fmt::Display for Finding {
     }
 }
 
-pub(crate) struct Found {
+pub(crate) struct Findings {
     #[cfg_attr(not(feature = "offer"), expect(dead_code))]
     pub(crate) violations: Vec<Finding>,
     pub(crate) relaxations: Vec<Finding>,
 }
 
-impl Found {
+impl Findings {
     pub(crate) fn in_tool(card: &CardSpec<'_>, target: Target) -> Self {
-        Self::by(card.card_type, target, |walker| walker.tool(card, target)).0
+        Self::by(card.card_type, target, |projector| projector.tool(card, target)).0
     }
 
     pub(super) fn by<'a, R>(
         card: &str,
         target: Target,
-        walk: impl Fn(&mut Walker<'a, '_>) -> R,
+        walk: impl Fn(&mut Projector<'a, '_>) -> R,
     ) -> (Self, R) {
         let (records, result) = Text::collect(|out| {
-            let mut walker =
-                Walker::for_target(Json::discarding(), Findings::Records(out.take()), target);
-            let result = walk(&mut walker);
-            *out = walker.findings.into_text();
+            let mut projector = Projector::for_target(
+                JsonWriter::discarding(),
+                FindingSink::Records(out.take()),
+                target,
+            );
+            let result = walk(&mut projector);
+            *out = projector.findings.into_text();
             result
         });
         // The forms of an object share properties, and so repeat findings.

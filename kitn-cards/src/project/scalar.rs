@@ -1,7 +1,7 @@
 //! Unit enums, and the ranges that integer types imply.
 
-use super::path::Path;
-use super::walker::{Pass, Walker};
+use super::path::PropertyPath;
+use super::projector::{Pass, Projector};
 use crate::Keyword;
 use crate::base::text::each;
 use crate::schema::{Literals, Peeled, Range};
@@ -13,7 +13,7 @@ pub(super) struct Implied {
     pub(super) skips_zero: bool,
 }
 
-impl<'a> Walker<'a, '_> {
+impl<'a> Projector<'a, '_> {
     /// Why the provider cannot hold the model to these values, if it cannot.
     pub(super) const fn literals_refusal(&self, literals: &Literals<'_>) -> Option<&'static str> {
         if literals.case_clash && !self.subset.exact_case {
@@ -29,7 +29,7 @@ impl<'a> Walker<'a, '_> {
         None
     }
 
-    pub(super) const fn literals(&mut self, literals: &Literals<'_>, path: &Path<'_>) {
+    pub(super) const fn literals(&mut self, literals: &Literals<'_>, path: &PropertyPath<'_>) {
         if let Some(reason) = self.literals_refusal(literals) {
             return self.concede(path, "enum", reason);
         }
@@ -65,7 +65,12 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// A range is not the author's keyword, so it never fails a build.
-    pub(super) const fn range(&mut self, peeled: &Peeled<'a>, range: &Range, path: &Path<'_>) {
+    pub(super) const fn range(
+        &mut self,
+        peeled: &Peeled<'a>,
+        range: &Range,
+        path: &PropertyPath<'_>,
+    ) {
         let Implied { min, max, skips_zero } = self.implied(peeled, range);
         if let Some(min) = min {
             self.implied_bound(Keyword::Minimum, min, path);
@@ -80,7 +85,7 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    const fn implied_bound(&mut self, keyword: Keyword, bound: i128, path: &Path<'_>) {
+    const fn implied_bound(&mut self, keyword: Keyword, bound: i128, path: &PropertyPath<'_>) {
         if self.subset.keywords.has(keyword) {
             self.out.key(keyword.as_str());
             self.out.text.push_integer(bound);

@@ -1,17 +1,17 @@
 //! One card's tool definition, and its JSON Schema.
 
-use super::findings::Findings;
-use super::json::Json;
-use super::path::Path;
+use super::findings::FindingSink;
+use super::path::PropertyPath;
+use super::projector::{Pass, Projector};
 use super::value::Site;
-use super::walker::{Pass, Walker};
+use super::writer::JsonWriter;
 use crate::base::text::Text;
 use crate::provider::{Budget, Subset, Target};
 use crate::schema::{CardSpec, Node, Shape};
 
 /// Where a tool's parts lie in its JSON, and what it costs.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Layout {
+pub(crate) struct ToolLayout {
     pub(super) len: usize,
     /// The bytes after the JSON: a plain copy of a schema that the JSON holds as a string.
     pub(super) appended: usize,
@@ -23,7 +23,7 @@ pub(crate) struct Layout {
     pub(crate) violations: usize,
 }
 
-impl Layout {
+impl ToolLayout {
     pub(crate) const EMPTY: Self = Self {
         len: 0,
         appended: 0,
@@ -36,10 +36,10 @@ impl Layout {
     };
 }
 
-impl<'a> Walker<'a, '_> {
-    pub(super) const fn tool(&mut self, card: &CardSpec<'a>, target: Target) -> Layout {
+impl<'a> Projector<'a, '_> {
+    pub(super) const fn tool(&mut self, card: &CardSpec<'a>, target: Target) -> ToolLayout {
         let frame = &target.dialect.tool;
-        let mut layout = Layout { strict: target.is_strict(), ..Layout::EMPTY };
+        let mut layout = ToolLayout { strict: target.is_strict(), ..ToolLayout::EMPTY };
         let root = self.root(card.node);
         self.out.close(frame.before_name);
         layout.name = (self.out.text.len() + 1, self.out.text.len() + 1 + card.tool_name.len());
@@ -60,9 +60,9 @@ impl<'a> Walker<'a, '_> {
         }
         self.out.text.push(if layout.strict { frame.after_strict } else { frame.after_plain });
         if layout.strict {
-            layout.budget = Budget { tools: 1, ..self.tally.budget };
+            layout.budget = Budget { tools: 1, ..self.counts.budget };
         }
-        Layout { len: self.out.text.len(), violations: self.violations, ..layout }
+        ToolLayout { len: self.out.text.len(), violations: self.violations, ..layout }
     }
 
     /// Judges a document and all of its definitions, and gives its share of a request.
@@ -71,44 +71,53 @@ impl<'a> Walker<'a, '_> {
         let root = self.root(node);
         self.describe_root(&root);
         for facet in node.facets {
-            let crate::schema::Facet::Written(written) = facet else { continue };
-            for definition in written.definitions {
+            let crate::schema::Facet::Extras(extras) = facet else { continue };
+            for definition in extras.definitions {
                 if let Shape::Named(link) = &definition.shape {
-                    self.define(link, &Path::ROOT);
+                    self.define(link, &PropertyPath::ROOT);
                 }
             }
         }
         self.finish_root(&root);
-        Budget { tools: 1, ..self.tally.budget }
+        Budget { tools: 1, ..self.counts.budget }
     }
 
     /// The whole schema, as a document.
-    pub(super) const fn schema(&mut self, node: &'a Node<'a>) -> Layout {
+    pub(super) const fn schema(&mut self, node: &'a Node<'a>) -> ToolLayout {
         self.prepare(node);
         let mut peeled = self.peel(node);
         if let Shape::Named(link) = peeled.shape {
             peeled.enter(link, None);
         }
         self.out.close("{\"$schema\":\"https://json-schema.org/draft/2020-12/schema\"");
-        self.value_members(&peeled, Site::PLAIN, &Path::ROOT);
+        self.value_members(&peeled, Site::PLAIN, &PropertyPath::ROOT);
         self.finish_definitions();
         self.out.close_object();
-        Layout { len: self.out.text.len(), violations: self.violations, ..Layout::EMPTY }
+        ToolLayout { len: self.out.text.len(), violations: self.violations, ..ToolLayout::EMPTY }
     }
 }
 
-pub(super) const fn write_schema(node: &Node<'_>, out: &mut Text<'_>) -> Layout {
-    let mut walker =
-        Walker::new(Json::new(out.take()), Findings::Ignored, Pass::Schema, &Subset::EVERYTHING);
-    let layout = walker.schema(node);
-    *out = walker.out.text;
+pub(super) const fn write_schema(node: &Node<'_>, out: &mut Text<'_>) -> ToolLayout {
+    let mut projector = Projector::new(
+        JsonWriter::new(out.take()),
+        FindingSink::Ignored,
+        Pass::Schema,
+        &Subset::EVERYTHING,
+    );
+    let layout = projector.schema(node);
+    *out = projector.out.text;
     layout
 }
 
-pub(super) const fn write_tool(card: &CardSpec<'_>, target: Target, out: &mut Text<'_>) -> Layout {
-    let mut walker = Walker::for_target(Json::new(out.take()), Findings::Ignored, target);
-    let layout = walker.tool(card, target);
-    *out = walker.out.text;
+pub(super) const fn write_tool(
+    card: &CardSpec<'_>,
+    target: Target,
+    out: &mut Text<'_>,
+) -> ToolLayout {
+    let mut projector =
+        Projector::for_target(JsonWriter::new(out.take()), FindingSink::Ignored, target);
+    let layout = projector.tool(card, target);
+    *out = projector.out.text;
     layout
 }
 

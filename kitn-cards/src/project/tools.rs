@@ -1,14 +1,23 @@
 use std::fmt;
 
-use super::tool::Layout;
+use super::tool::ToolLayout;
 use crate::base::text::unescape;
 use crate::provider::Budget;
 
 /// A JSON array of tool definitions. Serialises as that array.
+///
+/// ```
+/// use kitn_cards::builtin::Link;
+/// use kitn_cards::provider::OpenAi;
+///
+/// let tools = kitn_cards::tools::<Link, OpenAi>();
+/// assert_eq!(tools.iter().next().unwrap().name(), "kai_link");
+/// assert_eq!(serde_json::json!({"tools": tools})["tools"][0]["type"], "function");
+/// ```
 #[derive(Clone, Copy)]
 pub struct Tools<'a> {
     pub(crate) json: &'a str,
-    pub(crate) layouts: &'a [Layout],
+    pub(crate) layouts: &'a [ToolLayout],
 }
 
 impl<'a> Tools<'a> {
@@ -37,7 +46,7 @@ impl<'a> Tools<'a> {
 #[derive(Clone, Copy)]
 pub struct Tool<'a> {
     json: &'a str,
-    layout: &'a Layout,
+    layout: &'a ToolLayout,
 }
 
 impl<'a> Tool<'a> {
@@ -81,7 +90,7 @@ impl<'a> Tool<'a> {
 pub struct ToolIter<'a> {
     /// Starts with the `[` or `,` before the next tool.
     rest: &'a str,
-    layouts: std::slice::Iter<'a, Layout>,
+    layouts: std::slice::Iter<'a, ToolLayout>,
 }
 
 impl<'a> Iterator for ToolIter<'a> {

@@ -1,8 +1,8 @@
 //! The schema of one value.
 
-use super::encode::Form;
-use super::path::{Path, Step};
-use super::walker::{Pass, Walker};
+use super::encode::Encoding;
+use super::path::{PathStep, PropertyPath};
+use super::projector::{Pass, Projector};
 use crate::Keyword;
 use crate::base::text::each;
 use crate::schema::{Exclusion, Kinds, Link, Members, Node, Peeled, Shape};
@@ -41,12 +41,17 @@ impl Site<'_> {
     };
 }
 
-impl<'a> Walker<'a, '_> {
+impl<'a> Projector<'a, '_> {
     pub(super) const fn peel(&self, node: &'a Node<'a>) -> Peeled<'a> {
         Peeled::of(node, Some(&self.survey))
     }
 
-    pub(super) const fn value(&mut self, peeled: &Peeled<'a>, site: &Site<'a>, path: &Path<'_>) {
+    pub(super) const fn value(
+        &mut self,
+        peeled: &Peeled<'a>,
+        site: &Site<'a>,
+        path: &PropertyPath<'_>,
+    ) {
         // The limits are matched as patterns, because const evaluation would look up a constant in
         // an expression on every call.
         let fits = matches!(self.out.text.len(), ..MAX_TOOL_BYTES) || self.is_schema();
@@ -73,41 +78,41 @@ impl<'a> Walker<'a, '_> {
         peeled: &Peeled<'a>,
         link: &'a Link<'a>,
         site: &Site<'a>,
-        path: &Path<'_>,
+        path: &PropertyPath<'_>,
     ) {
         let mut inner = *peeled;
         inner.enter(link, Some(&self.survey));
         let name = if self.survey.is_recursive(link) { Some(link.name) } else { site.name };
-        self.value(&inner, &Site { name, ..*site }, &path.then(Step::Type(link.id)));
+        self.value(&inner, &Site { name, ..*site }, &path.then(PathStep::Type(link.id)));
     }
 
     pub(super) const fn value_members(
         &mut self,
         peeled: &Peeled<'a>,
         site: &Site<'a>,
-        path: &Path<'_>,
+        path: &PropertyPath<'_>,
     ) {
-        let form = self.form(peeled, site, path);
+        let encoding = self.encoding(peeled, site, path);
         // Most values have only a description, which spares them four passes over their facets.
         let moved = match site.type_default {
             None if !peeled.facets.beyond_description => None,
-            _ => Some(self.judge(peeled, form, site, path)),
+            _ => Some(self.choose_moved(peeled, encoding, site, path)),
         };
         // JSON text can say both `null` and absence itself.
-        let is_text = matches!(form, Form::Json);
+        let is_text = matches!(encoding, Encoding::Json);
         let nullable = peeled.nullable && !(site.shadowed_null && is_text);
-        let wrapped = match form {
+        let wrapped = match encoding {
             _ if site.shadowed_null => !is_text,
             // Some providers want a `$ref` to stand alone.
-            Form::Reference => nullable || (!self.subset.ref_siblings && peeled.facets.len > 0),
-            _ => nullable && wraps_null(peeled, form),
+            Encoding::Reference => nullable || (!self.subset.ref_siblings && peeled.facets.len > 0),
+            _ => nullable && wraps_null(peeled, encoding),
         };
-        if wrapped || (self.type_keyword(peeled, form, nullable) && nullable) {
-            self.tally.budget.unions += 1;
+        if wrapped || (self.type_keyword(peeled, encoding, nullable) && nullable) {
+            self.counts.budget.unions += 1;
         }
-        self.describe(peeled, form, site);
+        self.describe(peeled, encoding, site);
         if let Some(moved) = moved {
-            self.describe_facets(peeled, form, site, moved);
+            self.describe_facets(peeled, encoding, site, moved);
         }
         self.out.end_description();
         if let Some(moved) = moved {
@@ -115,15 +120,15 @@ impl<'a> Walker<'a, '_> {
         }
         if wrapped {
             self.out.next_open("\"anyOf\":[{");
-            self.type_keyword(peeled, form, false);
+            self.type_keyword(peeled, encoding, false);
         }
         if let Some(moved) = moved {
             self.constraints(peeled, site, moved, path);
         }
-        self.structure(peeled, form, site, path);
+        self.structure(peeled, encoding, site, path);
         if wrapped {
             self.out.close_object();
-            if nullable && !matches!(form, Form::Choice) {
+            if nullable && !matches!(encoding, Encoding::Choice) {
                 self.out.next("{\"type\":\"null\"}");
             }
             if site.shadowed_null {
@@ -137,7 +142,7 @@ impl<'a> Walker<'a, '_> {
     pub(super) const fn type_keyword(
         &mut self,
         peeled: &Peeled<'a>,
-        form: Form,
+        encoding: Encoding,
         nullable: bool,
     ) -> bool {
         macro_rules! member {
@@ -148,15 +153,15 @@ impl<'a> Walker<'a, '_> {
                 }
             };
         }
-        self.out.next(match form {
-            Form::Json | Form::Positions => member!("object"),
-            Form::Entries => member!("array"),
-            Form::Choice | Form::Reference | Form::Enclosing => return false,
-            Form::Nothing => {
+        self.out.next(match encoding {
+            Encoding::Json | Encoding::Positions => member!("object"),
+            Encoding::Entries => member!("array"),
+            Encoding::Choice | Encoding::Reference | Encoding::Enclosing => return false,
+            Encoding::Nothing => {
                 self.out.next("\"type\":\"null\"");
                 return false;
             }
-            Form::Own => match peeled.shape {
+            Encoding::Own => match peeled.shape {
                 Shape::Object(_) | Shape::Map { .. } => member!("object"),
                 Shape::Array(_) | Shape::Tuple(_) => member!("array"),
                 Shape::String | Shape::Literals(_) => member!("string"),
@@ -177,29 +182,33 @@ impl<'a> Walker<'a, '_> {
     pub(super) const fn structure(
         &mut self,
         peeled: &Peeled<'a>,
-        form: Form,
+        encoding: Encoding,
         site: &Site<'a>,
-        path: &Path<'_>,
+        path: &PropertyPath<'_>,
     ) {
-        match form {
-            Form::Json => self.json_text(peeled, site, path),
-            Form::Choice => self.choice(peeled, site, path),
-            Form::Nothing => {}
+        match encoding {
+            Encoding::Json => self.json_text(peeled, site, path),
+            Encoding::Choice => self.choice(peeled, site, path),
+            Encoding::Nothing => {}
             _ => match peeled.shape {
-                Shape::Named(link) if let Form::Reference = form => self.reference(link, path),
+                Shape::Named(link) if let Encoding::Reference = encoding => {
+                    self.reference(link, path)
+                }
                 Shape::Object(_) => {
                     let mut members = Members::seen_by(peeled.shape, 0, self.pass.audience());
                     members.edit(peeled.facets.edits);
                     self.object(&members, site.root, path)
                 }
                 Shape::Array(item) => self.items(peeled, item, path),
-                Shape::Map { key, value } if let Form::Entries = form => {
+                Shape::Map { key, value } if let Encoding::Entries = encoding => {
                     self.entries(peeled, key, value, path)
                 }
                 Shape::Map { key, value } => {
                     self.map(key, &peeled.item(value, Some(&self.survey)), None, path)
                 }
-                Shape::Tuple(items) if let Form::Positions = form => self.positions(items, path),
+                Shape::Tuple(items) if let Encoding::Positions = encoding => {
+                    self.positions(items, path)
+                }
                 Shape::Tuple(items) => self.tuple(items, path),
                 // An offer has listed some of them already.
                 Shape::Literals(_)
@@ -212,17 +221,17 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    const fn items(&mut self, array: &Peeled<'a>, item: &'a Node<'a>, path: &Path<'_>) {
+    const fn items(&mut self, array: &Peeled<'a>, item: &'a Node<'a>, path: &PropertyPath<'_>) {
         self.out.next("\"items\":");
-        self.value(&array.item(item, Some(&self.survey)), Site::PLAIN, &path.then(Step::Items));
+        self.value(&array.item(item, Some(&self.survey)), Site::PLAIN, &path.then(PathStep::Items));
     }
 
-    const fn tuple(&mut self, items: &'a [Node<'a>], path: &Path<'_>) {
+    const fn tuple(&mut self, items: &'a [Node<'a>], path: &PropertyPath<'_>) {
         self.out.next_open("\"prefixItems\":[");
         let mut index = 0;
         each!(for item in items {
             self.out.next("");
-            self.value(&self.peel(item), Site::PLAIN, &path.then(Step::Position(index)));
+            self.value(&self.peel(item), Site::PLAIN, &path.then(PathStep::Position(index)));
             index += 1;
         });
         // Providers refuse an array without `items`.
@@ -233,8 +242,8 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// A union, or an object of several forms.
-    const fn choice(&mut self, peeled: &Peeled<'a>, site: &Site<'a>, path: &Path<'_>) {
-        self.tally.budget.unions += 1;
+    const fn choice(&mut self, peeled: &Peeled<'a>, site: &Site<'a>, path: &PropertyPath<'_>) {
+        self.counts.budget.unions += 1;
         let one_of = self.is_one_of(peeled, path);
         self.out.next_open(if one_of { "\"oneOf\":[" } else { "\"anyOf\":[" });
         if let Shape::Union(variants, exclusion) = peeled.shape {
@@ -274,7 +283,7 @@ impl<'a> Walker<'a, '_> {
         Kinds::of(&bare, Some(&self.survey)).meets(Kinds::NULL)
     }
 
-    const fn is_one_of(&mut self, peeled: &Peeled<'a>, path: &Path<'_>) -> bool {
+    const fn is_one_of(&mut self, peeled: &Peeled<'a>, path: &PropertyPath<'_>) -> bool {
         let Shape::Union(variants, exclusion) = peeled.shape else { return false };
         let keeps = self.subset.keywords.has(Keyword::OneOf);
         match exclusion {
@@ -302,13 +311,13 @@ impl<'a> Walker<'a, '_> {
 }
 
 /// Whether admitting `null` takes an `anyOf` around the schema.
-const fn wraps_null(peeled: &Peeled<'_>, form: Form) -> bool {
-    match (form, peeled.shape) {
-        (Form::Choice | Form::Nothing, _) | (Form::Own, Shape::Null) => false,
+const fn wraps_null(peeled: &Peeled<'_>, encoding: Encoding) -> bool {
+    match (encoding, peeled.shape) {
+        (Encoding::Choice | Encoding::Nothing, _) | (Encoding::Own, Shape::Null) => false,
         // Some providers refuse `enum` beside a list of types.
         _ if peeled.facets.has(Keyword::Enum) || peeled.facets.has(Keyword::Const) => true,
         (
-            Form::Own,
+            Encoding::Own,
             Shape::Any | Shape::Boolean | Shape::Integer(_) | Shape::Number(_) | Shape::String,
         ) => false,
         _ => true,

@@ -92,6 +92,14 @@ pub trait OutputProvider: Provider {}
 ///
 /// Rewrites that lose nothing are made for you: objects are closed, optional fields become
 /// required and nullable where `P` demands it, and a disjoint `oneOf` becomes `anyOf`.
+///
+/// ```
+/// use kitn_cards::builtin::Tasks;
+/// use kitn_cards::provider::{OpenAi, Strict};
+///
+/// const TOOLS: &str = kitn_cards::tools::<Tasks, Strict<OpenAi>>().json();
+/// assert!(TOOLS.contains(r#""strict":true"#));
+/// ```
 pub struct Strict<P>(PhantomData<P>);
 
 /// `P` with `strict: true`, for any card.

@@ -14,7 +14,8 @@ impl Provider for OpenAiResponses {
             hyphens: true,
             before_schema: r#","parameters":"#,
             before_view: None,
-            // Without the flag the server makes the schema strict itself, and fills in optional fields.
+            // Without the flag the server makes the schema strict itself, and fills in optional
+            // fields.
             after_plain: r#","strict":false}"#,
             after_strict: r#","strict":true}"#,
         },

@@ -19,16 +19,17 @@ pub use arguments::Arguments;
 pub(crate) use arguments::{parse, unwrap};
 pub(crate) use options::{Options, Source};
 pub(crate) use plan::Plan;
-pub(crate) use write::{Written, write, write_value};
+pub(crate) use write::{Serialized, write, write_value};
 
 use crate::base::issue::{Issue, Issues, Path, Repair, RepairKind};
-use crate::schema::data::{Built, Checks, Context, Found};
+use crate::schema::data::{Built, CheckEntry, Checks, Context};
 use crate::schema::{Audience, may_alter};
 use crate::{CardData, Limits};
 use check::Checker;
 use json::Json;
 
-/// How serde_json's names for raw text and for long numbers start. Tests pin what it does with them.
+/// How serde_json's names for raw text and for long numbers start. Tests pin what it does with
+/// them.
 const SERDE_JSON_PRIVATE: &str = "$serde_json::private::";
 
 /// The limits on JSON that this crate wrote. The extra level is for the resolution around an
@@ -201,8 +202,8 @@ impl Outcome<Json> {
     ) {
         for found in checks.found {
             match found {
-                Found::Issue(issue) => self.issues.push(issue),
-                Found::Variant(built) => variants.as_mut().map_or((), |all| all.push(built)),
+                CheckEntry::Issue(issue) => self.issues.push(issue),
+                CheckEntry::Variant(built) => variants.as_mut().map_or((), |all| all.push(built)),
             }
         }
         Issues::cap(&mut self.issues, limits.issues);

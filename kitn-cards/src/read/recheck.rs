@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 
 use super::check::Checker;
 use super::json::{Json, JsonRef, Node};
-use super::plan::{Id, Shape};
-use super::{Options, Plan, UNLIMITED, Written, check_json, open};
+use super::plan::{Id, ShapePlan};
+use super::{Options, Plan, Serialized, UNLIMITED, check_json, open};
 use crate::base::issue::{Issue, Path, Segment, Tier};
 use crate::schema::Audience;
 use crate::schema::data::Built;
@@ -32,7 +32,7 @@ impl Recheck<'_> {
         value: &T,
         issues: &mut Vec<Issue>,
     ) {
-        let write = |value: &T| Written::of(value, Audience::Server).map(|written| written.json);
+        let write = |value: &T| Serialized::of(value, Audience::Server).map(|written| written.json);
         match write(value) {
             Ok(written) => {
                 self.compare(&written, issues);
@@ -89,7 +89,8 @@ fn variant_issues(plan: &Plan, written: &Json, variants: &[Built], options: Opti
     let (mut index, mut issues) = (Index::default(), Vec::new());
     for Built { path, union, position, is_merged } in variants {
         let plan = Plan::of(union);
-        let (Shape::Union(union), Some(at)) = (&plan[plan.root].shape, index.find(written, path))
+        let (ShapePlan::Union(union), Some(at)) =
+            (&plan[plan.root].shape, index.find(written, path))
         else {
             continue;
         };
@@ -145,7 +146,7 @@ impl Outline {
 }
 
 /// How many values have an outline, and where the first is.
-struct Tally {
+struct OutlineCount {
     outline: Outline,
     count: usize,
     first: usize,
@@ -155,7 +156,7 @@ struct Tally {
 /// values cannot be compared one by one.
 #[derive(Default)]
 struct Census<'j> {
-    tallies: Vec<Tally>,
+    outlines: Vec<OutlineCount>,
     /// Whether serde chose among untagged variants here.
     is_untagged: bool,
     /// The first container that has items or map entries, how many do, and their entries in all.
@@ -173,9 +174,9 @@ impl<'j> Census<'j> {
     fn add(&mut self, value: JsonRef<'j>, plan: &Plan, untagged: &HashSet<usize>) {
         self.is_untagged |= untagged.contains(&value.at);
         let (outline, entries) = (Outline::of(value.node()), self.entries);
-        match self.tallies.iter_mut().find(|tally| tally.outline == outline) {
-            Some(tally) => tally.count += 1,
-            None => self.tallies.push(Tally { outline, count: 1, first: value.at }),
+        match self.outlines.iter_mut().find(|counted| counted.outline == outline) {
+            Some(counted) => counted.count += 1,
+            None => self.outlines.push(OutlineCount { outline, count: 1, first: value.at }),
         }
         for item in value.items() {
             self.add_entry(item, plan, untagged);
@@ -204,12 +205,12 @@ impl<'j> Census<'j> {
     /// A value that was built with another outline. Outside an untagged enum only objects are
     /// compared, because a conversion may well make a list of one value.
     fn changed(&self, built: &Self, is_untagged: bool) -> Option<usize> {
-        let counts = |it: &&Tally| is_untagged || matches!(it.outline, Outline::Object(_));
+        let counts = |it: &&OutlineCount| is_untagged || matches!(it.outline, Outline::Object(_));
         let total =
-            |all: &Self| all.tallies.iter().filter(counts).map(|it| it.count).sum::<usize>();
+            |all: &Self| all.outlines.iter().filter(counts).map(|it| it.count).sum::<usize>();
         let mut left_out = total(self).saturating_sub(total(built));
-        self.tallies.iter().filter(counts).find_map(|own| {
-            let same = built.tallies.iter().find(|it| it.outline == own.outline);
+        self.outlines.iter().filter(counts).find_map(|own| {
+            let same = built.outlines.iter().find(|it| it.outline == own.outline);
             let missing = own.count.saturating_sub(same.map_or(0, |it| it.count));
             let is_changed = missing > left_out;
             left_out = left_out.saturating_sub(missing);

@@ -12,13 +12,13 @@ use crate::schema::data::with_secrets;
 use crate::schema::{Audience, Node};
 use crate::{CardData, Issues};
 
-pub struct Written {
+pub struct Serialized {
     pub(crate) json: Json,
     /// Whether the JSON has a `ServerOnly` value, as only the server's can.
     pub(crate) has_private: bool,
 }
 
-impl Written {
+impl Serialized {
     pub(crate) fn of<T: CardData + Serialize + ?Sized>(
         value: &T,
         audience: Audience,
@@ -48,7 +48,7 @@ impl Written {
 
 /// The value as a browser gets it.
 pub(crate) fn write<T: CardData + Serialize + ?Sized>(value: &T) -> Result<Json, Error> {
-    Written::of(value, Audience::Browser).map(|written| written.json)
+    Serialized::of(value, Audience::Browser).map(|written| written.json)
 }
 
 /// [`write()`], as a `Value`. What cannot be written is a hard issue.

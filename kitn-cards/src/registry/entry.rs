@@ -74,8 +74,8 @@ impl Entry {
         let (validator, arena) = (Validator::new(&schema)?, Bump::new());
         let document = document::parse(&schema, &arena, false);
         let no_object = || "a card must be an object, as a tool's arguments are".to_owned();
-        match document.fault.or_else(|| (!may_be_a_card(document.node)).then(no_object)) {
-            Some(fault) => Err(RegistryError::schema(fault)),
+        match document.error.or_else(|| (!may_be_a_card(document.node)).then(no_object)) {
+            Some(error) => Err(RegistryError::schema(error)),
             None => {
                 let validator = validator.with_card_rules(&schema)?;
                 Ok(Self::new(card_type, Source::Document(Arc::new((schema, validator)))))
@@ -145,7 +145,8 @@ impl Entry {
             Source::Derived(_, read) => return read(plan, arguments, options, limits),
             Source::Document(document) => &document.1,
         };
-        // The plan repairs, decodes and checks what the tree can say; the validator has the last word.
+        // The plan repairs, decodes and checks what the tree can say; the validator has the last
+        // word.
         let Outcome { value: json, mut issues, repairs } =
             check(plan, &self.card_type, arguments, options, limits);
         let value = json.map(|json| {
@@ -163,7 +164,7 @@ impl Entry {
 fn may_be_a_card(node: &Node<'_>) -> bool {
     let root = Peeled::of(node, None);
     let names_a_kind = |facet: &&Facet<'_>| match facet {
-        Facet::Written(written) => written.raw.iter().any(|raw| raw.name == "type"),
+        Facet::Extras(extras) => extras.raw.iter().any(|raw| raw.name == "type"),
         facet => matches!(facet, Facet::Const(_) | Facet::Enum(_)),
     };
     match root.shape {

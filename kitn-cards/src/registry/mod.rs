@@ -14,7 +14,7 @@ use serde_json::Value;
 
 pub use error::RegistryError;
 pub use require::Require;
-pub(crate) use stored::StoredCard;
+pub(crate) use stored::VersionedData;
 pub use subset::check_subset;
 pub use validator::Validator;
 
@@ -24,7 +24,7 @@ use crate::builtin::BuiltinCard;
 use crate::card::call::ReadCard;
 use crate::card::catalog::{Catalog, DraftPlan};
 use crate::card::set::{CardBuilder, build, no_longer_a_card, unknown_card};
-use crate::project::{Allowance, Found, Request, schema_text};
+use crate::project::{BudgetOptions, Findings, ToolListBuilder, schema_text};
 use crate::provider::{Budget, Provider, Target};
 use crate::read::{Options, Outcome};
 use crate::schema::{Audience, CardSpec};
@@ -62,7 +62,7 @@ pub struct Registry {
     entries: Vec<Entry>,
     /// Those that a set keeps readable without offering them.
     retired: Vec<Entry>,
-    allowance: Allowance,
+    budget_options: BudgetOptions,
     reader: Reader,
 }
 
@@ -98,13 +98,18 @@ impl Registry {
         let entry = |spec: &'static CardSpec<'_>| build::<S, _>(spec.card_type, ToEntry(spec));
         S::CARDS.iter().filter_map(entry).for_each(|entry| self.insert(entry));
         self.retired.extend(S::RETIRED.iter().filter_map(entry));
-        self.allowance.limits = S::ALLOWANCE.limits.or(self.allowance.limits);
-        self.reserve(self.allowance.reserved.plus(S::ALLOWANCE.reserved))
+        self.budget_options.limits = S::BUDGET_OPTIONS.limits.or(self.budget_options.limits);
+        self.reserve(self.budget_options.reserved.plus(S::BUDGET_OPTIONS.reserved))
     }
 
     /// Adds a card whose data follows a JSON Schema document, which is read as draft 2020-12.
     ///
     /// It cannot replace a derived card that has check functions or an answer, which would be lost.
+    ///
+    /// # Errors
+    ///
+    /// If providers would refuse the type as a name, the schema cannot be used, or it would replace
+    /// such a card.
     pub fn add_schema(
         &mut self,
         card_type: &str,
@@ -118,6 +123,10 @@ impl Registry {
     }
 
     /// Keeps only these cards, in this order.
+    ///
+    /// # Errors
+    ///
+    /// If one of them is not in the registry. Nothing changes then.
     pub fn select<'a>(
         &mut self,
         card_types: impl IntoIterator<Item = &'a str>,
@@ -133,6 +142,10 @@ impl Registry {
     }
 
     /// Replaces what the model is told that a card is for.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such card.
     pub fn describe(
         &mut self,
         card_type: &str,
@@ -142,7 +155,11 @@ impl Registry {
         Ok(self)
     }
 
-    /// Narrows a card. A path or a name that the card does not have is an error.
+    /// Narrows a card.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such card, or the requirement does not fit it.
     pub fn require(
         &mut self,
         card_type: &str,
@@ -153,6 +170,10 @@ impl Registry {
     }
 
     /// Sends a card without `strict`, whatever the mode.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such card.
     pub fn non_strict(&mut self, card_type: &str) -> Result<&mut Self, RegistryError> {
         self.entry(card_type)?.strict = false;
         Ok(self)
@@ -160,13 +181,13 @@ impl Registry {
 
     /// Keeps this much of a request's budget for the app's own strict tools.
     pub fn reserve(&mut self, reserved: Budget) -> &mut Self {
-        self.allowance.reserved = reserved;
+        self.budget_options.reserved = reserved;
         self
     }
 
     /// Replaces the provider's limits on a request, for a model that allows more.
     pub fn limits(&mut self, limits: Budget) -> &mut Self {
-        self.allowance.limits = Some(limits);
+        self.budget_options.limits = Some(limits);
         self
     }
 
@@ -194,13 +215,21 @@ impl Registry {
     }
 
     /// The tool definitions. They are made anew on each call, so keep the result.
+    ///
+    /// # Errors
+    ///
+    /// If the cards do not fit `P`, alone or together.
     pub fn tools<P: Provider>(&self) -> Result<ToolList, Box<StrictError>> {
         self.tools_for(P::TARGET)
     }
 
     /// [`tools`](Self::tools), for a provider that is chosen at run time.
+    ///
+    /// # Errors
+    ///
+    /// As for [`tools`](Self::tools).
     pub fn tools_for(&self, target: Target) -> Result<ToolList, Box<StrictError>> {
-        let mut request = Request::new(target, self.allowance);
+        let mut request = ToolListBuilder::new(target, self.budget_options);
         self.entries.iter().for_each(|entry| request.add(&entry.spec(&Bump::new())));
         request.finish()
     }
@@ -213,12 +242,16 @@ impl Registry {
     /// [`relaxations`](Self::relaxations), for a provider that is chosen at run time.
     pub fn relaxations_for(&self, target: Target) -> Vec<Finding> {
         let found = |entry: &Entry| {
-            Found::in_tool(&entry.spec(&Bump::new()), target.strict_if(entry.strict))
+            Findings::in_tool(&entry.spec(&Bump::new()), target.strict_if(entry.strict))
         };
         self.entries.iter().flat_map(|entry| found(entry).relaxations).collect()
     }
 
     /// Reads a model's tool call, as [`CardSet::from_tool_call`] does.
+    ///
+    /// # Errors
+    ///
+    /// As for [`CardSet::from_tool_call`].
     pub fn tool_call<'a>(
         &self,
         name: &str,
@@ -238,6 +271,10 @@ impl Registry {
     }
 
     /// Checks a card's data exactly, with no repairs.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such card, or the data is not JSON or breaks its rules.
     pub fn validate<'a>(
         &self,
         card_type: &str,

@@ -1,6 +1,6 @@
 use crate::Keyword;
 use crate::offer::edits::Edits;
-use crate::schema::{Demand, Facet, Found, Node, Shape};
+use crate::schema::{Demand, Facet, FoundField, Node, Shape};
 
 /// More that a card must have, in both its tool and its reading. It can only tighten.
 ///
@@ -44,7 +44,7 @@ impl Require {
     pub(super) fn apply(&self, node: &Node<'_>, edits: &mut Edits) -> Result<(), String> {
         let Self { path, names, min_items } = self;
         if !path.is_empty() || min_items.is_some() {
-            edits.inspect(node, path, |Found { peeled, .. }| {
+            edits.inspect(node, path, |FoundField { peeled, .. }| {
                 match (min_items, peeled.shape, peeled.facets.find(Keyword::MaxItems)) {
                     (Some(min), _, Some(Facet::Count(_, max))) if max < min => {
                         Err(format!("{min} items are more than the array may have"))

@@ -10,14 +10,14 @@ use crate::schema::data::Context;
 use crate::{AnswerError, Card, EventKind};
 
 /// A card's stored data, and the version that it follows.
-pub(crate) type StoredCard = (u32, Json);
+pub(crate) type VersionedData = (u32, Json);
 
 /// What a card's type does with stored data.
 #[derive(Clone, Copy)]
 pub(crate) struct Behaviour {
     pub(crate) version: u32,
-    pub(crate) accept: fn(StoredCard, &EventKind, Context<'_>) -> Acceptance<Value>,
-    pub(crate) may_be_dismissed: fn(StoredCard) -> Result<bool, AnswerError>,
+    pub(crate) accept: fn(VersionedData, &EventKind, Context<'_>) -> Acceptance<Value>,
+    pub(crate) may_be_dismissed: fn(VersionedData) -> Result<bool, AnswerError>,
 }
 
 impl Behaviour {
@@ -34,12 +34,12 @@ impl Behaviour {
     }
 }
 
-fn open<C: Card>((version, data): StoredCard) -> Result<C, AnswerError> {
+fn open<C: Card>((version, data): VersionedData) -> Result<C, AnswerError> {
     open_version(version, data).held().map_err(AnswerError::Outdated)
 }
 
 fn accept<C: Card>(
-    stored: StoredCard,
+    stored: VersionedData,
     event: &EventKind,
     context: Context<'_>,
 ) -> Acceptance<Value> {

@@ -2,7 +2,7 @@ use bumpalo::Bump;
 use serde_json::Value;
 
 use crate::StrictError;
-use crate::project::{Allowance, Request};
+use crate::project::{BudgetOptions, ToolListBuilder};
 use crate::provider::{Provider, Strict, StrictProvider, Target};
 use crate::schema::document;
 
@@ -20,6 +20,10 @@ use crate::schema::document;
 /// ```
 ///
 /// Needs the default feature `registry`.
+///
+/// # Errors
+///
+/// If the provider would refuse a schema, or all of them together.
 pub fn check_subset<'a, P: StrictProvider>(
     schemas: impl IntoIterator<Item = (&'a str, &'a Value)>,
 ) -> Result<(), Box<StrictError>> {
@@ -30,11 +34,15 @@ impl Target {
     /// [`check_subset`], against this provider's rules in this mode.
     ///
     /// Needs the default feature `registry`.
+    ///
+    /// # Errors
+    ///
+    /// If the provider would refuse a schema, or all of them together.
     pub fn check_subset<'a>(
         self,
         schemas: impl IntoIterator<Item = (&'a str, &'a Value)>,
     ) -> Result<(), Box<StrictError>> {
-        let mut request = Request::new(self, Allowance::DEFAULT);
+        let mut request = ToolListBuilder::new(self, BudgetOptions::DEFAULT);
         for (name, schema) in schemas {
             request.add_as_written(name, document::parse(schema, &Bump::new(), true).node);
         }

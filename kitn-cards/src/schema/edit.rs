@@ -1,5 +1,5 @@
-//! Narrowing a card without copying its tree. Edits lie over the tree, and a [`Peeled`] carries those
-//! that concern its value, through arrays, maps and variants. So the same code serves a set's
+//! Narrowing a card without copying its tree. Edits lie over the tree, and a [`Peeled`] carries
+//! those that concern its value, through arrays, maps and variants. So the same code serves a set's
 //! attributes at compile time and an offer at run time.
 
 use super::{Facet, Forms, Members, Node, Peeled, Rule, Shape, Survey};
@@ -61,7 +61,7 @@ impl<'a> Node<'a> {
 
 /// A field that a path leads to, in any variant that has it.
 #[derive(Clone, Copy)]
-pub(crate) struct Found<'a> {
+pub(crate) struct FoundField<'a> {
     /// As it is declared.
     pub(crate) peeled: Peeled<'a>,
     #[cfg_attr(not(feature = "offer"), expect(dead_code))]
@@ -77,7 +77,7 @@ pub(crate) const fn find_field<'a>(
     node: &'a Node<'a>,
     path: &[&str],
     known: &mut Text<'_>,
-) -> Option<Found<'a>> {
+) -> Option<FoundField<'a>> {
     let mut survey = Survey::NEW;
     survey.add(node);
     search(Peeled::of(node, Some(&survey)), path, &survey, known, 0)
@@ -89,8 +89,8 @@ const fn search<'a>(
     survey: &Survey<'a>,
     known: &mut Text<'_>,
     depth: usize,
-) -> Option<Found<'a>> {
-    let (mut found, [name, rest @ ..]) = (None::<Found<'a>>, path) else { return None };
+) -> Option<FoundField<'a>> {
+    let (mut found, [name, rest @ ..]) = (None::<FoundField<'a>>, path) else { return None };
     let peeled = peeled.resolved(survey);
     match peeled.shape {
         _ if depth > 32 => {}
@@ -121,7 +121,7 @@ const fn search<'a>(
                         None
                     };
                     let is_optional = own.is_optional(property);
-                    Some(Found { peeled: own, is_optional, is_mixed: false, needed })
+                    Some(FoundField { peeled: own, is_optional, is_mixed: false, needed })
                 } else {
                     own.facets.edits =
                         if let Some(edit) = Edit::find(edits, name) { edit.inner } else { &[] };
@@ -135,7 +135,10 @@ const fn search<'a>(
     found
 }
 
-const fn either<'a>(first: Option<Found<'a>>, second: Option<Found<'a>>) -> Option<Found<'a>> {
+const fn either<'a>(
+    first: Option<FoundField<'a>>,
+    second: Option<FoundField<'a>>,
+) -> Option<FoundField<'a>> {
     let (Some(first), Some(second)) = (first, second) else {
         return if first.is_some() { first } else { second };
     };
@@ -143,7 +146,7 @@ const fn either<'a>(first: Option<Found<'a>>, second: Option<Found<'a>>) -> Opti
         != matches!(second.peeled.shape, Shape::Array(_));
     let is_mixed = first.is_mixed || second.is_mixed || differ;
     let stricter = if first.needed.is_none() && second.needed.is_some() { second } else { first };
-    Some(Found { is_mixed, ..stricter })
+    Some(FoundField { is_mixed, ..stricter })
 }
 
 const fn is_in_a_rule(members: &Members<'_>, name: &str, edits: &[Edit<'_>]) -> bool {
@@ -178,7 +181,7 @@ pub const fn check_edit(node: &Node<'_>, path: &[&str], demand: Demand) -> Messa
             "there is no such field; write its name as it is in the JSON: ",
             known.as_str(),
         ]),
-        (Some(Found { needed: Some(reason), .. }), Demand::Hidden) => {
+        (Some(FoundField { needed: Some(reason), .. }), Demand::Hidden) => {
             message.writer().push_all(&["this field cannot be hidden, because ", reason]);
         }
         _ => {}

@@ -1,4 +1,4 @@
-use super::{Edit, Written};
+use super::{Edit, Extras};
 use crate::Keyword;
 use crate::base::rule::Decimal;
 use crate::base::text::{Text, same};
@@ -36,7 +36,7 @@ pub enum Facet<'a> {
     Exact,
     /// The field never leaves the server.
     Private,
-    Written(&'a Written<'a>),
+    Extras(&'a Extras<'a>),
     /// Changes to the properties of the value.
     Edits(&'a [Edit<'a>]),
 }
@@ -109,7 +109,7 @@ impl<'a> Facet<'a> {
                 | Self::Skippable
                 | Self::Exact
                 | Self::Private
-                | Self::Written(_)
+                | Self::Extras(_)
                 | Self::Edits(_)
         )
     }

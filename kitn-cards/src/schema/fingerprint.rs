@@ -116,8 +116,8 @@ const fn mix_facets(mut hash: u64, facets: &[Facet<'_>]) -> u64 {
             Facet::Count(_, count) => mix(hash, *count as u64),
             Facet::Bound(_, number) => mix(hash, number.as_f64().to_bits()),
             Facet::Items(facets) => mix_facets(mix(hash, 13), facets),
-            Facet::Written(written) => {
-                each!(for raw in written.raw {
+            Facet::Extras(extras) => {
+                each!(for raw in extras.raw {
                     hash = mix_texts(hash, &[raw.name, raw.json]);
                 });
                 hash

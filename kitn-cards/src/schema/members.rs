@@ -19,7 +19,7 @@ pub(crate) struct Members<'a> {
     /// The description of the variant that makes this form.
     pub(crate) description: &'a str,
     /// Why the form cannot be made, if so.
-    pub(crate) fault: Option<&'static str>,
+    pub(crate) error: Option<&'static str>,
     pub(crate) edits: &'a [Edit<'a>],
 }
 
@@ -85,7 +85,7 @@ impl<'a> Members<'a> {
             closed: false,
             rest: None,
             description: "",
-            fault: None,
+            error: None,
             edits: &[],
         };
         if let Shape::Object(object @ Object { flattens: false, .. }) = shape
@@ -159,7 +159,7 @@ impl<'a> Members<'a> {
 
     const fn gather(&mut self, shape: &Shape<'a>, mut form: usize, how: Gathering) {
         match shape {
-            _ if how.depth > Self::MAX_DEPTH => self.fault = Some("it is flattened into itself"),
+            _ if how.depth > Self::MAX_DEPTH => self.error = Some("it is flattened into itself"),
             Shape::Object(object) => {
                 self.closed |= object.closed && how.closes;
                 if !how.forbids {
@@ -201,20 +201,20 @@ impl<'a> Members<'a> {
             }),
             Shape::Null => {}
             Shape::Map { .. } | Shape::Any if how.forbids => {
-                self.fault = Some("a flattened map cannot be optional");
+                self.error = Some("a flattened map cannot be optional");
             }
             Shape::Map { .. } | Shape::Any if self.rest.is_some() => {
-                self.fault = Some("only one map can be flattened");
+                self.error = Some("only one map can be flattened");
             }
             Shape::Map { key, value } => self.rest = Some((key, value)),
             Shape::Any => self.rest = Some((Node::STRING, Node::ANY)),
-            _ => self.fault = Some("only structs, maps and enums of those can be flattened"),
+            _ => self.error = Some("only structs, maps and enums of those can be flattened"),
         }
     }
 
     const fn add(&mut self, property: &'a Property<'a>, how: Gathering) {
         if self.len == Members::CAPACITY {
-            self.fault = Some("flattening gives more than 256 properties");
+            self.error = Some("flattening gives more than 256 properties");
             return;
         }
         (self.gathered[self.len], self.forbidden[self.len]) = (Some(property), how.forbids);
@@ -239,7 +239,7 @@ impl<'a> Members<'a> {
 
     const fn gather_peeled(&mut self, peeled: &Peeled<'a>, form: usize, how: Gathering) {
         if peeled.facets.constrain() {
-            self.fault = Some("a flattened value cannot have constraints of its own");
+            self.error = Some("a flattened value cannot have constraints of its own");
         }
         self.gather(peeled.shape, form, how);
     }
@@ -251,7 +251,7 @@ impl<'a> Members<'a> {
                 at += 1;
             }
             if at == Members::MAX_RULES {
-                self.fault = Some("an object can have at most 32 rules");
+                self.error = Some("an object can have at most 32 rules");
                 return;
             }
             self.rules[at] = Some(rule);

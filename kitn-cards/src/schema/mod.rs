@@ -10,6 +10,7 @@ mod declared;
 #[cfg(feature = "registry")]
 pub(crate) mod document;
 mod edit;
+mod extras;
 mod facet;
 mod facets;
 mod fingerprint;
@@ -20,13 +21,13 @@ mod members;
 mod node;
 mod peeled;
 mod survey;
-mod written;
 
 pub(crate) use alter::may_alter;
 pub use declared::{Declared, More, NO_ALIASES, UNDESCRIBED, USUAL, named, properties};
 pub use edit::{Demand, Edit, check_edit};
 #[cfg(feature = "offer")]
-pub(crate) use edit::{Found, find_field};
+pub(crate) use edit::{FoundField, find_field};
+pub(crate) use extras::{Extras, Quirk, Raw};
 use facet::Side;
 pub use facet::{Facet, Number, integer_bound};
 pub(crate) use facets::{Facets, each_facet};
@@ -41,7 +42,6 @@ pub use node::{
 pub(crate) use node::{Property, Range};
 pub(crate) use peeled::Peeled;
 pub(crate) use survey::Survey;
-pub(crate) use written::{Quirk, Raw, Written};
 
 /// What the library needs to know of one card, or of one of the app's own tools.
 #[derive(Clone, Copy)]

@@ -105,7 +105,8 @@ pub struct Object<'a> {
     /// Whether any property is flattened, which spares the rest a search.
     pub flattens: bool,
     pub rules: &'a [Rule<'a>],
-    /// The fields that the app fills in. They are apart, so that no walker sees them unless it asks.
+    /// The fields that the app fills in. They are apart, so that no walker sees them unless it
+    /// asks.
     pub server: &'a [Property<'a>],
 }
 

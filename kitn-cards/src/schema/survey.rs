@@ -143,14 +143,14 @@ impl<'a> Survey<'a> {
         each!(for facet in facets {
             match facet {
                 Facet::Checked => self.checked = true,
-                Facet::Written(written) => {
-                    each!(for node in written.definitions {
+                Facet::Extras(extras) => {
+                    each!(for node in extras.definitions {
                         self.declare(node);
                     });
-                    each!(for node in written.definitions {
+                    each!(for node in extras.definitions {
                         self.visit(node, false, depth);
                     });
-                    each!(for raw in written.raw {
+                    each!(for raw in extras.raw {
                         each!(for node in raw.links {
                             self.visit(node, false, depth);
                         });

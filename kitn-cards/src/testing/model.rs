@@ -12,6 +12,20 @@ use crate::turn::AnyProvider;
 ///
 /// It takes `&self`, so a test can share it with the app in an `Arc`. Calls without an id are
 /// numbered through the whole script: `call_1`, `call_2` and so on.
+///
+/// ```
+/// use kitn_cards::testing::{Reply, ScriptedModel};
+/// use kitn_cards::turn::AnyProvider;
+///
+/// let model = ScriptedModel::new([Reply::new().text("Hello.")]);
+/// let mut reader = AnyProvider::Gemini.reader();
+/// for packet in model.respond(AnyProvider::Gemini, &serde_json::json!({"contents": []})) {
+///     reader.push(&packet, |_| ());
+/// }
+/// assert_eq!(reader.finish()?.text(), "Hello.");
+/// assert!(model.is_finished());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct ScriptedModel {
     replies: Vec<Reply>,

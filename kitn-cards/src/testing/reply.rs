@@ -105,7 +105,8 @@ impl Reply {
         self
     }
 
-    /// Sets the id of the last call. Otherwise the first is `call_1`, the second `call_2` and so on.
+    /// Sets the id of the last call. Otherwise the first is `call_1`, the second `call_2` and so
+    /// on.
     ///
     /// # Panics
     ///

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::reply::arguments;
 use crate::read::json::Json;
-use crate::read::{Written, open};
+use crate::read::{Serialized, open};
 use crate::schema::Audience;
 use crate::{Card, CardEnvelope, CardThread, Reader};
 
@@ -40,7 +40,7 @@ pub fn assert_round_trip_with<C: Card + PartialEq + Debug>(card: &C, context: &i
 
 fn round_trip<C: Card + PartialEq + Debug>(card: &C, context: &impl Any) -> Result<(), String> {
     let step = Step("does not survive being written and read");
-    let copy = |audience| step.open::<C>(step.ok(Written::of(card, audience))?.json);
+    let copy = |audience| step.open::<C>(step.ok(Serialized::of(card, audience))?.json);
     let envelope = CardEnvelope::new("1", copy(Audience::Server)?);
     Step("is not valid").ok(envelope.validate_with(context))?;
     step.same(card, &envelope.data)?;

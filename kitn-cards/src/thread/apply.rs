@@ -36,7 +36,8 @@ pub enum Applied<A> {
         /// Where.
         target: OpenTarget,
     },
-    /// The card offers text for the message box. It is the user who sends it, whatever the card asked.
+    /// The card offers text for the message box. It is the user who sends it, whatever the card
+    /// asked.
     Compose {
         /// The text.
         text: String,
@@ -63,7 +64,7 @@ impl<A> Applied<A> {
 }
 
 /// The decisions about an event that depend on the card's type.
-pub(super) trait Judge<S> {
+pub(super) trait CardRules<S> {
     type Answer;
 
     fn accept(
@@ -84,7 +85,7 @@ pub(super) trait Judge<S> {
 /// The cards' own types.
 struct Typed;
 
-impl<S: CardSet> Judge<S> for Typed {
+impl<S: CardSet> CardRules<S> for Typed {
     type Answer = S::Answer;
 
     fn accept(
@@ -125,6 +126,10 @@ impl<S: CardSet> CardThread<S> {
     }
 
     /// [`apply`](Self::apply), for a card whose checks take the app's context.
+    ///
+    /// # Errors
+    ///
+    /// As for [`apply`](Self::apply).
     pub fn apply_with(
         &mut self,
         event: &CardEvent,
@@ -143,8 +148,8 @@ impl<S: CardSet> CardThread<S> {
         self.apply_by(&Typed, event, now, context)
     }
 
-    /// The answer that a card has recorded, as [`apply`](Self::apply) gave it, also after a restart.
-    /// A `check_answer` does not run again.
+    /// The answer that a card has recorded, as [`apply`](Self::apply) gave it, also after a
+    /// restart. A `check_answer` does not run again.
     ///
     /// # Errors
     ///
@@ -161,9 +166,9 @@ impl<S> Entry<S> {
 }
 
 impl<S: EnvelopeData> CardThread<S> {
-    pub(super) fn answer_by<J: Judge<S>>(
+    pub(super) fn answer_by<J: CardRules<S>>(
         &self,
-        judge: &J,
+        rules: &J,
         card_id: &str,
     ) -> Result<Option<J::Answer>, AnswerError> {
         let entry =
@@ -172,12 +177,12 @@ impl<S: EnvelopeData> CardThread<S> {
         else {
             return Ok(None);
         };
-        Ok(Some(judge.accept(entry.current()?, entry, &event, Context::Recorded)?.answer))
+        Ok(Some(rules.accept(entry.current()?, entry, &event, Context::Recorded)?.answer))
     }
 
-    pub(super) fn apply_by<J: Judge<S>>(
+    pub(super) fn apply_by<J: CardRules<S>>(
         &mut self,
-        judge: &J,
+        rules: &J,
         event: &CardEvent,
         now: SystemTime,
         context: Context<'_>,
@@ -199,7 +204,7 @@ impl<S: EnvelopeData> CardThread<S> {
                 return Ok(Applied::Compose { text: text.clone(), context: context.clone() });
             }
             EventKind::Dismiss if entry.resolution().is_none() => {
-                if !judge.may_be_dismissed(entry.current()?, entry)? {
+                if !rules.may_be_dismissed(entry.current()?, entry)? {
                     return Err(AnswerError::NotDismissible);
                 }
                 (Some(CardResolution::Dismissed { at: Some(now.into()) }), Applied::Dismissed)
@@ -211,11 +216,12 @@ impl<S: EnvelopeData> CardThread<S> {
             EventKind::Action { .. } | EventKind::Submit { .. } if is_overdue => {
                 return Err(AnswerError::Expired);
             }
-            // The front end's undo reopens a card without an event, so a dismissed card can be answered.
+            // The front end's undo reopens a card without an event, so a dismissed card can be
+            // answered.
             EventKind::Action { .. } | EventKind::Submit { .. } => {
                 let card = entry.current()?;
                 card.check_revision(event)?;
-                let accepted = judge.accept(card, entry, &event.kind, context);
+                let accepted = rules.accept(card, entry, &event.kind, context);
                 return record(entry, &event.kind, accepted, now);
             }
             _ => return Ok(Applied::Unchanged),
@@ -255,7 +261,8 @@ fn record<S, A>(
         return Err(AnswerError::Expired);
     }
     if entry.is_final() {
-        // The front end forgets an answer when it remounts a card, so the same one often comes twice.
+        // The front end forgets an answer when it remounts a card, so the same one often comes
+        // twice.
         let again = accepted.ok().and_then(|accepted| event_of(&accepted.resolution?));
         let is_same = again == entry.resolution().and_then(event_of);
         return if is_same { Ok(Applied::Unchanged) } else { Err(AnswerError::AlreadyAnswered) };

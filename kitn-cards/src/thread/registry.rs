@@ -4,18 +4,22 @@ use std::time::SystemTime;
 
 use serde_json::Value;
 
-use super::apply::Judge;
+use super::apply::CardRules;
 use super::entry::Entry;
 use super::{Applied, CardThread, UpsertError};
 use crate::card::answer::Acceptance;
 use crate::card::envelope::redacted;
-use crate::registry::StoredCard;
+use crate::registry::VersionedData;
 use crate::schema::data::Context;
 use crate::{AnswerError, CardEnvelope, CardEvent, EventKind, Registry};
 
 /// These need the feature `registry`.
 impl CardThread {
     /// [`upsert`](Self::upsert), which also holds the card to the registry's rules.
+    ///
+    /// # Errors
+    ///
+    /// As for [`upsert`](Self::upsert).
     pub fn upsert_in(
         &mut self,
         registry: &Registry,
@@ -28,6 +32,10 @@ impl CardThread {
     /// [`apply`](Self::apply), for a registry's cards.
     ///
     /// A card that was added as a JSON Schema has no answer type, and so takes no answer.
+    ///
+    /// # Errors
+    ///
+    /// As for [`apply`](Self::apply).
     pub fn apply_in(
         &mut self,
         registry: &Registry,
@@ -38,6 +46,10 @@ impl CardThread {
     }
 
     /// [`answer`](Self::answer), for a registry's cards.
+    ///
+    /// # Errors
+    ///
+    /// As for [`answer`](Self::answer).
     pub fn answer_in(
         &self,
         registry: &Registry,
@@ -47,11 +59,11 @@ impl CardThread {
     }
 }
 
-fn stored(entry: &Entry<Value>) -> StoredCard {
+fn stored(entry: &Entry<Value>) -> VersionedData {
     (entry.stored.version, entry.stored.for_server().clone())
 }
 
-fn discreet(error: AnswerError, entry: &Entry<Value>) -> AnswerError {
+fn redact(error: AnswerError, entry: &Entry<Value>) -> AnswerError {
     match error {
         AnswerError::Outdated(issues) => {
             AnswerError::Outdated(redacted(issues, &entry.stored.data))
@@ -60,7 +72,7 @@ fn discreet(error: AnswerError, entry: &Entry<Value>) -> AnswerError {
     }
 }
 
-impl Judge<Value> for Registry {
+impl CardRules<Value> for Registry {
     type Answer = Value;
 
     fn accept(
@@ -71,7 +83,7 @@ impl Judge<Value> for Registry {
         context: Context<'_>,
     ) -> Acceptance<Value> {
         (self.behaviour(card.card_type())?.accept)(stored(entry), event, context)
-            .map_err(|error| discreet(error, entry))
+            .map_err(|error| redact(error, entry))
     }
 
     fn may_be_dismissed(
@@ -80,6 +92,6 @@ impl Judge<Value> for Registry {
         entry: &Entry<Value>,
     ) -> Result<bool, AnswerError> {
         (self.behaviour(card.card_type())?.may_be_dismissed)(stored(entry))
-            .map_err(|error| discreet(error, entry))
+            .map_err(|error| redact(error, entry))
     }
 }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::CardThread;
 use super::entry::{Call, Entry, OutdatedCard, StoredData};
 use crate::base::issue::excerpt;
-use crate::card::envelope::{Envelope, Part};
+use crate::card::envelope::{Envelope, RawJson};
 use crate::read::{open, write};
 use crate::{EnvelopeData, Issues};
 
@@ -47,21 +47,21 @@ struct StoredCard<'a> {
     card_type: String,
     id: String,
     #[serde(borrow)]
-    data: Part<'a>,
+    data: RawJson<'a>,
     #[serde(default)]
     title: Option<String>,
     #[serde(borrow, default)]
-    resolution: Option<Part<'a>>,
+    resolution: Option<RawJson<'a>>,
     #[serde(default)]
     revision: Option<u32>,
     #[serde(default)]
     version: Option<u32>,
     #[serde(borrow, default)]
-    server_data: Option<Part<'a>>,
+    server_data: Option<RawJson<'a>>,
     #[serde(default)]
     call: Option<StoredCall>,
     #[serde(borrow, default)]
-    event: Option<Part<'a>>,
+    event: Option<RawJson<'a>>,
 }
 
 /// The digests are hexadecimal, because many stores round a 64-bit number.

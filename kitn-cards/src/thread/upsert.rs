@@ -9,7 +9,7 @@ use crate::base::digest::digest;
 use crate::base::issue::excerpt;
 use crate::card::call::CallKey;
 use crate::card::envelope::redacted;
-use crate::read::Written;
+use crate::read::Serialized;
 use crate::read::json::Json;
 use crate::read::{Options, Plan, Source, UNLIMITED, check_json, write};
 use crate::schema::Audience;
@@ -74,6 +74,10 @@ impl<S: EnvelopeData> CardThread<S> {
     }
 
     /// [`upsert`](Self::upsert), for a card whose checks take the app's context.
+    ///
+    /// # Errors
+    ///
+    /// As for [`upsert`](Self::upsert).
     pub fn upsert_with(&mut self, card: CardEnvelope<S>, context: &impl Any) -> Upserted<'_, S> {
         self.upsert_given(card, Context::Given(context))
     }
@@ -171,7 +175,7 @@ impl<S> CardThread<S> {
 }
 
 /// Writes the card's data with its `ServerOnly` values, if the card will open again.
-fn write_for_store<S: EnvelopeData>(card: &CardEnvelope<S>) -> Result<Written, Issues> {
+fn write_for_store<S: EnvelopeData>(card: &CardEnvelope<S>) -> Result<Serialized, Issues> {
     if card.id.is_empty() || card.card_type().is_empty() {
         return Err(Issue::hard("a card needs an id and a type").into());
     }
@@ -188,7 +192,7 @@ fn write_for_store<S: EnvelopeData>(card: &CardEnvelope<S>) -> Result<Written, I
 /// What is to be stored of the card's data, if that is valid.
 fn storable<S: EnvelopeData>(
     card: &CardEnvelope<S>,
-    whole: Written,
+    whole: Serialized,
     check: impl FnOnce(&CardEnvelope<S>, Json) -> Vec<Issue>,
 ) -> Result<StoredData, Issues> {
     // The clones are kept, because they have no spare capacity.

@@ -8,9 +8,9 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::call::TurnKey;
+use super::cause::ErrorCause;
 use super::delta::Emit;
 use super::details::Details;
-use super::failure::Failure;
 use super::fields::Fields;
 use super::limits::{KEPT_DEPTH, at_most, over, values_in, values_of};
 use super::replay::short_id;
@@ -32,7 +32,7 @@ pub(super) struct Assembly {
     pub(super) ended: bool,
     pub(super) paused: bool,
     /// The stop reason, if it was a bad one. Reading goes on, since the usage follows it.
-    pub(super) bad_stop: Option<Failure>,
+    pub(super) bad_stop: Option<ErrorCause>,
     pub(super) details: Details,
     /// A digest of the reply's start, which mostly has the reply's id and time.
     seed: Option<u64>,
@@ -67,7 +67,7 @@ impl Assembly {
     }
 
     /// Begins a call whose id and name may come later.
-    pub(super) fn open(&mut self) -> Result<usize, Failure> {
+    pub(super) fn open(&mut self) -> Result<usize, ErrorCause> {
         let call = self.calls.len();
         at_most(call + 1, self.limits.calls, "calls")?;
         // A stop reason that came before this call does not show that the call is whole.
@@ -79,7 +79,12 @@ impl Assembly {
     }
 
     /// Begins a call whose id, if it has one, is known.
-    pub(super) fn open_as(&mut self, id: &str, name: &str, rest: Fields) -> Result<usize, Failure> {
+    pub(super) fn open_as(
+        &mut self,
+        id: &str,
+        name: &str,
+        rest: Fields,
+    ) -> Result<usize, ErrorCause> {
         self.admit(rest.values())?;
         let call = self.open()?;
         self.identify(call, id);
@@ -88,7 +93,8 @@ impl Assembly {
         Ok(call)
     }
 
-    /// Gives a call its final id, unless it has one. Cards are keyed by id, so no two may share one.
+    /// Gives a call its final id, unless it has one. Cards are keyed by id, so no two may share
+    /// one.
     pub(super) fn identify(&mut self, position: usize, id: &str) {
         let call = &mut self.calls[position];
         if call.id.is_empty() {
@@ -170,7 +176,7 @@ impl Assembly {
     pub(super) fn admit<'v>(
         &mut self,
         values: impl IntoIterator<Item = &'v Value>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ErrorCause> {
         for value in values {
             if !is_within(value, KEPT_DEPTH) {
                 return Err(over(KEPT_DEPTH, "levels"));
@@ -181,14 +187,14 @@ impl Assembly {
     }
 
     /// Adds a part that goes back as it came.
-    pub(super) fn keep(&mut self, fields: Fields) -> Result<(), Failure> {
+    pub(super) fn keep(&mut self, fields: Fields) -> Result<(), ErrorCause> {
         self.values += 1;
         self.admit(fields.values())?;
         self.parts.push(Part::Kept(fields));
         Ok(())
     }
 
-    pub(super) fn keep_at(&mut self, index: u64, fields: Fields) -> Result<(), Failure> {
+    pub(super) fn keep_at(&mut self, index: u64, fields: Fields) -> Result<(), ErrorCause> {
         self.keep(fields).map(|()| self.file(index))
     }
 
@@ -201,7 +207,7 @@ impl Assembly {
         if !reason.is_empty() {
             self.ended = true;
             self.paused = matches!(reason, "pause_turn" | "compaction");
-            self.bad_stop = self.bad_stop.take().or(Failure::of_stop_reason(reason, message));
+            self.bad_stop = self.bad_stop.take().or(ErrorCause::of_stop_reason(reason, message));
         }
     }
 
@@ -217,9 +223,9 @@ impl Assembly {
     }
 
     /// Makes the calls final, if the turn ended well.
-    pub(super) fn conclude(&mut self) -> Result<(), Failure> {
+    pub(super) fn conclude(&mut self) -> Result<(), ErrorCause> {
         if !self.ended {
-            return Err(Failure::new(TurnErrorKind::Dropped, "it has no stop reason"));
+            return Err(ErrorCause::new(TurnErrorKind::Dropped, "it has no stop reason"));
         }
         self.release(&mut |_| ());
         // A reply parses the arguments, even if they are inside a string.
@@ -240,11 +246,11 @@ impl Assembly {
                 Syntax::CutOff => {
                     let message =
                         format_args!("the arguments of {} stop short", excerpt(&call.name));
-                    return Err(Failure::new(TurnErrorKind::CutOff, message));
+                    return Err(ErrorCause::new(TurnErrorKind::CutOff, message));
                 }
             }
             if call.name.is_empty() {
-                return Err(Failure::new(TurnErrorKind::BadCall, "it has no name"));
+                return Err(ErrorCause::new(TurnErrorKind::BadCall, "it has no name"));
             }
         }
         let turn = format!("{:032x}", unique(self.seed));

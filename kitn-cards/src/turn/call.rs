@@ -67,11 +67,19 @@ impl ToolCall {
     /// Reads the call as [`CardSet::from_tool_call`] does. `None` means that it is not a card's.
     ///
     /// The envelope remembers its call, so a thread keeps it apart from other calls of the same id.
+    ///
+    /// # Errors
+    ///
+    /// As for [`CardSet::from_tool_call`].
     pub fn card<S: CardSet>(&self) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {
         self.card_with(&Reader::new())
     }
 
     /// [`card`](Self::card), with the reader's options and context.
+    ///
+    /// # Errors
+    ///
+    /// As for [`card`](Self::card).
     pub fn card_with<S: CardSet>(
         &self,
         reader: &Reader<impl ReaderContext>,
@@ -84,6 +92,10 @@ impl ToolCall {
     }
 
     /// [`card`](Self::card), for the cards of an offer or a registry.
+    ///
+    /// # Errors
+    ///
+    /// As for [`card`](Self::card).
     #[cfg(feature = "offer")]
     pub fn card_in<C: crate::Catalog>(&self, catalog: &C) -> Option<ReadCard<C::Card>> {
         let read = catalog.read_call(&self.name, (&self.arguments).into(), &self.id)?;
@@ -92,11 +104,19 @@ impl ToolCall {
 
     /// Reads a call to one of the app's own tools, as [`Reader::tool`] does. `None` means that it
     /// is not one of the set's.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Reader::tool`].
     pub fn tool<T: ToolSet>(&self) -> Option<Result<Called<T>, InvalidCard>> {
         Reader::new().tool(&self.name, &self.arguments, &self.id)
     }
 
     /// [`tool`](Self::tool), for the tools of an offer.
+    ///
+    /// # Errors
+    ///
+    /// As for [`tool`](Self::tool).
     #[cfg(feature = "offer")]
     pub fn tool_in<C: CardSet, T: ToolSet>(
         &self,

@@ -1,8 +1,8 @@
 use std::fmt;
 
 use super::ToolCall;
+use super::cause::{ErrorCause, TurnErrorKind};
 use super::details::{Details, getters};
-use super::failure::{Failure, TurnErrorKind};
 use crate::base::issue::abridged;
 
 /// A turn that did not end well. None of its calls may be run or shown as finished.
@@ -11,7 +11,7 @@ pub struct TurnError(Box<Inner>);
 
 #[derive(Debug, Clone)]
 struct Inner {
-    failure: Failure,
+    cause: ErrorCause,
     text: String,
     calls: Vec<UnfinishedCall>,
     details: Details,
@@ -33,7 +33,7 @@ pub struct UnfinishedCall {
 
 impl TurnError {
     pub(super) fn new(
-        failure: Failure,
+        cause: ErrorCause,
         text: String,
         calls: Vec<ToolCall>,
         details: Details,
@@ -45,22 +45,22 @@ impl TurnError {
             partial_arguments: arguments,
         };
         let calls = calls.into_iter().map(unfinished).collect();
-        Self(Box::new(Inner { failure, text, calls, details }))
+        Self(Box::new(Inner { cause, text, calls, details }))
     }
 
     /// What went wrong.
     pub fn kind(&self) -> TurnErrorKind {
-        self.0.failure.kind
+        self.0.cause.kind
     }
 
     /// The provider's error code or stop reason, such as `overloaded_error` or `max_tokens`.
     pub fn code(&self) -> Option<&str> {
-        Some(self.0.failure.code.as_str()).filter(|code| !code.is_empty())
+        Some(self.0.cause.code.as_str()).filter(|code| !code.is_empty())
     }
 
     /// The provider's message, the model's refusal or our own detail. It is not escaped.
     pub fn message(&self) -> Option<&str> {
-        Some(self.0.failure.message.as_str()).filter(|message| !message.is_empty())
+        Some(self.0.cause.message.as_str()).filter(|message| !message.is_empty())
     }
 
     /// What the model had said.

@@ -2,7 +2,7 @@
 
 use aws_smithy_eventstream::frame::read_message_from;
 
-use super::failure::{Failure, TurnErrorKind};
+use super::cause::{ErrorCause, TurnErrorKind};
 use super::limits::{EVENT_BYTES, at_most};
 
 #[derive(Default)]
@@ -17,7 +17,7 @@ impl Frames {
         &mut self,
         bytes: &mut &[u8],
         limit: usize,
-    ) -> Result<Option<String>, Failure> {
+    ) -> Result<Option<String>, ErrorCause> {
         self.fill(4, bytes);
         let Some(length) = self.frame.first_chunk() else { return Ok(None) };
         let length = u32::from_be_bytes(*length) as usize;
@@ -26,7 +26,7 @@ impl Frames {
         if self.frame.len() < length {
             return Ok(None);
         }
-        let malformed = |cause: String| Failure::new(TurnErrorKind::Malformed, cause);
+        let malformed = |cause: String| ErrorCause::new(TurnErrorKind::Malformed, cause);
         let message = read_message_from(&std::mem::take(&mut self.frame)[..])
             .map_err(|error| malformed(error.to_string()))?;
         let header = |name: &str| {
@@ -36,8 +36,8 @@ impl Frames {
         let payload =
             str::from_utf8(message.payload()).map_err(|error| malformed(error.to_string()))?;
         if let Some(code) = header(":exception-type").or(header(":error-code")) {
-            let failure = Failure::reported(header(":error-message").unwrap_or(payload));
-            return Err(Failure { code: code.to_owned(), ..failure });
+            let cause = ErrorCause::reported(header(":error-message").unwrap_or(payload));
+            return Err(ErrorCause { code: code.to_owned(), ..cause });
         }
         let kind = serde_json::Value::from(header(":event-type").unwrap_or_default());
         Ok(Some(format!("{{{kind}:{}}}", if payload.is_empty() { "{}" } else { payload })))

@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use super::failure::{Failure, TurnErrorKind};
+use super::cause::{ErrorCause, TurnErrorKind};
 
 /// How much a [`TurnReader`](super::TurnReader) takes. Past a limit it keeps nothing more, and the
 /// turn fails.
@@ -23,7 +23,7 @@ impl TurnLimits {
         Self { event_bytes: 16 << 20, bytes: 128 << 20, calls: 10_000, values: 2_000_000 };
 
     /// Whether JSON text is safe to parse.
-    pub(super) fn check_values(&self, json: &str) -> Result<(), Failure> {
+    pub(super) fn check_values(&self, json: &str) -> Result<(), ErrorCause> {
         at_most(if json.len() > self.values { values_in(json) } else { 0 }, self.values, "values")
     }
 }
@@ -36,15 +36,16 @@ impl Default for TurnLimits {
 
 pub(super) const EVENT_BYTES: &str = "bytes in one event";
 
-/// serde_json reads 128 levels, and a stored conversation or a request puts some around what is kept.
+/// serde_json reads 128 levels, and a stored conversation or a request puts some around what is
+/// kept.
 pub(super) const KEPT_DEPTH: usize = 112;
 
-pub(super) fn at_most(count: usize, limit: usize, unit: &str) -> Result<(), Failure> {
+pub(super) fn at_most(count: usize, limit: usize, unit: &str) -> Result<(), ErrorCause> {
     if count > limit { Err(over(limit, unit)) } else { Ok(()) }
 }
 
-pub(super) fn over(limit: usize, unit: &str) -> Failure {
-    Failure::new(TurnErrorKind::Limit, format_args!("over {limit} {unit}"))
+pub(super) fn over(limit: usize, unit: &str) -> ErrorCause {
+    ErrorCause::new(TurnErrorKind::Limit, format_args!("over {limit} {unit}"))
 }
 
 /// Counted without parsing, so an empty array or object counts twice.

@@ -1,4 +1,5 @@
-//! One turn of the model: its text and calls out of a reply, and their results for the next request.
+//! One turn of the model: its text and calls out of a reply, and their results for the next
+//! request.
 //!
 //! Needs the default feature `turn`.
 //!
@@ -25,12 +26,12 @@
 
 mod assembly;
 mod call;
+mod cause;
 mod choice;
 mod delta;
 mod details;
 mod drafts;
 mod error;
-mod failure;
 mod fields;
 mod format;
 #[cfg(feature = "bedrock")]
@@ -52,11 +53,11 @@ mod version;
 use serde::{Deserialize, Serialize};
 
 pub use call::ToolCall;
+pub use cause::TurnErrorKind;
 pub use choice::{ToolChoice, UnsupportedChoice};
 pub use delta::Delta;
 pub use drafts::Drafts;
 pub use error::{TurnError, UnfinishedCall};
-pub use failure::TurnErrorKind;
 pub use limits::TurnLimits;
 pub use model::{Model, Request};
 pub use provider::{AnyProvider, TurnProvider, UnknownProvider};
@@ -74,6 +75,8 @@ use fields::Fields;
 ///
 /// It serialises with a format version, so that it can be stored while the user decides, and every
 /// later release opens it. Store it on the server: it is not checked again when it is read back.
+///
+/// The [module](self) has an example.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Turn {
     provider: AnyProvider,
@@ -102,6 +105,10 @@ impl Turn {
     /// Reads a whole response of `P`: JSON text, its bytes or a `&Value`.
     ///
     /// [`TurnReader::response`] does so under other limits.
+    ///
+    /// # Errors
+    ///
+    /// If the turn did not end well, or the body is not `P`'s: see [`TurnErrorKind`].
     pub fn from_response<'a, P: TurnProvider>(
         body: impl Into<Arguments<'a>>,
     ) -> Result<Self, TurnError> {
@@ -120,7 +127,8 @@ impl Turn {
 
     details::getters!(details);
 
-    /// Whether the provider paused a long turn, or stopped to compact the history. Send [`reply`](Self::reply) to let it go on.
+    /// Whether the provider paused a long turn, or stopped to compact the history. Send
+    /// [`reply`](Self::reply) to let it go on.
     pub fn is_paused(&self) -> bool {
         self.paused
     }
@@ -129,12 +137,21 @@ impl Turn {
     /// this id.
     ///
     /// A reply that the provider marked as refused or cut off never gets this far: it is a
-    /// [`TurnError`] of kind [`Refused`](TurnErrorKind::Refused) or [`CutOff`](TurnErrorKind::CutOff).
+    /// [`TurnError`] of kind [`Refused`](TurnErrorKind::Refused) or
+    /// [`CutOff`](TurnErrorKind::CutOff).
+    ///
+    /// # Errors
+    ///
+    /// As for [`Reader::output`].
     pub fn output<S: CardSet>(&self, id: &str) -> Result<CardEnvelope<S>, InvalidCard<S>> {
         self.output_with(&Reader::new(), id)
     }
 
     /// [`output`](Self::output), with the reader's options and context.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Reader::output`].
     pub fn output_with<S: CardSet>(
         &self,
         reader: &Reader<impl ReaderContext>,

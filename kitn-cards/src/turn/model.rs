@@ -43,7 +43,7 @@ pub struct Model {
 }
 
 /// What a format puts in a body.
-pub(super) struct Parts<'a> {
+pub(super) struct RequestParts<'a> {
     pub(super) model: &'a Model,
     pub(super) messages: Vec<Value>,
     /// `None` rather than an empty list, which providers refuse.
@@ -158,7 +158,7 @@ impl Model {
             return Err(UnsupportedChoice(Reason::NotOffered(name.clone())));
         }
         let tools = Some(tools).filter(|tools| !tools.is_empty());
-        let mut body = (self.provider.format().body)(Parts {
+        let mut body = (self.provider.format().body)(RequestParts {
             model: self,
             messages: transcript.messages_for(self.provider, &self.name),
             tools: tools.map(|tools| parsed(tools)),

@@ -99,6 +99,10 @@ impl AnyProvider {
     }
 
     /// [`tools`](Self::tools), for an offer or a registry.
+    ///
+    /// # Errors
+    ///
+    /// If the cards do not fit the provider, as when it refuses a field's name.
     #[cfg(feature = "offer")]
     pub fn tools_in(
         self,

@@ -5,8 +5,8 @@ use std::num::NonZeroUsize;
 use sse_core::{SseDecoder, SseEvent};
 
 use super::assembly::Assembly;
+use super::cause::ErrorCause;
 use super::delta::Emit;
-use super::failure::Failure;
 use super::format::Decode;
 use super::limits::{EVENT_BYTES, at_most, over};
 use super::surrogates::{self, Pairing};
@@ -20,11 +20,28 @@ use crate::{Arguments, Limits};
 ///
 /// Pushing never fails. After the first failure input is ignored, and [`finish`](Self::finish)
 /// reports it.
+///
+/// ```
+/// use kitn_cards::provider::OpenAi;
+/// use kitn_cards::turn::{Delta, TurnReader};
+///
+/// let stream = br#"data: {"choices":[{"delta":{"content":"Hello."},"finish_reason":"stop"}]}"#;
+/// let mut reader = TurnReader::new::<OpenAi>();
+/// for packet in stream.chunks(16) {
+///     reader.push(packet, |delta| {
+///         if let Delta::Text(text) = delta {
+///             print!("{text}");
+///         }
+///     });
+/// }
+/// assert_eq!(reader.finish()?.text(), "Hello.");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct TurnReader {
     provider: AnyProvider,
     decoder: Box<dyn Decode>,
     turn: Assembly,
-    failure: Option<Failure>,
+    cause: Option<ErrorCause>,
     framing: Framing,
     /// The size of the input so far.
     bytes: usize,
@@ -49,7 +66,7 @@ impl AnyProvider {
             provider: self,
             decoder: (self.format().decoder)(),
             turn: Assembly::default(),
-            failure: None,
+            cause: None,
             framing: Framing::Unknown,
             bytes: 0,
             has_events: false,
@@ -111,10 +128,14 @@ impl TurnReader {
     ///
     /// A bad stop reason does not count, since the usage follows it.
     pub fn has_failed(&self) -> bool {
-        self.failure.is_some()
+        self.cause.is_some()
     }
 
     /// Ends the input, and gives the turn if it ended well.
+    ///
+    /// # Errors
+    ///
+    /// If it did not, or the input was unreadable or past a limit: see [`TurnErrorKind`].
     pub fn finish(mut self) -> Result<Turn, TurnError> {
         self.attempt(Self::read_rest);
         self.attempt(|reader| reader.flush(&mut |_| ()));
@@ -122,6 +143,10 @@ impl TurnReader {
     }
 
     /// [`Turn::from_response`], under this reader's limits.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Turn::from_response`].
     pub fn response<'a>(mut self, body: impl Into<Arguments<'a>>) -> Result<Turn, TurnError> {
         let body = body.into();
         self.attempt(|reader| {
@@ -131,21 +156,21 @@ impl TurnReader {
             reader.has_events = !body.is_empty();
             reader.turn.note(&body);
             let read = reader.decoder.response(&surrogates::replaced(&body), &mut reader.turn);
-            match Failure::of_body(if reader.turn.recognized { "" } else { &body }) {
-                Some(failure) => Err(failure),
+            match ErrorCause::of_body(if reader.turn.recognized { "" } else { &body }) {
+                Some(cause) => Err(cause),
                 None => read,
             }
         });
         self.conclude()
     }
 
-    fn attempt(&mut self, step: impl FnOnce(&mut Self) -> Result<(), Failure>) {
-        if self.failure.is_none() {
-            self.failure = step(self).err();
+    fn attempt(&mut self, step: impl FnOnce(&mut Self) -> Result<(), ErrorCause>) {
+        if self.cause.is_none() {
+            self.cause = step(self).err();
         }
     }
 
-    fn read_bytes(&mut self, mut bytes: &[u8], emit: Emit<'_>) -> Result<(), Failure> {
+    fn read_bytes(&mut self, mut bytes: &[u8], emit: Emit<'_>) -> Result<(), ErrorCause> {
         let limit = self.turn.limits.event_bytes;
         while let Some(first) = bytes.first() {
             match &mut self.framing {
@@ -162,7 +187,7 @@ impl TurnReader {
                 Framing::Unknown if *first == 0 && self.provider == AnyProvider::Bedrock => {
                     let advice =
                         "turn on the feature `bedrock` of kitn-cards to read binary frames";
-                    return Err(Failure::new(TurnErrorKind::WrongFormat, advice));
+                    return Err(ErrorCause::new(TurnErrorKind::WrongFormat, advice));
                 }
                 Framing::Unknown if b"{[<\0".contains(first) => {
                     self.framing = Framing::Other(Vec::new());
@@ -183,7 +208,7 @@ impl TurnReader {
         Ok(())
     }
 
-    fn read_event(&mut self, json: &str, emit: Emit<'_>) -> Result<(), Failure> {
+    fn read_event(&mut self, json: &str, emit: Emit<'_>) -> Result<(), ErrorCause> {
         at_most(json.len(), self.turn.limits.event_bytes, EVENT_BYTES)?;
         self.turn.limits.check_values(json)?;
         self.has_events |= !json.is_empty();
@@ -199,28 +224,28 @@ impl TurnReader {
         self.pairing.push(json).iter().flatten().try_for_each(|json| self.decode(json, emit))
     }
 
-    fn flush(&mut self, emit: Emit<'_>) -> Result<(), Failure> {
+    fn flush(&mut self, emit: Emit<'_>) -> Result<(), ErrorCause> {
         self.pairing.finish().map_or(Ok(()), |json| self.decode(&json, emit))
     }
 
-    fn decode(&mut self, json: &str, emit: Emit<'_>) -> Result<(), Failure> {
+    fn decode(&mut self, json: &str, emit: Emit<'_>) -> Result<(), ErrorCause> {
         let emit: Emit<'_> = if self.turn.bad_stop.is_some() { &mut |_| () } else { emit };
         self.decoder.event(json, &mut self.turn, emit)
     }
 
-    fn read_rest(&mut self) -> Result<(), Failure> {
+    fn read_rest(&mut self) -> Result<(), ErrorCause> {
         match &mut self.framing {
             Framing::Unknown => Ok(()),
             #[cfg(feature = "bedrock")]
             Framing::Binary(frames) if frames.is_within_a_frame() && !self.turn.ended => {
-                Err(Failure::new(TurnErrorKind::Dropped, "a frame stops short"))
+                Err(ErrorCause::new(TurnErrorKind::Dropped, "a frame stops short"))
             }
             #[cfg(feature = "bedrock")]
             Framing::Binary(_) => Ok(()),
             Framing::Other(body) => {
                 let body = String::from_utf8_lossy(body);
                 self.turn.limits.check_values(&body)?;
-                Err(Failure::of_body(&body).unwrap_or_else(not_sse))
+                Err(ErrorCause::of_body(&body).unwrap_or_else(not_sse))
             }
             // Some servers leave out the last blank line.
             Framing::Sse(sse) => {
@@ -237,30 +262,29 @@ impl TurnReader {
         }
     }
 
-    fn read_last(&mut self, json: &str) -> Result<(), Failure> {
+    fn read_last(&mut self, json: &str) -> Result<(), ErrorCause> {
         match syntax(json) {
             // Half an event after the end, such as one of usage, loses nothing.
             Syntax::CutOff if self.turn.ended => Ok(()),
-            Syntax::CutOff => Err(Failure::new(TurnErrorKind::Dropped, "an event stops short")),
+            Syntax::CutOff => Err(ErrorCause::new(TurnErrorKind::Dropped, "an event stops short")),
             Syntax::Whole | Syntax::Malformed => self.read_event(json, &mut |_| ()),
         }
     }
 
-    fn count(&mut self, bytes: usize) -> Result<(), Failure> {
+    fn count(&mut self, bytes: usize) -> Result<(), ErrorCause> {
         self.bytes = self.bytes.saturating_add(bytes);
         at_most(self.bytes, self.turn.limits.bytes, "bytes")
     }
 
     fn conclude(mut self) -> Result<Turn, TurnError> {
-        let unreadable = |failure: &Failure| failure.kind == TurnErrorKind::Malformed;
-        self.failure = self.turn.bad_stop.take().or(self.failure);
+        let unreadable = |cause: &ErrorCause| cause.kind == TurnErrorKind::Malformed;
+        self.cause = self.turn.bad_stop.take().or(self.cause);
         if !self.turn.refusal.is_empty() {
-            self.failure = Some(Failure::new(TurnErrorKind::Refused, &self.turn.refusal));
-        } else if !self.turn.recognized && self.failure.as_ref().map_or(self.has_events, unreadable)
-        {
-            let cause = self.failure.map(|it| format!(": {}", it.message)).unwrap_or_default();
+            self.cause = Some(ErrorCause::new(TurnErrorKind::Refused, &self.turn.refusal));
+        } else if !self.turn.recognized && self.cause.as_ref().map_or(self.has_events, unreadable) {
+            let cause = self.cause.map(|it| format!(": {}", it.message)).unwrap_or_default();
             let message = format_args!("expected that of `{}`{cause}", self.provider);
-            self.failure = Some(Failure::new(TurnErrorKind::WrongFormat, message));
+            self.cause = Some(ErrorCause::new(TurnErrorKind::WrongFormat, message));
         }
         self.attempt(|reader| {
             reader.decoder.finish(&mut reader.turn)?;
@@ -268,9 +292,9 @@ impl TurnReader {
         });
         let (Assembly { text, calls, parts, paused, details, .. }, provider) =
             (self.turn, self.provider);
-        match self.failure {
+        match self.cause {
             None => Ok(Turn { provider, text, calls, parts, paused, version: Version, details }),
-            Some(failure) => Err(TurnError::new(failure, text, calls, details)),
+            Some(cause) => Err(TurnError::new(cause, text, calls, details)),
         }
     }
 }
@@ -279,17 +303,17 @@ impl fmt::Debug for TurnReader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("TurnReader")
             .field("provider", &self.provider)
-            .field("failure", &self.failure)
+            .field("failure", &self.cause)
             .finish_non_exhaustive()
     }
 }
 
-fn json_text(input: Arguments<'_>) -> Result<Cow<'_, str>, Failure> {
+fn json_text(input: Arguments<'_>) -> Result<Cow<'_, str>, ErrorCause> {
     match input {
         Arguments::Text(text) => Ok(text.into()),
         Arguments::Bytes(bytes) => str::from_utf8(bytes)
             .map(Cow::from)
-            .map_err(|error| Failure::new(TurnErrorKind::Malformed, error)),
+            .map_err(|error| ErrorCause::new(TurnErrorKind::Malformed, error)),
         Arguments::Value(value) if is_within(value, Limits::DEFAULT.depth) => {
             Ok(value.to_string().into())
         }
@@ -297,7 +321,7 @@ fn json_text(input: Arguments<'_>) -> Result<Cow<'_, str>, Failure> {
     }
 }
 
-fn not_sse() -> Failure {
+fn not_sse() -> ErrorCause {
     let advice = "`push` takes server-sent events; see `push_event` and `Turn::from_response`";
-    Failure::new(TurnErrorKind::WrongFormat, advice)
+    ErrorCause::new(TurnErrorKind::WrongFormat, advice)
 }

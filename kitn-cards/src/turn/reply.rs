@@ -28,6 +28,10 @@ impl Turn {
     }
 
     /// [`reply`](Self::reply), from results by call id, in any order: for tools that are awaited.
+    ///
+    /// # Errors
+    ///
+    /// If the results do not match the calls one to one.
     pub fn reply_with(
         &self,
         results: impl IntoIterator<Item = (impl AsRef<str>, ToolResult)>,
@@ -74,8 +78,11 @@ impl std::error::Error for ReplyError {}
 /// A card's answer as a new user message, for when its call was settled with
 /// [`ToolResult::awaiting_user`].
 ///
-/// The message's text is `{"status":"answered","card_type":..,"card_id":..,"answer":..}`. It fails
-/// only if the answer cannot be serialised.
+/// The message's text is `{"status":"answered","card_type":..,"card_id":..,"answer":..}`.
+///
+/// # Errors
+///
+/// If the answer cannot be serialised.
 pub fn answer_message<P: TurnProvider>(
     card_type: &str,
     card_id: &str,
@@ -91,6 +98,10 @@ impl AnyProvider {
     }
 
     /// [`answer_message`], for this provider.
+    ///
+    /// # Errors
+    ///
+    /// If the answer cannot be serialised.
     pub fn answer_message(
         self,
         card_type: &str,

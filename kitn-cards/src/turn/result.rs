@@ -11,6 +11,13 @@ use crate::{CardEnvelope, CardSet, InvalidCard};
 ///
 /// A value that cannot be serialised, such as a map with keys that are not strings, gives an
 /// [`error`](Self::error) that says so: the call needs a result either way.
+///
+/// ```
+/// use kitn_cards::turn::ToolResult;
+///
+/// assert!(!ToolResult::output(&["SK101", "SK205"]).is_error());
+/// assert!(ToolResult::error("the search timed out").is_error());
+/// ```
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ToolResult {
     pub(crate) content: Value,

@@ -126,7 +126,8 @@ impl Transcript {
     pub fn messages_for(&self, provider: AnyProvider, author: &str) -> Vec<Value> {
         let (format, mut taken) = (provider.format(), HashSet::new());
         let (mut messages, mut last, mut typed) = (Vec::new(), Last::Model, Vec::new());
-        // Many chat templates want the roles to alternate, so what the user says in a row is joined.
+        // Many chat templates want the roles to alternate, so what the user says in a row is
+        // joined.
         let say = |typed: &mut Vec<&str>, messages: &mut Vec<Value>, last: &mut Last| {
             if !typed.is_empty() {
                 messages

@@ -3,8 +3,8 @@
 use super::{Field, Phrase, Url};
 use crate::builtin::{ActionStyle, AspectRatio, Tone};
 
-/// What one card says and asks, whatever its state. A `#[card(view = ..)]` function gets the default
-/// one, and gives its own.
+/// What one card says and asks, whatever its state. A `#[card(view = ..)]` function gets the
+/// default one, and gives its own.
 ///
 /// ```
 /// use kitn_cards::view::{Block, Layout, View};

@@ -95,8 +95,8 @@ impl View {
         Self::after_post(update, None)
     }
 
-    /// [`of_update`](Self::of_update), for an update that a post may have caused. If the posted card
-    /// is still open, it keeps all that the user typed.
+    /// [`of_update`](Self::of_update), for an update that a post may have caused. If the posted
+    /// card is still open, it keeps all that the user typed.
     #[cfg(feature = "conversation")]
     pub fn after_post<S: CardSet>(
         update: Update<'_, S>,

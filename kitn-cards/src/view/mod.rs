@@ -49,6 +49,15 @@ pub use url::Url;
 ///
 /// Make one with [`of`](Self::of), or from a conversation's card or [update](Self::of_update). It
 /// displays as plain text.
+///
+/// ```
+/// use kitn_cards::CardEnvelope;
+/// use kitn_cards::builtin::{Action, Confirm};
+/// use kitn_cards::view::View;
+///
+/// let card = CardEnvelope::new("1", Confirm::new([Action::new("go", "Go")]).heading("Ship?"));
+/// assert_eq!(View::of(&card).to_string(), "Ship?\n[Go]\n");
+/// ```
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct View {

@@ -120,7 +120,8 @@ impl Phrase {
         if label.trim().is_empty() { Self::Value } else { Self::Label(label) }
     }
 
-    /// An enum's value. A code such as `eu-west-1`, or a symbol such as `mg` or `kWh`, stays as it is.
+    /// An enum's value. A code such as `eu-west-1`, or a symbol such as `mg` or `kWh`, stays as it
+    /// is.
     pub(super) fn of_literal(value: &str) -> Self {
         let is_words = value.chars().all(|letter| letter.is_alphabetic() || "_-".contains(letter));
         let is_symbol = value.len() <= if value.contains(char::is_uppercase) { 4 } else { 2 };

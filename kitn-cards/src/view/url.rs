@@ -1,6 +1,7 @@
 use iri_string::types::IriStr;
 
-/// A URL that is safe to put on a page: `http` or `https` with a host, `mailto`, or a `data:` image.
+/// A URL that is safe to put on a page: `http` or `https` with a host, `mailto`, or a `data:`
+/// image.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Url {
     text: String,

@@ -35,6 +35,24 @@ impl fmt::Display for Tier {
 }
 
 /// One way in which a value breaks its card's rules.
+///
+/// ```
+/// use kitn_cards::{Card, Issue};
+///
+/// #[derive(Debug, Card, serde::Serialize, serde::Deserialize)]
+/// #[card(check = in_order)]
+/// struct Range {
+///     from: u32,
+///     to: u32,
+/// }
+///
+/// fn in_order(range: &Range) -> Result<(), Issue> {
+///     if range.from <= range.to { Ok(()) } else { Err(Issue::hard("is too low").at("to")) }
+/// }
+///
+/// let issues = Range::validate(r#"{"from":2,"to":1}"#).unwrap_err();
+/// assert_eq!(issues[0].to_string(), "(root).to: is too low");
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Issue {

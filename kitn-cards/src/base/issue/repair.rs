@@ -5,6 +5,15 @@ use serde::Serialize;
 use super::Path;
 
 /// Something that a model got wrong but that has just one meaning, and so was accepted.
+///
+/// ```
+/// use kitn_cards::builtin::Link;
+/// use kitn_cards::{CardSet, RepairKind};
+///
+/// let card = Link::from_tool_call("kai_link", r#"{"url":"https://example.com",}"#, "1").unwrap()?;
+/// assert_eq!(card.repairs()[0].kind, RepairKind::TrailingComma);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Repair {
@@ -39,7 +48,8 @@ pub enum RepairKind {
     CodeFence,
     /// A byte-order mark before the arguments was removed.
     ByteOrderMark,
-    /// A key that is not a field was dropped, as [`Reader::drop_unknown_keys`](crate::Reader::drop_unknown_keys) allows.
+    /// A key that is not a field was dropped, as
+    /// [`Reader::drop_unknown_keys`](crate::Reader::drop_unknown_keys) allows.
     UnknownKey,
     /// A key had another letter case or other separators.
     KeySpelling,
@@ -73,7 +83,8 @@ pub enum RepairKind {
     ExtraBrace,
     /// Words around the arguments were removed.
     Prose,
-    /// There were more repairs than [`Limits::issues`](crate::Limits::issues); the rest are not listed.
+    /// There were more repairs than [`Limits::issues`](crate::Limits::issues); the rest are not
+    /// listed.
     More,
 }
 

@@ -11,7 +11,7 @@ mod weight;
 pub(crate) use decimal::{Decimal, DecimalBound};
 pub(crate) use number::{Num, NumberRules, is_exact, widen};
 pub(crate) use pattern::{Pattern, PatternBudget};
-pub(crate) use string::{Content, StringRules, same_bytes};
+pub(crate) use string::{StringRule, StringRules, same_bytes};
 pub(crate) use weight::{text_weight, weight};
 
 use std::ops::RangeInclusive;

@@ -94,7 +94,8 @@ impl Num {
 
     fn compare_mixed(self, other: Self) -> Ordering {
         let rounded = self.as_f64().partial_cmp(&other.as_f64()).unwrap_or(Ordering::Equal);
-        // Equal as floats means that both are whole, and may differ in the digits that a float drops.
+        // Equal as floats means that both are whole, and may differ in the digits that a float
+        // drops.
         let exact = |number| match number {
             Self::Integer(integer) if integer < 0 => (integer, 0),
             Self::Integer(integer) => (0, integer as u128),

@@ -9,10 +9,10 @@ use crate::base::issue::excerpt;
 pub(crate) struct StringRules {
     pub(crate) min: usize,
     pub(crate) max: usize,
-    pub(crate) content: Vec<Content>,
+    pub(crate) content: Vec<StringRule>,
 }
 
-pub(crate) enum Content {
+pub(crate) enum StringRule {
     Pattern(Pattern),
     Format(Format),
     Schemes(Vec<String>),
@@ -44,7 +44,7 @@ impl StringRules {
     /// Whether it must be a URL by RFC 3986, which has no letters but ASCII.
     #[inline]
     pub(crate) fn is_strict_url(&self) -> bool {
-        self.content.iter().any(|content| matches!(content, Content::Format(Format::Uri)))
+        self.content.iter().any(|content| matches!(content, StringRule::Format(Format::Uri)))
     }
 
     pub(crate) fn check(&self, text: &str, report: &mut impl Report) {
@@ -55,7 +55,7 @@ impl StringRules {
         let (mut well_formed, mut is_misspelled) = (false, false);
         for content in &self.content {
             match content {
-                Content::Pattern(pattern) if !pattern.is_match(text) => {
+                StringRule::Pattern(pattern) if !pattern.is_match(text) => {
                     is_misspelled = true;
                     report.report(Keyword::Pattern, &|| {
                         format!(
@@ -65,7 +65,7 @@ impl StringRules {
                         )
                     })
                 }
-                Content::Format(format) if !format.is_match(text) => {
+                StringRule::Format(format) if !format.is_match(text) => {
                     let message =
                         || format!("must be {}, but is {}", format.description(), excerpt(text));
                     if format.is_url() {
@@ -74,17 +74,19 @@ impl StringRules {
                     }
                     report.report(Keyword::Format, &message);
                 }
-                Content::Format(format) => well_formed |= *format == Format::Uri,
-                Content::Schemes(schemes) => url::check_scheme(text, schemes, well_formed, report),
-                Content::NoScripts => url::check_no_script(text, report),
-                Content::Decimal if !fits_96_bits(text) => {
+                StringRule::Format(format) => well_formed |= *format == Format::Uri,
+                StringRule::Schemes(schemes) => {
+                    url::check_scheme(text, schemes, well_formed, report)
+                }
+                StringRule::NoScripts => url::check_no_script(text, report),
+                StringRule::Decimal if !fits_96_bits(text) => {
                     is_misspelled = true;
                     report.report(Keyword::Type, &|| {
                         format!("must have at most 28 digits, but is {}", excerpt(text))
                     });
                 }
-                Content::Bound(bound) if !is_misspelled => bound.check(text, report),
-                Content::Pattern(_) | Content::Decimal | Content::Bound(_) => {}
+                StringRule::Bound(bound) if !is_misspelled => bound.check(text, report),
+                StringRule::Pattern(_) | StringRule::Decimal | StringRule::Bound(_) => {}
             }
         }
     }

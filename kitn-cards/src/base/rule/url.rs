@@ -22,12 +22,14 @@ pub(crate) fn split_scheme(url: &str) -> Option<(Cow<'_, str>, &str)> {
 fn split_any_scheme(url: &str) -> Option<(Cow<'_, str>, &str)> {
     let is_dropped = |byte: u8| matches!(byte, b'\t' | b'\n' | b'\r');
     let url = url.trim_start_matches(|character| character <= ' ');
-    let mut tidy = true;
+    let mut is_canonical = true;
     for (at, byte) in url.bytes().enumerate() {
         match byte {
             b'a'..=b'z' => {}
             b'0'..=b'9' | b'+' | b'-' | b'.' if at > 0 => {}
-            b':' if at > 0 && tidy => return Some((Cow::Borrowed(&url[..at]), &url[at + 1..])),
+            b':' if at > 0 && is_canonical => {
+                return Some((Cow::Borrowed(&url[..at]), &url[at + 1..]));
+            }
             b':' if at > 0 => {
                 let kept = url[..at].bytes().filter(|byte| !is_dropped(*byte));
                 return Some((
@@ -35,7 +37,7 @@ fn split_any_scheme(url: &str) -> Option<(Cow<'_, str>, &str)> {
                     &url[at + 1..],
                 ));
             }
-            _ if byte.is_ascii_uppercase() || is_dropped(byte) => tidy = false,
+            _ if byte.is_ascii_uppercase() || is_dropped(byte) => is_canonical = false,
             _ => return None,
         }
     }

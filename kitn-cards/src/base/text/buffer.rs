@@ -7,7 +7,8 @@ use std::marker::PhantomData;
 /// Appends to borrowed bytes. Past their end it only counts, so one pass also measures.
 ///
 /// It stores whole strings end to end from the start, and never writes the last byte. Nothing
-/// else moves `len`, and nothing copies a `Text`: a writer that wants to own one [takes](Self::take) it.
+/// else moves `len`, and nothing copies a `Text`: a writer that wants to own one
+/// [takes](Self::take) it.
 pub(crate) struct Text<'b> {
     bytes: *mut [u8],
     /// The length of the bytes, or 0 while quoting, so that a push makes only one test.

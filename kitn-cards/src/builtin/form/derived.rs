@@ -14,11 +14,12 @@ use crate::{CardData, Issue, Keyword};
 const MAX_DEPTH: usize = 8;
 
 impl Form {
-    /// A form with a field for each of a struct's. [`FormValues::parse`](super::FormValues::parse) gives the struct back.
+    /// A form with a field for each of a struct's. [`FormValues::parse`](super::FormValues::parse)
+    /// gives the struct back.
     ///
     /// Doc comments become help text, `title` the label, and hints such as
     /// `"x-kai-widget" = "slider"` carry over. A rule that a form has no keyword for is enforced by
-    /// `parse`. A type that no control can fill, such as a map, is an error.
+    /// `parse`.
     ///
     /// ```
     /// use kitn_cards::CardData;
@@ -35,6 +36,11 @@ impl Form {
     /// assert_eq!(values.parse::<Booking>()?.seats, 4);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `T` is not a struct with named fields, is recursive, or has a field that no control can
+    /// fill.
     pub fn of<T: CardData>() -> Result<Self, Issue> {
         match field(&Peeled::of(T::NODE, None), 0)? {
             FormField {

@@ -108,6 +108,10 @@ pub enum FormAnswer {
 impl Form {
     /// Checks submitted data against the fields, at every depth, and gives it in the fields' own
     /// types: the front end sends some numbers as strings, and times without seconds.
+    ///
+    /// # Errors
+    ///
+    /// If a value breaks its field's rules, a required one is missing, or a key is not a field's.
     pub fn check(&self, data: &Value) -> Result<FormValues, Issues> {
         let mut submission = submission::Submission::default();
         match submission.members(&self.properties, &self.required, data) {

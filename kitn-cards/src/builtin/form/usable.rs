@@ -10,9 +10,9 @@ use crate::base::rule::{Num, PatternBudget};
 use crate::{Issue, Limits};
 
 pub(super) fn check_form(form: &Form) -> Result<(), Vec<Issue>> {
-    let mut faults = Faults::default();
-    faults.members(&form.properties, &form.required);
-    if faults.issues.is_empty() { Ok(()) } else { Err(faults.issues) }
+    let mut checker = FormChecker::default();
+    checker.members(&form.properties, &form.required);
+    if checker.issues.is_empty() { Ok(()) } else { Err(checker.issues) }
 }
 
 /// A switch is never empty: it is off.
@@ -21,27 +21,27 @@ fn stays_empty(field: &FormField) -> bool {
 }
 
 #[derive(Default)]
-struct Faults<'f> {
+struct FormChecker<'f> {
     issues: Vec<Issue>,
     patterns: PatternBudget,
     /// One for all the defaults, so that they share its limits.
     defaults: Submission<'f>,
 }
 
-impl<'f> Faults<'f> {
+impl<'f> FormChecker<'f> {
     fn is_full(&self) -> bool {
         self.issues.len() > Limits::DEFAULT.issues
     }
 
     fn members(&mut self, fields: &'f IndexMap<String, FormField>, required: &[String]) {
         for (index, key) in required.iter().enumerate() {
-            let fault = match fields.get(key) {
+            let reason = match fields.get(key) {
                 None => "is not a key of `properties`",
                 Some(field) if stays_empty(field) => "is read-only, so it needs a `default`",
                 Some(_) => continue,
             };
             if !self.is_full() {
-                let message = format!("{} {fault}", excerpt(key));
+                let message = format!("{} {reason}", excerpt(key));
                 self.issues.push(Issue::hard(message).at("required").at(index));
             }
         }

@@ -19,15 +19,24 @@ impl FormValues {
     /// The values as a struct, checked by that struct's own rules.
     ///
     /// A text or a list with a `#[card(default = ..)]` starts out filled, so if it has no value the
-    /// user cleared it, and it is empty. A number or a choice cannot be empty, and takes its default.
+    /// user cleared it, and it is empty. A number or a choice cannot be empty, and takes its
+    /// default.
     ///
     /// The browser gives times with no offset, so a field that needs one is refused here: see
     /// [`parse_at_offset`](Self::parse_at_offset).
+    ///
+    /// # Errors
+    ///
+    /// If the values break a rule of `T`.
     pub fn parse<T: CardData + DeserializeOwned>(&self) -> Result<T, Issues> {
         self.parse_with(None)
     }
 
     /// [`parse`](Self::parse), for a user whose clock is this many minutes ahead of UTC.
+    ///
+    /// # Errors
+    ///
+    /// If the values break a rule of `T`.
     pub fn parse_at_offset<T: CardData + DeserializeOwned>(
         &self,
         minutes: i16,

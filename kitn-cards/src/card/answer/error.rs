@@ -17,7 +17,8 @@ pub enum AnswerError {
     AlreadyAnswered,
     /// The card can no longer be answered.
     Expired,
-    /// The answer is for another revision than the card's. Show the user this one, which is current.
+    /// The answer is for another revision than the card's. Show the user this one, which is
+    /// current.
     Stale(Box<CardEnvelope>),
     /// The stored card no longer fits its type, for these reasons, and takes no answer.
     Outdated(Issues),

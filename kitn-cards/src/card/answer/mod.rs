@@ -54,6 +54,10 @@ impl<A> Accepted<A> {
     }
 
     /// The card ends as submitted, with the answer as its data.
+    ///
+    /// # Errors
+    ///
+    /// If the answer cannot be written as JSON.
     pub fn submit(answer: A) -> Result<Self, AnswerError>
     where
         A: CardData + Serialize,
@@ -109,17 +113,26 @@ impl<S: CardSet> CardEnvelope<S> {
     /// assert_eq!(shown.answer(&event)?.payload, Some(900.into()));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the event is for another card or revision, the card has ended, or the answer is not one
+    /// that it offers.
     pub fn answer(&self, event: &CardEvent) -> Result<S::Answer, AnswerError> {
-        self.answer_in(event, Context::Missing)
+        self.answer_given(event, Context::Missing)
     }
 
     /// [`answer`](Self::answer), for a card whose checks take the app's context.
+    ///
+    /// # Errors
+    ///
+    /// As for [`answer`](Self::answer).
     pub fn answer_with(
         &self,
         event: &CardEvent,
         context: &impl Any,
     ) -> Result<S::Answer, AnswerError> {
-        self.answer_in(event, Context::Given(context))
+        self.answer_given(event, Context::Given(context))
     }
 
     /// Whether the card asks the user for something, or is only shown.
@@ -137,7 +150,11 @@ impl<S: CardSet> CardEnvelope<S> {
         S::visit_member(&self.data, Asks)
     }
 
-    fn answer_in(&self, event: &CardEvent, context: Context<'_>) -> Result<S::Answer, AnswerError> {
+    fn answer_given(
+        &self,
+        event: &CardEvent,
+        context: Context<'_>,
+    ) -> Result<S::Answer, AnswerError> {
         if event.card_id != self.id {
             return Err(AnswerError::UnknownCard(event.card_id.clone()));
         }
@@ -174,6 +191,10 @@ pub(crate) fn read_data<T: CardData + Serialize + DeserializeOwned>(
 }
 
 /// A custom card's answer: the data of a `submit`, which the card may then check.
+///
+/// # Errors
+///
+/// If the event is no `submit`, or its data breaks a rule of `A` or fails the check.
 pub fn submitted<A: CardData + Serialize + DeserializeOwned>(
     event: &EventKind,
     context: Context<'_>,

@@ -11,7 +11,17 @@ use crate::{
     Tier,
 };
 
-/// A call that broke the rules of its card, or of the app's own tool. It displays as every issue, by path.
+/// A call that broke the rules of its card, or of the app's own tool. It displays as every issue,
+/// by path.
+///
+/// ```
+/// use kitn_cards::builtin::Link;
+/// use kitn_cards::{CardSet, Tier};
+///
+/// let invalid = Link::from_tool_call("kai_link", "{}", "1").unwrap().unwrap_err();
+/// assert_eq!(invalid.tier(), Tier::Hard);
+/// assert!(invalid.correction().contains("(root).url: is required"));
+/// ```
 pub struct InvalidCard<T = Value>(Box<Inner<T>>);
 
 struct Inner<T> {
@@ -130,8 +140,12 @@ impl<T> InvalidCard<T> {
         CardEnvelope::unchecked(self.card_type(), self.id(), data)
     }
 
-    /// The card after all, if every issue is soft and the type can hold what was sent. A thread takes
-    /// it, soft issues and all.
+    /// The card after all, if every issue is soft and the type can hold what was sent. A thread
+    /// takes it, soft issues and all.
+    ///
+    /// # Errors
+    ///
+    /// Gives itself back if an issue is hard, or the type cannot hold what was sent.
     pub fn into_card(mut self) -> Result<CardEnvelope<T>, Self>
     where
         T: EnvelopeData,

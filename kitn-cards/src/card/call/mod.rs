@@ -137,6 +137,10 @@ impl<C: ReaderContext> Reader<C> {
     }
 
     /// [`CardSet::from_tool_call`], with these options.
+    ///
+    /// # Errors
+    ///
+    /// As for [`CardSet::from_tool_call`].
     #[inline]
     pub fn tool_call<'a, S: CardSet>(
         &self,
@@ -156,6 +160,10 @@ impl<C: ReaderContext> Reader<C> {
     }
 
     /// [`Card::validate`], with these limits.
+    ///
+    /// # Errors
+    ///
+    /// If the data is not JSON, is past a limit, or breaks a rule of the card.
     pub fn validate<'a, T: Card>(&self, data: impl Into<Arguments<'a>>) -> Result<T, Issues> {
         Reader { options: Options::EXACT, ..self.erased() }.read(T::TYPE, data.into()).valid()
     }

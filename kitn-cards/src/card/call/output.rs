@@ -31,6 +31,10 @@ impl<C: ReaderContext> Reader<C> {
     /// Reads the text of a reply that [`output_format`](crate::output_format) asked for, as a card
     /// of this id. The text cannot show that the reply was refused or cut off;
     /// `Turn::output`, in the `turn` module, can.
+    ///
+    /// # Errors
+    ///
+    /// If the text is not JSON, names no card of the set, or breaks that card's rules.
     pub fn output<S: CardSet>(
         &self,
         text: &str,

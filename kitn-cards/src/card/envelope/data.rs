@@ -2,7 +2,7 @@ use serde_json::{Error, Value};
 
 use crate::card::set::{CardVisitor, open_member};
 use crate::read::json::Json;
-use crate::read::{Options, Plan, UNLIMITED, Written, check_json, open};
+use crate::read::{Options, Plan, Serialized, UNLIMITED, check_json, open};
 use crate::schema::Audience;
 use crate::schema::data::Context;
 use crate::{Card, CardData, CardSet, Issue, Issues, Limits};
@@ -22,7 +22,7 @@ pub trait EnvelopeData: Sized {
     fn contract_of(data: &Self) -> Option<Contract>;
 
     #[doc(hidden)]
-    fn write_data(data: &Self, audience: Audience) -> Result<Written, Error>;
+    fn write_data(data: &Self, audience: Audience) -> Result<Serialized, Error>;
 
     /// The issues of `json`, which is the data as the server stores it.
     #[doc(hidden)]
@@ -52,9 +52,9 @@ impl EnvelopeData for Value {
         None
     }
 
-    fn write_data(data: &Self, _: Audience) -> Result<Written, Error> {
+    fn write_data(data: &Self, _: Audience) -> Result<Serialized, Error> {
         let json = Json::from_value(data, UNLIMITED.depth).map_err(serde::ser::Error::custom)?;
-        Ok(Written { json, has_private: false })
+        Ok(Serialized { json, has_private: false })
     }
 
     fn issues_of(_: &Self, json: Json, _: Context<'_>) -> Vec<Issue> {
@@ -86,14 +86,14 @@ impl<T: CardSet> EnvelopeData for T {
         Some(T::visit_member(data, ContractOf))
     }
 
-    fn write_data(data: &Self, audience: Audience) -> Result<Written, Error> {
+    fn write_data(data: &Self, audience: Audience) -> Result<Serialized, Error> {
         struct Write(Audience);
 
         impl CardVisitor for Write {
-            type Output = Result<Written, Error>;
+            type Output = Result<Serialized, Error>;
 
             fn card<C: Card>(self, card: &C) -> Self::Output {
-                Written::of(card, self.0)
+                Serialized::of(card, self.0)
             }
         }
 

@@ -2,7 +2,7 @@
 
 mod data;
 mod leftovers;
-mod part;
+mod raw_json;
 mod resolution;
 mod secrets;
 mod timestamp;
@@ -16,7 +16,7 @@ use serde_json::Value;
 
 pub use data::EnvelopeData;
 use leftovers::Leftovers;
-pub(crate) use part::Part;
+pub(crate) use raw_json::RawJson;
 pub use resolution::CardResolution;
 pub(crate) use secrets::redacted;
 pub use timestamp::Timestamp;
@@ -36,8 +36,18 @@ use crate::{CardSet, Issue, Issues, Repair};
 /// front end breaks on `null`. Deserialising takes whatever `T` can hold, so that what you stored
 /// always opens: call [`validate`](Self::validate) on an envelope from anywhere else.
 ///
-/// It serialises as a browser is to get it, so without its [`ServerOnly`](crate::ServerOnly) values.
-/// A [`CardThread`](crate::CardThread) stores those.
+/// It serialises as a browser is to get it, so without its [`ServerOnly`](crate::ServerOnly)
+/// values. A [`CardThread`](crate::CardThread) stores those.
+///
+/// ```
+/// use kitn_cards::CardEnvelope;
+/// use kitn_cards::builtin::Link;
+///
+/// let card = CardEnvelope::new("1", Link::new("https://example.com"));
+/// let json = serde_json::to_string(&card)?;
+/// assert_eq!(json, r#"{"type":"link","id":"1","data":{"url":"https://example.com"}}"#);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct CardEnvelope<T = Value> {
     /// Empty for typed data, which knows its own.
@@ -71,24 +81,35 @@ impl<S: CardSet> CardEnvelope<S> {
     }
 
     /// Checks a card that did not come from a tool call against all of its rules.
+    ///
+    /// # Errors
+    ///
+    /// If the card breaks a rule, or cannot be written as JSON.
     pub fn validate(&self) -> Result<(), Issues> {
-        issues_in(&self.data, Context::Missing)
+        validate_card(&self.data, Context::Missing)
     }
 
     /// [`validate`](Self::validate), for a card whose checks take the app's context.
+    ///
+    /// # Errors
+    ///
+    /// As for [`validate`](Self::validate).
     pub fn validate_with(&self, context: &impl Any) -> Result<(), Issues> {
-        issues_in(&self.data, Context::Given(context))
+        validate_card(&self.data, Context::Given(context))
     }
 
-    /// The same envelope as a browser gets it, with its data as JSON. It fails where serialising
-    /// would, and on an integer that a `Value` cannot hold.
+    /// The same envelope as a browser gets it, with its data as JSON.
+    ///
+    /// # Errors
+    ///
+    /// If the data cannot be written as JSON, or has an integer that a `Value` cannot hold.
     pub fn to_untyped(&self) -> Result<CardEnvelope, serde_json::Error> {
         self.untyped_copy()
     }
 }
 
 /// Checks a card's value against all of its rules, without quoting a server-only value.
-pub(crate) fn issues_in<S: CardSet>(data: &S, context: Context<'_>) -> Result<(), Issues> {
+pub(crate) fn validate_card<S: CardSet>(data: &S, context: Context<'_>) -> Result<(), Issues> {
     let written = |audience| S::write_data(data, audience).map_err(Issue::unwritable);
     let whole = written(Audience::Server)?;
     match Issues(S::issues_of(data, whole.json, context)) {

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::data::STORABLE;
 use super::wire::open_data;
-use super::{CardEnvelope, issues_in};
+use super::{CardEnvelope, validate_card};
 use crate::card::set::{CardBuilder, build, no_longer_a_card, read_member};
 use crate::card::version::node_of_version;
 use crate::read::json::Json;
@@ -17,9 +17,9 @@ impl CardEnvelope {
     /// The same envelope with its data as one of `S`'s cards, if it keeps that card's rules. It
     /// keeps its id, title, resolution and revision, and a thread still knows its call.
     ///
-    /// Data of an earlier version is upgraded. An envelope from [`untyped`](Self::untyped) is of the
-    /// current one, and one from [`card_from_tool_call`](crate::card_from_tool_call) is read as a
-    /// tool call, so it cannot set a server field.
+    /// Data of an earlier version is upgraded. An envelope from [`untyped`](Self::untyped) is of
+    /// the current one, and one from [`card_from_tool_call`](crate::card_from_tool_call) is read as
+    /// a tool call, so it cannot set a server field.
     ///
     /// ```
     /// use kitn_cards::CardEnvelope;
@@ -31,20 +31,28 @@ impl CardEnvelope {
     /// assert!(link("javascript:alert(1)").into_typed::<Link>().is_err());
     /// # Ok::<(), kitn_cards::Issues>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `S` has no card of this type and version, or the data breaks that card's rules.
     pub fn into_typed<S: CardSet>(self) -> Result<CardEnvelope<S>, Issues> {
-        self.into_typed_in(Context::Missing)
+        self.into_typed_given(Context::Missing)
     }
 
     /// [`into_typed`](Self::into_typed), for a card whose checks take the app's context.
+    ///
+    /// # Errors
+    ///
+    /// As for [`into_typed`](Self::into_typed).
     pub fn into_typed_with<S: CardSet>(
         self,
         context: &impl Any,
     ) -> Result<CardEnvelope<S>, Issues> {
-        self.into_typed_in(Context::Given(context))
+        self.into_typed_given(Context::Given(context))
     }
 
-    fn into_typed_in<S: CardSet>(self, context: Context<'_>) -> Result<CardEnvelope<S>, Issues> {
-        let contract = build::<S, _>(&self.card_type, ContractOf(self.version)).flatten();
+    fn into_typed_given<S: CardSet>(self, context: Context<'_>) -> Result<CardEnvelope<S>, Issues> {
+        let contract = build::<S, _>(&self.card_type, NodeOfVersion(self.version)).flatten();
         let contract = contract.ok_or_else(|| no_longer_a_card(&self.card_type))?;
         let typed = if self.is_unchecked {
             self.as_call(context)?
@@ -75,39 +83,39 @@ impl CardEnvelope {
 
     fn as_card<S: CardSet>(
         &self,
-        (version, node): Contract,
+        (version, node): VersionedNode,
         context: Context<'_>,
     ) -> Result<CardEnvelope<S>, Issues> {
         let json = || Ok::<_, Issues>(Json::from_value(&self.data, UNLIMITED.depth)?);
         // Opening is lenient: it would round a number, and take a `ServerOnly` value.
         if let Some(node) = node {
-            self.judge(Issues(
+            self.tolerate_soft(Issues(
                 check_json(Plan::of(node), json()?, Options::EXACT, &STORABLE).issues,
             ))?;
         }
         let (data, leftovers) = open_data(&self.card_type, version, json()?, json)?;
         let typed = CardEnvelope { leftovers, ..CardEnvelope::new("", data) };
-        issues_in(&typed.data, context).or_else(|issues| self.judge(issues))?;
+        validate_card(&typed.data, context).or_else(|issues| self.tolerate_soft(issues))?;
         Ok(typed)
     }
 
     /// Soft issues that the app has chosen to draw do not count, as in a thread.
-    fn judge(&self, issues: Issues) -> Result<(), Issues> {
+    fn tolerate_soft(&self, issues: Issues) -> Result<(), Issues> {
         let passes = issues.is_empty() || (self.has_soft_issues && issues.tier() == Tier::Soft);
         if passes { Ok(()) } else { Err(issues) }
     }
 }
 
 /// The version that the data follows, and that version's tree if it still opens.
-type Contract = (u32, Option<&'static Node<'static>>);
+type VersionedNode = (u32, Option<&'static Node<'static>>);
 
 /// Finds the contract of a version, or of the current one.
-struct ContractOf(Option<u32>);
+struct NodeOfVersion(Option<u32>);
 
-impl<S> CardBuilder<S> for ContractOf {
-    type Output = Option<Contract>;
+impl<S> CardBuilder<S> for NodeOfVersion {
+    type Output = Option<VersionedNode>;
 
-    fn card<C: Card>(self, _: impl FnOnce(C) -> S) -> Option<Contract> {
+    fn card<C: Card>(self, _: impl FnOnce(C) -> S) -> Option<VersionedNode> {
         let version = self.0.unwrap_or(C::VERSION);
         // A tool is no card, and reading one here would get round its approval.
         (!C::SPEC.is_tool).then(|| (version, node_of_version::<C>(version)))

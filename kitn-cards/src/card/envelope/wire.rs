@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::leftovers::Leftovers;
 use super::secrets::{contents, redacted};
-use super::{CardEnvelope, CardResolution, EnvelopeData, Part};
+use super::{CardEnvelope, CardResolution, EnvelopeData, RawJson};
 use crate::base::issue::excerpt;
 use crate::read::json::Json;
 use crate::read::{Options, Plan, Source, UNLIMITED, check_json, open, write};
@@ -60,7 +60,8 @@ impl<T: EnvelopeData> CardEnvelope<T> {
         }
         match &self.resolution {
             Some(resolution) if is_text => map.serialize_entry("resolution", resolution)?,
-            // A binary format may write a struct as a list, and `arbitrary_precision` a number as one.
+            // A binary format may write a struct as a list, and `arbitrary_precision` a number as
+            // one.
             Some(resolution) => {
                 let json = write(resolution).map_err(S::Error::custom)?;
                 map.serialize_entry("resolution", &json.root())?;
@@ -91,13 +92,13 @@ pub(crate) struct Envelope<'a> {
     /// The card's own fields.
     #[serde(borrow)]
     #[card(as = Value)]
-    pub(crate) data: Part<'a>,
+    pub(crate) data: RawJson<'a>,
     /// A heading around the card.
     #[serde(default)]
     pub(crate) title: Option<String>,
     #[serde(borrow, default)]
     #[card(as = Option<CardResolution>)]
-    pub(crate) resolution: Option<Part<'a>>,
+    pub(crate) resolution: Option<RawJson<'a>>,
     /// Which revision of this card it is, if not the first. Send it back with each event.
     #[serde(default)]
     #[card(minimum = 1)]
@@ -115,7 +116,7 @@ impl Envelope<'_> {
     }
 
     pub(crate) fn open_resolution(&self) -> Result<Option<CardResolution>, Issues> {
-        self.resolution.as_ref().map(|part| open(part.parse()?).held()).transpose()
+        self.resolution.as_ref().map(|raw_json| open(raw_json.parse()?).held()).transpose()
     }
 
     /// `source` is the envelope's data, perhaps with its `ServerOnly` values. Leftovers never come
@@ -127,8 +128,8 @@ impl Envelope<'_> {
         open_data(&self.card_type, self.version.unwrap_or(1), source, || Ok(self.data.parse()?))
     }
 
-    /// [`Self::open_data`] for data with `ServerOnly` values, which must stay so whatever has become
-    /// of their fields. Only an upgrade may bring one out.
+    /// [`Self::open_data`] for data with `ServerOnly` values, which must stay so whatever has
+    /// become of their fields. Only an upgrade may bring one out.
     pub(crate) fn open_secret_data<T: EnvelopeData>(
         &self,
         whole: Json,

@@ -2,7 +2,7 @@
 
 use serde::Serializer;
 
-use super::table::Part;
+use super::table::MemberSpec;
 use super::{CardBuilder, CardSet, CardVisitor, build};
 use crate::base::issue::{Issue, excerpt};
 use crate::card::answer::Acceptance;
@@ -21,7 +21,7 @@ use crate::{Arguments, Card, EventKind, Keyword};
     note = "add `#[derive(Card)]` to it, in place of any `#[derive(CardData)]`"
 )]
 pub trait Member: Sized {
-    const PART: Part;
+    const MEMBER_SPEC: MemberSpec;
 
     type Answer;
 
@@ -45,7 +45,7 @@ pub trait Member: Sized {
 
 #[diagnostic::do_not_recommend]
 impl<M: CardSet<Answer = Own>, Own> Member for M {
-    const PART: Part = Part::of::<M>();
+    const MEMBER_SPEC: MemberSpec = MemberSpec::of::<M>();
 
     type Answer = Own;
 

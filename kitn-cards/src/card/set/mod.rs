@@ -12,12 +12,29 @@ use serde::Serializer;
 pub use tools::{Offered, output_format, relaxations, tools};
 
 use crate::card::answer::{Acceptance, serialize_answer};
-use crate::project::{Allowance, Blamed, Verdict};
+use crate::project::{Blamed, BudgetOptions, Verdict};
 use crate::schema::CardSpec;
 use crate::schema::data::Context;
 use crate::{Arguments, Card, CardEnvelope, EventKind, InvalidCard, Reader};
 
 /// The cards that an app offers. Derive it on an enum with a card, or another set, in each variant.
+///
+/// ```
+/// use kitn_cards::CardSet;
+/// use kitn_cards::builtin::{Confirm, Link};
+///
+/// #[derive(CardSet)]
+/// enum AppCard {
+///     Confirm(Confirm),
+///     Link(Link),
+/// }
+///
+/// assert_eq!(AppCard::TYPES, ["confirm", "link"]);
+/// let read = AppCard::from_tool_call("kai_link", r#"{"url":"https://example.com"}"#, "1");
+/// assert!(matches!(read.expect("a card's tool")?.data, AppCard::Link(_)));
+/// assert!(AppCard::from_tool_call("search", "{}", "2").is_none());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is neither a card nor a set of cards",
     note = "add `#[derive(Card)]` to a card, or `#[derive(CardSet)]` to an enum of cards"
@@ -53,7 +70,7 @@ pub trait CardSet: Sized {
     const RETIRED: &'static [CardSpec<'static>] = &[];
 
     #[doc(hidden)]
-    const ALLOWANCE: Allowance = Allowance::DEFAULT;
+    const BUDGET_OPTIONS: BudgetOptions = BudgetOptions::DEFAULT;
 
     #[doc(hidden)]
     type Blame<V: Verdict>: Blamed<V>;
@@ -74,6 +91,11 @@ pub trait CardSet: Sized {
     ///
     /// It makes the [repairs](crate::RepairKind) that have just one meaning and undoes the strict
     /// modes' encodings, so it is the same call in every mode. [`Reader`] has the options.
+    ///
+    /// # Errors
+    ///
+    /// `Some(Err(_))` if the set does not offer the card, the arguments break its rules, or the id
+    /// is empty. Send the model its [`correction`](InvalidCard::correction).
     #[inline]
     fn from_tool_call<'a>(
         name: &str,

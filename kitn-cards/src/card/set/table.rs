@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use super::CardSet;
 use crate::base::names::as_hyphen;
 use crate::base::text::{Message, each};
-use crate::project::{Allowance, Only, strict_budget, strict_report};
+use crate::project::{BudgetOptions, Only, strict_budget, strict_report};
 use crate::provider::Provider;
 use crate::schema::{CardSpec, Node};
 
@@ -15,10 +15,10 @@ pub(super) const MOST: usize = 1024;
 
 /// One member of a set, with what the set says about it.
 #[derive(Clone, Copy)]
-pub struct Part {
+pub struct MemberSpec {
     pub cards: &'static [CardSpec<'static>],
     pub retired: &'static [CardSpec<'static>],
-    pub allowance: Allowance,
+    pub budget_options: BudgetOptions,
     pub strict: bool,
     pub is_retired: bool,
     /// Its one card's node, with edits over it.
@@ -26,13 +26,13 @@ pub struct Part {
     pub description: Option<&'static str>,
 }
 
-impl Part {
+impl MemberSpec {
     pub(crate) const fn of<S: CardSet>() -> Self {
-        let (cards, retired, allowance) = (S::CARDS, S::RETIRED, S::ALLOWANCE);
+        let (cards, retired, budget_options) = (S::CARDS, S::RETIRED, S::BUDGET_OPTIONS);
         Self {
             cards,
             retired,
-            allowance,
+            budget_options,
             strict: true,
             is_retired: false,
             node: None,
@@ -75,8 +75,8 @@ impl Part {
 }
 
 /// What has members: a derived set, or a pair of sets.
-pub trait Parts {
-    const PARTS: &'static [Part];
+pub trait HasMembers {
+    const MEMBERS: &'static [MemberSpec];
 }
 
 /// The first `len` items of the smallest of a few arrays that holds them, since an array's length
@@ -101,22 +101,22 @@ pub(super) use prefix;
 /// The cards of `S` that are on offer, or those that are retired.
 pub struct Table<S, const RETIRED: bool>(PhantomData<S>);
 
-impl<S: Parts, const RETIRED: bool> Table<S, RETIRED> {
-    const LEN: usize = count(S::PARTS, RETIRED);
+impl<S: HasMembers, const RETIRED: bool> Table<S, RETIRED> {
+    const LEN: usize = count(S::MEMBERS, RETIRED);
 
     pub const CARDS: &'static [CardSpec<'static>] = prefix!(cards::<S, RETIRED>, Self::LEN);
     pub const TYPES: &'static [&'static str] = prefix!(types::<S, RETIRED>, Self::LEN);
 }
 
-const fn count(parts: &[Part], retired: bool) -> usize {
+const fn count(members: &[MemberSpec], retired: bool) -> usize {
     let mut len = 0;
-    each!(for part in parts {
-        len += part.len(retired);
+    each!(for member in members {
+        len += member.len(retired);
     });
     len
 }
 
-const fn gather<const N: usize>(parts: &[Part], retired: bool) -> [CardSpec<'static>; N] {
+const fn gather<const N: usize>(members: &[MemberSpec], retired: bool) -> [CardSpec<'static>; N] {
     const BLANK: CardSpec<'static> = CardSpec {
         card_type: "",
         tool_name: "",
@@ -127,21 +127,22 @@ const fn gather<const N: usize>(parts: &[Part], retired: bool) -> [CardSpec<'sta
         strict: false,
     };
     let (mut cards, mut len) = ([BLANK; N], 0);
-    each!(for part in parts {
-        let (start, end) = (len, len + part.len(retired));
+    each!(for member in members {
+        let (start, end) = (len, len + member.len(retired));
         while len < end {
-            cards[len] = part.card(retired, len - start);
+            cards[len] = member.card(retired, len - start);
             len += 1;
         }
     });
     cards
 }
 
-const fn cards<S: Parts, const RETIRED: bool, const N: usize>() -> &'static [CardSpec<'static>] {
-    const { &gather::<N>(S::PARTS, RETIRED) }
+const fn cards<S: HasMembers, const RETIRED: bool, const N: usize>() -> &'static [CardSpec<'static>]
+{
+    const { &gather::<N>(S::MEMBERS, RETIRED) }
 }
 
-const fn types<S: Parts, const RETIRED: bool, const N: usize>() -> &'static [&'static str] {
+const fn types<S: HasMembers, const RETIRED: bool, const N: usize>() -> &'static [&'static str] {
     const {
         &{
             let (cards, mut types, mut index) = (Table::<S, RETIRED>::CARDS, [""; N], 0);
@@ -155,11 +156,11 @@ const fn types<S: Parts, const RETIRED: bool, const N: usize>() -> &'static [&'s
 }
 
 /// A set's own allowance, with what the sets inside it reserve.
-pub const fn allowance(mut own: Allowance, parts: &[Part]) -> Allowance {
-    each!(for part in parts {
-        own.reserved = own.reserved.plus(part.allowance.reserved);
+pub const fn budget_options(mut own: BudgetOptions, members: &[MemberSpec]) -> BudgetOptions {
+    each!(for member in members {
+        own.reserved = own.reserved.plus(member.budget_options.reserved);
         if own.limits.is_none() {
-            own.limits = part.allowance.limits;
+            own.limits = member.budget_options.limits;
         }
     });
     own
@@ -170,34 +171,34 @@ pub type Repeat = Option<(usize, &'static str)>;
 
 /// Finds the first repeat. It uses a hash table, since comparing every pair would cost a large set
 /// more than all its other checks.
-pub const fn first_repeat(parts: &[Part]) -> Repeat {
-    let (mut table, mut member) = ([(u16::MAX, 0_u16); 2 * MOST], 0);
-    while member < parts.len() && member < MOST {
+pub const fn first_repeat(members: &[MemberSpec]) -> Repeat {
+    let (mut table, mut position) = ([(u16::MAX, 0_u16); 2 * MOST], 0);
+    while position < members.len() && position < MOST {
         let mut index = 0;
-        while let Some(card_type) = type_at(&parts[member], index) {
+        while let Some(card_type) = type_at(&members[position], index) {
             let mut slot = spelling_hash(card_type) % table.len();
             while let (known, at) = table[slot]
                 && known != u16::MAX
             {
-                if let Some(known) = type_at(&parts[known as usize], at as usize)
+                if let Some(known) = type_at(&members[known as usize], at as usize)
                     && is_spelled_alike(known, card_type)
                 {
-                    return Some((member, card_type));
+                    return Some((position, card_type));
                 }
                 slot = (slot + 1) % table.len();
             }
-            table[slot] = (member as u16, index as u16);
+            table[slot] = (position as u16, index as u16);
             index += 1;
         }
-        member += 1;
+        position += 1;
     }
     None
 }
 
-const fn type_at(part: &Part, index: usize) -> Option<&'static str> {
-    match index.checked_sub(part.cards.len()) {
-        None => Some(part.cards[index].card_type),
-        Some(index) if index < part.retired.len() => Some(part.retired[index].card_type),
+const fn type_at(member: &MemberSpec, index: usize) -> Option<&'static str> {
+    match index.checked_sub(member.cards.len()) {
+        None => Some(member.cards[index].card_type),
+        Some(index) if index < member.retired.len() => Some(member.retired[index].card_type),
         Some(_) => None,
     }
 }
@@ -222,15 +223,20 @@ const fn is_spelled_alike(left: &str, right: &str) -> bool {
 }
 
 /// The compile error for the member at `index`, in a set of cards or of tools.
-pub const fn check_member(parts: &[Part], repeat: Repeat, index: usize, of_tools: bool) -> Message {
-    match (parts[index].cards, repeat) {
+pub const fn check_member(
+    members: &[MemberSpec],
+    repeat: Repeat,
+    index: usize,
+    of_tools: bool,
+) -> Message {
+    match (members[index].cards, repeat) {
         ([CardSpec { is_tool: true, .. }, ..], _) if !of_tools => Message::of(&[
             "this is a tool, not a card: put it in an enum with `#[derive(ToolSet)]`, and offer both sets, as in `tools::<(AppCard, AppTool), P>()`",
         ]),
         ([CardSpec { is_tool: false, .. }, ..], _) if of_tools => Message::of(&[
             "this is a card, not a tool: put it in an enum with `#[derive(CardSet)]`, or derive `Tool` on it instead",
         ]),
-        (_, Some((member, card_type))) if member == index => Message::of(&[
+        (_, Some((position, card_type))) if position == index => Message::of(&[
             "the set already has a card of type \"",
             card_type,
             "\", or one that differs only by `_` for `-`: remove one, or rename one with `#[card(name = \"...\")]`. To use a generic card twice, derive `Card` on a newtype of each: `struct Orders(Table<Order>);`",
@@ -240,10 +246,10 @@ pub const fn check_member(parts: &[Part], repeat: Repeat, index: usize, of_tools
 }
 
 /// The compile error for the first of a member's cards that does not fit `P`.
-pub const fn member_report<P: Provider>(part: &Part) -> Message<32_768> {
+pub const fn member_report<P: Provider>(member: &MemberSpec) -> Message<32_768> {
     let mut index = 0;
-    while index < part.len(false) {
-        let card = part.card(false, index);
+    while index < member.len(false) {
+        let card = member.card(false, index);
         if card.strict && crate::project::strict_fails::<P>(&card) {
             return strict_report::<P>(&card, Only::Except(&[]));
         }
@@ -253,7 +259,10 @@ pub const fn member_report<P: Provider>(part: &Part) -> Message<32_768> {
 }
 
 /// The compile error for members that together exceed a request's budget.
-pub const fn set_budget<P: Provider>(parts: &[Part], own: Allowance) -> Message<32_768> {
-    let cards = gather::<MOST>(parts, false);
-    strict_budget::<P>(cards.split_at(count(parts, false)).0, allowance(own, parts))
+pub const fn set_budget<P: Provider>(
+    members: &[MemberSpec],
+    own: BudgetOptions,
+) -> Message<32_768> {
+    let cards = gather::<MOST>(members, false);
+    strict_budget::<P>(cards.split_at(count(members, false)).0, budget_options(own, members))
 }

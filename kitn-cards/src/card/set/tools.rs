@@ -3,10 +3,11 @@
 use std::marker::PhantomData;
 
 use super::CardSet;
-use super::table::{Part, Parts, Table, allowance, prefix};
+use super::table::{HasMembers, MemberSpec, Table, budget_options, prefix};
 use crate::ToolSet;
 use crate::project::{
-    Allowance, Blamed, Constant, Finding, Found, Job, Layout, OutputFormat, Render, Tools, Verdict,
+    Blamed, BudgetOptions, Constant, Finding, Findings, Job, OutputFormat, Render, ToolLayout,
+    Tools, Verdict,
 };
 use crate::provider::{OutputProvider, Provider};
 use crate::schema::CardSpec;
@@ -21,7 +22,7 @@ pub trait Offered: sealed::Sealed {
     #[doc(hidden)]
     const OFFERED: &'static [CardSpec<'static>];
     #[doc(hidden)]
-    const BUDGET: Allowance;
+    const BUDGET: BudgetOptions;
     #[doc(hidden)]
     type Blamed<V: Verdict>: Blamed<V>;
 }
@@ -36,18 +37,18 @@ mod sealed {
 #[diagnostic::do_not_recommend]
 impl<S: CardSet> Offered for S {
     const OFFERED: &'static [CardSpec<'static>] = S::CARDS;
-    const BUDGET: Allowance = S::ALLOWANCE;
+    const BUDGET: BudgetOptions = S::BUDGET_OPTIONS;
     type Blamed<V: Verdict> = S::Blame<V>;
 }
 
-impl<C: CardSet, T: ToolSet> Parts for (C, T) {
-    const PARTS: &'static [Part] = &[Part::of::<C>(), Part::of::<T>()];
+impl<C: CardSet, T: ToolSet> HasMembers for (C, T) {
+    const MEMBERS: &'static [MemberSpec] = &[MemberSpec::of::<C>(), MemberSpec::of::<T>()];
 }
 
 #[diagnostic::do_not_recommend]
 impl<C: CardSet, T: ToolSet> Offered for (C, T) {
     const OFFERED: &'static [CardSpec<'static>] = Table::<Self, false>::CARDS;
-    const BUDGET: Allowance = allowance(Allowance::DEFAULT, Self::PARTS);
+    const BUDGET: BudgetOptions = budget_options(BudgetOptions::DEFAULT, Self::MEMBERS);
     type Blamed<V: Verdict> = C::Blame<V>;
 }
 
@@ -73,11 +74,11 @@ struct Checked<S, P>(PhantomData<(S, P)>);
 
 impl<S: Offered, P: Provider> Checked<S, P> {
     const TOOLS: Tools<'static> = {
-        let () = <S::Blamed<FailureOf<S, P>>>::RAISED;
+        let () = <S::Blamed<CompileErrorOf<S, P>>>::RAISED;
         Tools { json: Constant::<ArrayOf<S, P>>::TEXT, layouts: Self::LAYOUTS }
     };
 
-    const LAYOUTS: &'static [Layout] = prefix!(layouts::<S, P>, S::OFFERED.len());
+    const LAYOUTS: &'static [ToolLayout] = prefix!(layouts::<S, P>, S::OFFERED.len());
     const JSON: &'static [&'static str] = prefix!(pieces::<S, P>, S::OFFERED.len());
 }
 
@@ -110,14 +111,14 @@ macro_rules! with_constant {
     };
 }
 
-const fn tool_at<S: Offered, P: Provider>(index: usize) -> (&'static str, Layout) {
+const fn tool_at<S: Offered, P: Provider>(index: usize) -> (&'static str, ToolLayout) {
     const fn high<S: Offered, P: Provider, const HIGH: usize>(
         index: usize,
-    ) -> (&'static str, Layout) {
+    ) -> (&'static str, ToolLayout) {
         with_constant!(index, low::<S, P, HIGH>())
     }
     const fn low<S: Offered, P: Provider, const HIGH: usize, const LOW: usize>()
-    -> (&'static str, Layout) {
+    -> (&'static str, ToolLayout) {
         (Constant::<ToolAt<S, P, HIGH, LOW>>::piece(), Constant::<ToolAt<S, P, HIGH, LOW>>::LAYOUT)
     }
     with_constant!(index / 32, high::<S, P>(index % 32))
@@ -143,7 +144,7 @@ macro_rules! of_each_tool {
 
 of_each_tool! {
     pieces: &'static str = "", 0;
-    layouts: Layout = Layout::EMPTY, 1;
+    layouts: ToolLayout = ToolLayout::EMPTY, 1;
 }
 
 struct ArrayOf<S, P>(PhantomData<(S, P)>);
@@ -152,14 +153,14 @@ impl<S: Offered, P: Provider> Render for ArrayOf<S, P> {
     const JOB: Job = Job::Array(Checked::<S, P>::JSON);
 }
 
-struct FailureOf<S, P>(PhantomData<(S, P)>);
+struct CompileErrorOf<S, P>(PhantomData<(S, P)>);
 
-impl<S: Offered, P: Provider> Render for FailureOf<S, P> {
-    const JOB: Job = Job::Failure(S::OFFERED, Checked::<S, P>::LAYOUTS, P::TARGET, S::BUDGET);
+impl<S: Offered, P: Provider> Render for CompileErrorOf<S, P> {
+    const JOB: Job = Job::CompileError(S::OFFERED, Checked::<S, P>::LAYOUTS, P::TARGET, S::BUDGET);
 }
 
-impl<S: Offered, P: Provider> Verdict for FailureOf<S, P> {
-    const FAILURE: &'static str = Constant::<Self>::TEXT;
+impl<S: Offered, P: Provider> Verdict for CompileErrorOf<S, P> {
+    const ERROR: &'static str = Constant::<Self>::TEXT;
 }
 
 /// Asks for a reply that is one card, or one of a set. It is a constant, under the same checks as
@@ -187,11 +188,11 @@ pub const fn output_format<S: CardSet, P: OutputProvider>() -> OutputFormat {
 struct OutputOf<S, P>(PhantomData<(S, P)>);
 
 impl<S: CardSet, P: OutputProvider> Render for OutputOf<S, P> {
-    const JOB: Job = Job::Output(S::CARDS, P::TARGET, S::ALLOWANCE);
+    const JOB: Job = Job::Output(S::CARDS, P::TARGET, S::BUDGET_OPTIONS);
 }
 
 impl<S: CardSet, P: OutputProvider> Verdict for OutputOf<S, P> {
-    const FAILURE: &'static str =
+    const ERROR: &'static str =
         if Constant::<Self>::LAYOUT.violations > 0 { Constant::<Self>::TEXT } else { "" };
 }
 
@@ -213,6 +214,6 @@ impl<S: CardSet, P: OutputProvider> OutputOf<S, P> {
 /// assert_eq!(relaxed[0].to_string(), "confirm: actions: `maxItems`: not in the grammar");
 /// ```
 pub fn relaxations<S: Offered, P: Provider>() -> Vec<Finding> {
-    let found = |card: &CardSpec<'_>| Found::in_tool(card, P::TARGET.strict_if(card.strict));
+    let found = |card: &CardSpec<'_>| Findings::in_tool(card, P::TARGET.strict_if(card.strict));
     S::OFFERED.iter().flat_map(|card| found(card).relaxations).collect()
 }

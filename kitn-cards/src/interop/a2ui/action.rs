@@ -78,7 +78,8 @@ pub struct Action {
 /// What an [`Action`] on a card stands for.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Click {
-    /// A button on the basic catalog. Give it to the card's [`View::read`](crate::view::View::read).
+    /// A button on the basic catalog. Give it to the card's
+    /// [`View::read`](crate::view::View::read).
     Form(Post),
     /// The event of a [custom](super::Catalog) component. Give it to the conversation or the
     /// thread, which checks it.

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::session::Change;
+use super::session::SurfaceChange;
 use super::{Action, ActionError, Message, Reaction, Session};
 use crate::ag_ui::{RequestError, Run, RunAgentInput};
 use crate::conversation::{Input, Item, Update};
@@ -95,7 +95,7 @@ impl<'a, C: CardSet, F: FnMut(String)> AgUiRun<'a, C, F> {
             Some(Reaction::Event(event)) => {
                 inputs.insert(0, key.into_iter().fold(event.into(), Input::once))
             }
-            Some(Reaction::Redraw(surface)) => self.write(Change::Draw(surface)),
+            Some(Reaction::Redraw(surface)) => self.write(SurfaceChange::Draw(surface)),
             None if inputs.is_empty() => chat.history().for_each(|item| {
                 if let Item::Card(card) = item {
                     self.update(Update::Card(card));
@@ -127,14 +127,16 @@ impl<'a, C: CardSet, F: FnMut(String)> AgUiRun<'a, C, F> {
 
     /// A step that was dropped has not withdrawn its drafts.
     fn without_drafts(mut self) -> Run<'a, F> {
-        self.session.draft_ids().iter().for_each(|id| self.write(Change::Delete(id)));
+        self.session.draft_ids().iter().for_each(|id| self.write(SurfaceChange::Delete(id)));
         self.run
     }
 
-    fn write(&mut self, change: Change<'_>) {
+    fn write(&mut self, change: SurfaceChange<'_>) {
         let (id, a2ui_operations) = match &change {
-            Change::Draw(surface) => (surface.id(), surface.messages()),
-            Change::Delete(id) => (*id, vec![Message::DeleteSurface { surface_id: (*id).into() }]),
+            SurfaceChange::Draw(surface) => (surface.id(), surface.messages()),
+            SurfaceChange::Delete(id) => {
+                (*id, vec![Message::DeleteSurface { surface_id: (*id).into() }])
+            }
         };
         let (id, content) = (format!("{SURFACE_ACTIVITY}-{id}"), Content { a2ui_operations });
         self.run.activity(&id, SURFACE_ACTIVITY, &content).expect("the content is an object");

@@ -58,7 +58,7 @@ pub enum Reaction<T = Vec<Message>> {
 }
 
 /// What an update does to the screen.
-pub(super) enum Change<'a> {
+pub(super) enum SurfaceChange<'a> {
     Draw(Surface),
     Delete(&'a str),
 }
@@ -124,8 +124,8 @@ impl<C: CardSet> Session<C> {
     /// [history](Conversation::history).
     pub fn show(&mut self, update: Update<'_, C>) -> Vec<Message> {
         match self.change(update) {
-            Some(Change::Draw(surface)) => self.surfaces.draw(surface),
-            Some(Change::Delete(id)) => vec![self.surfaces.delete(id)],
+            Some(SurfaceChange::Draw(surface)) => self.surfaces.draw(surface),
+            Some(SurfaceChange::Delete(id)) => vec![self.surfaces.delete(id)],
             None => Vec::new(),
         }
     }
@@ -154,12 +154,12 @@ impl<C: CardSet> Session<C> {
         Ok(Reaction::Event(event))
     }
 
-    pub(super) fn change<'a>(&mut self, update: Update<'a, C>) -> Option<Change<'a>> {
+    pub(super) fn change<'a>(&mut self, update: Update<'a, C>) -> Option<SurfaceChange<'a>> {
         let card = match update {
-            Update::Draft(draft) => return self.draft(&draft).map(Change::Draw),
+            Update::Draft(draft) => return self.draft(&draft).map(SurfaceChange::Draw),
             Update::DraftWithdrawn(id) => {
                 self.end_draft(id);
-                return Some(Change::Delete(id));
+                return Some(SurfaceChange::Delete(id));
             }
             Update::Card(card) | Update::AnswerRecorded(card) => card,
             Update::AnswerRefused { card, .. } => card?,
@@ -168,7 +168,7 @@ impl<C: CardSet> Session<C> {
         self.end_draft(card.id());
         let post = self.post.as_ref().filter(|post| post.card_id() == card.id());
         let view = View::after_post(update, post)?;
-        Some(Change::Draw(self.surface(card, view)))
+        Some(SurfaceChange::Draw(self.surface(card, view)))
     }
 
     fn draft(&mut self, draft: &Draft<'_>) -> Option<Surface> {

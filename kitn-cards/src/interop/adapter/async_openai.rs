@@ -32,7 +32,7 @@ use async_openai::types::chat::{
 };
 use async_openai::types::responses::{FunctionToolCall, OutputItem, OutputStatus, Tool};
 
-use super::call::{Parts, Sealed, Sent};
+use super::call::{CallParts, Sealed, Sent};
 use super::definition::verbatim;
 use super::{ClientCall, ToolsError};
 use crate::Tools;
@@ -77,11 +77,11 @@ struct Finished<'a> {
 impl ClientCall for Finished<'_> {}
 
 impl Sealed for Finished<'_> {
-    fn parts(&self) -> Option<Parts<'_>> {
+    fn parts(&self) -> Option<CallParts<'_>> {
         let ChatCompletionMessageToolCalls::Function(call) = self.call else { return None };
         let text = &call.function.arguments;
         let sent = if self.ended_well { Sent::Text(text) } else { Sent::Doubtful(text) };
-        Some(Parts { name: &call.function.name, id: call.id.as_str().into(), sent })
+        Some(CallParts { name: &call.function.name, id: call.id.as_str().into(), sent })
     }
 }
 
@@ -89,12 +89,12 @@ impl Sealed for Finished<'_> {
 impl ClientCall for FunctionToolCall {}
 
 impl Sealed for FunctionToolCall {
-    fn parts(&self) -> Option<Parts<'_>> {
+    fn parts(&self) -> Option<CallParts<'_>> {
         let sent = match self.status {
             None | Some(OutputStatus::Completed) => Sent::Text(&self.arguments),
             Some(_) => Sent::Unfinished(&self.arguments),
         };
-        Some(Parts { name: &self.name, id: self.call_id.as_str().into(), sent })
+        Some(CallParts { name: &self.name, id: self.call_id.as_str().into(), sent })
     }
 }
 
@@ -102,7 +102,7 @@ impl Sealed for FunctionToolCall {
 impl ClientCall for OutputItem {}
 
 impl Sealed for OutputItem {
-    fn parts(&self) -> Option<Parts<'_>> {
+    fn parts(&self) -> Option<CallParts<'_>> {
         let Self::FunctionCall(call) = self else { return None };
         call.parts()
     }

@@ -17,16 +17,24 @@ use crate::{
 ///
 /// Arguments that were cut off give an [`InvalidCard`], whatever the client salvaged from them.
 ///
-/// A thread keeps apart two calls that share an id. A client says nothing of a call's turn, so calls
-/// with the same id, name and arguments are one card until you say otherwise with
+/// A thread keeps apart two calls that share an id. A client says nothing of a call's turn, so
+/// calls with the same id, name and arguments are one card until you say otherwise with
 /// [`CardEnvelope::in_turn`].
 pub trait ClientCall: Sealed {
     /// Reads the call as [`CardSet::from_tool_call`] does. `None` means that it is not a card's.
+    ///
+    /// # Errors
+    ///
+    /// As for [`CardSet::from_tool_call`], and if the call was cut off.
     fn card<S: CardSet>(&self) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {
         self.card_with(&Reader::new())
     }
 
     /// [`card`](Self::card), with the reader's options.
+    ///
+    /// # Errors
+    ///
+    /// As for [`card`](Self::card).
     fn card_with<S: CardSet>(
         &self,
         reader: &Reader<impl ReaderContext>,
@@ -35,6 +43,10 @@ pub trait ClientCall: Sealed {
     }
 
     /// [`card`](Self::card), for the cards of an offer or a registry.
+    ///
+    /// # Errors
+    ///
+    /// As for [`card`](Self::card).
     #[cfg(feature = "offer")]
     fn card_in<C: crate::Catalog>(&self, catalog: &C) -> Option<ReadCard<C::Card>> {
         self.parts()?
@@ -42,12 +54,20 @@ pub trait ClientCall: Sealed {
     }
 
     /// Reads a call to one of the app's own tools, as [`Reader::tool`] does.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Reader::tool`], and if the call was cut off.
     fn tool<T: ToolSet>(&self) -> Option<Result<Called<T>, InvalidCard>> {
         let parts = self.parts()?;
         Reader::new().tool(parts.name, parts.whole().unwrap_or(CUT_OFF), &parts.id)
     }
 
     /// [`tool`](Self::tool), for the tools of an offer.
+    ///
+    /// # Errors
+    ///
+    /// As for [`tool`](Self::tool).
     #[cfg(feature = "offer")]
     fn tool_in<C: CardSet, T: ToolSet>(
         &self,
@@ -61,17 +81,17 @@ pub trait ClientCall: Sealed {
 /// Every reader refuses it as cut off.
 const CUT_OFF: Arguments<'_> = Arguments::Text("{");
 
-pub(super) use sealed::{Parts, Sealed, Sent};
+pub(super) use sealed::{CallParts, Sealed, Sent};
 
 mod sealed {
     use super::{Cow, Value};
 
     pub trait Sealed {
         /// `None` for anything but a function call.
-        fn parts(&self) -> Option<Parts<'_>>;
+        fn parts(&self) -> Option<CallParts<'_>>;
     }
 
-    pub struct Parts<'a> {
+    pub struct CallParts<'a> {
         pub name: &'a str,
         pub id: Cow<'a, str>,
         pub sent: Sent<'a>,
@@ -88,7 +108,7 @@ mod sealed {
     }
 }
 
-impl Parts<'_> {
+impl CallParts<'_> {
     /// The arguments, or the text of a call that was cut off.
     fn whole(&self) -> Result<Arguments<'_>, &str> {
         match self.sent {

@@ -27,7 +27,7 @@ use genai::adapter::AdapterKind;
 use genai::chat::{Tool, ToolCall};
 use serde_json::Value;
 
-use super::call::{Parts, Sealed, Sent};
+use super::call::{CallParts, Sealed, Sent};
 use super::definition::{parse, refuse_strict, require};
 use super::{ClientCall, ToolsError};
 use crate::Tools;
@@ -74,12 +74,12 @@ pub fn tools(tools: Tools<'_>, kind: AdapterKind) -> Result<Vec<Tool>, ToolsErro
 impl ClientCall for ToolCall {}
 
 impl Sealed for ToolCall {
-    fn parts(&self) -> Option<Parts<'_>> {
+    fn parts(&self) -> Option<CallParts<'_>> {
         let sent = match &self.fn_arguments {
             // What genai cannot parse at the end of a stream, it leaves as a string.
             Value::String(text) => Sent::Doubtful(text),
             value => Sent::Value(Cow::Borrowed(value)),
         };
-        Some(Parts { name: &self.fn_name, id: self.call_id.as_str().into(), sent })
+        Some(CallParts { name: &self.fn_name, id: self.call_id.as_str().into(), sent })
     }
 }

@@ -1,7 +1,7 @@
 //! For the rig-core crate, 0.44. It needs the feature `rig`.
 //!
-//! Leave rig's `with_strict_tools()` off: it makes every tool strict by rewriting its schema. Strict
-//! cards go through [`provider_tools`].
+//! Leave rig's `with_strict_tools()` off: it makes every tool strict by rewriting its schema.
+//! Strict cards go through [`provider_tools`].
 //!
 //! ```
 //! use kitn_cards::adapter::{self, ClientCall};
@@ -28,7 +28,7 @@ use rig_core::completion::{FinishReason, ProviderToolDefinition, ToolDefinition}
 use rig_core::message::{ToolCall, ToolName};
 use serde_json::{Map, Value};
 
-use super::call::{Parts, Sealed, Sent};
+use super::call::{CallParts, Sealed, Sent};
 use super::definition::{parse, refuse_strict, require};
 use super::{ClientCall, ToolsError};
 use crate::provider::{Anthropic, OpenAi, OpenAiResponses, Provider};
@@ -86,13 +86,13 @@ struct Finished<'a> {
 impl ClientCall for Finished<'_> {}
 
 impl Sealed for Finished<'_> {
-    fn parts(&self) -> Option<Parts<'_>> {
+    fn parts(&self) -> Option<CallParts<'_>> {
         let ToolCall { function, id, .. } = self.call;
         let sent = match &function.invalid_arguments {
             Some(text) => Sent::Doubtful(text),
             None if function.arguments.is_empty() && !self.ended_well => Sent::Doubtful(""),
             None => Sent::Value(Cow::Owned(function.arguments_value())),
         };
-        Some(Parts { name: function.name.as_str(), id: id.wire(), sent })
+        Some(CallParts { name: function.name.as_str(), id: id.wire(), sent })
     }
 }

@@ -23,7 +23,7 @@ use std::borrow::Cow;
 use rmcp::model::{CallToolRequestParams, Tool};
 use serde_json::Value;
 
-use super::call::{Parts, Sealed, Sent};
+use super::call::{CallParts, Sealed, Sent};
 use super::definition::verbatim;
 use super::{ClientCall, ToolsError};
 use crate::Tools;
@@ -54,9 +54,9 @@ struct Identified<'a> {
 impl ClientCall for Identified<'_> {}
 
 impl Sealed for Identified<'_> {
-    fn parts(&self) -> Option<Parts<'_>> {
+    fn parts(&self) -> Option<CallParts<'_>> {
         let arguments = Value::Object(self.request.arguments.clone().unwrap_or_default());
         let sent = Sent::Value(Cow::Owned(arguments));
-        Some(Parts { name: &self.request.name, id: self.id.into(), sent })
+        Some(CallParts { name: &self.request.name, id: self.id.into(), sent })
     }
 }

@@ -35,6 +35,10 @@ pub enum Event {
 /// A card as the three events of a tool call. They have no place for its title or resolution.
 ///
 /// Each revision is a call of its own, whose id is the card's with `-rev` and the number.
+///
+/// # Errors
+///
+/// If the card's data cannot be written as JSON.
 pub fn events<T: EnvelopeData>(
     card: &CardEnvelope<T>,
     parent_message_id: Option<&str>,
@@ -73,6 +77,10 @@ pub struct ToolMessage {
 impl ToolMessage {
     /// The event that it carries, to be checked like any other from the browser. The content may
     /// have 16 MiB and 128 levels.
+    ///
+    /// # Errors
+    ///
+    /// [`AnswerError::Invalid`] if the content is past those limits, or is not a card event.
     pub fn to_event(&self) -> Result<CardEvent, AnswerError> {
         let kind = match &self.error {
             Some(message) => EventKind::Error { message: message.clone() },

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use super::call::text_of;
 use super::wire::{AGAIN, INTERRUPT, without_counter};
 use crate::interop::call_id::card_and_revision;
-use crate::interop::relay::{Answer, Output, RequestError, Said, check_id, read_body};
+use crate::interop::relay::{Answer, Output, RequestError, UserMessage, check_id, read_body};
 use crate::{CardSet, Conversation, ToolSet, is_card_tool};
 
 /// The body that an AG-UI client posts. Give it to a [`Run`](super::Run).
@@ -118,10 +118,10 @@ impl RunAgentInput {
         self.0.tools.iter().flatten().any(|tool| tool.name == name)
     }
 
-    pub(super) fn messages(&self) -> Vec<Said<'_>> {
+    pub(super) fn messages(&self) -> Vec<UserMessage<'_>> {
         let unanswered = self.0.messages.rsplit(|it| it.role == Role::Assistant).next();
         let own = unanswered.into_iter().flatten().filter(|it| it.role == Role::User);
-        own.map(|it| Said { id: &it.id, text: text_of(&it.content) }).collect()
+        own.map(|it| UserMessage { id: &it.id, text: text_of(&it.content) }).collect()
     }
 
     /// The client moves a tool message up to its call, so a new one can be anywhere.

@@ -13,7 +13,7 @@ use super::wire::{
 };
 use super::{Event, RunAgentInput};
 use crate::conversation::{Input, Update};
-use crate::interop::relay::{CardState, Output, Piece, Ready, Relay, RequestError, Voice, frame};
+use crate::interop::relay::{CardState, Channel, Output, Piece, Ready, Relay, RequestError, frame};
 use crate::view::Phrase;
 use crate::view::Translator;
 use crate::{CardSet, Conversation, EventKind, ToolSet, schema};
@@ -79,7 +79,8 @@ impl<'a, F: FnMut(String)> Run<'a, F> {
         Self { interrupts, ..self }
     }
 
-    /// Leaves drafts and cards out, for an app that draws them with its own [`activity`](Self::activity).
+    /// Leaves drafts and cards out, for an app that draws them with its own
+    /// [`activity`](Self::activity).
     pub fn without_cards(mut self) -> Self {
         self.writer.writes_cards = false;
         self
@@ -180,21 +181,21 @@ impl<F: FnMut(String)> Writer<'_, F> {
         self.passages += usize::from(matches!(piece, Piece::Start(_)));
         let message_id = &*format!("{}:{}:{}", self.request.run_id(), self.counter, self.passages);
         match piece {
-            Piece::Start(Voice::Text) => {
+            Piece::Start(Channel::Text) => {
                 self.write(&TextMessageStart { message_id, role: "assistant" })
             }
-            Piece::Delta(Voice::Text, delta) => {
+            Piece::Delta(Channel::Text, delta) => {
                 self.write(&TextMessageContent { message_id, delta })
             }
-            Piece::End(Voice::Text) => self.write(&TextMessageEnd { message_id }),
-            Piece::Start(Voice::Reasoning) => {
+            Piece::End(Channel::Text) => self.write(&TextMessageEnd { message_id }),
+            Piece::Start(Channel::Reasoning) => {
                 self.write(&ReasoningStart { message_id });
                 self.write(&ReasoningMessageStart { message_id, role: "reasoning" });
             }
-            Piece::Delta(Voice::Reasoning, delta) => {
+            Piece::Delta(Channel::Reasoning, delta) => {
                 self.write(&ReasoningMessageContent { message_id, delta });
             }
-            Piece::End(Voice::Reasoning) => {
+            Piece::End(Channel::Reasoning) => {
                 self.write(&ReasoningMessageEnd { message_id });
                 self.write(&ReasoningEnd { message_id });
             }

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::wire::Metadata;
 use crate::interop::call_id::card_and_revision;
-use crate::interop::relay::{Answer, Output, RequestError, Said, check_id, read_body};
+use crate::interop::relay::{Answer, Output, RequestError, UserMessage, check_id, read_body};
 use crate::{CardSet, Conversation, ToolSet, is_card_tool};
 
 /// The body that `useChat` posts. Give it to a [`Run`](super::Run).
@@ -97,10 +97,10 @@ impl ChatRequest {
         &self.0.id
     }
 
-    pub(super) fn messages(&self) -> Vec<Said<'_>> {
+    pub(super) fn messages(&self) -> Vec<UserMessage<'_>> {
         let unanswered = self.0.messages.rsplit(|it| it.role == Role::Assistant).next();
         let own = unanswered.into_iter().flatten().filter(|it| it.role == Role::User);
-        own.map(|it| Said { id: &it.id, text: it.text() }).collect()
+        own.map(|it| UserMessage { id: &it.id, text: it.text() }).collect()
     }
 
     pub(super) fn answers(&self) -> Vec<Answer<'_>> {

@@ -7,7 +7,7 @@ use super::ChatRequest;
 use super::request::{Call, Stage};
 use super::wire::{Chunk, DONE, Metadata};
 use crate::conversation::{Input, Update};
-use crate::interop::relay::{CardState, Output, Piece, Ready, Relay, RequestError, Voice, frame};
+use crate::interop::relay::{CardState, Channel, Output, Piece, Ready, Relay, RequestError, frame};
 use crate::view::Phrase;
 use crate::view::Translator;
 use crate::{CardSet, Conversation, ToolSet};
@@ -146,12 +146,12 @@ impl<F: FnMut(String)> Writer<F> {
         }
         let id = &*self.passages.to_string();
         match piece {
-            Piece::Start(Voice::Text) => self.write(&TextStart { id }),
-            Piece::Delta(Voice::Text, delta) => self.write(&TextDelta { id, delta }),
-            Piece::End(Voice::Text) => self.write(&TextEnd { id }),
-            Piece::Start(Voice::Reasoning) => self.write(&ReasoningStart { id }),
-            Piece::Delta(Voice::Reasoning, delta) => self.write(&ReasoningDelta { id, delta }),
-            Piece::End(Voice::Reasoning) => self.write(&ReasoningEnd { id }),
+            Piece::Start(Channel::Text) => self.write(&TextStart { id }),
+            Piece::Delta(Channel::Text, delta) => self.write(&TextDelta { id, delta }),
+            Piece::End(Channel::Text) => self.write(&TextEnd { id }),
+            Piece::Start(Channel::Reasoning) => self.write(&ReasoningStart { id }),
+            Piece::Delta(Channel::Reasoning, delta) => self.write(&ReasoningDelta { id, delta }),
+            Piece::End(Channel::Reasoning) => self.write(&ReasoningEnd { id }),
             Piece::Card(state) => {
                 if !self.calls.contains_key(state.id()) {
                     self.step();

@@ -43,6 +43,11 @@ const ENVELOPE: &str = "card-envelope";
 const EVENT: &str = "card-event";
 
 /// Writes a set's files into a folder, which it makes if need be. It deletes nothing.
+///
+/// # Errors
+///
+/// If a file cannot be written, two would have one name, or a schema nests deeper than serde_json
+/// reads.
 pub fn write<S: CardSet>(folder: impl AsRef<Path>) -> io::Result<()> {
     let files = files::<S>()?;
     fs::create_dir_all(&folder)?;
@@ -51,29 +56,33 @@ pub fn write<S: CardSet>(folder: impl AsRef<Path>) -> io::Result<()> {
 
 /// Fails, naming them, if any files are missing, stale, or the schemas of cards that are gone.
 /// Line endings do not count.
+///
+/// # Errors
+///
+/// If the folder differs from what [`write()`] would make, or the files cannot be made.
 pub fn check<S: CardSet>(folder: impl AsRef<Path>) -> io::Result<()> {
     let (folder, files) = (folder.as_ref(), files::<S>()?);
-    let mut faults = Vec::new();
+    let mut messages = Vec::new();
     for (name, text) in &files {
         match fs::read_to_string(folder.join(name)) {
             Ok(found) if found.lines().eq(text.lines()) => {}
-            Ok(_) => faults.push(format!("{name} is stale")),
-            Err(error) => faults.push(format!("{name} cannot be read: {error}")),
+            Ok(_) => messages.push(format!("{name} is stale")),
+            Err(error) => messages.push(format!("{name} cannot be read: {error}")),
         }
     }
     for entry in fs::read_dir(folder).into_iter().flatten() {
         let name = entry?.file_name().to_string_lossy().into_owned();
         if name.ends_with(".schema.json") && files.iter().all(|(known, _)| *known != name) {
-            faults.push(format!("{name} is of no card in the set, so delete it"));
+            messages.push(format!("{name} is of no card in the set, so delete it"));
         }
     }
-    if faults.is_empty() {
+    if messages.is_empty() {
         return Ok(());
     }
     Err(io::Error::other(format!(
         "{} needs `kitn_cards::export::write`: {}",
         folder.display(),
-        faults.join("; ")
+        messages.join("; ")
     )))
 }
 

@@ -6,7 +6,7 @@ use rmcp::model::{
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::run::{Refusal, Run};
+use super::run::{CallRun, Refusal};
 use super::{object, ui_meta};
 use crate::base::digest::digest;
 use crate::view::html::Html;
@@ -128,7 +128,7 @@ pub(super) fn read(request: &CallToolRequestParams) -> Result<(Option<String>, A
     })
 }
 
-impl<S: CardSet> Run<'_, S> {
+impl<S: CardSet> CallRun<'_, S> {
     pub(super) fn serve_view(&mut self, call: &AppCall) -> Result<CallToolResult, Refusal> {
         let drawn = match call {
             AppCall::Answer(post) => self.answer(post)?,
@@ -159,7 +159,8 @@ impl<S: CardSet> Run<'_, S> {
         let offer = &self.server.offer;
         let card = PartialCard::new_in(offer, &draft.tool, "draft");
         let mut card = card.ok_or_else(|| offer.unknown_tool(&draft.tool))?;
-        // The host has closed the JSON where it broke off. Opened again, half a URL is not a whole one.
+        // The host has closed the JSON where it broke off. Opened again, half a URL is not a whole
+        // one.
         let text = serde_json::to_string(&draft.arguments)?;
         let text = text.trim_end_matches(['}', ']']);
         card.push(text.strip_suffix('"').unwrap_or(text));

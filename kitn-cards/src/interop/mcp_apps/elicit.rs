@@ -7,7 +7,7 @@ use rmcp::model::{
 use serde::Deserialize;
 
 use super::flat::FlatForm;
-use super::run::{Refusal, Run};
+use super::run::{CallRun, Refusal};
 use super::status::Status;
 use super::{Host, Next};
 use crate::CardSet;
@@ -60,7 +60,7 @@ pub(super) fn read(
     Ok((id, asked, reply.ok_or("the inputResponses have no elicitation result at \"card\"")?))
 }
 
-impl<S: CardSet> Run<'_, S> {
+impl<S: CardSet> CallRun<'_, S> {
     /// Asks for the card's answer, or gives the card as text where that cannot be done.
     pub(super) fn ask(&self, view: &View, attempt: u8) -> Result<Next, Refusal> {
         let form = self.call.host.has_elicitation.then(|| FlatForm::of(view)).flatten();

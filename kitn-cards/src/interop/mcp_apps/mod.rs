@@ -26,8 +26,8 @@
 //! };
 //!
 //! call.resume(question, Some(from_value(json!({"action": "accept", "content": {"press": "0"}}))?));
-//! let handled = cards.run(&call, &mut thread, SystemTime::now());
-//! assert_eq!(handled.answer.expect("it is accepted").action, "go");
+//! let outcome = cards.run(&call, &mut thread, SystemTime::now());
+//! assert_eq!(outcome.answer.expect("it is accepted").action, "go");
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 
@@ -53,7 +53,7 @@ pub use call::Call;
 pub use elicit::Question;
 pub use host::Host;
 use host::{EXTENSION, MIME_TYPE};
-pub use run::{Handled, Next};
+pub use run::{Next, RunOutcome};
 
 use crate::base::issue::excerpt;
 use crate::provider::Mcp;
@@ -71,7 +71,8 @@ pub struct CardServer<S> {
 }
 
 impl<S: CardSet> CardServer<S> {
-    /// With all of the set's cards. For fewer, or for checks that take a context, convert an [`Offer`].
+    /// With all of the set's cards. For fewer, or for checks that take a context, convert an
+    /// [`Offer`].
     pub fn new() -> Self {
         Offer::new().into()
     }

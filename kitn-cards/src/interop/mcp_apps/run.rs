@@ -18,7 +18,7 @@ use crate::{Applied, CardSet, CardThread, ThreadCard};
 #[derive(Debug)]
 #[must_use]
 #[non_exhaustive]
-pub struct Handled<A> {
+pub struct RunOutcome<A> {
     /// Whether the thread has changed. Save it by compare-and-swap. If another server was first,
     /// drop all of this, load the thread and run the call again.
     pub is_changed: bool,
@@ -52,8 +52,8 @@ impl<S: CardSet> CardServer<S> {
         call: &Call,
         thread: &mut CardThread<S>,
         now: SystemTime,
-    ) -> Handled<S::Answer> {
-        let mut run = Run { server: self, call, thread, now, is_changed: false, answer: None };
+    ) -> RunOutcome<S::Answer> {
+        let mut run = CallRun { server: self, call, thread, now, is_changed: false, answer: None };
         let next = match &call.kind {
             Kind::Show(request) => run.show(request),
             Kind::Reply(asked, result) => run.take_reply(*asked, result.as_ref()),
@@ -63,7 +63,7 @@ impl<S: CardSet> CardServer<S> {
         let next = next.unwrap_or_else(|Refusal(reason)| {
             CallToolResult::error(vec![ContentBlock::text(reason)]).into()
         });
-        Handled { is_changed: run.is_changed, answer: run.answer, next }
+        RunOutcome { is_changed: run.is_changed, answer: run.answer, next }
     }
 }
 
@@ -76,7 +76,7 @@ impl<E: fmt::Display> From<E> for Refusal {
     }
 }
 
-pub(super) struct Run<'a, S: CardSet> {
+pub(super) struct CallRun<'a, S: CardSet> {
     pub(super) server: &'a CardServer<S>,
     pub(super) call: &'a Call,
     pub(super) thread: &'a mut CardThread<S>,
@@ -85,7 +85,7 @@ pub(super) struct Run<'a, S: CardSet> {
     pub(super) answer: Option<S::Answer>,
 }
 
-impl<S: CardSet> Run<'_, S> {
+impl<S: CardSet> CallRun<'_, S> {
     fn show(&mut self, request: &CallToolRequestParams) -> Result<Next, Refusal> {
         let offer = &self.server.offer;
         let read = adapter::rmcp::with_id(request, &self.call.card_id).card_in(offer);

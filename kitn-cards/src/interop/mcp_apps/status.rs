@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::run::{Refusal, Run};
+use super::run::{CallRun, Refusal};
 use crate::CardSet;
 use crate::view::{Field, Layout, State, View};
 
@@ -38,7 +38,7 @@ impl Status {
     }
 }
 
-impl<S: CardSet> Run<'_, S> {
+impl<S: CardSet> CallRun<'_, S> {
     /// Where the card stands, with the answer that this call gave or that is recorded.
     pub(super) fn status(&self, view: &View) -> Result<Status, Refusal> {
         let answered = |answer: &S::Answer| -> Result<_, Refusal> {

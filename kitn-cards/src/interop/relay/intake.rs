@@ -19,7 +19,7 @@ pub(crate) fn stored_id(position: usize) -> String {
 }
 
 /// One of the user's messages that no reply follows.
-pub(crate) struct Said<'a> {
+pub(crate) struct UserMessage<'a> {
     pub(crate) id: &'a str,
     /// `None` if any of it is not text.
     pub(crate) text: Option<String>,
@@ -43,7 +43,7 @@ impl Relay {
         &mut self,
         chat: &'c Conversation<C, T>,
         answers: Vec<Answer<'_>>,
-        messages: Vec<Said<'_>>,
+        messages: Vec<UserMessage<'_>>,
     ) -> Result<(Vec<Input>, Vec<Piece<'c>>), RequestError> {
         let (mut inputs, mut repeated) = (Vec::new(), None);
         for Answer { call_id, occasion, json, is_awaited } in answers {
@@ -59,7 +59,7 @@ impl Relay {
             let kind = serde_json::from_str::<EventKind>(&json);
             let problem = kind.is_err().then(|| self.translator.say(&Phrase::NotAccepted));
             if let Some(card) = card {
-                let entry = self.unsettled.entry(card_id.to_owned());
+                let entry = self.unacknowledged.entry(card_id.to_owned());
                 entry.or_insert_with(|| Ready::of(card)).problems = Vec::from_iter(problem);
             }
             if is_new {
@@ -82,8 +82,9 @@ impl Relay {
         });
         let has_new_answer = !inputs.is_empty();
         let mut messages = messages.into_iter().peekable();
-        while let Some(Said { id, text }) = messages.next() {
-            // One that cannot be taken was refused when it was the last, and must not block the rest.
+        while let Some(UserMessage { id, text }) = messages.next() {
+            // One that cannot be taken was refused when it was the last, and must not block the
+            // rest.
             let is_usable = text.as_ref().is_some_and(|text| chat.check_message(text).is_ok());
             if !is_usable && (messages.peek().is_some() || has_new_answer) {
                 continue;

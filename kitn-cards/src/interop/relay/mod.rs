@@ -10,7 +10,7 @@ use serde::Serialize;
 
 pub use error::RequestError;
 pub(crate) use error::{check_id, read_body};
-pub(crate) use intake::{Answer, Said, stored_id};
+pub(crate) use intake::{Answer, UserMessage, stored_id};
 pub(crate) use state::{CardState, Output, Ready};
 
 use crate::CardSet;
@@ -25,16 +25,16 @@ pub(crate) fn frame(event: &impl Serialize) -> String {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Voice {
+pub(crate) enum Channel {
     Text,
     Reasoning,
 }
 
 /// Something to write. Only one passage is open at a time, and never across a card.
 pub(crate) enum Piece<'a> {
-    Start(Voice),
-    Delta(Voice, &'a str),
-    End(Voice),
+    Start(Channel),
+    Delta(Channel, &'a str),
+    End(Channel),
     Card(CardState<'a>),
 }
 
@@ -42,19 +42,19 @@ pub(crate) enum Piece<'a> {
 pub(crate) struct Relay {
     pub(crate) translator: Translator,
     pace: DraftPace,
-    voice: Option<Voice>,
+    channel: Option<Channel>,
     /// The ids of the drafts that are on the page.
     drafts: IndexSet<String>,
     /// The cards that the client has answered and has had no reply about, as they were before the
     /// answer.
-    unsettled: IndexMap<String, Box<Ready>>,
+    unacknowledged: IndexMap<String, Box<Ready>>,
 }
 
 impl Relay {
     pub(crate) fn update<'a, C: CardSet>(&mut self, update: Update<'a, C>) -> Vec<Piece<'a>> {
         let state = match update {
-            Update::Text(text) => return self.speak(Voice::Text, text),
-            Update::Reasoning(text) => return self.speak(Voice::Reasoning, text),
+            Update::Text(text) => return self.speak(Channel::Text, text),
+            Update::Reasoning(text) => return self.speak(Channel::Reasoning, text),
             Update::Usage(_) => return Vec::from_iter(self.pause()),
             Update::Draft(draft) if !self.pace.is_due(&draft) => return Vec::new(),
             Update::Draft(draft) => {
@@ -76,14 +76,14 @@ impl Relay {
         } else {
             self.drafts.shift_remove(state.id());
             self.pace.forget(state.id());
-            self.unsettled.shift_remove(state.id());
+            self.unacknowledged.shift_remove(state.id());
         }
         self.pause().into_iter().chain([Piece::Card(state)]).collect()
     }
 
     /// Ends the passage that is open.
     pub(crate) fn pause(&mut self) -> Option<Piece<'static>> {
-        self.voice.take().map(Piece::End)
+        self.channel.take().map(Piece::End)
     }
 
     /// Leaves nothing half done on the page. After a failure an answer stays with the client, which
@@ -91,21 +91,21 @@ impl Relay {
     pub(crate) fn close(mut self, has_failed: bool, mut write: impl FnMut(Piece<'_>)) {
         self.pause().map(&mut write);
         self.drafts.iter().for_each(|id| write(Piece::Card(CardState::Withdrawn { id })));
-        for card in self.unsettled.into_values().filter(|_| !has_failed) {
+        for card in self.unacknowledged.into_values().filter(|_| !has_failed) {
             write(Piece::Card(CardState::Ready(card)));
         }
     }
 
-    fn speak<'a>(&mut self, voice: Voice, text: &'a str) -> Vec<Piece<'a>> {
+    fn speak<'a>(&mut self, channel: Channel, text: &'a str) -> Vec<Piece<'a>> {
         let mut pieces = Vec::new();
         if text.is_empty() {
             return pieces;
         }
-        if self.voice != Some(voice) {
-            pieces.extend(self.pause().into_iter().chain([Piece::Start(voice)]));
-            self.voice = Some(voice);
+        if self.channel != Some(channel) {
+            pieces.extend(self.pause().into_iter().chain([Piece::Start(channel)]));
+            self.channel = Some(channel);
         }
-        pieces.push(Piece::Delta(voice, text));
+        pieces.push(Piece::Delta(channel, text));
         pieces
     }
 

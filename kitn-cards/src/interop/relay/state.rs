@@ -84,7 +84,8 @@ impl Ready {
     }
 }
 
-/// A result that the server wrote. `recorded` tells it from an answer when the client posts it back.
+/// A result that the server wrote. `recorded` tells it from an answer when the client posts it
+/// back.
 #[derive(Debug, Clone, Serialize)]
 pub(crate) struct Output {
     #[serde(flatten)]

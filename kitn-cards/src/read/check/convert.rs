@@ -1,12 +1,12 @@
 //! Values that are not of the kind that is expected: encodings to undo, repairs, and type errors.
 
 use super::Checker;
-use super::budget::Cost;
+use super::work::Cost;
 use crate::base::issue::{Issue, Repair, RepairKind, excerpt};
 use crate::base::rule::{Num, counted};
 use crate::read::Source;
 use crate::read::json::{Json, Node, Parser};
-use crate::read::plan::{Expect, Id, Plan, Rest, Shape};
+use crate::read::plan::{Expect, Id, Plan, Rest, ShapePlan};
 use crate::schema::{Kinds, wire};
 use crate::{Keyword, Limits};
 
@@ -33,7 +33,7 @@ impl<'p> Checker<'p> {
     pub(super) fn decode(&mut self, expect: &'p Expect, at: usize) {
         match (self.expand(at + 2), &expect.shape) {
             // Inside the text, any JSON is itself.
-            (Some(inner), Shape::Any) => self.any(inner),
+            (Some(inner), ShapePlan::Any) => self.any(inner),
             (Some(inner), _) => self.nested(|own| own.shape(expect, inner)),
             (None, _) => self.pass(at),
         }
@@ -104,7 +104,7 @@ impl<'p> Checker<'p> {
             object.is_some_and(|it| !it.fields.is_empty() && !matches!(it.rest, Rest::Map(_)))
         };
         match &self.plan[id].shape {
-            Shape::Union(union) => {
+            ShapePlan::Union(union) => {
                 let ids = union.variants.iter().map(|variant| variant.id);
                 let mut objects =
                     ids.filter(|id| self.plan[*id].kinds.meets(Kinds::OBJECT)).peekable();
@@ -119,14 +119,14 @@ impl<'p> Checker<'p> {
     pub(super) fn convert(&mut self, expect: &'p Expect, at: usize) {
         let decodes = self.options.source == Source::Model;
         match (&expect.shape, self.input[at]) {
-            (Shape::Object(plan), Node::Array { .. })
+            (ShapePlan::Object(plan), Node::Array { .. })
                 if let (true, [], Rest::Map(map)) = (decodes, &plan.fields[..], plan.rest) =>
             {
                 self.entries(expect.id, plan, map, at)
             }
-            (Shape::Tuple(items), Node::Object { .. }) if decodes => self.positions(items, at),
+            (ShapePlan::Tuple(items), Node::Object { .. }) if decodes => self.positions(items, at),
             _ if !self.options.repairs => self.mistyped(expect, at),
-            (Shape::Array(plan), Node::Object { len: 1.., .. })
+            (ShapePlan::Array(plan), Node::Object { len: 1.., .. })
                 if self.is_record(plan.item) && self.depth < self.max_depth =>
             {
                 self.log.repair(RepairKind::ObjectAsList);
@@ -206,9 +206,9 @@ impl<'p> Checker<'p> {
         };
         self.log.refuse(Keyword::Type, &|| {
             let wanted = match &expect.shape {
-                Shape::Never => return "must be left out".to_owned(),
-                Shape::Literals(names) => names.listed.clone(),
-                Shape::Number(number) if number.integer => "an integer".to_owned(),
+                ShapePlan::Never => return "must be left out".to_owned(),
+                ShapePlan::Literals(names) => names.listed.clone(),
+                ShapePlan::Number(number) if number.integer => "an integer".to_owned(),
                 _ => expect.kinds.each().map(Kinds::name).collect::<Vec<_>>().join(" or "),
             };
             let form = is_models.then(|| form(plan, expect, true)).flatten();
@@ -222,13 +222,17 @@ impl<'p> Checker<'p> {
 /// What a value looks like, to show a model that sent another kind.
 fn form(plan: &Plan, expect: &Expect, is_outermost: bool) -> Option<String> {
     Some(match &expect.shape {
-        Shape::Boolean if is_outermost => "true or false".to_owned(),
-        Shape::Number(_) if is_outermost => "a bare number, with no unit or grouping".to_owned(),
-        Shape::String(_) | Shape::Literals(_) if !is_outermost => r#""..", "..""#.to_owned(),
-        Shape::Array(array) if is_outermost => {
+        ShapePlan::Boolean if is_outermost => "true or false".to_owned(),
+        ShapePlan::Number(_) if is_outermost => {
+            "a bare number, with no unit or grouping".to_owned()
+        }
+        ShapePlan::String(_) | ShapePlan::Literals(_) if !is_outermost => {
+            r#""..", "..""#.to_owned()
+        }
+        ShapePlan::Array(array) if is_outermost => {
             format!("[{}]", form(plan, &plan[array.item], false).as_deref().unwrap_or(".."))
         }
-        Shape::Object(object) => {
+        ShapePlan::Object(object) => {
             let required = object.fields.iter().filter(|field| !field.optional).take(6);
             let members = Vec::from_iter(required.map(|it| format!("{:?}: ..", it.name.text)));
             format!("{{{}}}", if members.is_empty() { "..".to_owned() } else { members.join(", ") })

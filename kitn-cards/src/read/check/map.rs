@@ -5,7 +5,7 @@ use crate::Keyword;
 use crate::base::issue::{Segment, excerpt};
 use crate::base::rule::{Num, Report, check_count};
 use crate::read::json::{Node, repeats};
-use crate::read::plan::{Id, MapPlan, ObjectPlan, Shape};
+use crate::read::plan::{Id, MapPlan, ObjectPlan, ShapePlan};
 use crate::schema::{Kinds, wire};
 
 impl<'p> Checker<'p> {
@@ -15,9 +15,9 @@ impl<'p> Checker<'p> {
         if let Node::Field(span) = self.input[key] {
             self.input[key] = Node::String(span);
         }
-        self.free_key(self.input[key]);
+        self.check_free_key(self.input[key]);
         match (&plan[map.key].shape, self.input[key]) {
-            (Shape::Number(number), Node::String(span)) => {
+            (ShapePlan::Number(number), Node::String(span)) => {
                 let text = self.out.text.get(span);
                 match Num::of_key(text) {
                     Some(integer) => _ = self.bounds(number, integer),

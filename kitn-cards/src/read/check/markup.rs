@@ -1,5 +1,6 @@
-//! Some models write their calls as markup, which the provider turns into JSON. When that goes wrong,
-//! the later fields end up inside an earlier field's text, and the call looks valid without them.
+//! Some models write their calls as markup, which the provider turns into JSON. When that goes
+//! wrong, the later fields end up inside an earlier field's text, and the call looks valid without
+//! them.
 
 use std::collections::HashSet;
 use std::ops::Range;

@@ -4,7 +4,6 @@
 //! made, encodings undone, defaults supplied, and one variant chosen for each union.
 
 mod array;
-mod budget;
 mod convert;
 mod map;
 mod markup;
@@ -12,18 +11,19 @@ mod number;
 mod object;
 mod string;
 mod union;
+mod work;
 mod wrapper;
 
 use std::collections::HashMap;
 
 use super::json::{Json, Node, Span};
 use super::log::Log;
-use super::plan::{Expect, Id, Plan, Shape};
+use super::plan::{Expect, Id, Plan, ShapePlan};
 use super::{Options, Outcome, SERDE_JSON_PRIVATE, Source};
 use crate::base::issue::Segment;
 use crate::base::rule::Report;
 use crate::{Keyword, Limits};
-use budget::Budget;
+use work::Work;
 
 pub(super) struct Checker<'p> {
     plan: &'p Plan,
@@ -34,7 +34,7 @@ pub(super) struct Checker<'p> {
     log: Log,
     depth: usize,
     max_depth: usize,
-    budget: Budget,
+    work: Work,
     /// How many enclosing values may declare keys that the plan does not list.
     widened: usize,
     /// The results of earlier trials of variants, so that nested unions do not repeat them.
@@ -46,7 +46,7 @@ pub(super) struct Checker<'p> {
 #[derive(Default)]
 struct Memo {
     /// By the union, and the position of the value.
-    choices: HashMap<(Id, usize), union::Choice>,
+    choices: HashMap<(Id, usize), union::ChosenVariant>,
     /// Where the JSON inside the string at each position was appended.
     expansions: HashMap<usize, usize>,
 }
@@ -60,7 +60,7 @@ impl<'p> Checker<'p> {
         Self {
             plan,
             options,
-            budget: Budget::new(&json, options.source),
+            work: Work::new(&json, options.source),
             input: std::mem::replace(&mut json.nodes, room),
             out: json,
             log,
@@ -83,11 +83,11 @@ impl<'p> Checker<'p> {
     /// [`Self::run`] for all of the arguments of a call to this card.
     #[inline(always)]
     pub(super) fn run_call(mut self, card_type: &str, outcome: &mut Outcome<Json>) {
-        let (root, budget) = (&self.plan[self.plan.root], self.budget);
+        let (root, work) = (&self.plan[self.plan.root], self.work);
         self.value(root, self.decoded_root(0));
         let has_failed = self.log.score.issues + self.log.score.unknown > 0;
         if self.options.repairs && has_failed && self.seems_wrapped(card_type) {
-            self.run_unwrapped(card_type, budget);
+            self.run_unwrapped(card_type, work);
         }
         if self.options.repairs
             && memchr::memchr(b'<', self.out.text.as_bytes()).is_some()
@@ -117,7 +117,7 @@ impl<'p> Checker<'p> {
     #[inline(always)]
     fn value(&mut self, expect: &'p Expect, at: usize) {
         match &self.input[at] {
-            node if expect.glance.accepts(node) => self.out.nodes.push(*node),
+            node if expect.fast_path.accepts(node) => self.out.nodes.push(*node),
             _ if expect.is_plain => self.shape(expect, at),
             _ => self.annotated(expect, at),
         }
@@ -144,26 +144,28 @@ impl<'p> Checker<'p> {
 
     fn shape(&mut self, expect: &'p Expect, at: usize) {
         match (&expect.shape, self.input[at]) {
-            (Shape::String(rules), Node::String(span)) => self.string(rules, span),
+            (ShapePlan::String(rules), Node::String(span)) => self.string(rules, span),
             (
-                Shape::Number(plan),
+                ShapePlan::Number(plan),
                 node @ (Node::Integer(_) | Node::Float(..) | Node::Digits(_)),
             ) => self.number(plan, node),
-            (Shape::Boolean, node @ Node::Bool(_)) => self.out.nodes.push(node),
-            (shape, Node::Null | Node::None) if expect.nullable || matches!(shape, Shape::Null) => {
+            (ShapePlan::Boolean, node @ Node::Bool(_)) => self.out.nodes.push(node),
+            (shape, Node::Null | Node::None)
+                if expect.nullable || matches!(shape, ShapePlan::Null) =>
+            {
                 self.out.nodes.push(Node::Null)
             }
             (_, Node::Object { len: 1, .. }) if self.is_encoded(expect, at) => {
                 self.decode(expect, at)
             }
-            (Shape::Literals(names), Node::String(span)) => self.literal(names, span),
-            (Shape::Object(plan), Node::Object { .. }) => self.object(expect.id, plan, at),
-            (Shape::Array(plan), Node::Array { .. }) => {
+            (ShapePlan::Literals(names), Node::String(span)) => self.literal(names, span),
+            (ShapePlan::Object(plan), Node::Object { .. }) => self.object(expect.id, plan, at),
+            (ShapePlan::Array(plan), Node::Array { .. }) => {
                 self.array(plan, at + 1, self.input[at].len())
             }
-            (Shape::Tuple(items), Node::Array { .. }) => self.tuple(items, at),
-            (Shape::Union(plan), _) => self.union(expect, plan, at),
-            (Shape::Any, _) => self.any(at),
+            (ShapePlan::Tuple(items), Node::Array { .. }) => self.tuple(items, at),
+            (ShapePlan::Union(plan), _) => self.union(expect, plan, at),
+            (ShapePlan::Any, _) => self.any(at),
             _ => self.convert(expect, at),
         }
     }
@@ -195,7 +197,7 @@ impl<'p> Checker<'p> {
                 for _ in 0..len {
                     if !matches!(self.input[key..], [Node::Field(_), Node::None, ..]) {
                         let mark = self.log.mark();
-                        self.free_key(self.input[key]);
+                        self.check_free_key(self.input[key]);
                         self.out.nodes.push(self.input[key]);
                         self.any(key + 1);
                         self.place_under_key(mark, key);
@@ -212,7 +214,7 @@ impl<'p> Checker<'p> {
     /// Refuses a key that serde_json reserves. It would parse that member's string as JSON, and the
     /// result would escape every check.
     #[inline]
-    fn free_key(&mut self, key: Node) {
+    fn check_free_key(&mut self, key: Node) {
         if matches!(key, Node::String(span) | Node::Field(span) if self.is_reserved(span)) {
             self.log.refuse(Keyword::PropertyNames, &|| "is a reserved key".to_owned());
         }

@@ -1,14 +1,14 @@
 //! Objects: their fields, their unknown keys, and the rules across fields.
 
 use super::Checker;
-use super::budget::Cost;
+use super::work::Cost;
 use crate::Keyword;
 use crate::base::issue::RepairKind;
 use crate::base::rule::Report;
 use crate::read::Source;
 use crate::read::json::{Node, Parser};
 use crate::read::plan::{
-    Absent, Field, FieldSet, Id, MapPlan, ObjectPlan, Rest, RulePlan, Shape, When,
+    Absent, Field, FieldSet, Id, MapPlan, ObjectPlan, Rest, RulePlan, ShapePlan, When,
 };
 use crate::schema::{Kinds, wire};
 
@@ -36,7 +36,7 @@ impl<'p> Checker<'p> {
             let field = position.and_then(|position| plan.fields.get(position));
             next = position.map_or(next, |position| position + 1);
             if field.is_some_and(|field| {
-                field.glance.accepts(value) && seen.given.insert(field.position)
+                field.fast_path.accepts(value) && seen.given.insert(field.position)
             }) {
                 self.out.nodes.extend_from_slice(member);
                 (key, seen.len) = (key + 2, seen.len + 1);
@@ -201,7 +201,7 @@ impl<'p> Checker<'p> {
     /// it.
     fn is_blank(&mut self, field: &Field, at: usize) -> bool {
         // A field that takes nothing is another variant's.
-        let is_foreign = matches!(self.plan[field.value].shape, Shape::Never);
+        let is_foreign = matches!(self.plan[field.value].shape, ShapePlan::Never);
         if is_foreign || !matches!(self.text(at), "" | "None" | "null") {
             return false;
         }
@@ -238,7 +238,7 @@ impl<'p> Checker<'p> {
             }
         }
         if stays {
-            self.free_key(self.input[key]);
+            self.check_free_key(self.input[key]);
             self.out.nodes.push(self.input[key]);
             self.any(key + 1);
         }

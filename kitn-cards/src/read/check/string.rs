@@ -1,7 +1,7 @@
 //! Strings, and an enum's values.
 
 use super::Checker;
-use super::budget::Cost;
+use super::work::Cost;
 use crate::Keyword;
 use crate::base::issue::{RepairKind, excerpt};
 use crate::base::rule::{StringRules, url};

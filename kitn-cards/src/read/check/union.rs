@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Checker;
-use super::budget::Cost;
+use super::work::Cost;
 use crate::Keyword;
 use crate::base::issue::{Issue, excerpt};
 use crate::read::json::Node;
@@ -15,7 +15,7 @@ use crate::schema::Kinds;
 const MAX_OPEN_UNIONS: usize = 400;
 
 #[derive(Clone, Copy)]
-pub(super) struct Choice {
+pub(super) struct ChosenVariant {
     position: usize,
     /// What serde will spend on the variants before it.
     retries: usize,
@@ -26,7 +26,7 @@ pub(super) struct Choice {
 impl<'p> Checker<'p> {
     #[inline(never)]
     pub(super) fn union(&mut self, expect: &'p Expect, union: &'p UnionPlan, at: usize) {
-        if self.budget.unions == MAX_OPEN_UNIONS {
+        if self.work.unions == MAX_OPEN_UNIONS {
             self.log.end_with(Issue::of(Keyword::Limit, "enums are nested too deeply"));
         }
         if self.log.is_over() || (self.skips_untagged && union.untagged) {
@@ -41,17 +41,17 @@ impl<'p> Checker<'p> {
         let mut fitting = candidates.iter().copied().filter(fits);
         let Some(first) = fitting.next() else { return self.convert(expect, at) };
 
-        let (start, retries) = (self.out.nodes.len(), self.budget.spent(Cost::Retries));
-        self.budget.unions += 1;
-        self.budget.untagged += usize::from(union.untagged);
+        let (start, retries) = (self.out.nodes.len(), self.work.spent(Cost::Retries));
+        self.work.unions += 1;
+        self.work.untagged += usize::from(union.untagged);
         let choice = if fitting.clone().next().is_none() {
             self.value(&plan[union.variants[first].id], at);
-            Choice { position: first, retries: 0, is_guess: false }
+            ChosenVariant { position: first, retries: 0, is_guess: false }
         } else {
             self.choose(expect.id, union, &mut std::iter::once(first).chain(fitting), at)
         };
-        self.budget.unions -= 1;
-        self.budget.untagged -= usize::from(union.untagged);
+        self.work.unions -= 1;
+        self.work.untagged -= usize::from(union.untagged);
         if union.untagged && self.options.source != Source::Rust && !self.log.is_over() {
             self.steer(union, choice, start, retries);
         }
@@ -109,7 +109,7 @@ impl<'p> Checker<'p> {
         union: &'p UnionPlan,
         positions: &mut dyn Iterator<Item = usize>,
         at: usize,
-    ) -> Choice {
+    ) -> ChosenVariant {
         // A document keeps every key, so another of its variants may account for one.
         let widens = usize::from(!self.plan.typed);
         self.widened += widens;
@@ -118,7 +118,7 @@ impl<'p> Checker<'p> {
             Some(choice) => (choice, false),
             None => self.try_each(union, positions, at),
         };
-        if self.log.trying && self.input[at].size() > 1 && self.budget.unions > 1 {
+        if self.log.trying && self.input[at].size() > 1 && self.work.unions > 1 {
             self.memo.get_or_insert_default().choices.insert((id, at), choice);
         }
         if choice.is_guess {
@@ -143,9 +143,9 @@ impl<'p> Checker<'p> {
         union: &'p UnionPlan,
         positions: &mut dyn Iterator<Item = usize>,
         at: usize,
-    ) -> (Choice, bool) {
+    ) -> (ChosenVariant, bool) {
         let (start, mark) = (self.out.nodes.len(), self.log.mark());
-        let (before, budget) = (self.log.score, self.budget);
+        let (before, work) = (self.log.score, self.work);
         let (mut failed, mut exact, mut repaired) = (Vec::new(), None, Vec::new());
         let trying = std::mem::replace(&mut self.log.trying, true);
         for position in positions {
@@ -176,11 +176,11 @@ impl<'p> Checker<'p> {
                 issues,
                 changes,
             );
-            let retries = self.budget.spent(Cost::Retries) - budget.spent(Cost::Retries);
+            let retries = self.work.spent(Cost::Retries) - work.spent(Cost::Retries);
             failed.push((distance, position, retries.saturating_add(size)));
             self.out.nodes.truncate(start);
             self.log.undo(mark, before);
-            self.budget.undo(&budget);
+            self.work.undo(&work);
             self.spend(Cost::Trials, self.input[at].size());
             if is_final {
                 break;
@@ -191,21 +191,27 @@ impl<'p> Checker<'p> {
         let is_retried =
             |earlier: usize| earlier < position && !union.variants[position].deters(earlier);
         let retried = failed.iter().filter(|(_, earlier, _)| is_retried(*earlier));
-        let retries = retried.fold(0, |sum, (.., work)| work.saturating_add(sum));
+        let retries = retried.fold(0, |sum, (.., cost)| cost.saturating_add(sum));
         let is_guess = exact.is_none() && repaired.windows(2).any(|pair| pair[0] != pair[1]);
-        (Choice { position, retries, is_guess }, exact.is_some())
+        (ChosenVariant { position, retries, is_guess }, exact.is_some())
     }
 
     /// serde buffers an untagged enum's value, and takes the first variant that it can build. This
     /// makes the earlier ones fail where it can, and counts the work of those that fail late
     /// against the limit.
-    fn steer(&mut self, union: &UnionPlan, choice: Choice, start: usize, retries_before: usize) {
+    fn steer(
+        &mut self,
+        union: &UnionPlan,
+        choice: ChosenVariant,
+        start: usize,
+        retries_before: usize,
+    ) {
         let (node, Variant { decoys, .. }) =
             (self.out.nodes[start], &union.variants[choice.position]);
-        if self.budget.untagged > 0 {
+        if self.work.untagged > 0 {
             self.spend(Cost::Copies, node.size() - 1);
         }
-        let own = (self.budget.spent(Cost::Retries) - retries_before).saturating_add(node.size());
+        let own = (self.work.spent(Cost::Retries) - retries_before).saturating_add(node.size());
         let first_key = self.out.at(start).members().next().map(|(key, _)| key);
         let untried = union.entered_in_vain(self.plan, choice.position, node.kind(), first_key);
         self.spend(Cost::Retries, own.saturating_mul(untried).saturating_add(choice.retries));

@@ -2,12 +2,12 @@
 //! stand, so a valid call is never unwrapped.
 
 use super::Checker;
-use super::budget::Budget;
+use super::work::Work;
 use crate::base::issue::RepairKind;
 use crate::base::names::repaired_card_type;
 use crate::read::json::Node;
 use crate::read::log::Log;
-use crate::read::plan::{Id, Rest, Shape};
+use crate::read::plan::{Id, Rest, ShapePlan};
 use crate::read::{Plan, unwrap};
 use crate::schema::{Kinds, wire};
 
@@ -25,17 +25,18 @@ impl Plan {
 
     fn takes_key(&self, id: Id, key: &str) -> bool {
         match &self[id].shape {
-            Shape::Object(object) => {
+            ShapePlan::Object(object) => {
                 object.names.find(key, true).is_some()
                     || object.is_any_object
                     || self[id].widens
                     || matches!(object.rest, Rest::Map(_))
             }
             // A union within it may lead back here.
-            Shape::Union(union) => union.variants.iter().any(|variant| {
-                matches!(self[variant.id].shape, Shape::Union(_)) || self.takes_key(variant.id, key)
+            ShapePlan::Union(union) => union.variants.iter().any(|variant| {
+                matches!(self[variant.id].shape, ShapePlan::Union(_))
+                    || self.takes_key(variant.id, key)
             }),
-            shape => matches!(shape, Shape::Any),
+            shape => matches!(shape, ShapePlan::Any),
         }
     }
 }
@@ -64,9 +65,9 @@ impl Checker<'_> {
 
     /// Starts again, on the arguments inside whatever is around them.
     #[cold]
-    pub(super) fn run_unwrapped(&mut self, card_type: &str, budget: Budget) {
+    pub(super) fn run_unwrapped(&mut self, card_type: &str, work: Work) {
         self.out.nodes.clear();
-        (self.log, self.budget) = (Log::new(self.log.room), budget);
+        (self.log, self.work) = (Log::new(self.log.room), work);
         (self.depth, self.widened, self.memo) = (0, 0, None);
         let inner = self.unwrap(card_type);
         if self.log.score.issues == 0 {

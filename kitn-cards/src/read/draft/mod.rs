@@ -4,5 +4,5 @@ mod parser;
 mod scan;
 mod value;
 
-pub(crate) use parser::Parser;
+pub(crate) use parser::DraftParser;
 pub use value::Change;

@@ -4,24 +4,24 @@
 use serde_json::{Map, Value};
 
 use super::scan::{TextEnd, ValueEnd, decode, first_member};
-use super::value::Draft;
+use super::value::DraftValue;
 use crate::Limits;
 use crate::base::only;
 use crate::base::rule::url::check_no_script;
 use crate::read::check::Checker;
 use crate::read::json::Json;
-use crate::read::plan::{ArrayPlan, Field, Id, MapPlan, ObjectPlan, Rest, Selector, Shape};
+use crate::read::plan::{ArrayPlan, Field, Id, MapPlan, ObjectPlan, Rest, Selector, ShapePlan};
 use crate::read::{Options, Outcome, Plan, Source};
 use crate::schema::{Audience, Kinds, wire};
 
 /// How far into an object its first member is waited for, to see what the object is.
 const LOOKAHEAD: usize = 256;
 
-pub(crate) struct Parser<'p> {
+pub(crate) struct DraftParser<'p> {
     plan: &'p Plan,
     card_type: &'p str,
     pub(crate) limits: Limits,
-    pub(crate) draft: Draft,
+    pub(crate) draft: DraftValue,
     text: String,
     at: usize,
     frames: Vec<Frame<'p>>,
@@ -70,19 +70,19 @@ enum Purpose {
 }
 
 /// What became of one step.
-enum Step {
+enum Progress {
     Next(State),
     Wait,
 }
 
-impl<'p> Parser<'p> {
+impl<'p> DraftParser<'p> {
     pub(crate) fn new(plan: &'p Plan, card_type: &'p str) -> Self {
         let (text, frames) = (String::new(), Vec::new());
         Self {
             plan,
             card_type,
             limits: Limits::DEFAULT,
-            draft: Draft::new(),
+            draft: DraftValue::new(),
             text,
             at: 0,
             frames,
@@ -100,15 +100,15 @@ impl<'p> Parser<'p> {
         self.text.push_str(text);
         while self.at < self.text.len() {
             match self.step() {
-                Some(Step::Next(state)) => self.state = state,
-                Some(Step::Wait) => return,
+                Some(Progress::Next(state)) => self.state = state,
+                Some(Progress::Wait) => return,
                 None => return self.state = State::Stopped,
             }
         }
     }
 
     /// `None` if the draft cannot go on.
-    fn step(&mut self) -> Option<Step> {
+    fn step(&mut self) -> Option<Progress> {
         let byte = self.text.as_bytes()[self.at];
         let next = match (self.state, byte) {
             (State::Stopped, _) => return None,
@@ -144,7 +144,7 @@ impl<'p> Parser<'p> {
             }
             (State::Value(purpose), _) => self.hold(purpose),
         };
-        Some(Step::Next(next))
+        Some(Progress::Next(next))
     }
 
     fn after_value(&self) -> State {
@@ -173,25 +173,25 @@ impl<'p> Parser<'p> {
         (self.frames.len() <= self.limits.depth).then_some(State::Between)
     }
 
-    fn value(&mut self, id: Id, kind: Kinds) -> Option<Step> {
+    fn value(&mut self, id: Id, kind: Kinds) -> Option<Progress> {
         let (plan, whole) = (self.plan, self.hold(Purpose::Whole(id)));
         if !self.draft.can_stream(self.key.as_deref()) {
-            return Some(Step::Next(whole));
+            return Some(Progress::Next(whole));
         }
         let mut first = None;
         if kind == Kinds::OBJECT {
             let ahead = self.text.get(self.at..)?;
             let wants_value = match &plan[id].shape {
-                Shape::Union(union) => matches!(union.selector, Selector::Tag(..)),
+                ShapePlan::Union(union) => matches!(union.selector, Selector::Tag(..)),
                 _ => false,
             };
             first = match first_member(&ahead[..ahead.floor_char_boundary(LOOKAHEAD)], wants_value)
             {
-                None if ahead.len() < LOOKAHEAD => return Some(Step::Wait),
-                None => return Some(Step::Next(whole)),
-                Some((key, _)) if key == wire::JSON => return Some(Step::Next(whole)),
+                None if ahead.len() < LOOKAHEAD => return Some(Progress::Wait),
+                None => return Some(Progress::Next(whole)),
+                Some((key, _)) if key == wire::JSON => return Some(Progress::Next(whole)),
                 Some((key, _)) if self.is_root() && self.wraps_card(&key) => {
-                    return self.enter(Frame::Wrapper, None).map(Step::Next);
+                    return self.enter(Frame::Wrapper, None).map(Progress::Next);
                 }
                 member => member,
             };
@@ -201,10 +201,10 @@ impl<'p> Parser<'p> {
             .map(|id| &plan[id])
             .filter(|expect| expect.allowed.is_empty() && (plan.typed || !expect.checked))
         else {
-            return Some(Step::Next(whole));
+            return Some(Progress::Next(whole));
         };
         let next = match (&expect.shape, kind) {
-            (Shape::Object(object), Kinds::OBJECT) => {
+            (ShapePlan::Object(object), Kinds::OBJECT) => {
                 let unique = match self.frames.last() {
                     Some(Frame::Array(array)) => &array.unique_by[..],
                     _ => &[],
@@ -212,13 +212,13 @@ impl<'p> Parser<'p> {
                 self.enter(Frame::Object(object, unique), Some(Map::new().into()))?
             }
             (
-                Shape::Object(ObjectPlan { rest: Rest::Map(MapPlan { key, value }), .. }),
+                ShapePlan::Object(ObjectPlan { rest: Rest::Map(MapPlan { key, value }), .. }),
                 Kinds::ARRAY,
             ) => self.enter(Frame::Entries(*key, *value), Some(Map::new().into()))?,
-            (Shape::Array(array), Kinds::ARRAY) => {
+            (ShapePlan::Array(array), Kinds::ARRAY) => {
                 self.enter(Frame::Array(array), Some(Value::Array(Vec::new())))?
             }
-            (Shape::String(rules), Kinds::STRING)
+            (ShapePlan::String(rules), Kinds::STRING)
                 if rules.content.is_empty() && !expect.checked =>
             {
                 self.draft.open(self.key.take(), "".into())?;
@@ -227,12 +227,12 @@ impl<'p> Parser<'p> {
             }
             _ => whole,
         };
-        Some(Step::Next(next))
+        Some(Progress::Next(next))
     }
 
     /// The plan of the value, where its kind or its first member is enough to tell.
     fn variant(&self, id: Id, kind: Kinds, first: Option<(String, String)>) -> Option<Id> {
-        let Shape::Union(union) = &self.plan[id].shape else { return Some(id) };
+        let ShapePlan::Union(union) = &self.plan[id].shape else { return Some(id) };
         let candidates = match (&union.selector, &first) {
             (Selector::Tag(key, groups), Some((name, tag))) if key.is(name.as_bytes()) => {
                 groups.find(tag, true)?
@@ -244,15 +244,15 @@ impl<'p> Parser<'p> {
         only(ids.filter(|variant| self.plan[*variant].kinds.meets(kind)))
     }
 
-    fn text(&mut self) -> Option<Step> {
+    fn text(&mut self) -> Option<Progress> {
         let (len, end) = decode(self.text.get(self.at..)?, self.draft.open_text()?);
         self.at += len;
         match end {
             TextEnd::Quote => {
                 self.draft.close();
-                Some(Step::Next(State::Between))
+                Some(Progress::Next(State::Between))
             }
-            TextEnd::More => Some(Step::Wait),
+            TextEnd::More => Some(Progress::Wait),
             TextEnd::Malformed => None,
         }
     }
@@ -310,7 +310,7 @@ impl<'p> Parser<'p> {
         }
         // Check functions need the finished card, and one of them may be what keeps scripts out.
         let expect = &self.plan[id];
-        let has_parts = !value.is_string() && !matches!(expect.shape, Shape::Any);
+        let has_parts = !value.is_string() && !matches!(expect.shape, ShapePlan::Any);
         (!((expect.checked || has_parts) && has_script(&value))).then_some(value)
     }
 

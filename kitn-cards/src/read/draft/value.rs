@@ -32,7 +32,7 @@ pub enum Change {
 /// Each change carries its path, so what lies at the end of a longer one is added whole.
 const MAX_PATH: usize = 256;
 
-pub(crate) struct Draft {
+pub(crate) struct DraftValue {
     pub(crate) value: Value,
     /// About how long each open value's path is.
     open: Vec<usize>,
@@ -41,7 +41,7 @@ pub(crate) struct Draft {
     has_grown: bool,
 }
 
-impl Draft {
+impl DraftValue {
     pub(crate) fn new() -> Self {
         Self { value: Map::new().into(), open: Vec::new(), reported: vec![0], has_grown: false }
     }

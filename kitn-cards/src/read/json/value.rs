@@ -51,7 +51,8 @@ impl Json {
 }
 
 impl JsonRef<'_> {
-    /// [`Self::to_value`] for what a Rust value wrote, where a `u128` may be too long for a `Value`.
+    /// [`Self::to_value`] for what a Rust value wrote, where a `u128` may be too long for a
+    /// `Value`.
     pub(crate) fn to_exact_value(self) -> Result<Value, serde_json::Error> {
         let nodes = &self.json.nodes[self.at..][..self.node().size()];
         match nodes.iter().any(|node| matches!(node, Node::Digits(_))) {

@@ -13,7 +13,7 @@ pub(crate) struct Writer {
     pub(crate) has_none: bool,
 }
 
-type Written = Result<(), Error>;
+type WriteResult = Result<(), Error>;
 type Name = &'static str;
 
 impl Writer {
@@ -21,12 +21,12 @@ impl Writer {
         Self { json: Json::with_room(0), has_none: false }
     }
 
-    fn push(&mut self, node: Node) -> Written {
+    fn push(&mut self, node: Node) -> WriteResult {
         self.json.nodes.push(node);
         Ok(())
     }
 
-    fn digits(&mut self, integer: &dyn ToString) -> Written {
+    fn digits(&mut self, integer: &dyn ToString) -> WriteResult {
         let span = self.json.text.push(&integer.to_string());
         self.push(Node::Digits(span))
     }
@@ -47,7 +47,7 @@ impl Writer {
     }
 
     /// A `None` inside another value is that value's `null`.
-    fn wrapped<T: Serialize + ?Sized>(&mut self, value: &T) -> Written {
+    fn wrapped<T: Serialize + ?Sized>(&mut self, value: &T) -> WriteResult {
         let start = self.json.nodes.len();
         value.serialize(&mut *self)?;
         if let Some(node @ Node::None) = self.json.nodes.get_mut(start) {
@@ -59,7 +59,7 @@ impl Writer {
 
 macro_rules! integers {
     ($($method:ident $type:ty)*) => {$(
-        fn $method(self, value: $type) -> Written {
+        fn $method(self, value: $type) -> WriteResult {
             #[allow(clippy::unnecessary_fallible_conversions)]
             match i64::try_from(value).ok() {
                 Some(integer) => self.push(Node::Integer(integer)),
@@ -102,56 +102,56 @@ impl<'w> Serializer for &'w mut Writer {
         Ok(Container { is_raw: name.starts_with(SERDE_JSON_PRIVATE), ..self.open(None)? })
     }
 
-    fn serialize_bool(self, value: bool) -> Written {
+    fn serialize_bool(self, value: bool) -> WriteResult {
         self.push(Node::Bool(value))
     }
 
-    fn serialize_f32(self, value: f32) -> Written {
+    fn serialize_f32(self, value: f32) -> WriteResult {
         self.serialize_f64(crate::base::rule::widen(value))
     }
 
-    fn serialize_f64(self, value: f64) -> Written {
+    fn serialize_f64(self, value: f64) -> WriteResult {
         if !value.is_finite() {
             return Err(Error::custom("JSON has no NaN or infinity"));
         }
         self.push(Node::Float(value, None))
     }
 
-    fn serialize_char(self, value: char) -> Written {
+    fn serialize_char(self, value: char) -> WriteResult {
         self.serialize_str(value.encode_utf8(&mut [0; 4]))
     }
 
-    fn serialize_str(self, value: &str) -> Written {
+    fn serialize_str(self, value: &str) -> WriteResult {
         let span = self.json.text.push(value);
         self.push(Node::String(span))
     }
 
-    fn serialize_bytes(self, value: &[u8]) -> Written {
+    fn serialize_bytes(self, value: &[u8]) -> WriteResult {
         self.collect_seq(value)
     }
 
-    fn serialize_none(self) -> Written {
+    fn serialize_none(self) -> WriteResult {
         self.has_none = true;
         self.push(Node::None)
     }
 
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Written {
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> WriteResult {
         self.wrapped(value)
     }
 
-    fn serialize_unit(self) -> Written {
+    fn serialize_unit(self) -> WriteResult {
         self.push(Node::Null)
     }
 
-    fn serialize_unit_struct(self, _: Name) -> Written {
+    fn serialize_unit_struct(self, _: Name) -> WriteResult {
         self.push(Node::Null)
     }
 
-    fn serialize_unit_variant(self, _: Name, _: u32, variant: Name) -> Written {
+    fn serialize_unit_variant(self, _: Name, _: u32, variant: Name) -> WriteResult {
         self.serialize_str(variant)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Written {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> WriteResult {
         self.wrapped(value)
     }
 
@@ -161,7 +161,7 @@ impl<'w> Serializer for &'w mut Writer {
         _: u32,
         variant: Name,
         value: &T,
-    ) -> Written {
+    ) -> WriteResult {
         let mut object = self.open(None)?;
         object.member(variant).wrapped(value)?;
         object.close_object()
@@ -189,7 +189,7 @@ impl Container<'_> {
     }
 
     /// Makes a key of the value at `at`.
-    fn key(&mut self, at: usize) -> Written {
+    fn key(&mut self, at: usize) -> WriteResult {
         let Json { nodes, text } = &mut self.writer.json;
         nodes[at] = Node::String(match nodes[at] {
             Node::String(span) | Node::Digits(span) => span,
@@ -201,12 +201,12 @@ impl Container<'_> {
         Ok(())
     }
 
-    fn close_array(self) -> Written {
+    fn close_array(self) -> WriteResult {
         let node = Node::array(&self.writer.json.nodes, self.start, self.len);
         self.close(node)
     }
 
-    fn close_object(self) -> Written {
+    fn close_object(self) -> WriteResult {
         let Json { nodes, text } = &mut self.writer.json;
         if let (true, Some(raw)) = (self.is_raw, nodes.last()) {
             let source = text.of(*raw).to_owned();
@@ -218,7 +218,7 @@ impl Container<'_> {
         self.close(node)
     }
 
-    fn close(self, node: Node) -> Written {
+    fn close(self, node: Node) -> WriteResult {
         let nodes = &mut self.writer.json.nodes;
         nodes[self.start] = node;
         if self.in_variant {
@@ -234,11 +234,11 @@ macro_rules! parts {
             type Ok = ();
             type Error = Error;
 
-            fn $method<T: Serialize + ?Sized>(&mut self, $($name: Name,)? value: &T) -> Written {
+            fn $method<T: Serialize + ?Sized>(&mut self, $($name: Name,)? value: &T) -> WriteResult {
                 value.serialize(self.$next($($name)?))
             }
 
-            fn end(self) -> Written {
+            fn end(self) -> WriteResult {
                 self.$close()
             }
         }
@@ -258,17 +258,17 @@ impl ser::SerializeMap for Container<'_> {
     type Ok = ();
     type Error = Error;
 
-    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Written {
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> WriteResult {
         let at = self.writer.json.nodes.len();
         key.serialize(&mut *self.writer)?;
         self.key(at)
     }
 
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Written {
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> WriteResult {
         value.serialize(self.item())
     }
 
-    fn end(self) -> Written {
+    fn end(self) -> WriteResult {
         self.close_object()
     }
 }

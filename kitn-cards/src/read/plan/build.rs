@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use super::{
-    Absent, Allowed, ArrayPlan, Expect, Field, Glance, Id, MapPlan, Name, Names, NumberPlan,
-    ObjectPlan, Plan, Precision, Rest, RulePlan, Shape, UnionPlan, When,
+    Absent, Allowed, ArrayPlan, Expect, FastPath, Field, Id, MapPlan, Name, Names, NumberPlan,
+    ObjectPlan, Plan, Precision, Rest, RulePlan, ShapePlan, UnionPlan, When,
 };
 use crate::Keyword;
 use crate::base::rule::format::Format;
-use crate::base::rule::{Content, DecimalBound, Num, NumberRules, Pattern, StringRules, url};
+use crate::base::rule::{DecimalBound, Num, NumberRules, Pattern, StringRule, StringRules, url};
 use crate::base::text::{Text, unescape};
+use crate::schema::Shape;
 use crate::schema::{
     self, Audience, Demand, Edit, Exclusion, Facet, Kinds, Members, Node, Number, Peeled, Presence,
     Property, Rule, Survey,
@@ -23,33 +24,33 @@ impl Plan {
         let plan = Self { expects: Vec::new(), root: Id::ANY, typed };
         let mut builder =
             Builder { plan, survey: &survey, known: HashMap::new(), waiting: Vec::new() };
-        builder.plan.push(Shape::Any, Kinds::ALL);
+        builder.plan.push(ShapePlan::Any, Kinds::ALL);
         builder.plan.root = builder.id(Peeled::of(node, Some(&survey)));
         // A queue rather than recursion: definitions can chain further than a stack goes.
         while let Some((id, peeled)) = builder.waiting.pop() {
             builder.plan.expects[id.0 as usize] = builder.expect(id, &peeled);
         }
         builder.plan.link_unions();
-        builder.plan.add_glances();
+        builder.plan.add_fast_paths();
         builder.plan
     }
 
-    fn push(&mut self, shape: Shape, kinds: Kinds) -> Id {
+    fn push(&mut self, shape: ShapePlan, kinds: Kinds) -> Id {
         let id = Id(self.expects.len() as u32);
         self.expects.push(Expect::new(id, shape, kinds));
         id
     }
 
-    fn add_glances(&mut self) {
-        let glances: Vec<_> = self.expects.iter().map(Glance::of).collect();
+    fn add_fast_paths(&mut self) {
+        let fast_paths: Vec<_> = self.expects.iter().map(FastPath::of).collect();
         for expect in &mut self.expects {
-            expect.glance = glances[expect.id.0 as usize].clone();
-            if let Shape::Object(object) = &mut expect.shape {
+            expect.fast_path = fast_paths[expect.id.0 as usize].clone();
+            if let ShapePlan::Object(object) = &mut expect.shape {
                 object
                     .fields
                     .iter_mut()
                     .filter(|field| field.audience == Audience::Model)
-                    .for_each(|field| field.glance = glances[field.value.0 as usize].clone());
+                    .for_each(|field| field.fast_path = fast_paths[field.value.0 as usize].clone());
             }
         }
     }
@@ -57,7 +58,7 @@ impl Plan {
     fn link_unions(&mut self) {
         // The search for a large union's kinds gives up, but here its variants' are known.
         for index in (0..self.expects.len()).rev() {
-            if let Expect { shape: Shape::Union(union), kinds: Kinds::ALL, nullable, .. } =
+            if let Expect { shape: ShapePlan::Union(union), kinds: Kinds::ALL, nullable, .. } =
                 &self.expects[index]
             {
                 let own = if *nullable { Kinds::NULL } else { Kinds::NONE };
@@ -66,8 +67,8 @@ impl Plan {
             }
         }
         for index in 0..self.expects.len() {
-            if let Shape::Union(union) = &self.expects[index].shape {
-                self.expects[index].shape = Shape::Union(union.linked(self));
+            if let ShapePlan::Union(union) = &self.expects[index].shape {
+                self.expects[index].shape = ShapePlan::Union(union.linked(self));
             }
         }
     }
@@ -94,7 +95,7 @@ impl<'a> Builder<'a, '_> {
         let addresses = addresses.chain(edits).chain([std::ptr::from_ref(peeled.shape).addr()]);
         let key = (addresses.collect(), peeled.nullable);
         *self.known.entry(key).or_insert_with(|| {
-            let id = self.plan.push(Shape::Never, Kinds::NONE);
+            let id = self.plan.push(ShapePlan::Never, Kinds::NONE);
             self.waiting.push((id, peeled));
             id
         })
@@ -114,19 +115,19 @@ impl<'a> Builder<'a, '_> {
                 Facet::Enum(values) => expect.allowed.push(Allowed::new(Keyword::Enum, values)),
                 Facet::Hard => expect.hard = true,
                 Facet::Checked => expect.checked = true,
-                Facet::Written(written) => {
+                Facet::Extras(extras) => {
                     let has_schemas = |raw: &schema::Raw<'_>| {
                         raw.json.contains(r#""properties""#) || !raw.links.is_empty()
                     };
-                    expect.widens |= written.raw.iter().any(|raw| raw.widens || has_schemas(raw));
-                    expect.checked |= written.raw.iter().any(|raw| !raw.annotation);
+                    expect.widens |= extras.raw.iter().any(|raw| raw.widens || has_schemas(raw));
+                    expect.checked |= extras.raw.iter().any(|raw| !raw.annotation);
                 }
                 _ => {}
             }
         }
-        if let schema::Shape::Map { value, .. } = peeled.shape {
+        if let Shape::Map { value, .. } = peeled.shape {
             let value = Peeled::of(value, Some(self.survey));
-            let is_any = matches!(value.shape, schema::Shape::Any);
+            let is_any = matches!(value.shape, Shape::Any);
             // Only a map of strings can look like an encoding, which a recursive one may need.
             let takes_text = Kinds::of(&value, Some(self.survey)).meets(Kinds::STRING);
             expect.is_listed_map = takes_text && !(is_any || expect.widens || peeled.nullable);
@@ -135,7 +136,7 @@ impl<'a> Builder<'a, '_> {
         expect
     }
 
-    fn shape(&mut self, peeled: &Peeled<'a>) -> Shape {
+    fn shape(&mut self, peeled: &Peeled<'a>) -> ShapePlan {
         let count = |keyword, otherwise| match peeled.facets.find(keyword) {
             Some(Facet::Count(_, count)) => *count,
             _ => otherwise,
@@ -144,42 +145,42 @@ impl<'a> Builder<'a, '_> {
             || peeled.facets.as_slice().iter().any(|it| matches!(it, Facet::Exact));
         let precision = |usual| if is_json { Precision::Json } else { usual };
         match peeled.shape {
-            schema::Shape::Any => Shape::Any,
-            schema::Shape::Null => Shape::Null,
-            schema::Shape::Boolean => Shape::Boolean,
-            schema::Shape::Integer(range) => {
+            Shape::Any => ShapePlan::Any,
+            Shape::Null => ShapePlan::Null,
+            Shape::Boolean => ShapePlan::Boolean,
+            Shape::Integer(range) => {
                 let max = i128::try_from(range.max).map_or(Num::Huge(range.max), Num::Integer);
                 let held = Num::Integer(range.min)..=max;
-                Shape::Number(NumberPlan::new(
+                ShapePlan::Number(NumberPlan::new(
                     (true, precision(Precision::Double)),
                     held,
                     range.nonzero,
                     number_rules(peeled),
                 ))
             }
-            schema::Shape::Number(largest) => {
+            Shape::Number(largest) => {
                 let held = Num::Float(-largest)..=Num::Float(*largest);
                 let usual = if *largest < f64::MAX { Precision::Single } else { Precision::Double };
-                Shape::Number(NumberPlan::new(
+                ShapePlan::Number(NumberPlan::new(
                     (false, precision(usual)),
                     held,
                     false,
                     number_rules(peeled),
                 ))
             }
-            schema::Shape::String => Shape::String(StringRules {
+            Shape::String => ShapePlan::String(StringRules {
                 min: count(Keyword::MinLength, 0),
                 max: count(Keyword::MaxLength, usize::MAX),
                 content: string_content(peeled),
             }),
-            schema::Shape::Literals(literals) => Shape::Literals(Names::new(
+            Shape::Literals(literals) => ShapePlan::Literals(Names::new(
                 literals
                     .values
                     .iter()
                     .map(|literal| name(literal.value, literal.aliases))
                     .collect(),
             )),
-            schema::Shape::Array(item) => Shape::Array(ArrayPlan {
+            Shape::Array(item) => ShapePlan::Array(ArrayPlan {
                 item: self.id(peeled.item(item, Some(self.survey))),
                 min: count(Keyword::MinItems, 0),
                 max: count(Keyword::MaxItems, usize::MAX),
@@ -190,34 +191,34 @@ impl<'a> Builder<'a, '_> {
                     })
                     .collect(),
             }),
-            schema::Shape::Tuple(items) => {
-                Shape::Tuple(items.iter().map(|item| self.node(item)).collect())
+            Shape::Tuple(items) => {
+                ShapePlan::Tuple(items.iter().map(|item| self.node(item)).collect())
             }
-            schema::Shape::Map { key, value } => {
+            Shape::Map { key, value } => {
                 let (key, value) = (self.node(key), self.id(peeled.item(value, Some(self.survey))));
                 let rest = Rest::Map(MapPlan { key, value });
                 let (min, max) =
                     (count(Keyword::MinProperties, 0), count(Keyword::MaxProperties, usize::MAX));
-                Shape::Object(ObjectPlan { rest, min, max, ..ObjectPlan::default() })
+                ShapePlan::Object(ObjectPlan { rest, min, max, ..ObjectPlan::default() })
             }
-            schema::Shape::Object(_) if Members::forms(peeled.shape) == 1 => {
-                Shape::Object(self.object(peeled, 0))
+            Shape::Object(_) if Members::forms(peeled.shape) == 1 => {
+                ShapePlan::Object(self.object(peeled, 0))
             }
-            schema::Shape::Object(_) => {
+            Shape::Object(_) => {
                 let forms = (0..Members::forms(peeled.shape).min(Members::MAX_FORMS)).map(|form| {
                     let object = self.object(peeled, form);
-                    self.plan.push(Shape::Object(object), Kinds::OBJECT)
+                    self.plan.push(ShapePlan::Object(object), Kinds::OBJECT)
                 });
-                Shape::Union(UnionPlan::new(forms.collect(), false))
+                ShapePlan::Union(UnionPlan::new(forms.collect(), false))
             }
-            schema::Shape::Union(variants, exclusion) => {
+            Shape::Union(variants, exclusion) => {
                 let ids = variants
                     .iter()
                     .map(|it| self.id(peeled.variant(it, Some(self.survey))))
                     .collect();
-                Shape::Union(UnionPlan::new(ids, matches!(exclusion, Exclusion::Untagged)))
+                ShapePlan::Union(UnionPlan::new(ids, matches!(exclusion, Exclusion::Untagged)))
             }
-            _ => Shape::Never,
+            _ => ShapePlan::Never,
         }
     }
 
@@ -265,7 +266,7 @@ impl<'a> Builder<'a, '_> {
         let is_described = |index| {
             !matches!(
                 Peeled::property(members.property(index), Some(self.survey)).shape,
-                schema::Shape::Any
+                Shape::Any
             )
         };
         object.is_any_object = !self.plan.typed && !(0..members.len()).any(is_described);
@@ -294,14 +295,14 @@ impl<'a> Builder<'a, '_> {
             (_, Presence::Defaulted, _) if is_own && option && !peeled.is_skippable() => {
                 Absent::NoneIfStored
             }
-            (.., schema::Shape::Any | schema::Shape::Null) => Absent::Nothing,
+            (.., Shape::Any | Shape::Null) => Absent::Nothing,
             _ if is_own && !optional && takes_null => Absent::NullIfStored,
             _ => Absent::Nothing,
         };
-        let is_any = is_own && !peeled.nullable && matches!(peeled.shape, schema::Shape::Any);
+        let is_any = is_own && !peeled.nullable && matches!(peeled.shape, Shape::Any);
         let (name, value) = (name(property.name, property.aliases), self.id(peeled));
         Field {
-            glance: Glance::NOTHING,
+            fast_path: FastPath::NOTHING,
             audience: Audience::Model,
             name,
             position,
@@ -351,19 +352,19 @@ fn number_rules(peeled: &Peeled<'_>) -> NumberRules {
 }
 
 /// A derive has checked its patterns and formats. A document's others are left to its validator.
-fn string_content(peeled: &Peeled<'_>) -> Vec<Content> {
+fn string_content(peeled: &Peeled<'_>) -> Vec<StringRule> {
     let facets = peeled.facets.as_slice().iter();
     let mut content: Vec<_> = facets
         .filter_map(|facet| match facet {
-            Facet::Pattern(source) => Pattern::new(&unescape(source)).ok().map(Content::Pattern),
-            Facet::Format(name) => Format::named(name).map(Content::Format),
+            Facet::Pattern(source) => Pattern::new(&unescape(source)).ok().map(StringRule::Pattern),
+            Facet::Format(name) => Format::named(name).map(StringRule::Format),
             Facet::Schemes(schemes) => {
-                Some(Content::Schemes(schemes.iter().map(|scheme| unescape(scheme)).collect()))
+                Some(StringRule::Schemes(schemes.iter().map(|scheme| unescape(scheme)).collect()))
             }
-            Facet::Exact => Some(Content::Decimal),
+            Facet::Exact => Some(StringRule::Decimal),
             Facet::Bound(keyword, limit) => {
                 let shown = Text::collect(|out| limit.write(out)).0;
-                Some(Content::Bound(DecimalBound {
+                Some(StringRule::Bound(DecimalBound {
                     keyword: *keyword,
                     limit: limit.exact()?,
                     shown,
@@ -376,13 +377,13 @@ fn string_content(peeled: &Peeled<'_>) -> Vec<Content> {
         |facet: &&Facet<'_>| matches!(facet, Facet::Format(name) if url::FORMATS.contains(name));
     let is_url = peeled.facets.as_slice().iter().any(is_url);
     if is_url && !peeled.facets.has(Keyword::Schemes) {
-        content.push(Content::NoScripts);
+        content.push(StringRule::NoScripts);
     }
     // The scheme check needs to know whether the URL is well-formed.
     content.sort_by_key(|content| match content {
-        Content::Pattern(_) | Content::Decimal => 0,
-        Content::Format(_) | Content::Bound(_) => 1,
-        Content::Schemes(_) | Content::NoScripts => 2,
+        StringRule::Pattern(_) | StringRule::Decimal => 0,
+        StringRule::Format(_) | StringRule::Bound(_) => 1,
+        StringRule::Schemes(_) | StringRule::NoScripts => 2,
     });
     content
 }

@@ -4,7 +4,7 @@
 mod allowed;
 mod build;
 mod cache;
-mod glance;
+mod fast_path;
 mod name;
 mod number;
 mod object;
@@ -13,7 +13,7 @@ mod union;
 use std::ops::Index;
 
 pub(crate) use allowed::Allowed;
-pub(crate) use glance::Glance;
+pub(crate) use fast_path::FastPath;
 pub(crate) use name::{Name, Names, Spelling};
 pub(crate) use number::{NumberPlan, Precision};
 pub(crate) use object::{Absent, Field, FieldSet, MapPlan, ObjectPlan, Rest, RulePlan, When};
@@ -48,8 +48,8 @@ impl Index<Id> for Plan {
 /// What is expected of one value.
 pub(crate) struct Expect {
     pub(crate) id: Id,
-    pub(crate) shape: Shape,
-    pub(crate) glance: Glance,
+    pub(crate) shape: ShapePlan,
+    pub(crate) fast_path: FastPath,
     /// The kinds of a valid value.
     pub(crate) kinds: Kinds,
     /// `null` is an `Option`'s `None`.
@@ -68,7 +68,7 @@ pub(crate) struct Expect {
 }
 
 #[repr(u8)] // A tag of its own is quicker to match on than a niche.
-pub(crate) enum Shape {
+pub(crate) enum ShapePlan {
     Any,
     Never,
     Null,
@@ -92,11 +92,11 @@ pub(crate) struct ArrayPlan {
 }
 
 impl Expect {
-    fn new(id: Id, shape: Shape, kinds: Kinds) -> Self {
+    fn new(id: Id, shape: ShapePlan, kinds: Kinds) -> Self {
         Self {
             id,
             shape,
-            glance: Glance::NOTHING,
+            fast_path: FastPath::NOTHING,
             kinds,
             nullable: false,
             checked: false,
@@ -110,7 +110,7 @@ impl Expect {
 
     pub(crate) fn object(&self) -> Option<&ObjectPlan> {
         match &self.shape {
-            Shape::Object(object) => Some(object),
+            ShapePlan::Object(object) => Some(object),
             _ => None,
         }
     }

@@ -1,4 +1,4 @@
-use super::{Allowed, Glance, Id, Name, Names, Spelling};
+use super::{Allowed, FastPath, Id, Name, Names, Spelling};
 use crate::base::issue::{nearest, one_of};
 use crate::schema::Audience;
 
@@ -66,7 +66,7 @@ pub(crate) struct Field {
     pub(crate) position: usize,
     pub(crate) value: Id,
     /// A copy of its value's fast path, which saves a lookup.
-    pub(crate) glance: Glance,
+    pub(crate) fast_path: FastPath,
     /// The first audience that may set it.
     pub(crate) audience: Audience,
     pub(crate) optional: bool,

@@ -3,7 +3,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Field, Id, Name, Names, ObjectPlan, Plan, Rest, Shape};
+use super::{Field, Id, Name, Names, ObjectPlan, Plan, Rest, ShapePlan};
 use crate::schema::Kinds;
 
 const CONTAINERS: Kinds = Kinds::OBJECT.with(Kinds::ARRAY);
@@ -102,7 +102,7 @@ impl UnionPlan {
             let tag = |object: &ObjectPlan| {
                 let (field, _) = object.find(&candidate.name.text)?;
                 match &plan[field.value].shape {
-                    Shape::Literals(names) if !field.optional => Some(names.to_vec()),
+                    ShapePlan::Literals(names) if !field.optional => Some(names.to_vec()),
                     _ => None,
                 }
             };

@@ -19,7 +19,7 @@ pub(super) fn hides_rules(keyword: Keyword) -> bool {
     matches!(keyword, UnevaluatedProperties | PropertyNames | Not | Limit)
 }
 
-pub(super) struct Lister<'a> {
+pub(super) struct IssueConverter<'a> {
     pub(super) root: &'a Value,
     pub(super) rules: Option<&'a Rules>,
     pub(super) meter: &'a Meter,
@@ -27,7 +27,7 @@ pub(super) struct Lister<'a> {
     pub(super) room: usize,
 }
 
-impl Lister<'_> {
+impl IssueConverter<'_> {
     pub(super) fn list<'e>(&self, errors: impl Iterator<Item = ValidationError<'e>>) -> Vec<Issue> {
         let (mut issues, mut seen) = (Vec::new(), HashSet::new());
         for error in errors {
@@ -57,7 +57,8 @@ impl Lister<'_> {
         match error.kind() {
             _ if issues.len() > start => {}
             Kind::AnyOf { context } | Kind::OneOfNotValid { context } if !context.is_empty() => {
-                // The nearest branch is of the right kind, has the right tag, and has the fewest issues.
+                // The nearest branch is of the right kind, has the right tag, and has the fewest
+                // issues.
                 let is_foreign = |inner: &&ValidationError<'_>| match inner.kind() {
                     Kind::Type { .. } => inner.instance_path() == error.instance_path(),
                     kind => matches!(kind, Kind::Constant { .. }),

@@ -21,7 +21,7 @@ use crate::read::{Options, parse};
 use crate::schema::document;
 use crate::{Arguments, Issue, Issues, Keyword, Limits, Tier};
 use instance::{Instance, Instances, MAX_SCANNED_MEMBERS};
-use issues::Lister;
+use issues::IssueConverter;
 use meter::Meter;
 use rules::{Rules, is_of_rule};
 
@@ -64,6 +64,11 @@ pub struct Validator {
 
 impl Validator {
     /// Compiles a schema: draft 2020-12, unless its `$schema` names another.
+    ///
+    /// # Errors
+    ///
+    /// If the schema is invalid, refers to another document, or is past a limit on its depth or its
+    /// references.
     pub fn new(schema: &Value) -> Result<Self, RegistryError> {
         document::check_depth(schema).map_err(RegistryError::schema)?;
         Self::compile(schema, None)
@@ -100,6 +105,10 @@ impl Validator {
     }
 
     /// Checks data exactly, with no repairs.
+    ///
+    /// # Errors
+    ///
+    /// If the data is not JSON, is past a limit, or breaks the schema.
     pub fn validate<'a>(&self, data: impl Into<Arguments<'a>>) -> Result<(), Issues> {
         let mut issues = Vec::new();
         match data.into() {
@@ -166,9 +175,14 @@ impl Validator {
         }
         let meter = Meter::new(room.saturating_add(SPARE_ERRORS));
         let errors = self.schema.iter_errors(Instance::Value(value, Some(&meter), 0));
-        let lister =
-            Lister { root: value, rules: self.rules.as_deref(), meter: &meter, limits, room };
-        let mut issues = lister.list(errors);
+        let converter = IssueConverter {
+            root: value,
+            rules: self.rules.as_deref(),
+            meter: &meter,
+            limits,
+            room,
+        };
+        let mut issues = converter.list(errors);
         if issues.len() <= room && (meter.has_run_out() || issues.is_empty()) {
             let message = "breaks the schema, and finding all of the faults would take too long";
             issues.push(Issue::of(Keyword::Limit, message));

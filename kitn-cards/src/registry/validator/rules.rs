@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::instance::{Instance, Instances};
 use crate::base::rule::Decimal;
-use crate::read::plan::Shape;
+use crate::read::plan::ShapePlan;
 use crate::read::{Options, Plan, check};
 use crate::schema::document::{self, Guarded, RULE};
 use crate::{Arguments, Issue, Keyword, Limits};
@@ -67,11 +67,11 @@ impl<'i> jsonschema::Keyword<'i, Instances> for Rule {
     fn is_valid(&self, instance: Instance<'i>) -> bool {
         let (plan, mut issues) = (&self.rules.plans[self.position], Vec::new());
         let holds = match (&plan[plan.root].shape, instance.as_string()) {
-            (Shape::String(rules), Some(text)) => {
+            (ShapePlan::String(rules), Some(text)) => {
                 rules.check(&text, &mut issues);
                 issues.is_empty()
             }
-            (Shape::Array(array), _) => {
+            (ShapePlan::Array(array), _) => {
                 !array.unique_by.iter().any(|it| instance.repeats_field(it))
             }
             _ => true,

@@ -66,13 +66,13 @@ pub struct Checks<'c> {
     pub context: Context<'c>,
     /// Whether the server fields are filled in, so that their checks are to run.
     pub is_filled: bool,
-    pub(crate) found: Vec<Found>,
+    pub(crate) found: Vec<CheckEntry>,
     /// How many more issues are kept.
     room: usize,
     wants_variants: bool,
 }
 
-pub(crate) enum Found {
+pub(crate) enum CheckEntry {
     /// From a check function.
     Issue(Issue),
     Variant(Built),
@@ -105,14 +105,14 @@ impl<'c> Checks<'c> {
         if let Err(mut issues) = result {
             issues.truncate(self.room);
             self.room -= issues.len();
-            self.found.extend(issues.into_iter().map(Found::Issue));
+            self.found.extend(issues.into_iter().map(CheckEntry::Issue));
         }
     }
 
     #[inline]
     pub fn variant(&mut self, union: &'static Node<'static>, position: usize) {
         if self.wants_variants {
-            self.found.push(Found::Variant(Built {
+            self.found.push(CheckEntry::Variant(Built {
                 path: Path::default(),
                 union,
                 position,
@@ -125,7 +125,7 @@ impl<'c> Checks<'c> {
     #[inline]
     pub fn merged(&mut self, mark: usize) {
         for found in &mut self.found[mark..] {
-            if let Found::Variant(built) = found {
+            if let CheckEntry::Variant(built) = found {
                 built.is_merged |= built.path.segments().len() == 0;
             }
         }
@@ -155,7 +155,7 @@ impl<'c> Checks<'c> {
     #[cold]
     pub(crate) fn prepend(&mut self, mark: usize, segment: Segment) {
         segment.prepend_to(self.found[mark..].iter_mut().map(|found| match found {
-            Found::Issue(Issue { path, .. }) | Found::Variant(Built { path, .. }) => path,
+            CheckEntry::Issue(Issue { path, .. }) | CheckEntry::Variant(Built { path, .. }) => path,
         }));
     }
 }

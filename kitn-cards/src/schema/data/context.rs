@@ -14,6 +14,10 @@ pub enum Context<'c> {
 
 impl Context<'_> {
     /// A check that cannot run refuses the value.
+    ///
+    /// # Errors
+    ///
+    /// If the check fails, or the context is missing or of another type.
     pub fn run<C: Any, R: CheckResult>(
         self,
         check: impl FnOnce(&C) -> R,

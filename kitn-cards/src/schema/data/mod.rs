@@ -8,7 +8,7 @@ mod scalars;
 mod server;
 mod wrappers;
 
-pub(crate) use checks::{Built, Found};
+pub(crate) use checks::{Built, CheckEntry};
 pub use checks::{CheckFailure, CheckResult, Checks, Converted, WithChecks, WithoutChecks};
 pub use context::Context;
 pub(crate) use server::with_secrets;
@@ -21,6 +21,17 @@ use crate::schema::Node;
 ///
 /// For a type from another crate, say what it is on the wire with `#[card(as = String)]` on the
 /// field.
+///
+/// ```
+/// #[derive(kitn_cards::CardData, serde::Serialize, serde::Deserialize)]
+/// #[serde(rename_all = "lowercase")]
+/// enum Cabin {
+///     Economy,
+///     Business,
+/// }
+///
+/// assert!(kitn_cards::schema::<Cabin>().contains(r#""enum":["economy","business"]"#));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be part of a card, because its JSON shape is not known",
     label = "no `CardData`",

@@ -2,25 +2,25 @@
 
 use serde_json::Value;
 
-use super::{Draft, Parser, into_items};
+use super::{DocumentParser, PendingSchema, into_items};
 use crate::Keyword;
 use crate::schema::{Exclusion, Facet, Kinds, Members, Node, Peeled, Presence, Quirk, Shape};
 
-impl<'a> Parser<'a, '_> {
-    pub(super) fn choice(&mut self, draft: &mut Draft<'a>) -> Option<Shape<'a>> {
-        let keyword = ["anyOf", "oneOf"].into_iter().find(|keyword| draft.has(keyword))?;
-        let (members, shared_type) = (draft.left[keyword].as_array()?, draft.left.get("type"));
+impl<'a> DocumentParser<'a, '_> {
+    pub(super) fn choice(&mut self, pending: &mut PendingSchema<'a>) -> Option<Shape<'a>> {
+        let keyword = ["anyOf", "oneOf"].into_iter().find(|keyword| pending.has(keyword))?;
+        let (members, shared_type) = (pending.left[keyword].as_array()?, pending.left.get("type"));
         let admits_type = |member: &Value| {
             member.is_object() && member.get("type").is_none_or(|own| Some(own) == shared_type)
         };
-        if draft.constrains_beyond(&[keyword, "type"])
+        if pending.constrains_beyond(&[keyword, "type"])
             || (shared_type.is_some() && !members.iter().all(admits_type))
         {
             return None;
         }
-        let mut members = into_items(draft.left.shift_remove(keyword));
-        if let Some(shared_type) = draft.left.shift_remove("type") {
-            draft.quirks.push(Quirk::UnionBesideType);
+        let mut members = into_items(pending.left.shift_remove(keyword));
+        if let Some(shared_type) = pending.left.shift_remove("type") {
+            pending.quirks.push(Quirk::UnionBesideType);
             members
                 .iter_mut()
                 .filter(|member| member.get("$ref").is_none())

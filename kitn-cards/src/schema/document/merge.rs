@@ -3,34 +3,34 @@
 use serde_json::Value;
 
 use super::raw::is_annotation;
-use super::{Draft, Keywords, Parser};
+use super::{DocumentParser, Keywords, PendingSchema};
 use crate::schema::Quirk;
 
-impl<'a> Parser<'a, '_> {
-    pub(super) fn merge(&mut self, draft: &mut Draft<'a>) {
-        let constrained_reference = draft.has("$ref") && draft.constrains_beyond(&["$ref"]);
+impl<'a> DocumentParser<'a, '_> {
+    pub(super) fn merge(&mut self, pending: &mut PendingSchema<'a>) {
+        let constrained_reference = pending.has("$ref") && pending.constrains_beyond(&["$ref"]);
         if constrained_reference {
-            draft.quirks.push(Quirk::RefWithConstraints);
+            pending.quirks.push(Quirk::RefWithConstraints);
         }
-        if let Some(members) = draft.left.get("allOf").and_then(Value::as_array) {
+        if let Some(members) = pending.left.get("allOf").and_then(Value::as_array) {
             let combines = |member: &Value| {
                 ["$ref", "anyOf", "allOf"].iter().any(|key| member.get(key).is_some())
             };
-            draft.quirks.push(Quirk::AllOf);
-            draft.quirks.extend(
+            pending.quirks.push(Quirk::AllOf);
+            pending.quirks.extend(
                 (members.len() > 1 && members.iter().any(combines))
                     .then_some(Quirk::AllOfWithCombinators),
             );
         } else if !constrained_reference {
             return;
         }
-        if super::rule::has_only_rules(&draft.left) {
+        if super::rule::has_only_rules(&pending.left) {
             return;
         }
         let inlining = self.inlining.len();
-        let copy = draft.left.iter().map(|(key, value)| Some((key.clone(), self.copy(value)?)));
+        let copy = pending.left.iter().map(|(key, value)| Some((key.clone(), self.copy(value)?)));
         match copy.collect::<Option<_>>().and_then(|copy| self.flattened(copy, 0)) {
-            Some(merged) => draft.left = merged,
+            Some(merged) => pending.left = merged,
             None => self.inlining.truncate(inlining),
         }
     }
@@ -64,7 +64,8 @@ impl<'a> Parser<'a, '_> {
     }
 }
 
-/// Keywords whose meaning depends on their neighbours, which therefore cannot come from two schemas.
+/// Keywords whose meaning depends on their neighbours, which therefore cannot come from two
+/// schemas.
 const ENTANGLED: &[(&[&str], &[&str])] = &[
     (&["additionalProperties"], &["properties", "patternProperties"]),
     (&["items", "additionalItems"], &["prefixItems"]),

@@ -27,7 +27,7 @@ pub(crate) use upgrade::upgraded;
 
 use crate::Keyword;
 use crate::base::rule::weight;
-use crate::schema::{Facet, Node, Property, Quirk, Raw, Shape, Written};
+use crate::schema::{Extras, Facet, Node, Property, Quirk, Raw, Shape};
 use guard::{RuleFinder, url_rule};
 
 type Keywords = Map<String, Value>;
@@ -35,7 +35,7 @@ type Keywords = Map<String, Value>;
 pub(crate) struct Document<'a> {
     pub(crate) node: &'a Node<'a>,
     /// Why no tool can be made of it, if so.
-    pub(crate) fault: Option<String>,
+    pub(crate) error: Option<String>,
 }
 
 /// With `as_written`, the document is not rewritten, so the tree shows what a provider would see.
@@ -56,9 +56,9 @@ fn parse_hiding<'a>(
     as_written: bool,
     hidden: Option<RuleFinder<'_>>,
 ) -> Document<'a> {
-    let fault = check_depth(root).err().map(str::to_owned);
-    let root = if fault.is_some() { &Value::Bool(true) } else { root };
-    let mut parser = Parser {
+    let error = check_depth(root).err().map(str::to_owned);
+    let root = if error.is_some() { &Value::Bool(true) } else { root };
+    let mut parser = DocumentParser {
         arena,
         root,
         as_written,
@@ -69,10 +69,10 @@ fn parse_hiding<'a>(
         depth: 0,
         fuel: 500_000 + 8 * weight(root),
         comparisons: 1 << 24,
-        fault,
+        error,
     };
     let node = parser.root();
-    Document { node, fault: parser.fault }
+    Document { node, error: parser.error }
 }
 
 /// Whether the document is safe to recurse into.
@@ -84,7 +84,7 @@ pub(crate) fn check_depth(root: &Value) -> Result<(), &'static str> {
     }
 }
 
-struct Parser<'a, 'd> {
+struct DocumentParser<'a, 'd> {
     arena: &'a Bump,
     root: &'d Value,
     as_written: bool,
@@ -101,11 +101,11 @@ struct Parser<'a, 'd> {
     fuel: usize,
     /// The comparisons left for proving variants disjoint, which looks at every pair.
     comparisons: usize,
-    fault: Option<String>,
+    error: Option<String>,
 }
 
 /// One schema object, while its keywords are being taken from it.
-struct Draft<'a> {
+struct PendingSchema<'a> {
     left: Keywords,
     facets: Vec<Facet<'a>>,
     quirks: Vec<Quirk>,
@@ -114,7 +114,7 @@ struct Draft<'a> {
     declared: HashSet<String>,
 }
 
-impl Draft<'_> {
+impl PendingSchema<'_> {
     fn new(left: Keywords) -> Self {
         Self {
             left,
@@ -155,7 +155,7 @@ impl Draft<'_> {
     }
 }
 
-impl<'a> Parser<'a, '_> {
+impl<'a> DocumentParser<'a, '_> {
     const MAX_DEPTH: usize = 64;
 
     fn root(&mut self) -> &'a Node<'a> {
@@ -169,14 +169,14 @@ impl<'a> Parser<'a, '_> {
         }
         if self.as_written {
             self.define_all();
-            quirks.extend(self.fault.is_some().then_some(Quirk::TooLarge));
+            quirks.extend(self.error.is_some().then_some(Quirk::TooLarge));
         }
-        let written = Written {
+        let extras = Extras {
             quirks: self.list(quirks),
             definitions: self.list(self.finished.clone()),
-            ..Written::NOTHING
+            ..Extras::NOTHING
         };
-        let facets = self.list(vec![Facet::Written(self.arena.alloc(written))]);
+        let facets = self.list(vec![Facet::Extras(self.arena.alloc(extras))]);
         self.arena.alloc(Node { shape: Shape::Same(self.arena.alloc(node)), facets })
     }
 
@@ -186,7 +186,7 @@ impl<'a> Parser<'a, '_> {
             self.fuel = self.fuel.saturating_sub(weight(value));
         }
         if self.fuel == 0 {
-            self.fault
+            self.error
                 .get_or_insert_with(|| "merging `allOf` and `$ref` makes it too large".into());
         }
         (self.fuel > 0).then_some(())
@@ -207,69 +207,72 @@ impl<'a> Parser<'a, '_> {
 
     fn node(&mut self, schema: Value) -> Node<'a> {
         if self.depth >= Self::MAX_DEPTH {
-            self.fault.get_or_insert_with(|| "it is over 64 schemas deep".into());
+            self.error.get_or_insert_with(|| "it is over 64 schemas deep".into());
             return Node::of(Shape::Any);
         }
         let Value::Object(mut keywords) = schema else {
-            let draft = Draft { quirks: vec![Quirk::BooleanSchema], ..Draft::new(Keywords::new()) };
-            return self.finish(if schema == false { Shape::Never } else { Shape::Any }, draft);
+            let pending = PendingSchema {
+                quirks: vec![Quirk::BooleanSchema],
+                ..PendingSchema::new(Keywords::new())
+            };
+            return self.finish(if schema == false { Shape::Never } else { Shape::Any }, pending);
         };
         keywords.retain(|keyword, _| keyword != "$defs" && keyword != "definitions");
-        let (inlining, mut draft) = (self.inlining.len(), Draft::new(keywords));
+        let (inlining, mut pending) = (self.inlining.len(), PendingSchema::new(keywords));
         self.depth += 1;
-        self.merge(&mut draft);
-        self.annotations(&mut draft);
+        self.merge(&mut pending);
+        self.annotations(&mut pending);
         let shape = self
-            .never(&mut draft)
-            .or_else(|| self.reference(&mut draft))
-            .or_else(|| self.choice(&mut draft))
-            .unwrap_or_else(|| self.typed(&mut draft));
-        let node = self.finish(shape, draft);
+            .never(&mut pending)
+            .or_else(|| self.reference(&mut pending))
+            .or_else(|| self.choice(&mut pending))
+            .unwrap_or_else(|| self.typed(&mut pending));
+        let node = self.finish(shape, pending);
         self.depth -= 1;
         self.inlining.truncate(inlining);
         node
     }
 
     /// `{"not": {}}`, which is how zod writes `undefined`.
-    fn never(&self, draft: &mut Draft<'a>) -> Option<Shape<'a>> {
+    fn never(&self, pending: &mut PendingSchema<'a>) -> Option<Shape<'a>> {
         let is_any =
             |schema: &Value| *schema == true || schema.as_object().is_some_and(Map::is_empty);
-        draft.left.get("not").filter(|schema| is_any(schema) && !self.as_written)?;
-        draft.left.clear();
+        pending.left.get("not").filter(|schema| is_any(schema) && !self.as_written)?;
+        pending.left.clear();
         Some(Shape::Never)
     }
 
-    fn annotations(&mut self, draft: &mut Draft<'a>) {
-        let description = draft.take("description", |text| Some(self.escaped(text.as_str()?)));
-        draft.facets.extend(description.map(Facet::Description));
+    fn annotations(&mut self, pending: &mut PendingSchema<'a>) {
+        let description = pending.take("description", |text| Some(self.escaped(text.as_str()?)));
+        pending.facets.extend(description.map(Facet::Description));
         for keyword in [Keyword::Title, Keyword::Default, Keyword::Examples] {
-            let json = draft.take(keyword.as_str(), |value| Some(self.json(value)));
-            draft.facets.extend(json.map(|json| Facet::Note(keyword, json)));
+            let json = pending.take(keyword.as_str(), |value| Some(self.json(value)));
+            pending.facets.extend(json.map(|json| Facet::Note(keyword, json)));
         }
     }
 
     /// Carries the keywords that are left as text.
-    fn finish(&mut self, shape: Shape<'a>, mut draft: Draft<'a>) -> Node<'a> {
-        if self.hidden.as_ref().is_some_and(|hidden| hidden.finds_in(&draft.left)) {
+    fn finish(&mut self, shape: Shape<'a>, mut pending: PendingSchema<'a>) -> Node<'a> {
+        if self.hidden.as_ref().is_some_and(|hidden| hidden.finds_in(&pending.left)) {
             // The shape stays, or a union would take the value for another of its variants.
-            draft.facets.retain(|facet| !matches!(facet, Facet::Enum(_)));
-            draft.facets.push(Facet::Enum(&[]));
+            pending.facets.retain(|facet| !matches!(facet, Facet::Enum(_)));
+            pending.facets.push(Facet::Enum(&[]));
         }
         let mut raw: Vec<Raw<'a>> = Vec::new();
-        for (keyword, value) in std::mem::take(&mut draft.left) {
-            raw.extend(self.raw(&keyword, value, &mut draft));
+        for (keyword, value) in std::mem::take(&mut pending.left) {
+            raw.extend(self.raw(&keyword, value, &mut pending));
         }
-        if !(raw.is_empty() && draft.quirks.is_empty()) {
+        if !(raw.is_empty() && pending.quirks.is_empty()) {
             let (raw, quirks, hoisted) =
-                (self.list(raw), self.list(draft.quirks), self.list(draft.hoisted));
-            draft.facets.push(Facet::Written(self.arena.alloc(Written {
+                (self.list(raw), self.list(pending.quirks), self.list(pending.hoisted));
+            pending.facets.push(Facet::Extras(self.arena.alloc(Extras {
                 raw,
                 quirks,
                 hoisted,
                 definitions: &[],
             })));
         }
-        Node { shape, facets: self.list(draft.facets) }
+        Node { shape, facets: self.list(pending.facets) }
     }
 
     fn list<T>(&self, items: Vec<T>) -> &'a [T] {

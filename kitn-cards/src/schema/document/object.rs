@@ -3,9 +3,9 @@
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
-use super::rule::written_rules;
+use super::rule::parsed_rules;
 use super::scalar::counts;
-use super::{Draft, Keywords, Parser, strings};
+use super::{DocumentParser, Keywords, PendingSchema, strings};
 use crate::Keyword;
 use crate::schema::{Node, Object, Peeled, Presence, Property, Quirk, Shape};
 
@@ -21,52 +21,54 @@ const EVALUATORS: [&str; 8] = [
     "$ref",
 ];
 
-impl<'a> Parser<'a, '_> {
-    pub(super) fn object(&mut self, draft: &mut Draft<'a>) -> Shape<'a> {
+impl<'a> DocumentParser<'a, '_> {
+    pub(super) fn object(&mut self, pending: &mut PendingSchema<'a>) -> Shape<'a> {
         // Beside these, `additionalProperties` means more than the tree can say.
-        let entangled = draft.has("patternProperties") || draft.has("unevaluatedProperties");
-        let rest = if entangled { None } else { draft.left.shift_remove("additionalProperties") };
+        let entangled = pending.has("patternProperties") || pending.has("unevaluatedProperties");
+        let rest = if entangled { None } else { pending.left.shift_remove("additionalProperties") };
         let closed = rest.as_ref().is_some_and(|rest| *rest == false);
         let opened = rest.as_ref().is_some_and(|rest| *rest == true || *rest == json!({}));
         let rest =
             rest.filter(|rest| rest.as_object().is_some_and(|keywords| !keywords.is_empty()));
-        let lists = entangled || draft.has("properties") || draft.has("required");
+        let lists = entangled || pending.has("properties") || pending.has("required");
         if !(lists || closed) {
-            return self.map(rest, draft);
+            return self.map(rest, pending);
         }
-        let rules = written_rules(&draft.left);
-        let mut declared = match draft.take_if("properties", Value::is_object) {
+        let rules = parsed_rules(&pending.left);
+        let mut declared = match pending.take_if("properties", Value::is_object) {
             Some(Value::Object(declared)) => declared,
             _ => {
-                draft.quirks.push(Quirk::MissingProperties);
+                pending.quirks.push(Quirk::MissingProperties);
                 Keywords::new()
             }
         };
-        let required: IndexSet<_> = draft.take("required", strings).into_iter().flatten().collect();
+        let required: IndexSet<_> =
+            pending.take("required", strings).into_iter().flatten().collect();
         // Below the root, where it means a tool with no arguments, an object that describes no
         // property is any object.
         let is_any = declared.is_empty()
             && (self.depth > 1 || !required.is_empty())
             && !(closed || entangled || self.as_written);
-        // An author who asks for other members must not lose them when a strict mode closes objects.
+        // An author who asks for other members must not lose them when a strict mode closes
+        // objects.
         let rest = rest.or((opened || is_any).then(|| json!({})));
         // A name that we declare must still keep the rule for those that nothing evaluates.
-        let unevaluated = (draft.left.get("unevaluatedProperties").cloned())
-            .filter(|_| !EVALUATORS.iter().any(|keyword| draft.has(keyword)));
+        let unevaluated = (pending.left.get("unevaluatedProperties").cloned())
+            .filter(|_| !EVALUATORS.iter().any(|keyword| pending.has(keyword)));
         // Where that rule depends on other keywords, declaring a name would exempt it.
         let would_exempt = unevaluated.is_none()
-            && (draft.has("unevaluatedProperties") || draft.has("additionalProperties"))
+            && (pending.has("unevaluatedProperties") || pending.has("additionalProperties"))
             && !self.as_written;
         let (undeclared, declarable): (Vec<_>, Vec<_>) =
             required.iter().partition(|name| would_exempt && !declared.contains_key(*name));
         for name in declarable {
             declared.entry(name).or_insert_with(|| {
-                draft.quirks.push(Quirk::UndeclaredRequired);
+                pending.quirks.push(Quirk::UndeclaredRequired);
                 let rest = rest.as_ref().or(unevaluated.as_ref()).and_then(|rest| self.copy(rest));
                 if closed { json!(false) } else { rest.unwrap_or(json!({})) }
             });
         }
-        draft.declared = declared.keys().cloned().collect();
+        pending.declared = declared.keys().cloned().collect();
         let presence = |name: &str| {
             if required.contains(name) { Presence::Always } else { Presence::Omissible }
         };
@@ -81,13 +83,13 @@ impl<'a> Parser<'a, '_> {
                 map["additionalProperties"] = rest;
                 properties.push(self.property("", map, Presence::Flattened));
             }
-            rest => draft.left.extend(rest.map(|rest| ("additionalProperties".to_owned(), rest))),
+            rest => pending.left.extend(rest.map(|rest| ("additionalProperties".to_owned(), rest))),
         }
         if rules.is_some() {
-            draft.left.retain(|key, _| key != "anyOf" && key != "allOf");
+            pending.left.retain(|key, _| key != "anyOf" && key != "allOf");
         }
         if !undeclared.is_empty() {
-            draft.also(json!({"required": undeclared}));
+            pending.also(json!({"required": undeclared}));
         }
         let rules = rules.into_iter().flatten().map(|rule| self.rule(&rule, &required)).collect();
         Shape::Object(Object {
@@ -99,11 +101,11 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
-    fn map(&mut self, value: Option<Value>, draft: &mut Draft<'a>) -> Shape<'a> {
-        counts(draft, [Keyword::MinProperties, Keyword::MaxProperties]);
+    fn map(&mut self, value: Option<Value>, pending: &mut PendingSchema<'a>) -> Shape<'a> {
+        counts(pending, [Keyword::MinProperties, Keyword::MaxProperties]);
         let mut key = Node::STRING;
         if let Some(Value::Object(mut names)) =
-            draft.left.get("propertyNames").and_then(|names| self.copy(names))
+            pending.left.get("propertyNames").and_then(|names| self.copy(names))
         {
             names.entry("type").or_insert("string".into());
             let node = self.arena.alloc(self.node(names.into()));
@@ -111,7 +113,7 @@ impl<'a> Parser<'a, '_> {
                 Peeled::of(node, None)
             {
                 key = node;
-                draft.left.shift_remove("propertyNames");
+                pending.left.shift_remove("propertyNames");
             }
         }
         Shape::Map {

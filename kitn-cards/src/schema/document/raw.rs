@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
 use super::subschema::{applies_in_place, subschemas, subschemas_mut};
-use super::{Draft, Parser};
+use super::{DocumentParser, PendingSchema};
 use crate::schema::{Node, Presence, Quirk, Raw};
 
 pub(super) fn is_annotation(keyword: &str) -> bool {
@@ -25,20 +25,20 @@ pub(super) fn is_annotation(keyword: &str) -> bool {
 /// Each distinct schema of each property.
 type Declared<'v> = IndexMap<&'v str, IndexSet<&'v Value>>;
 
-impl<'a, 'd> Parser<'a, 'd> {
+impl<'a, 'd> DocumentParser<'a, 'd> {
     /// `None` for a keyword that no tool has.
     pub(super) fn raw(
         &mut self,
         keyword: &str,
         mut value: Value,
-        draft: &mut Draft<'a>,
+        pending: &mut PendingSchema<'a>,
     ) -> Option<Raw<'a>> {
-        if self.is_stripped(keyword, &mut draft.quirks) {
+        if self.is_stripped(keyword, &mut pending.quirks) {
             return None;
         }
         let mut undeclared = Declared::new();
         self.collect_properties(keyword, &value, &mut undeclared, 0);
-        undeclared.retain(|name, _| !draft.declared.contains(*name));
+        undeclared.retain(|name, _| !pending.declared.contains(*name));
         let widens = !undeclared.is_empty()
             || matches!(
                 keyword,
@@ -49,14 +49,14 @@ impl<'a, 'd> Parser<'a, 'd> {
             for (name, schemas) in undeclared {
                 let schema =
                     if schemas.len() == 1 { schemas[0].clone() } else { json!({"anyOf": schemas}) };
-                draft.hoisted.push(self.property(name, schema, Presence::Omissible));
-                draft.declared.insert(name.to_owned());
+                pending.hoisted.push(self.property(name, schema, Presence::Omissible));
+                pending.declared.insert(name.to_owned());
             }
         }
         let mut links = Vec::new();
         subschemas_mut(keyword, &mut value)
             .into_iter()
-            .for_each(|schema| self.tidy(schema, &mut links, &mut draft.quirks));
+            .for_each(|schema| self.strip_and_relink(schema, &mut links, &mut pending.quirks));
         Some(Raw {
             name: self.escaped(keyword),
             json: self.json(&value),
@@ -72,7 +72,7 @@ impl<'a, 'd> Parser<'a, 'd> {
             "$id" | "$anchor" | "$dynamicAnchor" | "$dynamicRef" | "$recursiveRef"
                 if !self.as_written =>
             {
-                self.fault.get_or_insert(format!(
+                self.error.get_or_insert(format!(
                     "no provider resolves `{keyword}` inside a schema: use a `$ref` to a definition"
                 ));
             }
@@ -83,8 +83,14 @@ impl<'a, 'd> Parser<'a, 'd> {
         true
     }
 
-    /// Strips a carried schema as the projector would, and points its references at our definitions.
-    fn tidy(&mut self, schema: &mut Value, links: &mut Vec<&'a Node<'a>>, quirks: &mut Vec<Quirk>) {
+    /// Strips a carried schema as the projector would, and points its references at our
+    /// definitions.
+    fn strip_and_relink(
+        &mut self,
+        schema: &mut Value,
+        links: &mut Vec<&'a Node<'a>>,
+        quirks: &mut Vec<Quirk>,
+    ) {
         let Value::Object(keywords) = schema else { return };
         keywords.retain(|keyword, _| !self.is_stripped(keyword, quirks));
         for (keyword, value) in keywords {
@@ -96,7 +102,7 @@ impl<'a, 'd> Parser<'a, 'd> {
             }
             subschemas_mut(keyword, value)
                 .into_iter()
-                .for_each(|schema| self.tidy(schema, links, quirks));
+                .for_each(|schema| self.strip_and_relink(schema, links, quirks));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Draft, Parser};
+use super::{DocumentParser, PendingSchema};
 use crate::base::issue::pointer_token;
 use crate::schema::{Link, Node, Quirk, Shape, mix_text};
 
@@ -21,14 +21,14 @@ pub(super) fn target<'d>(root: &'d Value, reference: &Value) -> Option<(String, 
     root.pointer(&pointer).map(|schema| (pointer, schema))
 }
 
-impl<'a, 'd> Parser<'a, 'd> {
-    pub(super) fn reference(&mut self, draft: &mut Draft<'a>) -> Option<Shape<'a>> {
-        let reference = draft.take("$ref", |reference| Some(reference.clone()))?;
-        if !(draft.left.is_empty() && draft.facets.is_empty()) {
-            draft.quirks.push(Quirk::RefWithAnnotations);
+impl<'a, 'd> DocumentParser<'a, 'd> {
+    pub(super) fn reference(&mut self, pending: &mut PendingSchema<'a>) -> Option<Shape<'a>> {
+        let reference = pending.take("$ref", |reference| Some(reference.clone()))?;
+        if !(pending.left.is_empty() && pending.facets.is_empty()) {
+            pending.quirks.push(Quirk::RefWithAnnotations);
         }
         let node = self
-            .define(&reference, &mut draft.quirks)
+            .define(&reference, &mut pending.quirks)
             .map_or(Node::ANY, |definition| definition.node);
         Some(Shape::Same(node))
     }
@@ -45,7 +45,7 @@ impl<'a, 'd> Parser<'a, 'd> {
         let Some((pointer, schema)) = self.target(reference) else {
             quirks.push(Quirk::RefUnresolved);
             if !self.as_written {
-                self.fault.get_or_insert(format!(
+                self.error.get_or_insert(format!(
                     "the `$ref` {reference} is not a JSON Pointer into the document itself"
                 ));
             }
@@ -78,7 +78,7 @@ impl<'a, 'd> Parser<'a, 'd> {
             return;
         }
         if self.definitions.len() >= crate::schema::Survey::MAX_TYPES {
-            self.fault.get_or_insert_with(|| "it has over 768 definitions".into());
+            self.error.get_or_insert_with(|| "it has over 768 definitions".into());
             return;
         }
         let (name, id) = (self.unused_name(pointer), mix_text(0, pointer));

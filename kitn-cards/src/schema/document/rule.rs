@@ -1,13 +1,14 @@
-//! `anyOf` and `allOf` that say only which properties are required: the rules that a derive can write.
+//! `anyOf` and `allOf` that say only which properties are required: the rules that a derive can
+//! write.
 
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::{Keywords, Parser, strings};
+use super::{DocumentParser, Keywords, strings};
 use crate::schema::{Condition, Rule};
 
-impl<'a> Parser<'a, '_> {
-    pub(super) fn rule(&self, rule: &WrittenRule, required: &IndexSet<String>) -> Rule<'a> {
+impl<'a> DocumentParser<'a, '_> {
+    pub(super) fn rule(&self, rule: &ParsedRule, required: &IndexSet<String>) -> Rule<'a> {
         let when = rule.when.as_ref().map(|(name, values, must_be_given)| Condition {
             name: self.escaped(name),
             values: self.list(values.iter().map(|value| self.json(value)).collect()),
@@ -21,7 +22,7 @@ impl<'a> Parser<'a, '_> {
     }
 }
 
-pub(super) struct WrittenRule {
+pub(super) struct ParsedRule {
     /// A name, its values, and whether it must be present.
     when: Option<(String, Vec<Value>, bool)>,
     names: Vec<String>,
@@ -29,11 +30,11 @@ pub(super) struct WrittenRule {
 }
 
 pub(super) fn has_only_rules(schema: &Keywords) -> bool {
-    !schema.contains_key("$ref") && written_rules(schema).is_some()
+    !schema.contains_key("$ref") && parsed_rules(schema).is_some()
 }
 
 /// The object's `anyOf` and `allOf`, if they say only which of its own properties are required.
-pub(super) fn written_rules(schema: &Keywords) -> Option<Vec<WrittenRule>> {
+pub(super) fn parsed_rules(schema: &Keywords) -> Option<Vec<ParsedRule>> {
     let properties = schema.get("properties")?.as_object()?;
     let any_of = schema.get("anyOf").map(any_name);
     let all_of = schema
@@ -58,27 +59,27 @@ fn sole_required(schema: &Value) -> Option<String> {
     <[_; 1]>::try_from(strings(sole_keyword(schema, "required")?)?).ok().map(|[name]| name)
 }
 
-fn demand(schema: &Value) -> Option<WrittenRule> {
+fn demand(schema: &Value) -> Option<ParsedRule> {
     match sole_keyword(schema, "required") {
         Some(names) => unconditional(strings(names)?, true),
         None => any_name(sole_keyword(schema, "anyOf")?),
     }
 }
 
-fn any_name(choices: &Value) -> Option<WrittenRule> {
+fn any_name(choices: &Value) -> Option<ParsedRule> {
     unconditional(choices.as_array()?.iter().map(sole_required).collect::<Option<_>>()?, false)
 }
 
-fn unconditional(names: Vec<String>, all: bool) -> Option<WrittenRule> {
-    (!names.is_empty()).then_some(WrittenRule { when: None, names, all })
+fn unconditional(names: Vec<String>, all: bool) -> Option<ParsedRule> {
+    (!names.is_empty()).then_some(ParsedRule { when: None, names, all })
 }
 
-fn conditional(schema: &Value) -> Option<WrittenRule> {
+fn conditional(schema: &Value) -> Option<ParsedRule> {
     let keywords = schema.as_object().filter(|keywords| keywords.len() == 2)?;
     let (mut condition, rule) =
         (keywords.get("if")?.as_object()?.clone(), demand(keywords.get("then")?)?);
     let Some(properties) = condition.shift_remove("properties") else {
-        return Some(WrittenRule {
+        return Some(ParsedRule {
             when: Some((sole_required(&condition.into())?, Vec::new(), true)),
             ..rule
         });
@@ -91,5 +92,5 @@ fn conditional(schema: &Value) -> Option<WrittenRule> {
     let must_be_given = !condition.is_empty();
     let is_plain =
         !values.is_empty() && (!must_be_given || sole_required(&condition.into())? == *name);
-    is_plain.then(|| WrittenRule { when: Some((name.clone(), values, must_be_given)), ..rule })
+    is_plain.then(|| ParsedRule { when: Some((name.clone(), values, must_be_given)), ..rule })
 }

@@ -76,12 +76,12 @@ pub const fn flattened(object: &Node<'_>, index: usize) -> Message {
         let members = Members::seen_by(&object.shape, form, Audience::Server);
         let own_form = if own_forms == 0 { 0 } else { form % own_forms };
         let alone = Members::seen_by(part.shape, own_form, Audience::Server);
-        if let (Some(fault), true) =
-            (members.fault, alone.fault.is_some() || is_last_part(own.properties, index))
+        if let (Some(error), true) =
+            (members.error, alone.error.is_some() || is_last_part(own.properties, index))
         {
             return Message::of(&[
                 "this cannot be merged into the object around it: ",
-                fault,
+                error,
                 "; give it a name of its own",
             ]);
         }

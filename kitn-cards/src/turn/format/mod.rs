@@ -15,10 +15,10 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::assembly::Assembly;
+use super::cause::ErrorCause;
 use super::delta::Emit;
-use super::failure::Failure;
 use super::fields::Fields;
-use super::model::Parts;
+use super::model::RequestParts;
 use super::replay::{Replay, is_plain_id, plain_name};
 use super::{Part, ToolChoice, TurnErrorKind};
 
@@ -27,7 +27,7 @@ pub(super) struct Format {
     pub(super) decoder: fn() -> Box<dyn Decode>,
     /// The assistant's turn, and then its calls' results.
     pub(super) reply: fn(&Replay<'_>) -> Vec<Value>,
-    pub(super) body: fn(Parts<'_>) -> Fields,
+    pub(super) body: fn(RequestParts<'_>) -> Fields,
     pub(super) user_message: fn(&str) -> Value,
     /// What the assistant must say between results and the user's text, where models demand it.
     pub(super) after_results: Option<fn() -> Value>,
@@ -46,7 +46,7 @@ impl Format {
         decoder: fn() -> Box<dyn Decode>,
         reply: fn(&Replay<'_>) -> Vec<Value>,
         tool_choice: fn(ToolChoice<'_>) -> Option<Value>,
-        body: fn(Parts<'_>) -> Fields,
+        body: fn(RequestParts<'_>) -> Fields,
     ) -> Self {
         Self {
             decoder,
@@ -76,12 +76,12 @@ fn boxed<D: Decode + Default + 'static>() -> Box<dyn Decode> {
 
 /// Reads one format's events.
 pub(super) trait Decode: Send + Sync {
-    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure>;
+    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), ErrorCause>;
 
-    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure>;
+    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), ErrorCause>;
 
     /// Adds to the turn whatever had to wait for the end of the input.
-    fn finish(&mut self, _: &mut Assembly) -> Result<(), Failure> {
+    fn finish(&mut self, _: &mut Assembly) -> Result<(), ErrorCause> {
         Ok(())
     }
 }
@@ -91,8 +91,8 @@ fn optional<T: DeserializeOwned>(json: Option<&RawValue>) -> Option<T> {
     serde_json::from_str(json?.get()).ok()
 }
 
-fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, Failure> {
-    serde_json::from_str(json).map_err(|error| Failure::new(TurnErrorKind::Malformed, error))
+fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, ErrorCause> {
+    serde_json::from_str(json).map_err(|error| ErrorCause::new(TurnErrorKind::Malformed, error))
 }
 
 /// Parses an event that has a `type`. One of a type that is not read may have any shape, and is
@@ -100,16 +100,16 @@ fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, Failure> {
 fn parse_tagged<'a, T: Deserialize<'a>, K: Deserialize<'a> + Default + PartialEq>(
     json: &'a str,
     unread: &[K],
-) -> Result<Option<T>, Failure> {
+) -> Result<Option<T>, ErrorCause> {
     #[derive(serde::Deserialize)]
     struct Tag<K> {
         #[serde(rename = "type", default)]
         kind: K,
     }
 
-    parse(json).map(Some).or_else(|failure| match parse::<Tag<K>>(json) {
+    parse(json).map(Some).or_else(|cause| match parse::<Tag<K>>(json) {
         Ok(tag) if unread.contains(&tag.kind) => Ok(None),
-        _ => Err(failure),
+        _ => Err(cause),
     })
 }
 
@@ -137,7 +137,11 @@ impl ServerInputs {
     }
 
     /// Parses each input, and calls `put` to store it in its block.
-    fn settle(&self, turn: &mut Assembly, put: fn(&mut Fields, Value)) -> Result<(), Failure> {
+    fn parse_into_blocks(
+        &self,
+        turn: &mut Assembly,
+        put: fn(&mut Fields, Value),
+    ) -> Result<(), ErrorCause> {
         let ended = turn.ended;
         for (&index, json) in self.0.iter().filter(|_| ended) {
             if matches!(turn.part(index), Some(Part::Kept(block)) if block.is_empty()) {
@@ -146,7 +150,7 @@ impl ServerInputs {
             turn.limits.check_values(json)?;
             let input = serde_json::from_str(json).map_err(|error| {
                 use TurnErrorKind::{BadCall, CutOff};
-                Failure::new(if error.is_eof() { CutOff } else { BadCall }, error)
+                ErrorCause::new(if error.is_eof() { CutOff } else { BadCall }, error)
             })?;
             turn.admit([&input])?;
             if let Some(Part::Kept(block)) = turn.part(index) {
@@ -158,6 +162,6 @@ impl ServerInputs {
 }
 
 /// The error for a fragment of an unknown block. Skipping it would lose part of a call.
-fn unopened(index: u64) -> Failure {
-    Failure::new(TurnErrorKind::Malformed, format_args!("block {index} never started"))
+fn unopened(index: u64) -> ErrorCause {
+    ErrorCause::new(TurnErrorKind::Malformed, format_args!("block {index} never started"))
 }

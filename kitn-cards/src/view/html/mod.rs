@@ -41,7 +41,8 @@ pub const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self
 /// The page that runs an artifact's HTML. Serve it at [`Html::sandbox`], with [`SANDBOX_POLICY`].
 pub const SANDBOX_PAGE: &str = include_str!("sandbox.html");
 
-/// The `Content-Security-Policy` of [`SANDBOX_PAGE`]: scripts run, with no origin and nothing to load.
+/// The `Content-Security-Policy` of [`SANDBOX_PAGE`]: scripts run, with no origin and nothing to
+/// load.
 pub const SANDBOX_POLICY: &str = "sandbox allow-scripts; default-src 'none'; \
     script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; frame-src data:; \
     base-uri 'none'; form-action 'none'; frame-ancestors 'self'";
@@ -52,6 +53,8 @@ pub fn element_id(card_id: &str) -> String {
 }
 
 /// Writes views as HTML.
+///
+/// The [module](self) has an example.
 #[derive(Debug, Clone)]
 pub struct Html {
     action: String,
@@ -62,7 +65,8 @@ pub struct Html {
 }
 
 impl Html {
-    /// With forms that post to this URL, or to the page's own if it is empty. Read each body with [`Post::parse`](super::Post::parse).
+    /// With forms that post to this URL, or to the page's own if it is empty. Read each body with
+    /// [`Post::parse`](super::Post::parse).
     pub fn new(action: impl Into<String>) -> Self {
         Self {
             action: action.into(),
@@ -178,7 +182,8 @@ impl Writer<'_> {
     fn hidden(&self) -> Markup {
         let view = self.view;
         html! {
-            // Enter in a box presses a form's first button, which must not be one that removes a row.
+            // Enter in a box presses a form's first button, which must not be one that removes a
+            // row.
             @if let Some((press, _)) = view.buttons().find(|(_, button)| button.press.sends_form()) {
                 button hidden name="press" value=(press) {}
             }

@@ -68,7 +68,7 @@ fn text_for_an_option_that_is_not_picked_is_not_lost() {
     let choice = json!({"options": [{"id": "a", "label": "A"}], "allowOther": true});
     let asked = server.call("kai_choice", choice);
     let asked = accept(&mut server, &asked, json!({"f": "0", "f-1-1-0": "Mars"}));
-    assert!(message(&asked).contains("only if you pick Other"), "{asked}");
+    assert!(message(&asked).contains("Pick the option that you filled in"), "{asked}");
     let done = accept(&mut server, &asked, json!({"f": "1", "f-1-1-0": "Mars"}));
     assert!(status(&done)["answer"].to_string().contains("Mars"));
 }

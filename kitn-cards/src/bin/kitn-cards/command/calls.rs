@@ -24,7 +24,8 @@ pub(crate) struct Calls {
     #[arg(long, value_name = "P", value_parser = provider::parser(provider::replies))]
     provider: Target,
 
-    /// Server-sent events, Bedrock's frames, one JSON event a line or a whole response; `-` is standard input
+    /// Server-sent events, Bedrock's frames, one JSON event a line or a whole response; `-` is
+    /// standard input
     file: Input,
 }
 

@@ -2,8 +2,8 @@
 
 use crate::view::{Url, without_overrides};
 
-/// Escapes all that could be markup, a link or a block's marker. Punctuation that cannot be is left,
-/// since a renderer without Markdown shows the backslashes.
+/// Escapes all that could be markup, a link or a block's marker. Punctuation that cannot be is
+/// left, since a renderer without Markdown shows the backslashes.
 pub(super) fn escape(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for (at, line) in without_overrides(text).replace("\r\n", "\n").split(['\n', '\r']).enumerate()

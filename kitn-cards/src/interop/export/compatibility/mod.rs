@@ -20,7 +20,7 @@ pub use schemas::{SchemaPart, Schemas};
 
 use crate::CardSet;
 use compare::{Difference, Effect, differences};
-use schemas::Contract;
+use schemas::CardSchemas;
 
 /// For a test: fails, naming each, on a change since the export in this folder that breaks
 /// something, unless its card has a higher `#[card(version = ..)]` than it had then.
@@ -50,6 +50,10 @@ use schemas::Contract;
 /// assert!(error.contains("quote: (root).currency: required field added; breaks stored cards"));
 /// # Ok::<(), std::io::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// If there is such a change, or the folder cannot be [read](Schemas::read).
 pub fn check_compatible<S: CardSet>(folder: impl AsRef<Path>) -> io::Result<()> {
     let mut changes = diff(&Schemas::read(&folder)?, &Schemas::of::<S>()?);
     changes.retain(|change| !change.is_allowed());
@@ -77,7 +81,7 @@ pub fn check_compatible<S: CardSet>(folder: impl AsRef<Path>) -> io::Result<()> 
 /// change within a type that is used twice is listed at its first path.
 pub fn diff(old: &Schemas, new: &Schemas) -> Vec<SchemaChange> {
     let cards: BTreeSet<_> = old.cards.keys().chain(new.cards.keys()).collect();
-    let absent = Contract::default();
+    let absent = CardSchemas::default();
     let changes = |card: &String| {
         let [old, new] = [old, new].map(|schemas| schemas.cards.get(card).unwrap_or(&absent));
         diff_card(card, old, new)
@@ -85,7 +89,7 @@ pub fn diff(old: &Schemas, new: &Schemas) -> Vec<SchemaChange> {
     cards.into_iter().flat_map(changes).collect()
 }
 
-fn diff_card(card: &str, old: &Contract, new: &Contract) -> Vec<SchemaChange> {
+fn diff_card(card: &str, old: &CardSchemas, new: &CardSchemas) -> Vec<SchemaChange> {
     use SchemaPart::{Answer, Data};
 
     let (from, to) = (old.version(), new.version());

@@ -17,7 +17,7 @@ use crate::interop::export::{ENVELOPE, EVENT, cards};
 /// The schemas of one release's cards and of their answers, for [`diff`](super::diff).
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Schemas {
-    pub(super) cards: BTreeMap<String, Contract>,
+    pub(super) cards: BTreeMap<String, CardSchemas>,
 }
 
 /// Which of a card's two schemas.
@@ -32,7 +32,7 @@ pub enum SchemaPart {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(super) struct Contract {
+pub(super) struct CardSchemas {
     pub(super) data: Option<Value>,
     pub(super) answer: Option<Value>,
 }
@@ -44,12 +44,16 @@ impl Schemas {
     }
 
     /// A set's schemas as they would be exported, with those of its retired cards.
+    ///
+    /// # Errors
+    ///
+    /// If a schema nests deeper than serde_json reads.
     pub fn of<S: CardSet>() -> io::Result<Self> {
         let mut schemas = Self::new();
         for card in cards::<S>() {
             let data = Some(serde_json::from_str(card.data.1)?);
             let answer = card.answer.map(|(_, json)| serde_json::from_str(json)).transpose()?;
-            schemas.cards.insert(card.card_type.to_owned(), Contract { data, answer });
+            schemas.cards.insert(card.card_type.to_owned(), CardSchemas { data, answer });
         }
         Ok(schemas)
     }
@@ -80,10 +84,10 @@ impl Schemas {
     /// Adds or replaces one schema, such as that of a card in a registry.
     #[must_use]
     pub fn with(mut self, card_type: impl Into<String>, part: SchemaPart, schema: Value) -> Self {
-        let contract = self.cards.entry(card_type.into()).or_default();
+        let schemas = self.cards.entry(card_type.into()).or_default();
         match part {
-            SchemaPart::Data => contract.data = Some(schema),
-            SchemaPart::Answer => contract.answer = Some(schema),
+            SchemaPart::Data => schemas.data = Some(schema),
+            SchemaPart::Answer => schemas.answer = Some(schema),
         }
         self
     }
@@ -97,7 +101,7 @@ impl SchemaPart {
     }
 }
 
-impl Contract {
+impl CardSchemas {
     pub(super) fn version(&self) -> u32 {
         let stated = |root: &Value| {
             let target = || Document::new(root).resolve(root.get("$ref")?)?.get(VERSION);

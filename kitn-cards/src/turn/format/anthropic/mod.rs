@@ -9,7 +9,7 @@ use super::{Format, boxed, exchange, has_blank_text, object};
 use crate::turn::ToolChoice;
 use crate::turn::fields::Fields;
 use crate::turn::fields::joined;
-use crate::turn::model::Parts;
+use crate::turn::model::RequestParts;
 use crate::turn::replay::{Replay, ReplayedCall, plain_name};
 
 pub(in crate::turn) const FORMAT: Format = Format {
@@ -52,7 +52,9 @@ fn tool_choice(choice: ToolChoice<'_>) -> Option<Value> {
     })
 }
 
-fn body(Parts { model, messages, tools, tool_choice, container }: Parts<'_>) -> Fields {
+fn body(
+    RequestParts { model, messages, tools, tool_choice, container }: RequestParts<'_>,
+) -> Fields {
     object([
         ("model", Some(model.name().into())),
         ("max_tokens", Some(model.max_tokens.unwrap_or(8192).into())),

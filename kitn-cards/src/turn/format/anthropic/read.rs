@@ -5,8 +5,8 @@ use serde_json::value::RawValue;
 
 use super::usage::Totals;
 use crate::turn::assembly::Assembly;
+use crate::turn::cause::ErrorCause;
 use crate::turn::delta::Emit;
-use crate::turn::failure::Failure;
 use crate::turn::fields::{Fields, append, extend, string, take_text};
 use crate::turn::format::{Decode, ServerInputs, optional, parse, parse_tagged, unopened};
 use crate::turn::lenient::Str;
@@ -33,7 +33,7 @@ enum Kind {
 struct Event<'a> {
     r#type: Kind,
     index: u64,
-    delta: Change<'a>,
+    delta: BlockDelta<'a>,
     content_block: Option<Box<Block<'a>>>,
     message: Option<Box<Message<'a>>>,
     usage: Option<&'a RawValue>,
@@ -44,7 +44,7 @@ struct Event<'a> {
 /// Each type of delta has a member of its own, so its `type` is not needed.
 #[derive(Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
-struct Change<'a> {
+struct BlockDelta<'a> {
     partial_json: Str<'a>,
     text: Str<'a>,
     thinking: Str<'a>,
@@ -106,7 +106,7 @@ impl Decoder {
         message: Message<'_>,
         turn: &mut Assembly,
         emit: Emit<'_>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ErrorCause> {
         turn.recognized |= message.content.is_some();
         turn.details.identify(&message.id, &message.model);
         self.note(message.usage, message.container, turn);
@@ -137,13 +137,13 @@ impl Decoder {
         if !reason.is_empty() {
             reason.clone_into(&mut self.stop_reason);
             let explanation = optional(details).map(|it: StopDetails| it.explanation);
-            let failure = Failure::of_stop_reason(reason, &explanation.unwrap_or_default());
-            turn.bad_stop = turn.bad_stop.take().or(failure);
+            let cause = ErrorCause::of_stop_reason(reason, &explanation.unwrap_or_default());
+            turn.bad_stop = turn.bad_stop.take().or(cause);
         }
     }
 
     /// Leaves out the block that closed as incomplete, if there is one.
-    fn drop_incomplete(&mut self, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
+    fn drop_incomplete(&mut self, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), ErrorCause> {
         let Some(index) = self.incomplete.take() else { return Ok(()) };
         self.inputs.0.remove(&index);
         match turn.part(index).map(|part| std::mem::replace(part, Part::Kept(Fields::new()))) {
@@ -160,7 +160,7 @@ impl Decoder {
 
     /// Another model takes over. The calls and the thinking of the one that declined are neither
     /// run nor replayed.
-    fn fall_back(&mut self, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
+    fn fall_back(&mut self, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), ErrorCause> {
         self.drop_incomplete(turn, emit)?;
         self.placeholders.clear();
         turn.withdraw(0, emit);
@@ -191,7 +191,7 @@ impl Decoder {
         Block { input, mut rest }: Block<'_>,
         turn: &mut Assembly,
         emit: Emit<'_>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ErrorCause> {
         self.close(index, turn, emit);
         if self.incomplete.is_some() && string(&rest, "type") != "fallback" {
             return Err(incomplete());
@@ -222,10 +222,10 @@ impl Decoder {
     fn change(
         &mut self,
         index: u64,
-        change: &Change<'_>,
+        change: &BlockDelta<'_>,
         turn: &mut Assembly,
         emit: Emit<'_>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ErrorCause> {
         match turn.part(index).ok_or_else(|| unopened(index))? {
             Part::Call(_) if change.partial_json.is_empty() => {}
             &mut Part::Call(call) => turn.extend_arguments(call, &change.partial_json, emit),
@@ -270,7 +270,7 @@ impl Decoder {
 }
 
 impl Decode for Decoder {
-    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
+    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), ErrorCause> {
         let Some(event) = parse_tagged::<Event<'_>, _>(json, &[Kind::Unknown])? else {
             return Ok(());
         };
@@ -301,26 +301,29 @@ impl Decode for Decoder {
                     self.drop_incomplete(turn, emit)?;
                 }
             }
-            Kind::Error => return Err(Failure::reported(event.error.map_or(json, RawValue::get))),
+            Kind::Error => {
+                return Err(ErrorCause::reported(event.error.map_or(json, RawValue::get)));
+            }
             Kind::Ping | Kind::Unknown => {}
         }
         Ok(())
     }
 
-    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure> {
+    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), ErrorCause> {
         self.message(parse(json)?, turn, &mut |_| ())?;
         turn.stop(&self.stop_reason, "");
         Ok(())
     }
 
-    fn finish(&mut self, turn: &mut Assembly) -> Result<(), Failure> {
+    fn finish(&mut self, turn: &mut Assembly) -> Result<(), ErrorCause> {
         if self.incomplete.is_some() && turn.ended {
             return Err(incomplete());
         }
-        self.inputs.settle(turn, |block, input| drop(block.insert("input".to_owned(), input)))
+        self.inputs
+            .parse_into_blocks(turn, |block, input| drop(block.insert("input".to_owned(), input)))
     }
 }
 
-fn incomplete() -> Failure {
-    Failure::new(TurnErrorKind::CutOff, "a block is incomplete")
+fn incomplete() -> ErrorCause {
+    ErrorCause::new(TurnErrorKind::CutOff, "a block is incomplete")
 }

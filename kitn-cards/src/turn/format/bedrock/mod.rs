@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{ACKNOWLEDGEMENT, Format, boxed, exchange, has_blank_text, object};
 use crate::turn::ToolChoice;
 use crate::turn::fields::Fields;
-use crate::turn::model::Parts;
+use crate::turn::model::RequestParts;
 use crate::turn::replay::{Replay, ReplayedCall};
 
 pub(in crate::turn) const FORMAT: Format = Format {
@@ -46,7 +46,7 @@ fn tool_choice(choice: ToolChoice<'_>) -> Option<Value> {
     }
 }
 
-fn body(Parts { model, messages, tools, tool_choice, .. }: Parts<'_>) -> Fields {
+fn body(RequestParts { model, messages, tools, tool_choice, .. }: RequestParts<'_>) -> Fields {
     // A history with calls in it is refused unless some tool is on offer.
     let blocks = || messages.iter().filter_map(|message| message["content"].as_array()).flatten();
     let tools = tools.or_else(|| {

@@ -5,8 +5,8 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::turn::assembly::Assembly;
+use crate::turn::cause::ErrorCause;
 use crate::turn::delta::Emit;
-use crate::turn::failure::Failure;
 use crate::turn::fields::{Fields, append, extend, items, string, take_text};
 use crate::turn::format::{Decode, ServerInputs, optional, parse, unopened};
 use crate::turn::lenient::Str;
@@ -28,12 +28,12 @@ struct Event<'a> {
 struct Indexed<'a> {
     content_block_index: u64,
     start: Option<Box<Block<'a>>>,
-    delta: Change<'a>,
+    delta: BlockDelta<'a>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-struct Change<'a> {
+struct BlockDelta<'a> {
     text: Str<'a>,
     tool_use: Option<Input<'a>>,
     tool_result: Option<Vec<Value>>,
@@ -123,7 +123,12 @@ pub(super) struct Decoder {
     inputs: ServerInputs,
 }
 
-fn start(index: u64, block: Block<'_>, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
+fn start(
+    index: u64,
+    block: Block<'_>,
+    turn: &mut Assembly,
+    emit: Emit<'_>,
+) -> Result<(), ErrorCause> {
     let Block { tool_use, rest: mut kept } = block;
     if let Some(ToolUse { input, mut rest }) = tool_use {
         if string(&rest, "type") != "server_tool_use" {
@@ -156,7 +161,7 @@ fn within(fields: &mut Fields, key: &str, change: impl FnOnce(&mut Fields)) {
 }
 
 /// The block at an index. Only tool blocks have to be started.
-fn begun(index: u64, turn: &mut Assembly) -> Result<&mut Part, Failure> {
+fn begun(index: u64, turn: &mut Assembly) -> Result<&mut Part, ErrorCause> {
     if turn.part(index).is_none() {
         turn.keep_at(index, Fields::new())?;
     }
@@ -167,10 +172,10 @@ impl Decoder {
     fn change(
         &mut self,
         index: u64,
-        change: Change<'_>,
+        change: BlockDelta<'_>,
         turn: &mut Assembly,
         emit: Emit<'_>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ErrorCause> {
         if let Some(Input { input }) = &change.tool_use {
             match turn.part(index) {
                 Some(&mut Part::Call(call)) => turn.extend_arguments(call, input, emit),
@@ -245,7 +250,7 @@ impl Reasoning<'_> {
 }
 
 impl Decode for Decoder {
-    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
+    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), ErrorCause> {
         let event: Event<'_> = parse(json)?;
         if let Some(Indexed { content_block_index, delta, .. }) = event.content_block_delta {
             self.change(content_block_index, delta, turn, emit)?;
@@ -258,7 +263,10 @@ impl Decode for Decoder {
             return Ok(());
         } else if let Some((name, error)) = event.rest.iter().find(|it| it.0.ends_with("Exception"))
         {
-            return Err(Failure { code: name.clone(), ..Failure::reported(&error.to_string()) });
+            return Err(ErrorCause {
+                code: name.clone(),
+                ..ErrorCause::reported(&error.to_string())
+            });
         } else if !event.rest.contains_key("messageStart") {
             return Ok(());
         }
@@ -266,7 +274,7 @@ impl Decode for Decoder {
         Ok(())
     }
 
-    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure> {
+    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), ErrorCause> {
         let Response { output: Some(output), stop_reason, usage } = parse(json)? else {
             return Ok(());
         };
@@ -279,7 +287,7 @@ impl Decode for Decoder {
         Ok(())
     }
 
-    fn finish(&mut self, turn: &mut Assembly) -> Result<(), Failure> {
+    fn finish(&mut self, turn: &mut Assembly) -> Result<(), ErrorCause> {
         // A block has one member, so cited text goes inside its citations.
         for part in &mut turn.parts {
             if let Part::Kept(block) = part
@@ -290,7 +298,7 @@ impl Decode for Decoder {
                 within(block, "citationsContent", |cited| extend(cited, "content", text));
             }
         }
-        self.inputs.settle(turn, |block, input| {
+        self.inputs.parse_into_blocks(turn, |block, input| {
             within(block, "toolUse", |tool| drop(tool.insert("input".to_owned(), input)));
         })
     }

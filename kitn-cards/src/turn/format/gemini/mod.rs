@@ -9,7 +9,7 @@ use super::{Format, boxed, exchange, object};
 use crate::turn::ToolChoice;
 use crate::turn::fields::Fields;
 use crate::turn::fields::joined;
-use crate::turn::model::Parts;
+use crate::turn::model::RequestParts;
 use crate::turn::replay::{Replay, ReplayedCall};
 
 pub(in crate::turn) const FORMAT: Format = Format {
@@ -75,7 +75,7 @@ fn tool_choice(choice: ToolChoice<'_>) -> Option<Value> {
     Some(json!({"functionCallingConfig": config}))
 }
 
-fn body(Parts { model, messages, tools, tool_choice, .. }: Parts<'_>) -> Fields {
+fn body(RequestParts { model, messages, tools, tool_choice, .. }: RequestParts<'_>) -> Fields {
     object([
         ("generationConfig", model.max_tokens.map(|max| json!({"maxOutputTokens": max}))),
         ("tools", tools.map(|tools| json!([{"functionDeclarations": tools}]))),

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 
 use crate::base::issue::excerpt;
 use crate::turn::TurnErrorKind;
-use crate::turn::failure::Failure;
+use crate::turn::cause::ErrorCause;
 use crate::turn::lenient::Str;
 use crate::turn::limits::{KEPT_DEPTH, at_most};
 
@@ -47,10 +47,10 @@ pub(super) struct Writer {
 
 impl Writer {
     /// The text that follows the root's `{` and all that was given before.
-    pub(super) fn add(&mut self, arg: &PartialArg<'_>) -> Result<String, Failure> {
+    pub(super) fn add(&mut self, arg: &PartialArg<'_>) -> Result<String, ErrorCause> {
         let unreadable = |why| {
             let message = format_args!("the path {} {why}", excerpt(&arg.json_path));
-            Failure::new(TurnErrorKind::Malformed, message)
+            ErrorCause::new(TurnErrorKind::Malformed, message)
         };
         let path = steps(&arg.json_path).ok_or_else(|| unreadable("is not one of an argument"))?;
         at_most(path.len(), KEPT_DEPTH, "levels")?;

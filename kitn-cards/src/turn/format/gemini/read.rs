@@ -3,8 +3,8 @@ use serde_json::value::RawValue;
 
 use super::partial_args::{PartialArg, Writer};
 use crate::turn::assembly::Assembly;
+use crate::turn::cause::ErrorCause;
 use crate::turn::delta::Emit;
-use crate::turn::failure::Failure;
 use crate::turn::fields::{Fields, append};
 use crate::turn::format::{Decode, optional, parse};
 use crate::turn::lenient::Str;
@@ -102,7 +102,7 @@ impl Decoder {
         rest: Fields,
         turn: &mut Assembly,
         emit: Emit<'_>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ErrorCause> {
         let continues = call.will_continue == Some(true);
         let (position, mut writer) = match self.open.take() {
             Some((position, writer)) if call.name.is_empty() => {
@@ -136,7 +136,10 @@ impl Decoder {
             }
         };
         if call.args.is_some_and(|args| args.get() != "{}") {
-            return Err(Failure::new(TurnErrorKind::Malformed, "a streamed call has `args` too"));
+            return Err(ErrorCause::new(
+                TurnErrorKind::Malformed,
+                "a streamed call has `args` too",
+            ));
         }
         for arg in call.partial_args.iter().flatten() {
             turn.extend_arguments(position, &writer.add(arg)?, emit);
@@ -154,7 +157,7 @@ impl Decoder {
         part: WirePart<'_>,
         turn: &mut Assembly,
         emit: Emit<'_>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ErrorCause> {
         let WirePart { text, thought, function_call, mut rest } = part;
         if let Some(call) = function_call {
             self.joinable = None;
@@ -184,7 +187,7 @@ impl Decoder {
 }
 
 impl Decode for Decoder {
-    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
+    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), ErrorCause> {
         let Response {
             candidates,
             prompt_feedback,
@@ -197,11 +200,11 @@ impl Decode for Decoder {
         turn.details.usage =
             optional(usage_metadata).and_then(Counts::usage).or(turn.details.usage);
         if !error.is_empty() {
-            return Err(Failure::reported(&error));
+            return Err(ErrorCause::reported(&error));
         }
         if let Some(feedback) = prompt_feedback.filter(|it| !it.block_reason.is_empty()) {
-            let blocked = Failure::new(TurnErrorKind::Refused, "the prompt was blocked");
-            return Err(Failure { code: feedback.block_reason.to_string(), ..blocked });
+            let blocked = ErrorCause::new(TurnErrorKind::Refused, "the prompt was blocked");
+            return Err(ErrorCause { code: feedback.block_reason.to_string(), ..blocked });
         }
         turn.recognized |= candidates.is_some();
         let first = candidates.into_iter().flatten().find(|it| it.index.unwrap_or(0) == 0);
@@ -213,7 +216,7 @@ impl Decode for Decoder {
         Ok(())
     }
 
-    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure> {
+    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), ErrorCause> {
         self.event(json, turn, &mut |_| ())
     }
 }

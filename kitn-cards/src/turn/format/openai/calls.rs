@@ -6,8 +6,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::turn::assembly::Assembly;
+use crate::turn::cause::ErrorCause;
 use crate::turn::delta::Emit;
-use crate::turn::failure::Failure;
 use crate::turn::fields::Fields;
 use crate::turn::lenient::Str;
 use crate::turn::syntax::{Syntax, syntax};
@@ -63,7 +63,7 @@ impl Calls {
         whole: bool,
         turn: &mut Assembly,
         emit: Emit<'_>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ErrorCause> {
         let (index, id, nothing) = (fragment.index, fragment.id.trim(), Function::default());
         let function = fragment.function.as_ref().or(fragment.custom.as_ref()).unwrap_or(&nothing);
         let (name, arguments) = (function.name.trim(), &*function.arguments);

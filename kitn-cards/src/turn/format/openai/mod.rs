@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{Format, boxed, object};
 use crate::turn::fields::Fields;
 use crate::turn::fields::{items, joined};
-use crate::turn::model::Parts;
+use crate::turn::model::RequestParts;
 use crate::turn::replay::{Replay, ReplayedCall};
 use crate::turn::{Part, ToolChoice};
 
@@ -52,12 +52,12 @@ pub(super) fn tool_choice(choice: ToolChoice<'_>) -> Option<Value> {
     })
 }
 
-fn body(parts: Parts<'_>) -> Fields {
+fn body(parts: RequestParts<'_>) -> Fields {
     body_with("max_completion_tokens", parts)
 }
 
-pub(super) fn body_with(max_tokens: &str, parts: Parts<'_>) -> Fields {
-    let Parts { model, messages, tools, tool_choice, .. } = parts;
+pub(super) fn body_with(max_tokens: &str, parts: RequestParts<'_>) -> Fields {
+    let RequestParts { model, messages, tools, tool_choice, .. } = parts;
     let system = model.system.iter().map(|text| json!({"role": "system", "content": text}));
     object([
         ("model", Some(model.name().into())),

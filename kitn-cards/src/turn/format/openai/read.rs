@@ -9,8 +9,8 @@ use super::calls::{CallPart, Calls};
 use super::usage::Counts;
 use crate::turn::Part;
 use crate::turn::assembly::Assembly;
+use crate::turn::cause::ErrorCause;
 use crate::turn::delta::Emit;
-use crate::turn::failure::Failure;
 use crate::turn::fields::{Fields, append, extend, items, string};
 use crate::turn::format::{Decode, optional, parse};
 use crate::turn::lenient::Str;
@@ -89,7 +89,7 @@ impl Decoder {
         whole: bool,
         turn: &mut Assembly,
         emit: Emit<'_>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ErrorCause> {
         let Chunk { id, model, mut choices, usage, x_groq, error } = parse(json)?;
         turn.recognized |= choices.is_some();
         let first = choices.iter_mut().flatten().find(|choice| choice.index.unwrap_or(0) == 0);
@@ -99,7 +99,7 @@ impl Decoder {
         turn.details.usage = counts.and_then(Counts::usage).or(turn.details.usage);
         let errors = [Some(&error), first.as_ref().map(|choice| &choice.error)];
         if let Some(error) = errors.into_iter().flatten().find(|error| !error.is_empty()) {
-            return Err(Failure::reported(error));
+            return Err(ErrorCause::reported(error));
         }
         let Some(choice) = first else { return Ok(()) };
         match (&mut choice.delta, &mut choice.message) {
@@ -122,7 +122,7 @@ impl Decoder {
         whole: bool,
         turn: &mut Assembly,
         emit: Emit<'_>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ErrorCause> {
         turn.think(&message.reasoning(), emit);
         if message.content.is_json {
             let parts: Vec<Fields> = parse(&message.content)?;
@@ -147,7 +147,7 @@ impl Decoder {
         mut part: Fields,
         turn: &mut Assembly,
         emit: Emit<'_>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ErrorCause> {
         turn.say(string(&part, "text"), emit);
         if let Some(thinking) = part.shift_remove("thinking") {
             let (text, kept) = self.thinking.get_or_insert_default();
@@ -161,7 +161,7 @@ impl Decoder {
         Ok(())
     }
 
-    fn keep(&mut self, key: String, value: Value, turn: &mut Assembly) -> Result<(), Failure> {
+    fn keep(&mut self, key: String, value: Value, turn: &mut Assembly) -> Result<(), ErrorCause> {
         let Value::Array(items) = value else {
             let is_piece = key.starts_with("reasoning");
             return merge(&mut self.rest, key, value, is_piece, turn);
@@ -185,15 +185,15 @@ impl Decoder {
 }
 
 impl Decode for Decoder {
-    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
+    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), ErrorCause> {
         self.chunk(json, false, turn, emit)
     }
 
-    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure> {
+    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), ErrorCause> {
         self.chunk(json, true, turn, &mut |_| ())
     }
 
-    fn finish(&mut self, turn: &mut Assembly) -> Result<(), Failure> {
+    fn finish(&mut self, turn: &mut Assembly) -> Result<(), ErrorCause> {
         self.calls.finish(turn);
         if let Some((text, mut part)) = self.thinking.take() {
             part.insert("thinking".to_owned(), json!([{"type": "text", "text": text}]));
@@ -223,7 +223,7 @@ fn merge(
     value: Value,
     is_piece: bool,
     turn: &mut Assembly,
-) -> Result<(), Failure> {
+) -> Result<(), ErrorCause> {
     match (kept.get_mut(&key), value) {
         (_, Value::Null) => {}
         (Some(Value::String(text)), Value::String(more)) if is_piece => text.push_str(&more),

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Format, boxed, object, openai};
 use crate::turn::fields::{Fields, items, joined, string};
-use crate::turn::model::Parts;
+use crate::turn::model::RequestParts;
 use crate::turn::replay::{Replay, ReplayedCall};
 use crate::turn::{Part, ToolChoice};
 
@@ -71,7 +71,7 @@ fn tool_choice(choice: ToolChoice<'_>) -> Option<Value> {
     }
 }
 
-fn body(Parts { model, messages, tools, tool_choice, .. }: Parts<'_>) -> Fields {
+fn body(RequestParts { model, messages, tools, tool_choice, .. }: RequestParts<'_>) -> Fields {
     object([
         ("model", Some(model.name().into())),
         ("max_output_tokens", model.max_tokens.map(Value::from)),

@@ -3,8 +3,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::turn::assembly::Assembly;
+use crate::turn::cause::ErrorCause;
 use crate::turn::delta::Emit;
-use crate::turn::failure::Failure;
 use crate::turn::fields::{Fields, items, string, take_text};
 use crate::turn::format::openai::usage::Counts;
 use crate::turn::format::{Decode, optional, parse, parse_tagged, unopened};
@@ -94,7 +94,7 @@ impl Decoder {
         done: bool,
         turn: &mut Assembly,
         emit: Emit<'_>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ErrorCause> {
         self.incomplete |= string(&item, "status") == "incomplete";
         let kind = string(&item, "type");
         if let "function_call" | "custom_tool_call" = kind {
@@ -130,7 +130,7 @@ impl Decoder {
         status: &str,
         turn: &mut Assembly,
         emit: Emit<'_>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), ErrorCause> {
         turn.details.identify(&response.id, &response.model);
         turn.details.usage = optional(response.usage).and_then(Counts::usage);
         for (index, item) in (0..).zip(response.output.into_iter().flatten()) {
@@ -139,7 +139,7 @@ impl Decoder {
             }
         }
         if !response.error.is_empty() {
-            return Err(Failure::reported(&response.error));
+            return Err(ErrorCause::reported(&response.error));
         }
         turn.release(emit);
         if let Some(details) = &response.incomplete_details {
@@ -148,7 +148,7 @@ impl Decoder {
         turn.stop(&response.status, "");
         turn.stop(status, "");
         if self.incomplete {
-            return Err(Failure::new(TurnErrorKind::CutOff, "an item is incomplete"));
+            return Err(ErrorCause::new(TurnErrorKind::CutOff, "an item is incomplete"));
         }
         Ok(())
     }
@@ -170,7 +170,7 @@ fn call(
     done: bool,
     turn: &mut Assembly,
     emit: Emit<'_>,
-) -> Result<(), Failure> {
+) -> Result<(), ErrorCause> {
     let custom = take_text(&mut item, "type") == "custom_tool_call";
     let keys = ["call_id", "name", "arguments", "input", "status"];
     let [id, name, arguments, input, _] = keys.map(|key| take_text(&mut item, key));
@@ -201,7 +201,7 @@ fn call_at(index: u64, turn: &mut Assembly) -> Option<usize> {
 }
 
 impl Decode for Decoder {
-    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), Failure> {
+    fn event(&mut self, json: &str, turn: &mut Assembly, emit: Emit<'_>) -> Result<(), ErrorCause> {
         let unread = [Kind::Reasoning, Kind::Unknown];
         let Some(event) = parse_tagged::<Event<'_>, _>(json, &unread)? else { return Ok(()) };
         let index = event.output_index;
@@ -229,7 +229,9 @@ impl Decode for Decoder {
             Kind::Completed => self.end(response, "completed", turn, emit)?,
             Kind::Incomplete => self.end(response, "incomplete", turn, emit)?,
             Kind::Failed => self.end(response, "failed", turn, emit)?,
-            Kind::Error => return Err(Failure::reported(event.error.map_or(json, RawValue::get))),
+            Kind::Error => {
+                return Err(ErrorCause::reported(event.error.map_or(json, RawValue::get)));
+            }
             Kind::Reasoning => {
                 self.streams_reasoning = true;
                 turn.think(&event.delta, emit);
@@ -240,7 +242,7 @@ impl Decode for Decoder {
         Ok(())
     }
 
-    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), Failure> {
+    fn response(&mut self, json: &str, turn: &mut Assembly) -> Result<(), ErrorCause> {
         let response: Response<'_> = parse(json)?;
         turn.recognized = response.output.is_some();
         self.end(response, "", turn, &mut |_| ())

@@ -4,7 +4,7 @@
 use super::{Node, Property};
 
 /// The rest of one schema object in a document.
-pub struct Written<'a> {
+pub struct Extras<'a> {
     pub(crate) raw: &'a [Raw<'a>],
     pub(crate) quirks: &'a [Quirk],
     /// Properties that only raw combinators declare. A root must list them once those are gone.
@@ -14,7 +14,7 @@ pub struct Written<'a> {
 }
 
 #[cfg(feature = "registry")]
-impl Written<'_> {
+impl Extras<'_> {
     pub(crate) const NOTHING: Self = Self { raw: &[], quirks: &[], hoisted: &[], definitions: &[] };
 }
 

@@ -35,13 +35,13 @@ pub enum TurnErrorKind {
 
 /// A `TurnError` without the turn.
 #[derive(Debug, Clone)]
-pub(super) struct Failure {
+pub(super) struct ErrorCause {
     pub(super) kind: TurnErrorKind,
     pub(super) code: String,
     pub(super) message: String,
 }
 
-impl Failure {
+impl ErrorCause {
     #[cold]
     pub(super) fn new(kind: TurnErrorKind, message: impl fmt::Display) -> Self {
         Self { kind, code: String::new(), message: message.to_string() }

@@ -23,7 +23,7 @@ pub(super) enum Cost {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Budget {
+pub(super) struct Work {
     spent: [usize; 5],
     /// About the input's size.
     bytes: usize,
@@ -32,7 +32,7 @@ pub(super) struct Budget {
     pub(super) untagged: usize,
 }
 
-impl Budget {
+impl Work {
     #[inline]
     pub(super) fn new(input: &Json, source: Source) -> Self {
         // A Rust value exists already.
@@ -55,10 +55,10 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn spend(&mut self, cost: Cost, amount: usize) {
         const FREE: usize = 1 << 20;
-        let spent = &mut self.budget.spent[cost as usize];
+        let spent = &mut self.work.spent[cost as usize];
         *spent = spent.saturating_add(amount);
         if *spent > FREE {
-            self.check_spending(cost, self.budget.spent(cost) - FREE);
+            self.check_spending(cost, self.work.spent(cost) - FREE);
         }
     }
 
@@ -73,7 +73,7 @@ impl Checker<'_> {
             Cost::Fields if self.options.source == Source::Store => return,
             Cost::Fields => (1, "there are too many objects with most of their fields left out"),
         };
-        if spent > self.budget.bytes.saturating_mul(for_each_byte) {
+        if spent > self.work.bytes.saturating_mul(for_each_byte) {
             self.log.end_with(Issue::of(Keyword::Limit, what));
         }
     }

@@ -1,11 +1,11 @@
 use std::ops::{Range, RangeInclusive};
 
-use super::{Expect, Shape};
+use super::{Expect, ShapePlan};
 use crate::read::json::Node;
 
 /// Recognises the scalars that are valid without a full check, as most are.
 #[derive(Clone)]
-pub(crate) struct Glance {
+pub(crate) struct FastPath {
     /// Of strings, in bytes.
     lengths: Range<usize>,
     /// Numbers that are valid however they round.
@@ -14,22 +14,22 @@ pub(crate) struct Glance {
     booleans: bool,
 }
 
-impl Glance {
+impl FastPath {
     pub(super) const NOTHING: Self =
         Self { lengths: 0..0, numbers: 1.0..=0.0, fractions: false, booleans: false };
 
     pub(super) fn of(expect: &Expect) -> Self {
         match &expect.shape {
             _ if !expect.allowed.is_empty() => Self::NOTHING,
-            Shape::Any => Self {
+            ShapePlan::Any => Self {
                 lengths: 0..usize::MAX,
                 numbers: f64::MIN..=f64::MAX,
                 fractions: true,
                 booleans: true,
             },
-            Shape::Boolean => Self { booleans: true, ..Self::NOTHING },
-            Shape::String(rules) => Self { lengths: rules.safe_lengths(), ..Self::NOTHING },
-            Shape::Number(plan) => {
+            ShapePlan::Boolean => Self { booleans: true, ..Self::NOTHING },
+            ShapePlan::String(rules) => Self { lengths: rules.safe_lengths(), ..Self::NOTHING },
+            ShapePlan::Number(plan) => {
                 Self { numbers: plan.safe.clone(), fractions: !plan.integer, ..Self::NOTHING }
             }
             _ => Self::NOTHING,

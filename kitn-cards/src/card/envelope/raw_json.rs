@@ -19,12 +19,12 @@ use crate::read::json::Json;
 const RAW: &str = "$serde_json::private::RawValue";
 
 /// An envelope's data or its resolution, still to be read.
-pub(crate) enum Part<'de> {
+pub(crate) enum RawJson<'de> {
     Text(Cow<'de, str>),
     Value(Value),
 }
 
-impl Part<'_> {
+impl RawJson<'_> {
     pub(crate) fn parse(&self) -> Result<Json, Issue> {
         match self {
             Self::Text(text) => Json::parse(text, 0, UNLIMITED.depth),
@@ -33,16 +33,16 @@ impl Part<'_> {
     }
 }
 
-impl<'de: 'a, 'a> Deserialize<'de> for Part<'a> {
+impl<'de: 'a, 'a> Deserialize<'de> for RawJson<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_newtype_struct(RAW, PartVisitor)
+        deserializer.deserialize_newtype_struct(RAW, RawJsonVisitor)
     }
 }
 
-struct PartVisitor;
+struct RawJsonVisitor;
 
-impl<'de> Visitor<'de> for PartVisitor {
-    type Value = Part<'de>;
+impl<'de> Visitor<'de> for RawJsonVisitor {
+    type Value = RawJson<'de>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("JSON")
@@ -51,17 +51,17 @@ impl<'de> Visitor<'de> for PartVisitor {
     fn visit_newtype_struct<D: Deserializer<'de>>(
         self,
         deserializer: D,
-    ) -> Result<Part<'de>, D::Error> {
-        Value::deserialize(deserializer).map(Part::Value)
+    ) -> Result<RawJson<'de>, D::Error> {
+        Value::deserialize(deserializer).map(RawJson::Value)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut raw: A) -> Result<Part<'de>, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut raw: A) -> Result<RawJson<'de>, A::Error> {
         #[derive(Deserialize)]
         #[serde(transparent)]
         struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
         let (IgnoredAny, Text(text)) =
             raw.next_entry()?.ok_or_else(|| Error::custom("expected raw JSON"))?;
-        Ok(Part::Text(text))
+        Ok(RawJson::Text(text))
     }
 }

@@ -1,10 +1,10 @@
 //! Compile errors: why cards cannot be projected, and where the compiler is to say so.
 
-use super::budget::{self, Allowance, Ledger};
-use super::findings::{self, Findings, Only};
-use super::json::Json;
-use super::tool::{Layout, write_tool};
-use super::walker::Walker;
+use super::budget::{self, BudgetOptions, BudgetTotal};
+use super::findings::{self, FindingSink, Only};
+use super::projector::Projector;
+use super::tool::{ToolLayout, write_tool};
+use super::writer::JsonWriter;
 use crate::base::text::{Message, Text, each};
 use crate::provider::{Provider, Target};
 use crate::schema::CardSpec;
@@ -12,7 +12,7 @@ use crate::schema::CardSpec;
 /// The outcome of a projection's checks.
 pub trait Verdict {
     /// The compile error, or `""`.
-    const FAILURE: &'static str;
+    const ERROR: &'static str;
 }
 
 /// The derives implement this, because a constant's failure is reported where the constant is
@@ -23,16 +23,16 @@ pub trait Blamed<V> {
 }
 
 /// Why a set's tools cannot be sent; nothing if they can.
-pub(super) const fn write_failure(
+pub(super) const fn write_compile_error(
     cards: &[CardSpec<'_>],
-    layouts: &[Layout],
+    layouts: &[ToolLayout],
     target: Target,
-    allowance: Allowance,
+    budget_options: BudgetOptions,
     out: &mut Text<'_>,
 ) {
-    let (mut ledger, mut index) = (Ledger::new(target, allowance), 0);
+    let (mut total, mut index) = (BudgetTotal::new(target, budget_options), 0);
     each!(for layout in layouts {
-        ledger.add(layout.budget);
+        total.add(layout.budget);
         if layout.violations > 0 {
             write_violations(
                 &cards[index],
@@ -45,14 +45,14 @@ pub(super) const fn write_failure(
     });
     if out.len() > 0 {
         findings::write_ways_out(out, target);
-    } else if ledger.is_exceeded() {
-        ledger.write_heading(out, target);
+    } else if total.is_exceeded() {
+        total.write_heading(out, target);
         index = 0;
         each!(for layout in layouts {
             budget::write_share(out, cards[index].card_type, layout.budget);
             index += 1;
         });
-        budget::write_ways_out(out, target, allowance);
+        budget::write_ways_out(out, target, budget_options);
     }
 }
 
@@ -65,10 +65,10 @@ const fn write_violations(
 ) -> bool {
     let start = out.len();
     let findings =
-        Findings::Report { out: out.take(), start, only, card_type: card.card_type, target };
-    let mut walker = Walker::for_target(Json::discarding(), findings, target);
-    walker.tool(card, target);
-    *out = walker.findings.into_text();
+        FindingSink::Report { out: out.take(), start, only, card_type: card.card_type, target };
+    let mut projector = Projector::for_target(JsonWriter::discarding(), findings, target);
+    projector.tool(card, target);
+    *out = projector.findings.into_text();
     out.len() > start
 }
 
@@ -91,25 +91,25 @@ pub const fn strict_report<P: Provider>(card: &CardSpec<'_>, only: Only<'_>) -> 
 /// The compile error for cards that together exceed a request's budget.
 pub const fn strict_budget<P: Provider>(
     cards: &[CardSpec<'_>],
-    allowance: Allowance,
+    budget_options: BudgetOptions,
 ) -> Message<32_768> {
     let (target, mut message) = (P::TARGET, Message::NONE);
     if target.subset().budget.is_none() {
         return message;
     }
-    let mut ledger = Ledger::new(target, allowance);
+    let mut total = BudgetTotal::new(target, budget_options);
     each!(for card in cards {
-        ledger.add(write_tool(card, target.strict_if(card.strict), &mut Text::discarding()).budget);
+        total.add(write_tool(card, target.strict_if(card.strict), &mut Text::discarding()).budget);
     });
-    if ledger.is_exceeded() {
+    if total.is_exceeded() {
         let mut out = message.writer();
-        ledger.write_heading(&mut out, target);
+        total.write_heading(&mut out, target);
         each!(for card in cards {
             let share =
                 write_tool(card, target.strict_if(card.strict), &mut Text::discarding()).budget;
             budget::write_share(&mut out, card.card_type, share);
         });
-        budget::write_ways_out(&mut out, target, allowance);
+        budget::write_ways_out(&mut out, target, budget_options);
     }
     message
 }

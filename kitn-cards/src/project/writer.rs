@@ -1,7 +1,7 @@
 use crate::base::text::{Text, each};
 
 /// Writes JSON, and puts in the commas.
-pub(super) struct Json<'b> {
+pub(super) struct JsonWriter<'b> {
     pub(super) text: Text<'b>,
     /// Nothing is in the open object or array yet.
     empty: bool,
@@ -16,7 +16,7 @@ pub(super) enum Prose {
     Begun,
 }
 
-impl<'b> Json<'b> {
+impl<'b> JsonWriter<'b> {
     pub(super) const fn new(text: Text<'b>) -> Self {
         Self { text, empty: true, prose: Prose::Closed }
     }

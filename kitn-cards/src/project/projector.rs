@@ -1,8 +1,8 @@
-use super::findings::{Finding, Findings, TOO_LARGE};
-use super::json::Json;
-use super::path::Path;
+use super::counts::Counts;
+use super::findings::{FindingRef, FindingSink, TOO_LARGE};
+use super::path::PropertyPath;
 use super::reference::Definitions;
-use super::tally::Tally;
+use super::writer::JsonWriter;
 use crate::provider::{Mode, Subset, Target};
 use crate::schema::{Audience, Node, Survey};
 
@@ -28,14 +28,14 @@ impl Pass {
     }
 }
 
-pub(super) struct Walker<'a, 'b> {
-    pub(super) out: Json<'b>,
-    pub(super) findings: Findings<'a, 'b>,
+pub(super) struct Projector<'a, 'b> {
+    pub(super) out: JsonWriter<'b>,
+    pub(super) findings: FindingSink<'a, 'b>,
     pub(super) pass: Pass,
     pub(super) subset: &'static Subset,
     pub(super) survey: Survey<'a>,
     pub(super) definitions: Definitions<'a>,
-    pub(super) tally: Tally,
+    pub(super) counts: Counts,
     pub(super) violations: usize,
     /// Findings are not recorded while this is set, because another walk reports them.
     pub(super) muted: bool,
@@ -46,10 +46,10 @@ pub(super) struct Walker<'a, 'b> {
 
 const FUEL: usize = 200_000;
 
-impl<'a, 'b> Walker<'a, 'b> {
+impl<'a, 'b> Projector<'a, 'b> {
     pub(super) const fn new(
-        out: Json<'b>,
-        findings: Findings<'a, 'b>,
+        out: JsonWriter<'b>,
+        findings: FindingSink<'a, 'b>,
         pass: Pass,
         subset: &'static Subset,
     ) -> Self {
@@ -60,7 +60,7 @@ impl<'a, 'b> Walker<'a, 'b> {
             subset,
             survey: Survey::NEW,
             definitions: Definitions::NONE,
-            tally: Tally::ZERO,
+            counts: Counts::ZERO,
             violations: 0,
             muted: false,
             nesting: 0,
@@ -69,8 +69,8 @@ impl<'a, 'b> Walker<'a, 'b> {
     }
 
     pub(super) const fn for_target(
-        out: Json<'b>,
-        findings: Findings<'a, 'b>,
+        out: JsonWriter<'b>,
+        findings: FindingSink<'a, 'b>,
         target: Target,
     ) -> Self {
         let pass = match target.mode {
@@ -85,7 +85,7 @@ impl<'a, 'b> Walker<'a, 'b> {
     pub(super) const fn prepare(&mut self, node: &'a Node<'a>) {
         self.survey.add(node);
         if self.survey.too_large {
-            self.give_up(&Path::ROOT);
+            self.give_up(&PropertyPath::ROOT);
         }
     }
 
@@ -94,7 +94,7 @@ impl<'a, 'b> Walker<'a, 'b> {
     }
 
     /// Reports, once, that the schema is past what the projector takes, and ends the walk.
-    pub(super) const fn give_up(&mut self, path: &Path<'_>) {
+    pub(super) const fn give_up(&mut self, path: &PropertyPath<'_>) {
         if self.fuel > 0 {
             let muted = std::mem::replace(&mut self.muted, false);
             self.violation(
@@ -107,29 +107,34 @@ impl<'a, 'b> Walker<'a, 'b> {
     }
 
     /// Reports what no mode can work around.
-    pub(super) const fn violation(&mut self, path: &Path<'_>, keyword: &str, reason: &str) {
-        self.record(Finding { path, keyword, reason, violation: true });
+    pub(super) const fn violation(&mut self, path: &PropertyPath<'_>, keyword: &str, reason: &str) {
+        self.record(FindingRef { path, keyword, reason, violation: true });
     }
 
     /// Reports what is worked around, which only `Strict` forbids.
-    pub(super) const fn concede(&mut self, path: &Path<'_>, keyword: &str, reason: &str) {
+    pub(super) const fn concede(&mut self, path: &PropertyPath<'_>, keyword: &str, reason: &str) {
         let violation = matches!(self.pass, Pass::Strict | Pass::AsWritten);
-        self.record(Finding { path, keyword, reason, violation });
+        self.record(FindingRef { path, keyword, reason, violation });
     }
 
     /// Reports what is worked around in every mode.
-    pub(super) const fn relaxation(&mut self, path: &Path<'_>, keyword: &str, reason: &str) {
-        self.record(Finding { path, keyword, reason, violation: false });
+    pub(super) const fn relaxation(
+        &mut self,
+        path: &PropertyPath<'_>,
+        keyword: &str,
+        reason: &str,
+    ) {
+        self.record(FindingRef { path, keyword, reason, violation: false });
     }
 
     /// Reports what a projection rewrites without loss, if the document is to be sent as written.
-    pub(super) const fn rewrite(&mut self, path: &Path<'_>, keyword: &str, reason: &str) {
+    pub(super) const fn rewrite(&mut self, path: &PropertyPath<'_>, keyword: &str, reason: &str) {
         if let Pass::AsWritten = self.pass {
             self.violation(path, keyword, reason);
         }
     }
 
-    const fn record(&mut self, finding: Finding<'_>) {
+    const fn record(&mut self, finding: FindingRef<'_>) {
         if !self.muted {
             self.violations += finding.violation as usize;
             self.findings.add(finding);

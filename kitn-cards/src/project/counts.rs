@@ -1,11 +1,11 @@
 //! Counting what providers limit.
 
-use super::path::Path;
-use super::walker::Walker;
+use super::path::PropertyPath;
+use super::projector::Projector;
 use crate::provider::Budget;
 
 #[derive(Clone, Copy)]
-pub(super) struct Tally {
+pub(super) struct Counts {
     pub(super) budget: Budget,
     /// In the root, or in the definition being written.
     pub(super) properties: usize,
@@ -15,12 +15,12 @@ pub(super) struct Tally {
     characters: usize,
 }
 
-impl Tally {
+impl Counts {
     pub(super) const ZERO: Self =
         Self { budget: Budget::ZERO, properties: 0, depth: 0, enum_values: 0, characters: 0 };
 }
 
-impl Walker<'_, '_> {
+impl Projector<'_, '_> {
     /// Counts a name or a literal, and gives its length in characters.
     pub(super) const fn count_text(&mut self, escaped: &str) -> usize {
         let Some(_) = self.subset.size else { return 0 };
@@ -43,12 +43,17 @@ impl Walker<'_, '_> {
             };
             characters -= surplus;
         }
-        self.tally.characters += characters;
+        self.counts.characters += characters;
         characters
     }
 
-    pub(super) const fn count_enum(&mut self, values: usize, characters: usize, path: &Path<'_>) {
-        self.tally.enum_values += values;
+    pub(super) const fn count_enum(
+        &mut self,
+        values: usize,
+        characters: usize,
+        path: &PropertyPath<'_>,
+    ) {
+        self.counts.enum_values += values;
         if let Some(size) = &self.subset.size
             && values > size.long_enum
             && characters > size.long_enum_characters
@@ -59,39 +64,43 @@ impl Walker<'_, '_> {
 
     /// Starts a property of an object.
     pub(super) const fn property_key(&mut self, name: &str) {
-        self.tally.properties += 1;
+        self.counts.properties += 1;
         self.count_text(name);
         self.out.key(name);
     }
 
     /// Writes the start of an object's `properties`. Pair with [`Self::close_properties`].
     pub(super) const fn open_properties(&mut self) {
-        self.tally.depth += 1;
+        self.counts.depth += 1;
         self.out.next_open("\"properties\":{");
     }
 
     pub(super) const fn close_properties(&mut self) {
-        self.tally.depth -= 1;
+        self.counts.depth -= 1;
         self.out.close_object();
     }
 
     /// Checks the limits on the root or definition just written, and starts the next from nothing.
-    pub(super) const fn end_part(&mut self, path: &Path<'_>) {
-        if matches!(&self.subset.size, Some(size) if self.tally.properties > size.properties) {
+    pub(super) const fn end_part(&mut self, path: &PropertyPath<'_>) {
+        if matches!(&self.subset.size, Some(size) if self.counts.properties > size.properties) {
             self.violation(path, "properties", "a schema may have 5,000 properties");
         }
-        self.tally.properties = 0;
+        self.counts.properties = 0;
     }
 
     /// Checks the limits on the whole schema.
     pub(super) const fn end_schema(&mut self) {
         let Some(size) = &self.subset.size else { return };
-        if self.tally.enum_values > size.enum_values {
-            self.violation(&Path::ROOT, "enum", "a schema may have 1,000 enum values in all");
-        }
-        if self.tally.characters > size.characters {
+        if self.counts.enum_values > size.enum_values {
             self.violation(
-                &Path::ROOT,
+                &PropertyPath::ROOT,
+                "enum",
+                "a schema may have 1,000 enum values in all",
+            );
+        }
+        if self.counts.characters > size.characters {
+            self.violation(
+                &PropertyPath::ROOT,
                 "properties",
                 "names and literals may total 120,000 characters",
             );
