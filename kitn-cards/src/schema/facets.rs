@@ -24,7 +24,7 @@ pub(crate) struct Facets<'a> {
     keywords: u64,
     /// Whether the list may hold anything but descriptions.
     pub(crate) beyond_description: bool,
-    /// Whether there were more than fit. Walkers refuse such a node.
+    /// Whether there were more than fit. The projector refuses such a node.
     pub(crate) overflowed: bool,
     /// Edits are kept out of the list, because they concern the value's properties.
     pub(crate) edits: &'a [Edit<'a>],

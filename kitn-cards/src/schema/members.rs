@@ -1,5 +1,5 @@
 //! Flattening. An object that flattens an enum or an `Option` is really a choice of objects, its
-//! *forms*; every walker gets them from here, by number.
+//! *forms*; whatever walks the tree gets them from here, by number.
 
 use super::{Audience, Demand, Edit, Facet, Node, Object, Peeled, Presence, Property, Rule, Shape};
 use crate::base::text::each;

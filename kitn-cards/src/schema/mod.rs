@@ -1,4 +1,4 @@
-//! The schema tree, and the questions that every walker asks of it.
+//! The schema tree, and the queries that the projector, the reader and the views share.
 //!
 //! A derive sees one type, so each type has a constant tree that points at its fields' trees.
 //! Documents known only at run time are parsed into the same tree. All text in it is

@@ -105,7 +105,7 @@ pub struct Object<'a> {
     /// Whether any property is flattened, which spares the rest a search.
     pub flattens: bool,
     pub rules: &'a [Rule<'a>],
-    /// The fields that the app fills in. They are apart, so that no walker sees them unless it
+    /// The fields that the app fills in. They are kept apart, so that a walk sees them only if it
     /// asks.
     pub server: &'a [Property<'a>],
 }

@@ -12,7 +12,7 @@ pub(crate) struct Survey<'a> {
     /// Every cycle passes through one of these, outside any flattened position.
     recursive: [bool; SLOTS],
     count: usize,
-    /// There are more named types, or deeper nesting, than the walkers take.
+    /// There are more named types, or deeper nesting, than the projector takes.
     pub(crate) too_large: bool,
     /// Some value has a check function.
     pub(crate) checked: bool,
@@ -42,7 +42,7 @@ impl<'a> Survey<'a> {
         self.recursive[self.slot(link.id)]
     }
 
-    /// Whether walkers should stop at the link rather than pass through it.
+    /// Whether a walk should stop at the link rather than pass through it.
     pub(crate) const fn is_shared(&self, link: &Link<'_>) -> bool {
         link.defined || self.is_recursive(link)
     }

@@ -155,7 +155,7 @@ const fn types<S: HasMembers, const RETIRED: bool, const N: usize>() -> &'static
     }
 }
 
-/// A set's own allowance, with what the sets inside it reserve.
+/// A set's own budget options, with what the sets inside it reserve.
 pub const fn budget_options(mut own: BudgetOptions, members: &[MemberSpec]) -> BudgetOptions {
     each!(for member in members {
         own.reserved = own.reserved.plus(member.budget_options.reserved);

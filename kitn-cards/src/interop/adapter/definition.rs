@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 use super::ToolsError;
-use crate::provider::{Provider, Target};
+use crate::provider::Target;
 use crate::{Tool, Tools};
 
 /// A tool does not record its provider, but no two providers put the same JSON around it.
@@ -45,7 +45,7 @@ pub(super) fn parse<T: DeserializeOwned>(tool: Tool<'_>, json: &str) -> Result<T
 
 /// For a client whose type is the provider's own JSON.
 #[cfg(any(feature = "async-openai", feature = "rmcp"))]
-pub(super) fn verbatim<P: Provider, T: DeserializeOwned>(
+pub(super) fn verbatim<P: crate::provider::Provider, T: DeserializeOwned>(
     tools: Tools<'_>,
 ) -> Result<Vec<T>, ToolsError> {
     require(tools, &[P::TARGET])?;

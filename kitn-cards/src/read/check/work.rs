@@ -35,7 +35,7 @@ pub(super) struct Work {
 impl Work {
     #[inline]
     pub(super) fn new(input: &Json, source: Source) -> Self {
-        // A Rust value exists already.
+        // A Rust value is not untrusted input, so it has no limit.
         let bytes = if source == Source::Rust { usize::MAX } else { input.text.len() };
         Self { spent: [0; _], bytes: bytes.max(input.nodes.len()), unions: 0, untagged: 0 }
     }
