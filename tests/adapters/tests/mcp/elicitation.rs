@@ -32,7 +32,7 @@ fn groups_are_flattened_and_every_rule_is_checked() {
 
     let asked = accept(&mut server, &asked, json!({"f-0": 21, "f-1-0": "Norway", "f-1-1": true}));
     assert!(
-        message(&asked).starts_with("Amount: Enter a multiple of 5\nCountry: Check"),
+        message(&asked).starts_with("Amount: Enter a multiple of 5\nPayer, Country: Check"),
         "{asked}"
     );
     assert_eq!(schema(&asked)["properties"]["f-1-1"]["default"], true);
