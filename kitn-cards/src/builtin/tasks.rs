@@ -128,20 +128,16 @@ impl Tasks {
     }
 
     fn answer(&self, event: &EventKind) -> Result<Accepted<TasksAnswer>, AnswerError> {
-        self.read_answer(event).map(Accepted::replayable)
-    }
-
-    fn read_answer(&self, event: &EventKind) -> Result<Accepted<TasksAnswer>, AnswerError> {
         let (EventKind::Submit { data }, TasksMode::Select) = (event, self.mode) else {
             return Err(AnswerError::NotAnAnswer);
         };
         let mut unmatched: IndexSet<_, foldhash::fast::RandomState> =
             read_data::<TasksAnswer>(data, Context::Missing)?.selected.into_iter().collect();
-        let (mut selected, mut faults) = (Vec::new(), Vec::new());
+        let (mut selected, mut messages) = (Vec::new(), Vec::new());
         for task in &self.tasks {
             let ticked = unmatched.swap_take(&task.id);
             if task.disabled && ticked.is_some() != task.checked {
-                faults.push(format!(
+                messages.push(format!(
                     "{} is locked as {}ticked",
                     excerpt(&task.id),
                     if task.checked { "" } else { "un" }
@@ -149,13 +145,13 @@ impl Tasks {
             }
             selected.extend(ticked);
         }
-        faults.extend(
+        messages.extend(
             unmatched
                 .iter()
                 .take(10)
                 .map(|id| format!("{} is not a task of this card", excerpt(id))),
         );
-        let mut issues = Vec::from_iter(faults.into_iter().map(Issue::hard));
+        let mut issues = Vec::from_iter(messages.into_iter().map(Issue::hard));
         let counted = |keyword, message| Issue { keyword, ..Issue::hard(message) };
         match (selected.len(), self.bounds()) {
             (count, (min, _)) if count < min => issues.push(counted(
@@ -169,7 +165,7 @@ impl Tasks {
             _ => {}
         }
         if issues.is_empty() {
-            return Accepted::submit(TasksAnswer { selected });
+            return Accepted::submit(TasksAnswer { selected }).map(Accepted::replayable);
         }
         Err(Issues::capped(issues.into_iter().map(|issue| issue.at("selected")).collect()).into())
     }

@@ -26,7 +26,8 @@ pub struct CallToRun<T> {
 pub(super) struct OpenCall {
     pub(super) id: String,
     pub(super) state: State,
-    /// A digest of the arguments that the user is asked about. A later build may read them otherwise.
+    /// A digest of the arguments that the user is asked about. A later build may read them
+    /// otherwise.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) asked_about: Option<u64>,
 }
@@ -56,7 +57,8 @@ impl State {
     }
 }
 
-/// It is the same in every process, and for items in any order, as a `HashSet` writes them.
+/// A digest of a tool's arguments. It is the same in every process, and ignores the order of items,
+/// which varies in a `HashSet`.
 pub(super) fn digest_of<T: ToolSet>(arguments: &T) -> Option<u64> {
     fn unordered(json: JsonRef<'_>) -> u64 {
         let members = json.members().map(|(key, value)| (key, unordered(value)));
@@ -80,8 +82,8 @@ struct NotRun {
 impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     /// The next call to run: one that needs no approval, or that the user has approved.
     ///
-    /// **Save before you run it**, so that no other server, and no restart, gets it again. Then give
-    /// its result to [`resolve`](Self::resolve).
+    /// **Save before you run it**, so that no other server, and no restart, gets it again. Then
+    /// give its result to [`resolve`](Self::resolve).
     pub fn next_call(&mut self) -> Option<CallToRun<T>> {
         loop {
             let call = self.open.iter_mut().find(|call| call.state.is_runnable())?;
@@ -97,8 +99,8 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     }
 
     /// The ids of the calls that were given out and have no result. After a crash, find out what
-    /// became of each and [`resolve`](Self::resolve) it. Otherwise the user's next message tells the
-    /// model that the outcome is unknown.
+    /// became of each and [`resolve`](Self::resolve) it. Otherwise the user's next message tells
+    /// the model that the outcome is unknown.
     pub fn running(&self) -> impl Iterator<Item = &str> {
         let running =
             self.open.iter().filter(|it| matches!(it.state, State::Running | State::Overtaken));
@@ -158,9 +160,9 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
         }
     }
 
-    /// The user has said something else, so nothing waits any longer.
+    /// Closes the calls and approvals that were waiting when the user sent a new message.
     pub(super) fn move_on(&mut self, now: SystemTime, show: &mut dyn FnMut(Update<'_, C>)) {
-        // One request can bring a yes and a message, and that yes stands.
+        // One request can bring an approval and a message, so a recent approval still counts.
         let is_left_over = |state: &State| match state {
             State::Approved(at) => has_waited(at, now, JUST_NOW),
             state => *state == State::Ready,

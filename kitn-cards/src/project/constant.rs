@@ -1,15 +1,16 @@
-//! Turning what the walker writes into `&'static str`s.
+//! Turning what the projector writes into `&'static str`s.
 //!
 //! An associated const of a generic type is evaluated only when something uses it, so a projection
 //! that nobody asks for costs nothing. An array's length cannot depend on a type parameter, so the
-//! text is drafted once and then copied into the smallest of a few sizes that holds it.
+//! text is written once into a scratch buffer and then copied into the smallest of a few sizes that
+//! holds it.
 
 use std::marker::PhantomData;
 
-use super::budget::Allowance;
-use super::failure::write_failure;
+use super::budget::BudgetOptions;
+use super::compile_error::write_compile_error;
 use super::output::write_output;
-use super::tool::{Layout, write_schema, write_tool};
+use super::tool::{ToolLayout, write_schema, write_tool};
 use crate::CardData;
 use crate::base::text::{Filled, Text, each};
 use crate::provider::Target;
@@ -19,9 +20,9 @@ pub(crate) enum Job {
     Schema(&'static Node<'static>),
     Tool(&'static CardSpec<'static>, Target),
     Array(&'static [&'static str]),
-    Output(&'static [CardSpec<'static>], Target, Allowance),
+    Output(&'static [CardSpec<'static>], Target, BudgetOptions),
     /// Why a set cannot be projected; empty if it can.
-    Failure(&'static [CardSpec<'static>], &'static [Layout], Target, Allowance),
+    CompileError(&'static [CardSpec<'static>], &'static [ToolLayout], Target, BudgetOptions),
 }
 
 pub(crate) trait Render {
@@ -29,12 +30,12 @@ pub(crate) trait Render {
 }
 
 impl Job {
-    const fn run(&self, out: &mut Text<'_>) -> Layout {
+    const fn run(&self, out: &mut Text<'_>) -> ToolLayout {
         match self {
             Self::Schema(node) => return write_schema(node, out),
             Self::Tool(card, target) => return write_tool(card, *target, out),
-            Self::Output(cards, target, allowance) => {
-                return write_output(cards, *target, *allowance, out);
+            Self::Output(cards, target, budget_options) => {
+                return write_output(cards, *target, *budget_options, out);
             }
             Self::Array(items) => {
                 let mut lead = "";
@@ -45,21 +46,22 @@ impl Job {
                 });
                 out.push("]");
             }
-            Self::Failure(cards, layouts, target, allowance) => {
-                write_failure(cards, layouts, *target, *allowance, out)
+            Self::CompileError(cards, layouts, target, budget_options) => {
+                write_compile_error(cards, layouts, *target, *budget_options, out)
             }
         }
-        Layout { len: out.len(), ..Layout::EMPTY }
+        ToolLayout { len: out.len(), ..ToolLayout::EMPTY }
     }
 }
 
-const DRAFT: usize = 16 * 1024;
+const SCRATCH: usize = 16 * 1024;
 
 pub(crate) struct Constant<R>(PhantomData<R>);
 
 macro_rules! smallest {
     ($len:expr, $($size:expr),*) => {
-        // A call, because the constants of a branch not taken would be evaluated too.
+        // Each branch is a call, because a constant is evaluated even in a branch that is not
+        // taken.
         $(if $len < $size { sized::<R, { $size }>($len) } else)* {
             panic!("a card's JSON is over 16 MiB")
         }
@@ -67,23 +69,24 @@ macro_rules! smallest {
 }
 
 impl<R: Render> Constant<R> {
-    const DRAFT: &'static (Filled<DRAFT>, Layout) = &{
-        let mut draft = Filled::EMPTY;
-        let layout = R::JOB.run(&mut draft.text());
-        (draft, layout)
+    const SCRATCH: &'static (Filled<SCRATCH>, ToolLayout) = &{
+        let mut scratch = Filled::EMPTY;
+        let layout = R::JOB.run(&mut scratch.text());
+        (scratch, layout)
     };
 
-    pub(crate) const LAYOUT: Layout = Self::DRAFT.1;
+    pub(crate) const LAYOUT: ToolLayout = Self::SCRATCH.1;
 
-    /// The text, for another constant to copy. A program that kept it would keep the whole draft.
+    /// The text, for another constant to copy. A program that kept it would keep the whole scratch
+    /// buffer.
     pub(crate) const fn piece() -> &'static str {
-        match Self::DRAFT {
-            (draft, Layout { len: len @ ..DRAFT, .. }) => draft.prefix(*len),
+        match Self::SCRATCH {
+            (scratch, ToolLayout { len: len @ ..SCRATCH, .. }) => scratch.prefix(*len),
             _ => Self::text(),
         }
     }
 
-    /// A call, because the constants of a branch not taken would be evaluated too.
+    /// This is a function for the same reason as `sized`.
     const fn text() -> &'static str {
         Self::TEXT
     }
@@ -122,8 +125,8 @@ struct Fitted<R, const N: usize>(PhantomData<R>);
 impl<R: Render, const N: usize> Fitted<R, N> {
     const BYTES: &'static Filled<N> = &{
         let mut bytes = Filled::EMPTY;
-        if N <= DRAFT {
-            bytes.text().push(Constant::<R>::DRAFT.0.prefix(Constant::<R>::LAYOUT.len));
+        if N <= SCRATCH {
+            bytes.text().push(Constant::<R>::SCRATCH.0.prefix(Constant::<R>::LAYOUT.len));
         } else {
             R::JOB.run(&mut bytes.text());
         }

@@ -1,15 +1,15 @@
 //! Which facets stay in the schema, and how they are written there.
 
-use super::encode::Form;
-use super::path::Path;
+use super::encode::Encoding;
+use super::path::PropertyPath;
+use super::projector::{Pass, Projector};
 use super::value::Site;
-use super::walker::{Pass, Walker};
 use crate::Keyword;
 use crate::base::rule::Decimal;
 use crate::base::text::{contains, each, same};
-use crate::schema::{Facet, Peeled, Raw, Shape, Written, each_facet};
+use crate::schema::{Extras, Facet, Peeled, Raw, Shape, each_facet};
 
-/// The facets of a view, by position, that leave the schema for the description.
+/// The facets of a value, by position, that leave the schema for the description.
 #[derive(Clone, Copy)]
 pub(super) struct Moved(u32);
 
@@ -19,25 +19,25 @@ impl Moved {
     }
 }
 
-impl<'a> Walker<'a, '_> {
-    pub(super) const fn judge(
+impl<'a> Projector<'a, '_> {
+    pub(super) const fn choose_moved(
         &mut self,
-        view: &Peeled<'a>,
-        form: Form,
+        peeled: &Peeled<'a>,
+        encoding: Encoding,
         site: &Site<'a>,
-        path: &Path<'_>,
+        path: &PropertyPath<'_>,
     ) -> Moved {
         let (mut moved, mut index, mut seen) = (0, 0, 0_u64);
-        each_facet!(for facet in view.facets {
-            if let Facet::Written(written) = facet {
-                self.judge_written(written, site, path);
+        each_facet!(for facet in peeled.facets {
+            if let Facet::Extras(extras) = facet {
+                self.check_extras(extras, site, path);
             } else if let Some(keyword) = facet.keyword() {
                 let repeated = seen & (1 << keyword as u8) != 0;
                 seen |= 1 << keyword as u8;
                 // No provider has a keyword for a decimal's bounds.
-                let is_ours = matches!((facet, view.shape), (Facet::Bound(..), Shape::String));
+                let is_ours = matches!((facet, peeled.shape), (Facet::Bound(..), Shape::String));
                 if (is_ours && !self.is_schema())
-                    || self.moves(facet, keyword, form, site, repeated, path)
+                    || self.moves(facet, keyword, encoding, site, repeated, path)
                 {
                     moved |= 1 << index;
                 }
@@ -51,12 +51,12 @@ impl<'a> Walker<'a, '_> {
         &mut self,
         facet: &Facet<'_>,
         keyword: Keyword,
-        form: Form,
+        encoding: Encoding,
         site: &Site<'a>,
         repeated: bool,
-        path: &Path<'_>,
+        path: &PropertyPath<'_>,
     ) -> bool {
-        let encoded = matches!(form, Form::Json | Form::Entries | Form::Positions);
+        let encoded = matches!(encoding, Encoding::Json | Encoding::Entries | Encoding::Positions);
         let reason = match (facet, self.subset.refusal(keyword, facet)) {
             _ if self.is_schema() => return repeated,
             // The card's own checks: no provider has a keyword for them.
@@ -70,7 +70,7 @@ impl<'a> Walker<'a, '_> {
             _ if encoded => "the value is encoded",
             _ if repeated => "one schema cannot hold it twice",
             (Facet::Const(_) | Facet::Enum(_), _) if site.root => "not allowed at the root",
-            _ if matches!(form, Form::Reference)
+            _ if matches!(encoding, Encoding::Reference)
                 && (self.is_strict() || !self.subset.ref_siblings) =>
             {
                 "cannot stand beside `$ref`"
@@ -81,14 +81,19 @@ impl<'a> Walker<'a, '_> {
         true
     }
 
-    const fn judge_written(&mut self, written: &'a Written<'a>, site: &Site<'a>, path: &Path<'_>) {
-        each!(for quirk in written.quirks {
+    const fn check_extras(
+        &mut self,
+        extras: &'a Extras<'a>,
+        site: &Site<'a>,
+        path: &PropertyPath<'_>,
+    ) {
+        each!(for quirk in extras.quirks {
             if !self.subset.takes_quirk(*quirk) {
                 let (keyword, reason) = quirk.explain();
                 self.rewrite(path, keyword, reason);
             }
         });
-        each!(for raw in written.raw {
+        each!(for raw in extras.raw {
             if self.keeps_raw(raw, site) {
                 continue;
             }
@@ -110,9 +115,9 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Writes the keywords that only annotate, which go outside any `anyOf` wrapper.
-    pub(super) const fn annotations(&mut self, view: &Peeled<'a>, site: &Site<'a>, moved: Moved) {
+    pub(super) const fn annotations(&mut self, peeled: &Peeled<'a>, site: &Site<'a>, moved: Moved) {
         let mut index = 0;
-        each_facet!(for facet in view.facets {
+        each_facet!(for facet in peeled.facets {
             match facet {
                 Facet::Note(keyword, json) if !moved.has(index) => {
                     self.out.key(keyword.as_str());
@@ -126,8 +131,8 @@ impl<'a> Walker<'a, '_> {
             }
             index += 1;
         });
-        if let Some(json) = self.notable_default(view, site)
-            && self.writes_default(view)
+        if let Some(json) = self.notable_default(peeled, site)
+            && self.writes_default(peeled)
         {
             self.out.next("\"default\":");
             self.out.text.push(json);
@@ -137,46 +142,46 @@ impl<'a> Walker<'a, '_> {
     /// The type's default, where the model has a use for it.
     pub(super) const fn notable_default(
         &self,
-        view: &Peeled<'a>,
+        peeled: &Peeled<'a>,
         site: &Site<'a>,
     ) -> Option<&'a str> {
-        let notable = match view.shape {
+        let notable = match peeled.shape {
             Shape::Literals(_) => true,
             Shape::Boolean => site.forced || self.is_schema(),
             _ => site.forced,
         };
-        if notable && !view.facets.has(Keyword::Default) { site.type_default } else { None }
+        if notable && !peeled.facets.has(Keyword::Default) { site.type_default } else { None }
     }
 
-    pub(super) const fn writes_default(&self, view: &Peeled<'a>) -> bool {
-        self.subset.keywords.has(Keyword::Default) && !matches!(view.shape, Shape::Map { .. })
+    pub(super) const fn writes_default(&self, peeled: &Peeled<'a>) -> bool {
+        self.subset.keywords.has(Keyword::Default) && !matches!(peeled.shape, Shape::Map { .. })
     }
 
     pub(super) const fn constraints(
         &mut self,
-        view: &Peeled<'a>,
+        peeled: &Peeled<'a>,
         site: &Site<'a>,
         moved: Moved,
-        path: &Path<'_>,
+        path: &PropertyPath<'_>,
     ) {
         let (mut index, mut repeats) = (0, false);
-        each_facet!(for facet in view.facets {
+        each_facet!(for facet in peeled.facets {
             if moved.has(index) {
                 repeats = true;
-            } else if let Facet::Written(written) = facet {
-                self.raw(written, site, path);
+            } else if let Facet::Extras(extras) = facet {
+                self.raw(extras, site, path);
             } else if facet.constrains() {
-                self.constraint(facet, view.shape, path);
+                self.constraint(facet, peeled.shape, path);
             }
             index += 1;
         });
         if repeats && self.is_schema() {
             self.out.next_open("\"allOf\":[");
             index = 0;
-            each_facet!(for facet in view.facets {
+            each_facet!(for facet in peeled.facets {
                 if moved.has(index) {
                     self.out.next_open("{");
-                    self.constraint(facet, view.shape, path);
+                    self.constraint(facet, peeled.shape, path);
                     self.out.close_object();
                 }
                 index += 1;
@@ -185,9 +190,9 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    const fn constraint(&mut self, facet: &Facet<'_>, shape: &Shape<'_>, path: &Path<'_>) {
+    const fn constraint(&mut self, facet: &Facet<'_>, shape: &Shape<'_>, path: &PropertyPath<'_>) {
         match (facet, facet.keyword()) {
-            // As a string, which no parser rounds.
+            // A decimal's bound is written as a string, so that no parser rounds it.
             (Facet::Bound(keyword, number), _) if let Shape::String = shape => {
                 self.out.key(Decimal::keyword(*keyword));
                 self.out.text.push_quote();
@@ -218,7 +223,7 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    const fn enumeration(&mut self, values: &[&str], path: &Path<'_>) {
+    const fn enumeration(&mut self, values: &[&str], path: &PropertyPath<'_>) {
         let mut characters = 0;
         self.out.next_open("\"enum\":[");
         each!(for json in values {
@@ -229,15 +234,15 @@ impl<'a> Walker<'a, '_> {
         self.count_enum(values.len(), characters, path);
     }
 
-    const fn raw(&mut self, written: &'a Written<'a>, site: &Site<'a>, path: &Path<'_>) {
-        each!(for raw in written.raw {
+    const fn raw(&mut self, extras: &'a Extras<'a>, site: &Site<'a>, path: &PropertyPath<'_>) {
+        each!(for raw in extras.raw {
             if self.keeps_raw(raw, site) {
                 self.out.key(raw.name);
                 self.out.text.push(raw.json);
             }
             // A description that quotes the keyword needs its definitions too.
             each!(for node in raw.links {
-                if let Shape::Named(link) = self.view(node).shape
+                if let Shape::Named(link) = self.peel(node).shape
                     && !matches!(self.pass, Pass::AsWritten)
                     && self.may_refer(link)
                 {

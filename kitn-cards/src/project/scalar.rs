@@ -1,19 +1,19 @@
 //! Unit enums, and the ranges that integer types imply.
 
-use super::path::Path;
-use super::walker::{Pass, Walker};
+use super::path::PropertyPath;
+use super::projector::{Pass, Projector};
 use crate::Keyword;
 use crate::base::text::each;
 use crate::schema::{Literals, Peeled, Range};
 
-/// What an integer's type says that its author's bounds do not.
+/// The bounds that an integer's Rust type adds to its author's.
 pub(super) struct Implied {
     pub(super) min: Option<i128>,
     pub(super) max: Option<i128>,
     pub(super) skips_zero: bool,
 }
 
-impl<'a> Walker<'a, '_> {
+impl<'a> Projector<'a, '_> {
     /// Why the provider cannot hold the model to these values, if it cannot.
     pub(super) const fn literals_refusal(&self, literals: &Literals<'_>) -> Option<&'static str> {
         if literals.case_clash && !self.subset.exact_case {
@@ -29,7 +29,7 @@ impl<'a> Walker<'a, '_> {
         None
     }
 
-    pub(super) const fn literals(&mut self, literals: &Literals<'_>, path: &Path<'_>) {
+    pub(super) const fn literals(&mut self, literals: &Literals<'_>, path: &PropertyPath<'_>) {
         if let Some(reason) = self.literals_refusal(literals) {
             return self.concede(path, "enum", reason);
         }
@@ -48,25 +48,30 @@ impl<'a> Walker<'a, '_> {
         self.count_enum(literals.values.len(), characters, path);
     }
 
-    pub(super) const fn implied(&self, view: &Peeled<'a>, range: &Range) -> Implied {
+    pub(super) const fn implied(&self, peeled: &Peeled<'a>, range: &Range) -> Implied {
         // A bound in the billions is worth its tokens only where something enforces it.
         let enforced = match self.pass {
             Pass::Schema => true,
             _ => self.is_strict() && self.subset.keywords.has(Keyword::Maximum),
         };
         let (mut min, mut max) = range.stated(if enforced { 64 } else { 32 });
-        if view.facets.has(Keyword::Minimum) || view.facets.has(Keyword::ExclusiveMinimum) {
+        if peeled.facets.has(Keyword::Minimum) || peeled.facets.has(Keyword::ExclusiveMinimum) {
             min = None;
         }
-        if view.facets.has(Keyword::Maximum) || view.facets.has(Keyword::ExclusiveMaximum) {
+        if peeled.facets.has(Keyword::Maximum) || peeled.facets.has(Keyword::ExclusiveMaximum) {
             max = None;
         }
         Implied { min, max, skips_zero: range.skips_zero() }
     }
 
     /// A range is not the author's keyword, so it never fails a build.
-    pub(super) const fn range(&mut self, view: &Peeled<'a>, range: &Range, path: &Path<'_>) {
-        let Implied { min, max, skips_zero } = self.implied(view, range);
+    pub(super) const fn range(
+        &mut self,
+        peeled: &Peeled<'a>,
+        range: &Range,
+        path: &PropertyPath<'_>,
+    ) {
+        let Implied { min, max, skips_zero } = self.implied(peeled, range);
         if let Some(min) = min {
             self.implied_bound(Keyword::Minimum, min, path);
         }
@@ -80,7 +85,7 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    const fn implied_bound(&mut self, keyword: Keyword, bound: i128, path: &Path<'_>) {
+    const fn implied_bound(&mut self, keyword: Keyword, bound: i128, path: &PropertyPath<'_>) {
         if self.subset.keywords.has(keyword) {
             self.out.key(keyword.as_str());
             self.out.text.push_integer(bound);

@@ -52,6 +52,7 @@ pub(crate) use with_providers;
 macro_rules! export {
     ($($group:ident: $($module:ident::$type:ident = $name:literal),*;)*) => {
         $($(pub use $module::$type;)*)*
+        $($(impl sealed::Sealed for $type {})*)*
 
         /// Each provider's name, and its plain mode.
         const NAMED: &[(&str, Target)] = &[$($(($name, $type::TARGET),)*)*];
@@ -60,12 +61,12 @@ macro_rules! export {
 
 with_providers!(export);
 
-/// A provider in a mode: `OpenAi`, `Strict<Anthropic>` and so on.
+/// A provider in a mode: `OpenAi`, `Strict<Anthropic>` and so on. Only this crate implements it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a provider",
     note = "name one from `kitn_cards::provider`, such as `OpenAi` or `Strict<Anthropic>`"
 )]
-pub trait Provider: 'static {
+pub trait Provider: sealed::Sealed + 'static {
     #[doc(hidden)]
     const TARGET: Target;
 }
@@ -91,6 +92,14 @@ pub trait OutputProvider: Provider {}
 ///
 /// Rewrites that lose nothing are made for you: objects are closed, optional fields become
 /// required and nullable where `P` demands it, and a disjoint `oneOf` becomes `anyOf`.
+///
+/// ```
+/// use kitn_cards::builtin::Tasks;
+/// use kitn_cards::provider::{OpenAi, Strict};
+///
+/// const TOOLS: &str = kitn_cards::tools::<Tasks, Strict<OpenAi>>().json();
+/// assert!(TOOLS.contains(r#""strict":true"#));
+/// ```
 pub struct Strict<P>(PhantomData<P>);
 
 /// `P` with `strict: true`, for any card.
@@ -105,4 +114,11 @@ impl<P: StrictProvider> Provider for Strict<P> {
 
 impl<P: StrictProvider> Provider for StrictRelaxed<P> {
     const TARGET: Target = Target { mode: Mode::Relaxed, ..P::TARGET };
+}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl<P> Sealed for super::Strict<P> {}
+    impl<P> Sealed for super::StrictRelaxed<P> {}
 }

@@ -3,21 +3,22 @@
 
 use serde::Serialize;
 use serde::ser::Error as _;
-use serde_json::Error;
+use serde_json::{Error, Value};
 
 use super::json::{Json, Writer};
 use super::{Options, Outcome, Plan, Source, UNLIMITED, check_json};
+use crate::Issue;
 use crate::schema::data::with_secrets;
 use crate::schema::{Audience, Node};
 use crate::{CardData, Issues};
 
-pub struct Written {
+pub struct Serialized {
     pub(crate) json: Json,
     /// Whether the JSON has a `ServerOnly` value, as only the server's can.
     pub(crate) has_private: bool,
 }
 
-impl Written {
+impl Serialized {
     pub(crate) fn of<T: CardData + Serialize + ?Sized>(
         value: &T,
         audience: Audience,
@@ -47,5 +48,10 @@ impl Written {
 
 /// The value as a browser gets it.
 pub(crate) fn write<T: CardData + Serialize + ?Sized>(value: &T) -> Result<Json, Error> {
-    Written::of(value, Audience::Browser).map(|written| written.json)
+    Serialized::of(value, Audience::Browser).map(|written| written.json)
+}
+
+/// [`write()`], as a `Value`. What cannot be written is a hard issue.
+pub(crate) fn write_value<T: CardData + Serialize>(value: &T) -> Result<Value, Issue> {
+    write(value).and_then(|json| json.root().to_exact_value()).map_err(Issue::unwritable)
 }

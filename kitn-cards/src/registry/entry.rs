@@ -3,16 +3,15 @@
 use std::sync::{Arc, OnceLock};
 
 use bumpalo::Bump;
-use serde::Serialize;
 use serde_json::Value;
 
 use super::stored::Behaviour;
 use super::{RegistryError, Require, Validator};
 use crate::offer::edits::Edits;
-use crate::read::{Options, Outcome, Plan, check, read, write};
+use crate::read::{Options, Outcome, Plan, check, read, write_value};
 use crate::schema::document::{self, escaped};
 use crate::schema::{CardSpec, Facet, Kinds, Node, Peeled, Shape, Survey};
-use crate::{Arguments, Card, CardData, Issue, Limits};
+use crate::{Arguments, Card, CardData, Limits};
 
 type Read = fn(&Plan, Arguments<'_>, Options, &Limits) -> Outcome<Value>;
 
@@ -75,8 +74,8 @@ impl Entry {
         let (validator, arena) = (Validator::new(&schema)?, Bump::new());
         let document = document::parse(&schema, &arena, false);
         let no_object = || "a card must be an object, as a tool's arguments are".to_owned();
-        match document.fault.or_else(|| (!may_be_a_card(document.node)).then(no_object)) {
-            Some(fault) => Err(RegistryError::schema(fault)),
+        match document.error.or_else(|| (!may_be_a_card(document.node)).then(no_object)) {
+            Some(error) => Err(RegistryError::schema(error)),
             None => {
                 let validator = validator.with_card_rules(&schema)?;
                 Ok(Self::new(card_type, Source::Document(Arc::new((schema, validator)))))
@@ -146,7 +145,8 @@ impl Entry {
             Source::Derived(_, read) => return read(plan, arguments, options, limits),
             Source::Document(document) => &document.1,
         };
-        // The plan repairs, decodes and checks what the tree can say; the validator has the last word.
+        // The plan repairs, decodes and checks what the tree can say; the validator has the last
+        // word.
         let Outcome { value: json, mut issues, repairs } =
             check(plan, &self.card_type, arguments, options, limits);
         let value = json.map(|json| {
@@ -164,7 +164,7 @@ impl Entry {
 fn may_be_a_card(node: &Node<'_>) -> bool {
     let root = Peeled::of(node, None);
     let names_a_kind = |facet: &&Facet<'_>| match facet {
-        Facet::Written(written) => written.raw.iter().any(|raw| raw.name == "type"),
+        Facet::Extras(extras) => extras.raw.iter().any(|raw| raw.name == "type"),
         facet => matches!(facet, Facet::Const(_) | Facet::Enum(_)),
     };
     match root.shape {
@@ -181,15 +181,9 @@ fn read_as_json<C: Card>(
 ) -> Outcome<Value> {
     let Outcome { value, mut issues, repairs } =
         read::<C>(plan, C::TYPE, arguments, options, limits);
-    let value = value.as_ref().map(as_json).transpose().unwrap_or_else(|issue| {
+    let value = value.as_ref().map(write_value).transpose().unwrap_or_else(|issue| {
         issues.push(issue);
         None
     });
     Outcome { value, issues, repairs }
-}
-
-fn as_json(value: &(impl CardData + Serialize)) -> Result<Value, Issue> {
-    write(value)
-        .and_then(|json| json.root().to_exact_value())
-        .map_err(|error| Issue::hard(error.to_string()))
 }

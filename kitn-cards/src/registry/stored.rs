@@ -5,19 +5,19 @@ use serde_json::Value;
 use crate::card::answer::Acceptance;
 use crate::card::version::open_version;
 use crate::read::json::Json;
-use crate::read::write;
+use crate::read::write_value;
 use crate::schema::data::Context;
-use crate::{AnswerError, Card, EventKind, Issue};
+use crate::{AnswerError, Card, EventKind};
 
 /// A card's stored data, and the version that it follows.
-pub(crate) type StoredCard = (u32, Json);
+pub(crate) type VersionedData = (u32, Json);
 
 /// What a card's type does with stored data.
 #[derive(Clone, Copy)]
 pub(crate) struct Behaviour {
     pub(crate) version: u32,
-    pub(crate) accept: fn(StoredCard, &EventKind, Context<'_>) -> Acceptance<Value>,
-    pub(crate) may_be_dismissed: fn(StoredCard) -> Result<bool, AnswerError>,
+    pub(crate) accept: fn(VersionedData, &EventKind, Context<'_>) -> Acceptance<Value>,
+    pub(crate) may_be_dismissed: fn(VersionedData) -> Result<bool, AnswerError>,
 }
 
 impl Behaviour {
@@ -34,17 +34,16 @@ impl Behaviour {
     }
 }
 
-fn open<C: Card>((version, data): StoredCard) -> Result<C, AnswerError> {
+fn open<C: Card>((version, data): VersionedData) -> Result<C, AnswerError> {
     open_version(version, data).held().map_err(AnswerError::Outdated)
 }
 
 fn accept<C: Card>(
-    stored: StoredCard,
+    stored: VersionedData,
     event: &EventKind,
     context: Context<'_>,
 ) -> Acceptance<Value> {
     let accepted = C::accept_event(&open(stored)?, event, context)?;
-    let answer = write(&accepted.answer).and_then(|json| json.root().to_exact_value());
-    let answer = answer.map_err(|error| Issue::hard(error.to_string()))?;
+    let answer = write_value(&accepted.answer)?;
     Ok(accepted.map(|_| answer))
 }

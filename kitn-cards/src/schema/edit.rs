@@ -1,5 +1,5 @@
-//! Narrowing a card without copying its tree. Edits lie over the tree, and a [`Peeled`] carries those
-//! that concern its value, through arrays, maps and variants. So the same code serves a set's
+//! Narrowing a card without copying its tree. Edits lie over the tree, and a [`Peeled`] carries
+//! those that concern its value, through arrays, maps and variants. So the same code serves a set's
 //! attributes at compile time and an offer at run time.
 
 use super::{Facet, Forms, Members, Node, Peeled, Rule, Shape, Survey};
@@ -61,9 +61,9 @@ impl<'a> Node<'a> {
 
 /// A field that a path leads to, in any variant that has it.
 #[derive(Clone, Copy)]
-pub(crate) struct Found<'a> {
+pub(crate) struct FoundField<'a> {
     /// As it is declared.
-    pub(crate) view: Peeled<'a>,
+    pub(crate) peeled: Peeled<'a>,
     #[cfg_attr(not(feature = "offer"), expect(dead_code))]
     pub(crate) is_optional: bool,
     /// Whether it is a list in some variants only.
@@ -77,44 +77,39 @@ pub(crate) const fn find_field<'a>(
     node: &'a Node<'a>,
     path: &[&str],
     known: &mut Text<'_>,
-) -> Option<Found<'a>> {
+) -> Option<FoundField<'a>> {
     let mut survey = Survey::NEW;
     survey.add(node);
     search(Peeled::of(node, Some(&survey)), path, &survey, known, 0)
 }
 
 const fn search<'a>(
-    mut view: Peeled<'a>,
+    peeled: Peeled<'a>,
     path: &[&str],
     survey: &Survey<'a>,
     known: &mut Text<'_>,
     depth: usize,
-) -> Option<Found<'a>> {
-    let (mut found, [name, rest @ ..]) = (None::<Found<'a>>, path) else { return None };
-    while let Shape::Named(link) = view.shape {
-        view.enter(link, Some(survey));
-    }
-    match view.shape {
+) -> Option<FoundField<'a>> {
+    let (mut found, [name, rest @ ..]) = (None::<FoundField<'a>>, path) else { return None };
+    let peeled = peeled.resolved(survey);
+    match peeled.shape {
         _ if depth > 32 => {}
         Shape::Array(item) | Shape::Map { value: item, .. } => {
-            return search(view.item(item, Some(survey)), path, survey, known, depth + 1);
+            return search(peeled.item(item, Some(survey)), path, survey, known, depth + 1);
         }
         Shape::Union(variants, _) => each!(for variant in variants {
-            let variant = view.variant(variant, Some(survey));
+            let variant = peeled.variant(variant, Some(survey));
             found = either(found, search(variant, path, survey, known, depth + 1));
         }),
         Shape::Object(_) => {
-            let Some(mut forms) = Forms::of(view.shape) else { return None };
+            let Some(mut forms) = Forms::of(peeled.shape) else { return None };
             while let Some(members) = forms.next() {
-                let edits = view.facets.edits;
+                let edits = peeled.facets.edits;
                 let Some(property) = members.named(name) else {
                     list_names(&members, known);
                     continue;
                 };
-                let mut own = Peeled::property(property, Some(survey));
-                while let Shape::Named(link) = own.shape {
-                    own.enter(link, Some(survey));
-                }
+                let mut own = Peeled::property(property, Some(survey)).resolved(survey);
                 let next = if rest.is_empty() {
                     let needed = if !own.is_optional(property) {
                         Some("it is required")
@@ -126,7 +121,7 @@ const fn search<'a>(
                         None
                     };
                     let is_optional = own.is_optional(property);
-                    Some(Found { view: own, is_optional, is_mixed: false, needed })
+                    Some(FoundField { peeled: own, is_optional, is_mixed: false, needed })
                 } else {
                     own.facets.edits =
                         if let Some(edit) = Edit::find(edits, name) { edit.inner } else { &[] };
@@ -140,15 +135,18 @@ const fn search<'a>(
     found
 }
 
-const fn either<'a>(first: Option<Found<'a>>, second: Option<Found<'a>>) -> Option<Found<'a>> {
+const fn either<'a>(
+    first: Option<FoundField<'a>>,
+    second: Option<FoundField<'a>>,
+) -> Option<FoundField<'a>> {
     let (Some(first), Some(second)) = (first, second) else {
         return if first.is_some() { first } else { second };
     };
-    let differ =
-        matches!(first.view.shape, Shape::Array(_)) != matches!(second.view.shape, Shape::Array(_));
+    let differ = matches!(first.peeled.shape, Shape::Array(_))
+        != matches!(second.peeled.shape, Shape::Array(_));
     let is_mixed = first.is_mixed || second.is_mixed || differ;
     let stricter = if first.needed.is_none() && second.needed.is_some() { second } else { first };
-    Some(Found { is_mixed, ..stricter })
+    Some(FoundField { is_mixed, ..stricter })
 }
 
 const fn is_in_a_rule(members: &Members<'_>, name: &str, edits: &[Edit<'_>]) -> bool {
@@ -183,7 +181,7 @@ pub const fn check_edit(node: &Node<'_>, path: &[&str], demand: Demand) -> Messa
             "there is no such field; write its name as it is in the JSON: ",
             known.as_str(),
         ]),
-        (Some(Found { needed: Some(reason), .. }), Demand::Hidden) => {
+        (Some(FoundField { needed: Some(reason), .. }), Demand::Hidden) => {
             message.writer().push_all(&["this field cannot be hidden, because ", reason]);
         }
         _ => {}

@@ -1,9 +1,9 @@
-use super::{Edit, Written};
+use super::{Edit, Extras};
 use crate::Keyword;
 use crate::base::rule::Decimal;
 use crate::base::text::{Text, same};
 
-/// One thing said about a shape.
+/// One constraint or annotation on a shape.
 #[derive(Clone, Copy)]
 pub enum Facet<'a> {
     Description(&'a str),
@@ -36,7 +36,7 @@ pub enum Facet<'a> {
     Exact,
     /// The field never leaves the server.
     Private,
-    Written(&'a Written<'a>),
+    Extras(&'a Extras<'a>),
     /// Changes to the properties of the value.
     Edits(&'a [Edit<'a>]),
 }
@@ -109,7 +109,7 @@ impl<'a> Facet<'a> {
                 | Self::Skippable
                 | Self::Exact
                 | Self::Private
-                | Self::Written(_)
+                | Self::Extras(_)
                 | Self::Edits(_)
         )
     }
@@ -127,7 +127,7 @@ impl<'a> Facet<'a> {
         matches!(self.keyword(), Some(keyword) if keyword as u8 == wanted as u8)
     }
 
-    /// Whether `inner`, which a type says of itself, adds nothing to this facet of its user.
+    /// Whether this facet makes `inner`, a facet of the type that it is on, redundant.
     pub(super) const fn covers(&self, inner: &Self) -> bool {
         match (self, inner) {
             (Self::Description(_), Self::Description(_))

@@ -13,7 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::CardThread;
 use super::entry::{Call, Entry, OutdatedCard, StoredData};
 use crate::base::issue::excerpt;
-use crate::card::envelope::{Envelope, Part};
+use crate::card::envelope::{Envelope, RawJson};
 use crate::read::{open, write};
 use crate::{EnvelopeData, Issues};
 
@@ -47,21 +47,21 @@ struct StoredCard<'a> {
     card_type: String,
     id: String,
     #[serde(borrow)]
-    data: Part<'a>,
+    data: RawJson<'a>,
     #[serde(default)]
     title: Option<String>,
     #[serde(borrow, default)]
-    resolution: Option<Part<'a>>,
+    resolution: Option<RawJson<'a>>,
     #[serde(default)]
     revision: Option<u32>,
     #[serde(default)]
     version: Option<u32>,
     #[serde(borrow, default)]
-    server_data: Option<Part<'a>>,
+    server_data: Option<RawJson<'a>>,
     #[serde(default)]
     call: Option<StoredCall>,
     #[serde(borrow, default)]
-    event: Option<Part<'a>>,
+    event: Option<RawJson<'a>>,
 }
 
 /// The digests are hexadecimal, because many stores round a 64-bit number.
@@ -139,7 +139,7 @@ impl<'de, S: EnvelopeData> Deserialize<'de> for Entry<S> {
                 Ok::<_, D::Error>(Call { key: hex(&it.key)?, last: hex(&it.last)?, id: it.id })
             })
             .transpose()?;
-        // The clone has no spare room, so it is the one to keep.
+        // The clone is kept, because it has no spare capacity.
         let kept = stored.data.clone();
         let parsed = std::mem::replace(&mut stored.data, kept);
         let opened = match stored.whole.as_deref().filter(|_| S::IS_TYPED) {

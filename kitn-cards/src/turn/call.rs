@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 use super::fields::Fields;
 use super::limits::KEPT_DEPTH;
 use crate::card::call::CallKey;
+#[cfg(feature = "offer")]
+use crate::card::call::ReadCard;
 use crate::read::parse;
 use crate::{Called, CardEnvelope, CardSet, InvalidCard, Limits, Reader, ReaderContext, ToolSet};
 
@@ -28,7 +30,7 @@ pub struct ToolCall {
 #[serde(transparent)]
 pub(super) struct TurnKey(pub(super) Option<String>);
 
-/// Turns are equal if they say the same.
+/// The key is ignored, so that turns with the same content are equal.
 impl PartialEq for TurnKey {
     fn eq(&self, _: &Self) -> bool {
         true
@@ -65,11 +67,19 @@ impl ToolCall {
     /// Reads the call as [`CardSet::from_tool_call`] does. `None` means that it is not a card's.
     ///
     /// The envelope remembers its call, so a thread keeps it apart from other calls of the same id.
+    ///
+    /// # Errors
+    ///
+    /// As for [`CardSet::from_tool_call`].
     pub fn card<S: CardSet>(&self) -> Option<Result<CardEnvelope<S>, InvalidCard<S>>> {
         self.card_with(&Reader::new())
     }
 
     /// [`card`](Self::card), with the reader's options and context.
+    ///
+    /// # Errors
+    ///
+    /// As for [`card`](Self::card).
     pub fn card_with<S: CardSet>(
         &self,
         reader: &Reader<impl ReaderContext>,
@@ -82,22 +92,31 @@ impl ToolCall {
     }
 
     /// [`card`](Self::card), for the cards of an offer or a registry.
+    ///
+    /// # Errors
+    ///
+    /// As for [`card`](Self::card).
     #[cfg(feature = "offer")]
-    pub fn card_in<C: crate::Catalog>(
-        &self,
-        catalog: &C,
-    ) -> Option<crate::card::catalog::Read<C::Card>> {
+    pub fn card_in<C: crate::Catalog>(&self, catalog: &C) -> Option<ReadCard<C::Card>> {
         let read = catalog.read_call(&self.name, (&self.arguments).into(), &self.id)?;
         Some(self.key().mark(read))
     }
 
     /// Reads a call to one of the app's own tools, as [`Reader::tool`] does. `None` means that it
     /// is not one of the set's.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Reader::tool`].
     pub fn tool<T: ToolSet>(&self) -> Option<Result<Called<T>, InvalidCard>> {
         Reader::new().tool(&self.name, &self.arguments, &self.id)
     }
 
     /// [`tool`](Self::tool), for the tools of an offer.
+    ///
+    /// # Errors
+    ///
+    /// As for [`tool`](Self::tool).
     #[cfg(feature = "offer")]
     pub fn tool_in<C: CardSet, T: ToolSet>(
         &self,

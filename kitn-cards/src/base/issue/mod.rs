@@ -9,6 +9,7 @@ use std::fmt;
 use serde::Serialize;
 
 pub(crate) use excerpt::{abridged, excerpt, nearest, one_of, printable};
+pub(crate) use path::pointer_token;
 pub use path::{Path, Segment};
 pub use repair::{Repair, RepairKind};
 
@@ -34,6 +35,24 @@ impl fmt::Display for Tier {
 }
 
 /// One way in which a value breaks its card's rules.
+///
+/// ```
+/// use kitn_cards::{Card, Issue};
+///
+/// #[derive(Debug, Card, serde::Serialize, serde::Deserialize)]
+/// #[card(check = in_order)]
+/// struct Range {
+///     from: u32,
+///     to: u32,
+/// }
+///
+/// fn in_order(range: &Range) -> Result<(), Issue> {
+///     if range.from <= range.to { Ok(()) } else { Err(Issue::hard("is too low").at("to")) }
+/// }
+///
+/// let issues = Range::validate(r#"{"from":2,"to":1}"#).unwrap_err();
+/// assert_eq!(issues[0].to_string(), "(root).to: is too low");
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Issue {
@@ -68,6 +87,11 @@ impl Issue {
     pub fn at(mut self, segment: impl Into<Segment>) -> Self {
         self.path.push(segment.into());
         self
+    }
+
+    /// A Rust value could not be written as JSON.
+    pub(crate) fn unwritable(error: serde_json::Error) -> Self {
+        Self::hard(error.to_string())
     }
 
     pub(crate) fn too_many(kept: usize) -> Self {
@@ -127,6 +151,12 @@ impl Issues {
             issues.truncate(room);
             issues.push(Issue::too_many(room));
         }
+    }
+
+    /// `Ok` if there are none.
+    #[cfg(feature = "registry")]
+    pub(crate) fn into_result(issues: Vec<Issue>) -> Result<(), Self> {
+        if issues.is_empty() { Ok(()) } else { Err(Self(issues)) }
     }
 
     pub(crate) fn capped(mut issues: Vec<Issue>) -> Self {

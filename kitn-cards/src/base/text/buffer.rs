@@ -7,7 +7,8 @@ use std::marker::PhantomData;
 /// Appends to borrowed bytes. Past their end it only counts, so one pass also measures.
 ///
 /// It stores whole strings end to end from the start, and never writes the last byte. Nothing
-/// else moves `len`, and nothing copies a `Text`: a writer that wants to own one [takes](Self::take) it.
+/// else moves `len`, and nothing copies a `Text`: a writer that wants to own one
+/// [takes](Self::take) it.
 pub(crate) struct Text<'b> {
     bytes: *mut [u8],
     /// The length of the bytes, or 0 while quoting, so that a push makes only one test.
@@ -35,7 +36,7 @@ macro_rules! copy {
 /// The body of a push, for each of these strings.
 macro_rules! append {
     ($out:ident, $($text:ident),+) => {$(
-        // One call, where `len` is four.
+        // `size_of_val` costs const evaluation one call, and `str::len` costs four.
         let len = size_of_val($text);
         let end = $out.len + len;
         if end < $out.room {
@@ -118,7 +119,7 @@ impl<'b> Text<'b> {
         Self { room: bytes.len(), bytes, len: 0, quotes: 0, borrow: PhantomData }
     }
 
-    /// A buffer for output that nobody wants.
+    /// A buffer that stores nothing, and only counts.
     pub(crate) const fn discarding() -> Self {
         Self::new(&mut [])
     }

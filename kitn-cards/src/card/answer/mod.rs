@@ -12,6 +12,7 @@ pub use error::AnswerError;
 
 use crate::card::set::CardVisitor;
 use crate::read::json::Json;
+use crate::read::write_value;
 use crate::read::{Options, Source, UNLIMITED, open, write};
 use crate::schema::Node;
 use crate::schema::data::Context;
@@ -33,7 +34,8 @@ impl CardData for NoAnswer {
 pub struct Accepted<A> {
     pub(crate) answer: A,
     pub(crate) resolution: Option<CardResolution>,
-    /// Whether it may take the event itself, and not just the resolution, to get the answer again.
+    /// Whether the event must be stored to give the answer again, because the resolution may not be
+    /// enough.
     pub(crate) needs_event: bool,
 }
 
@@ -52,13 +54,15 @@ impl<A> Accepted<A> {
     }
 
     /// The card ends as submitted, with the answer as its data.
+    ///
+    /// # Errors
+    ///
+    /// If the answer cannot be written as JSON.
     pub fn submit(answer: A) -> Result<Self, AnswerError>
     where
         A: CardData + Serialize,
     {
-        let data = write(&answer)
-            .and_then(|json| json.root().to_exact_value())
-            .map_err(|error| Issue::hard(error.to_string()))?;
+        let data = write_value(&answer)?;
         Ok(Self {
             answer,
             resolution: Some(CardResolution::Submit { data, at: None }),
@@ -71,7 +75,7 @@ impl<A> Accepted<A> {
         Self { answer, resolution: None, needs_event: false }
     }
 
-    /// Says that the card gives the same answer for the event that its resolution tells of.
+    /// Marks an answer that can be made again from its resolution alone.
     pub(crate) fn replayable(self) -> Self {
         Self { needs_event: false, ..self }
     }
@@ -109,17 +113,26 @@ impl<S: CardSet> CardEnvelope<S> {
     /// assert_eq!(shown.answer(&event)?.payload, Some(900.into()));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the event is for another card or revision, the card has ended, or the answer is not one
+    /// that it offers.
     pub fn answer(&self, event: &CardEvent) -> Result<S::Answer, AnswerError> {
-        self.answer_in(event, Context::Missing)
+        self.answer_given(event, Context::Missing)
     }
 
     /// [`answer`](Self::answer), for a card whose checks take the app's context.
+    ///
+    /// # Errors
+    ///
+    /// As for [`answer`](Self::answer).
     pub fn answer_with(
         &self,
         event: &CardEvent,
         context: &impl Any,
     ) -> Result<S::Answer, AnswerError> {
-        self.answer_in(event, Context::Given(context))
+        self.answer_given(event, Context::Given(context))
     }
 
     /// Whether the card asks the user for something, or is only shown.
@@ -137,7 +150,11 @@ impl<S: CardSet> CardEnvelope<S> {
         S::visit_member(&self.data, Asks)
     }
 
-    fn answer_in(&self, event: &CardEvent, context: Context<'_>) -> Result<S::Answer, AnswerError> {
+    fn answer_given(
+        &self,
+        event: &CardEvent,
+        context: Context<'_>,
+    ) -> Result<S::Answer, AnswerError> {
         if event.card_id != self.id {
             return Err(AnswerError::UnknownCard(event.card_id.clone()));
         }
@@ -158,7 +175,7 @@ impl<T: EnvelopeData> CardEnvelope<T> {
         if event.revision.unwrap_or(1) == self.revision() {
             return Ok(());
         }
-        let current = self.untyped_copy().map_err(|error| Issue::hard(error.to_string()))?;
+        let current = self.untyped_copy().map_err(Issue::unwritable)?;
         Err(AnswerError::Stale(Box::new(current)))
     }
 }
@@ -174,6 +191,10 @@ pub(crate) fn read_data<T: CardData + Serialize + DeserializeOwned>(
 }
 
 /// A custom card's answer: the data of a `submit`, which the card may then check.
+///
+/// # Errors
+///
+/// If the event is no `submit`, or its data breaks a rule of `A` or fails the check.
 pub fn submitted<A: CardData + Serialize + DeserializeOwned>(
     event: &EventKind,
     context: Context<'_>,

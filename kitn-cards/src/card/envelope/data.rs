@@ -2,12 +2,13 @@ use serde_json::{Error, Value};
 
 use crate::card::set::{CardVisitor, open_member};
 use crate::read::json::Json;
-use crate::read::{Options, Plan, UNLIMITED, Written, check_json, open};
+use crate::read::{Options, Plan, Serialized, UNLIMITED, check_json, open};
 use crate::schema::Audience;
 use crate::schema::data::Context;
 use crate::{Card, CardData, CardSet, Issue, Issues, Limits};
 
-/// What an envelope can hold: a [`Card`], a [`CardSet`], or `Value` for a card of any type.
+/// What an envelope can hold: a [`Card`], a [`CardSet`], or `Value` for a card of any type. Only
+/// this crate implements it.
 #[diagnostic::on_unimplemented(
     message = "an envelope cannot hold `{Self}`",
     note = "it holds a `#[derive(Card)]` type, a `#[derive(CardSet)]` enum, or a `serde_json::Value`"
@@ -21,7 +22,7 @@ pub trait EnvelopeData: Sized {
     fn contract_of(data: &Self) -> Option<Contract>;
 
     #[doc(hidden)]
-    fn write_data(data: &Self, audience: Audience) -> Result<Written, Error>;
+    fn write_data(data: &Self, audience: Audience) -> Result<Serialized, Error>;
 
     /// The issues of `json`, which is the data as the server stores it.
     #[doc(hidden)]
@@ -32,7 +33,7 @@ pub trait EnvelopeData: Sized {
     fn open_data(card_type: &str, version: u32, json: Json) -> Result<(Self, bool), Issues>;
 }
 
-/// Which card a value is.
+/// Which card a value is. Users cannot name it, which seals [`EnvelopeData`].
 #[doc(hidden)]
 #[derive(Clone, Copy)]
 pub struct Contract {
@@ -41,7 +42,8 @@ pub struct Contract {
     pub(crate) node: &'static crate::schema::Node<'static>,
 }
 
-const STORABLE: Limits = Limits { bytes: usize::MAX, ..Limits::DEFAULT };
+/// Stored data has no limit on its size.
+pub(super) const STORABLE: Limits = Limits { bytes: usize::MAX, ..Limits::DEFAULT };
 
 impl EnvelopeData for Value {
     const IS_TYPED: bool = false;
@@ -50,9 +52,9 @@ impl EnvelopeData for Value {
         None
     }
 
-    fn write_data(data: &Self, _: Audience) -> Result<Written, Error> {
+    fn write_data(data: &Self, _: Audience) -> Result<Serialized, Error> {
         let json = Json::from_value(data, UNLIMITED.depth).map_err(serde::ser::Error::custom)?;
-        Ok(Written { json, has_private: false })
+        Ok(Serialized { json, has_private: false })
     }
 
     fn issues_of(_: &Self, json: Json, _: Context<'_>) -> Vec<Issue> {
@@ -84,14 +86,14 @@ impl<T: CardSet> EnvelopeData for T {
         Some(T::visit_member(data, ContractOf))
     }
 
-    fn write_data(data: &Self, audience: Audience) -> Result<Written, Error> {
+    fn write_data(data: &Self, audience: Audience) -> Result<Serialized, Error> {
         struct Write(Audience);
 
         impl CardVisitor for Write {
-            type Output = Result<Written, Error>;
+            type Output = Result<Serialized, Error>;
 
             fn card<C: Card>(self, card: &C) -> Self::Output {
-                Written::of(card, self.0)
+                Serialized::of(card, self.0)
             }
         }
 

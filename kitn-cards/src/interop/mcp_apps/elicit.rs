@@ -7,7 +7,7 @@ use rmcp::model::{
 use serde::Deserialize;
 
 use super::flat::FlatForm;
-use super::run::{Refusal, Run};
+use super::run::{CallRun, Refusal};
 use super::status::Status;
 use super::{Host, Next};
 use crate::CardSet;
@@ -60,7 +60,7 @@ pub(super) fn read(
     Ok((id, asked, reply.ok_or("the inputResponses have no elicitation result at \"card\"")?))
 }
 
-impl<S: CardSet> Run<'_, S> {
+impl<S: CardSet> CallRun<'_, S> {
     /// Asks for the card's answer, or gives the card as text where that cannot be done.
     pub(super) fn ask(&self, view: &View, attempt: u8) -> Result<Next, Refusal> {
         let form = self.call.host.has_elicitation.then(|| FlatForm::of(view)).flatten();
@@ -86,10 +86,10 @@ impl<S: CardSet> Run<'_, S> {
         };
         let (status, reason) = match result.action {
             ElicitationAction::Accept => {
-                let (fields, problems) = form.read(result.content.as_ref());
+                let fields = form.read(result.content.as_ref());
                 let card = [("card", view.id.clone()), ("revision", asked.revision.to_string())];
-                let mut view = self.take(&Post::from_pairs(card.into_iter().chain(fields))?)?;
-                view.problems.extend(problems);
+                let view = self.take(&Post::from_pairs(card.into_iter().chain(fields))?)?;
+
                 if self.answer.is_some() || view.state != State::Open {
                     (self.status(&view)?, "answered")
                 } else if asked.attempt < ATTEMPTS {

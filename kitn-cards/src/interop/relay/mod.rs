@@ -1,22 +1,21 @@
 //! What the AI SDK and AG-UI share: a client's history in, and text and cards out as server-sent
-//! events. Each protocol only spells the pieces.
+//! events. Each protocol only maps the pieces to its own events.
 
 mod error;
 mod intake;
 mod state;
-
-use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 pub use error::RequestError;
 pub(crate) use error::{check_id, read_body};
-pub(crate) use intake::{Answer, Said, stored_id};
+pub(crate) use intake::{Answer, UserMessage, stored_id};
 pub(crate) use state::{CardState, Output, Ready};
 
 use crate::CardSet;
 use crate::conversation::{DraftPace, Update};
+use crate::view::Translator;
 use crate::view::{Phrase, View};
 
 /// One server-sent event. Compact JSON has no line break, and AG-UI's client refuses CRLF.
@@ -26,37 +25,36 @@ pub(crate) fn frame(event: &impl Serialize) -> String {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Voice {
+pub(crate) enum Channel {
     Text,
     Reasoning,
 }
 
 /// Something to write. Only one passage is open at a time, and never across a card.
 pub(crate) enum Piece<'a> {
-    Start(Voice),
-    Delta(Voice, &'a str),
-    End(Voice),
+    Start(Channel),
+    Delta(Channel, &'a str),
+    End(Channel),
     Card(CardState<'a>),
 }
 
-type Translate = dyn Fn(&Phrase) -> Option<String> + Send + Sync;
-
 #[derive(Default)]
 pub(crate) struct Relay {
-    pub(crate) translate: Option<Arc<Translate>>,
+    pub(crate) translator: Translator,
     pace: DraftPace,
-    voice: Option<Voice>,
+    channel: Option<Channel>,
     /// The ids of the drafts that are on the page.
     drafts: IndexSet<String>,
-    /// The cards that the client has answered and not yet heard of, as they were.
-    unsettled: IndexMap<String, Box<Ready>>,
+    /// The cards that the client has answered and has had no reply about, as they were before the
+    /// answer.
+    unacknowledged: IndexMap<String, Box<Ready>>,
 }
 
 impl Relay {
     pub(crate) fn update<'a, C: CardSet>(&mut self, update: Update<'a, C>) -> Vec<Piece<'a>> {
         let state = match update {
-            Update::Text(text) => return self.speak(Voice::Text, text),
-            Update::Reasoning(text) => return self.speak(Voice::Reasoning, text),
+            Update::Text(text) => return self.speak(Channel::Text, text),
+            Update::Reasoning(text) => return self.speak(Channel::Reasoning, text),
             Update::Usage(_) => return Vec::from_iter(self.pause()),
             Update::Draft(draft) if !self.pace.is_due(&draft) => return Vec::new(),
             Update::Draft(draft) => {
@@ -78,14 +76,14 @@ impl Relay {
         } else {
             self.drafts.shift_remove(state.id());
             self.pace.forget(state.id());
-            self.unsettled.shift_remove(state.id());
+            self.unacknowledged.shift_remove(state.id());
         }
         self.pause().into_iter().chain([Piece::Card(state)]).collect()
     }
 
     /// Ends the passage that is open.
     pub(crate) fn pause(&mut self) -> Option<Piece<'static>> {
-        self.voice.take().map(Piece::End)
+        self.channel.take().map(Piece::End)
     }
 
     /// Leaves nothing half done on the page. After a failure an answer stays with the client, which
@@ -93,35 +91,30 @@ impl Relay {
     pub(crate) fn close(mut self, has_failed: bool, mut write: impl FnMut(Piece<'_>)) {
         self.pause().map(&mut write);
         self.drafts.iter().for_each(|id| write(Piece::Card(CardState::Withdrawn { id })));
-        for card in self.unsettled.into_values().filter(|_| !has_failed) {
+        for card in self.unacknowledged.into_values().filter(|_| !has_failed) {
             write(Piece::Card(CardState::Ready(card)));
         }
     }
 
-    fn speak<'a>(&mut self, voice: Voice, text: &'a str) -> Vec<Piece<'a>> {
+    fn speak<'a>(&mut self, channel: Channel, text: &'a str) -> Vec<Piece<'a>> {
         let mut pieces = Vec::new();
         if text.is_empty() {
             return pieces;
         }
-        if self.voice != Some(voice) {
-            pieces.extend(self.pause().into_iter().chain([Piece::Start(voice)]));
-            self.voice = Some(voice);
+        if self.channel != Some(channel) {
+            pieces.extend(self.pause().into_iter().chain([Piece::Start(channel)]));
+            self.channel = Some(channel);
         }
-        pieces.push(Piece::Delta(voice, text));
+        pieces.push(Piece::Delta(channel, text));
         pieces
     }
 
     fn problems<C: CardSet>(&self, refusal: Update<'_, C>) -> Vec<String> {
         let Some(view) = View::of_update(refusal) else {
-            return vec![self.say(&Phrase::NotAccepted)];
+            return vec![self.translator.say(&Phrase::NotAccepted)];
         };
-        let translate = self.translate.clone();
-        let lines = view.translate(move |phrase| translate.as_ref()?(phrase)).problem_lines();
+        let lines = view.with_translator(&self.translator).problem_lines();
         // A view says that a card has ended in its outcome, which is not sent.
-        if lines.is_empty() { vec![self.say(&Phrase::Expired)] } else { lines }
-    }
-
-    fn say(&self, phrase: &Phrase) -> String {
-        self.translate.as_ref().and_then(|to| to(phrase)).unwrap_or_else(|| phrase.to_string())
+        if lines.is_empty() { vec![self.translator.say(&Phrase::Expired)] } else { lines }
     }
 }

@@ -6,6 +6,8 @@ use serde::Serialize;
 use serde_json::map::Entry;
 use serde_json::{Map, Value};
 
+use crate::base::issue::pointer_token;
+
 /// One step of a draft's growth. Each `path` is a JSON Pointer.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "op", rename_all = "lowercase")]
@@ -30,7 +32,7 @@ pub enum Change {
 /// Each change carries its path, so what lies at the end of a longer one is added whole.
 const MAX_PATH: usize = 256;
 
-pub(crate) struct Draft {
+pub(crate) struct DraftValue {
     pub(crate) value: Value,
     /// About how long each open value's path is.
     open: Vec<usize>,
@@ -39,7 +41,7 @@ pub(crate) struct Draft {
     has_grown: bool,
 }
 
-impl Draft {
+impl DraftValue {
     pub(crate) fn new() -> Self {
         Self { value: Map::new().into(), open: Vec::new(), reported: vec![0], has_grown: false }
     }
@@ -156,7 +158,7 @@ impl Token<'_> {
         match self {
             Self::Index(index) => _ = write!(pointer, "{index}"),
             Self::Key(key) if key.contains(['~', '/']) => {
-                pointer.push_str(&key.replace('~', "~0").replace('/', "~1"));
+                pointer.push_str(&pointer_token(key));
             }
             Self::Key(key) => pointer.push_str(key),
         }

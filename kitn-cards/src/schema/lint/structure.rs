@@ -76,12 +76,12 @@ pub const fn flattened(object: &Node<'_>, index: usize) -> Message {
         let members = Members::seen_by(&object.shape, form, Audience::Server);
         let own_form = if own_forms == 0 { 0 } else { form % own_forms };
         let alone = Members::seen_by(part.shape, own_form, Audience::Server);
-        if let (Some(fault), true) =
-            (members.fault, alone.fault.is_some() || is_last_part(own.properties, index))
+        if let (Some(error), true) =
+            (members.error, alone.error.is_some() || is_last_part(own.properties, index))
         {
             return Message::of(&[
                 "this cannot be merged into the object around it: ",
-                fault,
+                error,
                 "; give it a name of its own",
             ]);
         }
@@ -135,11 +135,11 @@ const fn collision<'a>(members: &Members<'a>, part: &Members<'a>) -> Option<&'a 
 
 /// A tool's arguments are an object, so a card must be one.
 pub const fn root(node: &Node<'_>) -> Message {
-    let view = Peeled::of(node, None);
-    if Kinds::of(&view, None).is(Kinds::OBJECT) {
+    let peeled = Peeled::of(node, None);
+    if Kinds::of(&peeled, None).is(Kinds::OBJECT) {
         return Message::NONE;
     }
-    let fix = match view.shape {
+    let fix = match peeled.shape {
         Shape::Union(..) | Shape::Literals(_) => {
             "some variants are not: add `#[serde(tag = \"kind\")]`, or derive `CardData` and make this a field of a struct"
         }

@@ -32,7 +32,7 @@ fn groups_are_flattened_and_every_rule_is_checked() {
 
     let asked = accept(&mut server, &asked, json!({"f-0": 21, "f-1-0": "Norway", "f-1-1": true}));
     assert!(
-        message(&asked).starts_with("Amount: Enter a multiple of 5\nCountry: Check"),
+        message(&asked).starts_with("Amount: Enter a multiple of 5\nPayer, Country: Check"),
         "{asked}"
     );
     assert_eq!(schema(&asked)["properties"]["f-1-1"]["default"], true);
@@ -68,7 +68,7 @@ fn text_for_an_option_that_is_not_picked_is_not_lost() {
     let choice = json!({"options": [{"id": "a", "label": "A"}], "allowOther": true});
     let asked = server.call("kai_choice", choice);
     let asked = accept(&mut server, &asked, json!({"f": "0", "f-1-1-0": "Mars"}));
-    assert!(message(&asked).contains("only if you pick Other"), "{asked}");
+    assert!(message(&asked).contains("Pick the option that you filled in"), "{asked}");
     let done = accept(&mut server, &asked, json!({"f": "1", "f-1-1-0": "Mars"}));
     assert!(status(&done)["answer"].to_string().contains("Mars"));
 }

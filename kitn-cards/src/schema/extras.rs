@@ -1,9 +1,10 @@
-//! What only a document can say: keywords that the tree has no shape for, and spellings.
+//! The parts of a JSON Schema document that the tree has no shape for: other keywords, and unusual
+//! spellings.
 
 use super::{Node, Property};
 
 /// The rest of one schema object in a document.
-pub struct Written<'a> {
+pub struct Extras<'a> {
     pub(crate) raw: &'a [Raw<'a>],
     pub(crate) quirks: &'a [Quirk],
     /// Properties that only raw combinators declare. A root must list them once those are gone.
@@ -13,7 +14,7 @@ pub struct Written<'a> {
 }
 
 #[cfg(feature = "registry")]
-impl Written<'_> {
+impl Extras<'_> {
     pub(crate) const NOTHING: Self = Self { raw: &[], quirks: &[], hoisted: &[], definitions: &[] };
 }
 

@@ -1,7 +1,7 @@
 use crate::base::text::{Text, each};
 
-/// Writes JSON, minding the commas.
-pub(super) struct Json<'b> {
+/// Writes JSON, and puts in the commas.
+pub(super) struct JsonWriter<'b> {
     pub(super) text: Text<'b>,
     /// Nothing is in the open object or array yet.
     empty: bool,
@@ -16,7 +16,7 @@ pub(super) enum Prose {
     Begun,
 }
 
-impl<'b> Json<'b> {
+impl<'b> JsonWriter<'b> {
     pub(super) const fn new(text: Text<'b>) -> Self {
         Self { text, empty: true, prose: Prose::Closed }
     }
@@ -93,7 +93,7 @@ impl<'b> Json<'b> {
         self.close("]");
     }
 
-    /// Opens the `description` member, even if nothing comes to be said.
+    /// Opens the `description` member, even if it stays empty.
     pub(super) const fn begin_description(&mut self) {
         self.say("");
         self.prose = Prose::Blank;
