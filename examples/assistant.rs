@@ -33,7 +33,7 @@ fn price(id: &str) -> Option<u32> {
 
 /// Ask the user to pick one of these flights.
 #[derive(Card, Serialize, Deserialize)]
-#[card(answer = Picked, check_answer = Self::offers)]
+#[card(answer = Picked)]
 struct FlightPicker {
     #[card(min_items = 1, unique_by = "id")]
     flights: Vec<FlightRow>,
@@ -49,14 +49,8 @@ struct FlightRow {
 
 #[derive(CardData, Serialize, Deserialize)]
 struct Picked {
+    #[card("x-kai-options" = "flights.id")]
     flight: String,
-}
-
-impl FlightPicker {
-    fn offers(&self, picked: &Picked) -> std::result::Result<(), &'static str> {
-        let is_offered = self.flights.iter().any(|row| row.id == picked.flight);
-        if is_offered { Ok(()) } else { Err("is not one of these flights") }
-    }
 }
 
 #[derive(CardSet)]

@@ -13,7 +13,7 @@ pub(crate) enum AppCard {
 
 /// Show plans side by side, and let the user pick one.
 #[derive(Card, Serialize, Deserialize)]
-#[card(title = "Plans", answer = Pick, check_answer = PricingTable::offers)]
+#[card(title = "Plans", answer = Pick)]
 pub(crate) struct PricingTable {
     #[card(min_items = 2, max_items = 4, unique_by = "name")]
     plans: Vec<Plan>,
@@ -36,13 +36,6 @@ pub(crate) struct Pick {
     plan: String,
     #[card(minimum = 1, maximum = 50)]
     seats: u8,
-}
-
-impl PricingTable {
-    fn offers(&self, pick: &Pick) -> Result<(), &'static str> {
-        let offered = self.plans.iter().any(|plan| plan.name == pick.plan);
-        if offered { Ok(()) } else { Err("is not one of the plans") }
-    }
 }
 
 /// Deploy a service to production.

@@ -75,9 +75,16 @@ impl OpenChat<'_> {
             // Of two servers that have one call, only the one whose save goes through runs it.
             self.save()?;
             println!("Deployed {}", call.arguments.service);
-            // The chat may have gone on while the tool ran, and the result must not be lost.
-            *self = self.app.open(self.id)?;
-            self.chat.resolve(&call.id, ToolResult::output("deployed"))?;
+            // The chat may go on while the tool runs, and the result must not be lost.
+            for tries_left in (0..3).rev() {
+                *self = self.app.open(self.id)?;
+                self.chat.resolve(&call.id, ToolResult::output("deployed"))?;
+                match self.save() {
+                    Ok(()) => break,
+                    Err(error) if tries_left == 0 => return Err(error),
+                    Err(_) => {}
+                }
+            }
         }
         self.save()
     }

@@ -143,6 +143,7 @@ pub(crate) struct Notes {
     pub(crate) converted: bool,
     /// serde may leave the field out although it holds a value.
     pub(crate) skippable: bool,
+    pub(crate) needs_approval: bool,
 }
 
 /// A function of the user's.

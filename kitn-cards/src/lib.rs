@@ -95,7 +95,7 @@
 //! | `offer` (default) | `Offer`: a set narrowed for one request |
 //! | `registry` (default) | `Registry`, `Validator` and `check_subset`, for schemas known only at run time |
 //! | `bedrock` | Bedrock's binary stream, through `TurnReader::push` |
-//! | `view` | `view`: what a person sees of any card, and its form read back as an event |
+//! | `view` (default) | `view`: what a person sees of any card, and its form read back as an event |
 //! | `html` | `view::html`: views as accessible forms, with a stylesheet |
 //! | `ai-sdk` | `ai_sdk`: a conversation as the AI SDK's UI message stream |
 //! | `ag-ui` | a conversation as AG-UI runs, in [`ag_ui`] |

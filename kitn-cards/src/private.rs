@@ -10,7 +10,7 @@ pub use crate::card::set::table::{
     member_report, set_budget,
 };
 pub use crate::card::set::{CardBuilder, CardVisitor, Member};
-pub use crate::card::tool::listed_approval;
+pub use crate::card::tool::{check_unapproved, listed_approval};
 pub use crate::card::version::{node_of_version, upgrade};
 pub use crate::project::{
     Blamed, BudgetOptions, Only, Verdict, strict_budget, strict_fails, strict_report,

@@ -111,7 +111,7 @@ async function answer({ page, tabTo, pick, type }, [entries, expected]) {
         if (at) await page.keyboard.press('Tab');
         await page.keyboard.type(keys);
       }
-    } else if (control.type !== 'hidden' && value !== (wanted[nth] ?? (nth ? value : ''))) {
+    } else if (control.type !== 'hidden' && value !== (wanted[nth] ?? '')) {
       await type(target, wanted[nth] ?? '');
     }
   }
@@ -141,6 +141,14 @@ test('the script moves a slider with its box, and knows the offset on that date'
     assert.equal(await page.getByLabel('Volume').inputValue(), '70');
     await page.getByLabel('Date time').fill('2030-07-01T12:00');
     assert.equal(await page.getByLabel('Offset from UTC').first().inputValue(), '+02:00');
+  }));
+
+test('a half-filled date is not posted as no date', () =>
+  withPage(origin, { javaScriptEnabled: false }, async ({ page }) => {
+    await page.goto(sheet(['ask-formats']));
+    await page.getByLabel('Date time').pressSequentially('01312030');
+    await page.getByRole('button', { name: 'Submit' }).click();
+    assert.ok(await page.getByLabel('Date time').evaluate((box) => box === document.activeElement && box.validity.badInput));
   }));
 
 if (process.env.SCREENSHOTS) {

@@ -26,8 +26,9 @@ pub(super) fn of_card(options: &AnswerOptions) -> TokenStream {
                 .checks
                 .iter()
                 .map(|check| result(check, &quote!(__card, __answer), &context));
+            let card = quote!(__card);
             let closure = quote!(|__answer| { #(#checks?;)* ::core::result::Result::Ok(()) });
-            quote_spanned!(ty.span()=> #private::submitted::<#ty>(#event, #context, #closure))
+            quote_spanned!(ty.span()=> #private::submitted::<#ty, Self>(#card, #event, #context, #closure))
         }
     };
     quote! {

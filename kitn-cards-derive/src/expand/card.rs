@@ -51,15 +51,20 @@ pub(super) fn card(
         }
     };
     let tool = is_tool.then(|| quote!(#[automatically_derived] impl #impl_generics __kitn::ToolSet for #ident #type_generics #where_clause { const DERIVED: () = (); }));
+    let unapproved = (is_tool && card.approval.is_none()).then(|| {
+        fail_at(ident.span(), &quote!(__p::check_unapproved(<#subject as __kitn::CardData>::NODE)))
+    });
     // A generic card can be checked only where it is used.
     let (spec, strict) = if scope.is_generic() {
-        let checks = card.strict.iter().flat_map(|strict| strict_checks(item, strict));
+        let checks =
+            card.strict.iter().flat_map(|strict| strict_checks(item, strict)).chain(unapproved);
         (
             quote!({ let __spec: &__p::CardSpec<'static> = #spec; #(#checks;)* __spec }),
             TokenStream::new(),
         )
     } else {
-        (spec, card.strict.iter().map(|strict| eager_checks(item, strict, subject)).collect())
+        let checks = card.strict.iter().map(|strict| eager_checks(item, strict, subject));
+        (spec, checks.chain(unapproved.map(|check| quote!(const _: () = #check;))).collect())
     };
     quote! {
         #[automatically_derived]

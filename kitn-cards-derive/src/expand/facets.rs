@@ -19,7 +19,8 @@ pub(super) fn list(notes: &Notes, scope: &Scope) -> TokenStream {
     let checked = (!notes.checks.is_empty()).then(|| quote!(__p::Facet::Checked));
     let converted = notes.converted.then(|| quote!(__p::Facet::Converted,));
     let skippable = notes.skippable.then(|| quote!(__p::Facet::Skippable,));
-    quote!(#(#facets,)* #converted #skippable #checked)
+    let approval = notes.needs_approval.then(|| quote!(__p::Facet::NeedsApproval,));
+    quote!(#(#facets,)* #approval #converted #skippable #checked)
 }
 
 pub(super) fn facet(facet: &Facet, scope: &Scope) -> TokenStream {

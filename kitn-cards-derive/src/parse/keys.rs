@@ -72,7 +72,11 @@ const GROUPS: &[(&[&str], &[Place], &str)] = &[
         "a type that derives `Card`",
     ),
     (&["name", "version", "upgrade_from"], &[Card, Tool], "a type that derives `Card` or `Tool`"),
-    (&["approval"], &[Tool], "a type that derives `Tool`"),
+    (
+        &["approval"],
+        &[Tool],
+        "a whole type that derives `Tool`. To ask only sometimes, give it a function that returns an `Option`",
+    ),
     (&["answer"], &[Card, Set], "a type that derives `Card` or `CardSet`"),
     (
         &["strict", "strict_relaxed"],

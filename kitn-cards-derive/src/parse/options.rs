@@ -44,6 +44,7 @@ impl Options {
             let result = options.take(&meta, place, errors);
             errors.ok(result);
         }
+        options.notes.needs_approval = options.approval.is_some();
         if options.notes.description.is_none() && !matches!(place, Place::Set | Place::SetVariant) {
             match docs::description(attributes) {
                 Ok(text) => options.notes.description = text.map(Description::Literal),

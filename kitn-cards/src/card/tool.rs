@@ -8,10 +8,12 @@ use super::answer::Acceptance;
 use super::set::{CardBuilder, CardVisitor, read_member};
 use crate::base::issue::printable;
 use crate::base::names::meant_tool_name;
+use crate::base::text::Message;
 use crate::project::{Blamed, Verdict};
+use crate::read::index::SchemaIndex;
 use crate::read::{Outcome, Serialized};
 use crate::schema::data::Context;
-use crate::schema::{Audience, CardSpec};
+use crate::schema::{Audience, CardSpec, Node, Peeled, Survey};
 use crate::{
     Arguments, Card, CardData, CardSet, EventKind, InvalidCard, NoAnswer, Reader, ReaderContext,
 };
@@ -136,14 +138,43 @@ impl Approval {
 pub fn listed_approval<T: CardData + Serialize>(name: &str, arguments: &T) -> Option<Approval> {
     let mut body = String::new();
     match Serialized::of(arguments, Audience::Browser) {
-        Ok(written) => written.json.root().members().for_each(|(key, value)| {
-            let value = serde_json::to_string(&value).unwrap_or_default();
-            let _ = writeln!(body, "{}", printable(&format!("{key}: {value}")));
-        }),
+        Ok(written) => {
+            let (index, json) = (SchemaIndex::new(T::NODE), written.json.root());
+            let values = json
+                .members()
+                .map(|(key, it)| (key, serde_json::to_string(&it).unwrap_or_default()));
+            // serde may skip a field that has a value, and the tool gets that value all the same.
+            let properties = index
+                .form(
+                    &index.variant(index.at(Peeled::of(T::NODE, Some(&index.0))), json, 0).0,
+                    json,
+                )
+                .0;
+            let skipped = properties
+                .iter()
+                .filter(|(key, it)| json.get(key).is_none() && !index.property(it).option);
+            for (key, value) in
+                values.chain(skipped.map(|(key, _)| (&**key, "(its default)".to_owned())))
+            {
+                let _ = writeln!(body, "{}", printable(&format!("{key}: {value}")));
+            }
+        }
         Err(error) => body = format!("The arguments cannot be shown: {error}"),
     }
     let approval = Approval::new(format!("Allow {}?", name.replace(['_', '-'], " ")));
     Some(if body.is_empty() { approval } else { approval.body(body.trim_end()) })
+}
+
+/// The compile error for a tool with no `approval` that holds one with it.
+pub const fn check_unapproved(node: &Node<'_>) -> Message {
+    let mut survey = Survey::NEW;
+    survey.add(node);
+    match survey.needs_approval {
+        true => Message::of(&[
+            "this tool holds a tool that needs approval, but would run without one: add `#[card(approval)]` here too, or `approval = ..` with a function that says when",
+        ]),
+        false => Message::NONE,
+    }
 }
 
 impl<T: ToolSet> Called<T> {

@@ -10,6 +10,7 @@ use crate::base::digest::digest;
 use crate::schema::Audience;
 use crate::schema::data::Context;
 use crate::turn::ToolResult;
+use crate::view::{State, View};
 use crate::{
     AnswerError, Applied, CardEnvelope, CardEvent, CardSet, EnvelopeData, NoAnswer, ToolSet,
 };
@@ -211,8 +212,12 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
             Ok(answer) => answer,
             Err(other) => return Ok(Handled::Other(other)),
         };
-        let (id, written) = (&*event.card_id, Answer::<C>(&answer));
+        let id = &*event.card_id;
         let Some(card) = self.cards.get(id) else { return Ok(Handled::Answered(answer)) };
+        // A password is for the app, and must not go to the provider.
+        let view =
+            Some(View::of(card)).filter(|view| view.state == State::Answered && view.has_secret());
+        let written = Answer::<C>(&answer, view.map(|view| view.answer_in_words()));
         // Until the model has gone on, the answer can still be the call's own result.
         let last = self.transcript.entries.len().checked_sub(1);
         let place = self.places.get(id).filter(|it| Some(it.entry) == last && it.call.is_some());
@@ -284,11 +289,14 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     }
 }
 
-/// An answer, as its type's schema says that it is written.
-struct Answer<'a, C: CardSet>(&'a C::Answer);
+/// An answer, as its type's schema says that it is written, unless there are words in its place.
+struct Answer<'a, C: CardSet>(&'a C::Answer, Option<String>);
 
 impl<C: CardSet> Serialize for Answer<'_, C> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        C::write_answer(self.0, serializer)
+        match &self.1 {
+            Some(words) => words.serialize(serializer),
+            None => C::write_answer(self.0, serializer),
+        }
     }
 }

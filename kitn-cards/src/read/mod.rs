@@ -5,6 +5,7 @@ mod arguments;
 mod build;
 mod check;
 pub(crate) mod draft;
+pub(crate) mod index;
 pub(crate) mod json;
 mod log;
 mod options;
@@ -126,7 +127,9 @@ pub(crate) fn read<T: CardData + Serialize + DeserializeOwned>(
 
 /// [`read`] without the recheck, for a type that cannot be written.
 pub(crate) fn read_only<T: CardData + DeserializeOwned>(value: &serde_json::Value) -> Outcome<T> {
-    let (options, limits) = (Options::of(Source::Browser), &Limits::DEFAULT);
+    // The app chose this type, which may be for only some of the fields.
+    let (options, limits) =
+        (Options { drops_unknown_keys: true, ..Options::of(Source::Browser) }, &Limits::DEFAULT);
     let mut checked = check(Plan::of(T::NODE), "", value.into(), options, limits);
     let value =
         checked.build(Checks::new(limits.issues, false, Context::Missing, false), limits, None);

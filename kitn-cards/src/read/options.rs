@@ -20,7 +20,7 @@ pub(crate) enum Source {
     Exact,
     /// A model. The strict modes' encodings are undone, and an unknown key is an issue.
     Model,
-    /// A browser, which may send `null` for an absent field.
+    /// A browser, which may send `null` for an absent field. An unknown key is an issue.
     Browser,
     /// An envelope that was stored, where an `Option` that is absent was `None`.
     Store,

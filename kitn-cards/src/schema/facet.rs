@@ -34,6 +34,8 @@ pub enum Facet<'a> {
     Skippable,
     /// The type is meant to keep a number's digits, so one that it would round is an issue.
     Exact,
+    /// The type is a tool that needs approval.
+    NeedsApproval,
     /// The field never leaves the server.
     Private,
     Extras(&'a Extras<'a>),
@@ -108,6 +110,7 @@ impl<'a> Facet<'a> {
                 | Self::Converted
                 | Self::Skippable
                 | Self::Exact
+                | Self::NeedsApproval
                 | Self::Private
                 | Self::Extras(_)
                 | Self::Edits(_)

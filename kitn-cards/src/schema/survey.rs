@@ -17,6 +17,7 @@ pub(crate) struct Survey<'a> {
     /// Some value has a check function.
     pub(crate) checked: bool,
     pub(crate) has_server_field: bool,
+    pub(crate) needs_approval: bool,
 }
 
 impl<'a> Survey<'a> {
@@ -32,6 +33,7 @@ impl<'a> Survey<'a> {
         too_large: false,
         checked: false,
         has_server_field: false,
+        needs_approval: false,
     };
 
     pub(crate) const fn add(&mut self, node: &'a Node<'a>) {
@@ -143,6 +145,7 @@ impl<'a> Survey<'a> {
         each!(for facet in facets {
             match facet {
                 Facet::Checked => self.checked = true,
+                Facet::NeedsApproval => self.needs_approval = true,
                 Facet::Extras(extras) => {
                     each!(for node in extras.definitions {
                         self.declare(node);

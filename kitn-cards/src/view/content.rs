@@ -1,18 +1,14 @@
 //! The default content of a card, from its data and its schema.
 
-use indexmap::IndexMap;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Block, Layout, Phrase, Url};
 use crate::Keyword;
 use crate::base::rule::url::FORMATS;
-use crate::base::text::unescape;
 use crate::read::UNLIMITED;
+use crate::read::index::{SchemaIndex, hint};
 use crate::read::json::{Json, JsonRef};
-use crate::schema::{
-    Audience, Facet, Forms, Kinds, Literals, Members, Node, Peeled, Property, Shape, Survey,
-};
+use crate::schema::{Facet, Kinds, Literals, Node, Peeled, Shape};
 
 /// A wider table would not fit a card.
 const MAX_COLUMNS: usize = 8;
@@ -20,33 +16,30 @@ const MAX_COLUMNS: usize = 8;
 /// The last words of the names of fields that hold a picture's URL.
 const PICTURES: [&str; 7] = ["image", "photo", "picture", "thumbnail", "logo", "avatar", "poster"];
 
-/// A schema, with what it takes to follow its references.
-pub(super) struct Schema(pub(super) Box<Survey<'static>>);
-
 /// An object's member, with its label and its content.
 type Fact<'j> = (&'j str, Phrase, Vec<Block>);
 
 /// Any JSON, with no schema to go by.
 pub(super) fn untyped(value: &Value) -> Vec<Block> {
     match Json::from_value(value, UNLIMITED.depth) {
-        Ok(json) => Schema::blocks(None, json.root(), Peeled::BLANK, ""),
+        Ok(json) => SchemaIndex::blocks(None, json.root(), Peeled::BLANK, ""),
         Err(_) => vec![Block::Note(Phrase::TooLarge)],
     }
 }
 
 pub(super) fn layout(card_type: &str, node: &'static Node<'static>, data: JsonRef<'_>) -> Layout {
-    let schema = Schema::new(node);
+    let schema = SchemaIndex::new(node);
     let peeled = schema.at(Peeled::of(node, Some(&schema.0)));
     let name = title(&peeled).unwrap_or_else(|| Phrase::of_name(card_type));
     if data.node().kind() != Kinds::OBJECT {
-        return Layout::default().title(name).blocks(Schema::blocks(
+        return Layout::default().title(name).blocks(SchemaIndex::blocks(
             Some(&schema),
             data,
             peeled,
             "",
         ));
     }
-    let mut facts = Schema::facts(Some(&schema), data, &schema.variant(peeled, data, 0).0);
+    let mut facts = SchemaIndex::facts(Some(&schema), data, &schema.variant(peeled, data, 0).0);
     let heading = facts.iter().enumerate().find_map(|(at, fact)| match fact {
         ("title" | "heading", _, blocks)
             if let [Block::Text(text @ Phrase::Text(_))] = &blocks[..] =>
@@ -85,93 +78,11 @@ pub(super) fn literal_label(all: &Literals<'_>, value: &str) -> Phrase {
     if all.case_clash { Phrase::Label(value.to_owned()) } else { Phrase::of_literal(value) }
 }
 
-pub(super) fn hint<T: DeserializeOwned>(peeled: &Peeled<'static>, name: &str) -> Option<T> {
-    peeled.facets.as_slice().iter().find_map(|facet| match facet {
-        Facet::Hint(own, json) if *own == name => serde_json::from_str(json).ok(),
-        _ => None,
-    })
-}
-
 pub(super) fn format(peeled: &Peeled<'static>) -> &'static str {
     if let Some(Facet::Format(name)) = peeled.facets.find(Keyword::Format) { name } else { "" }
 }
 
-/// The properties that a form allows.
-pub(super) fn properties(members: &Members<'static>) -> Vec<&'static Property<'static>> {
-    let allowed = (0..members.len()).filter(|at| !members.is_forbidden(*at));
-    allowed.map(|at| members.property(at)).collect()
-}
-
-impl Schema {
-    pub(super) fn new(node: &'static Node<'static>) -> Self {
-        let mut survey = Box::new(Survey::NEW);
-        survey.add(node);
-        Self(survey)
-    }
-
-    /// Goes on through recursive types.
-    pub(super) fn at(&self, peeled: Peeled<'static>) -> Peeled<'static> {
-        peeled.resolved(&self.0)
-    }
-
-    pub(super) fn property(&self, property: &'static Property<'static>) -> Peeled<'static> {
-        self.at(Peeled::property(property, Some(&self.0)))
-    }
-
-    /// The variant that the value is most like, and how much. A draft may fit none exactly.
-    fn variant(
-        &self,
-        peeled: Peeled<'static>,
-        json: JsonRef<'_>,
-        depth: usize,
-    ) -> (Peeled<'static>, usize) {
-        let likeness = match peeled.shape {
-            Shape::Union(variants, _) if depth < 8 => {
-                let each =
-                    variants.iter().rev().map(|it| self.at(peeled.variant(it, Some(&self.0))));
-                let each = each.map(|variant| self.variant(variant, json, depth + 1));
-                return each.max_by_key(|(_, likeness)| *likeness).unwrap_or((peeled, 0));
-            }
-            _ if !Kinds::of(&peeled, Some(&self.0)).meets(json.node().kind()) => 0,
-            Shape::Literals(all) => {
-                2 * usize::from(all.values.iter().any(|it| unescape(it.value) == json.text()))
-            }
-            Shape::Object(_) => self.form(&peeled, json).1,
-            _ => 1,
-        };
-        (peeled, likeness)
-    }
-
-    /// The properties of the form that an object is most like, and how much.
-    fn form(
-        &self,
-        peeled: &Peeled<'static>,
-        json: JsonRef<'_>,
-    ) -> (IndexMap<String, &'static Property<'static>>, usize) {
-        let mut best = (IndexMap::new(), 0);
-        let Some(mut forms) = Forms::of(peeled.shape) else { return best };
-        forms.audience = Audience::Browser;
-        while let Some(members) = forms.next() {
-            let named = IndexMap::from_iter(
-                properties(&members).into_iter().map(|it| (unescape(it.name), it)),
-            );
-            let mut known =
-                json.members().filter_map(|(key, value)| Some((*named.get(key)?, value)));
-            let likeness =
-                known.try_fold(1, |count, (property, value)| match self.property(property).shape {
-                    Shape::Literals(tag) if let [only] = tag.values => (value.node().kind()
-                        == Kinds::STRING
-                        && unescape(only.value) == value.text())
-                    .then_some(count + 2),
-                    _ => Some(count + 1),
-                });
-            if let Some(likeness) = likeness.filter(|it| *it > best.1) {
-                best = (named, likeness);
-            }
-        }
-        best
-    }
-
+impl SchemaIndex {
     fn facts<'j>(
         schema: Option<&Self>,
         json: JsonRef<'j>,

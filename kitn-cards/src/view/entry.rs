@@ -166,7 +166,7 @@ impl Field {
         };
         if !always_has_value && self.is_blank() {
             // It may not be left blank, because an absent value would be read as its default.
-            if self.is_required && self.default.is_some() && self.when_empty.is_none() {
+            if self.has_default && self.is_required && self.when_empty.is_none() {
                 self.problems.push(self.when_missing());
             }
             return self.when_empty.clone();
@@ -180,9 +180,13 @@ impl Field {
             }
             Control::Text { kind, has_offset } => {
                 let offset = self.entered.get(1).filter(|_| *has_offset).map_or("", |it| it.trim());
+                // Guessing UTC would record another time than the user meant.
+                problems.extend((*has_offset && offset.is_empty()).then_some(Phrase::EnterOffset));
                 Some(format!("{}{offset}", completed(text, *kind)).into())
             }
-            Control::Number { .. } => Some(number(text.trim()).unwrap_or_else(|| text.into())),
+            Control::Number { is_integer, .. } => {
+                Some(number(text.trim(), *is_integer).unwrap_or_else(|| text.into()))
+            }
             Control::Checkbox { .. } => Some((!text.is_empty()).into()),
             Control::One(options, _) => {
                 let option = options.iter_mut().zip(picks).find(|(_, is_picked)| *is_picked)?.0;
@@ -317,10 +321,12 @@ fn items_of(value: &Value) -> Vec<Value> {
 }
 
 /// A whole number that is too large stays text, so that it is not rounded.
-fn number(text: &str) -> Option<Value> {
+fn number(text: &str, is_integer: bool) -> Option<Value> {
     let is_whole = text.trim_start_matches(['-', '+']).bytes().all(|byte| byte.is_ascii_digit());
     match is_whole {
         true => serde_json::Number::from_i128(text.parse().ok()?).map(Value::Number),
+        // To much of the world, `1.000` is a thousand.
+        false if is_integer => None,
         false => serde_json::Number::from_f64(text.parse().ok()?).map(Value::Number),
     }
 }

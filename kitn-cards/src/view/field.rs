@@ -36,6 +36,8 @@ pub struct Field {
     pub(super) limits: Vec<(Keyword, String)>,
     /// What an empty control stands for, where that is not an absent value.
     pub(super) when_empty: Option<Value>,
+    /// Whether its type would supply a value if it were left out.
+    pub(super) has_default: bool,
     /// What it starts with.
     pub(super) default: Option<Value>,
 }
@@ -212,6 +214,7 @@ impl Field {
             limits: Vec::new(),
             when_empty: None,
             default: None,
+            has_default: false,
         }
     }
 

@@ -1,30 +1,30 @@
 //! The default form of a card, from its answer's schema.
 
-use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::content::{Schema, format, hint, literal_label, properties, title};
+use super::content::{format, literal_label, title};
 use super::entry::spelled;
 use super::variants::variants;
 use super::{Control, Field, FieldOption, Phrase, RowKind, TextKind};
 use crate::Keyword;
 use crate::base::text::{Text, unescape};
 use crate::builtin::Widget;
+use crate::read::index::{SchemaIndex, hint, properties, values_at};
 use crate::read::json::JsonRef;
-use crate::schema::{Facet, Forms, Kinds, Members, Node, Peeled, Property, Shape};
+use crate::schema::{Facet, Forms, Members, Node, Peeled, Property, Shape};
 
 /// The most options that are radio buttons.
 pub(super) const INLINE: usize = 4;
 
 pub(super) fn of(answer: &'static Node<'static>, card: JsonRef<'_>) -> Field {
-    let schema = Schema::new(answer);
+    let schema = SchemaIndex::new(answer);
     let mut builder = FormBuilder { schema: &schema, card, open: Vec::new() };
     // The answer type's own doc is about the type, and not for the user.
     Field { help: None, ..builder.item(Peeled::of(answer, Some(&schema.0)), Phrase::Answer) }
 }
 
 struct FormBuilder<'a> {
-    schema: &'a Schema,
+    schema: &'a SchemaIndex,
     card: JsonRef<'a>,
     /// The recursive types that the field is inside.
     open: Vec<u64>,
@@ -74,15 +74,13 @@ impl FormBuilder<'_> {
             field.when_empty = None;
             allow_nothing(&mut field);
         } else if peeled.is_optional(property) {
-            // What the user has cleared must not come back as the default.
+            // A value is always sent, so that a default which the user cannot see never stands in.
             let is_text = matches!(
                 field.control,
                 Control::Text { kind: TextKind::Line | TextKind::Lines, .. }
             );
-            if field.default.is_none() {
-                field.when_empty = None;
-                allow_nothing(&mut field);
-            } else if is_text {
+            field.has_default = true;
+            if is_text {
                 (field.when_empty, field.is_required) = (Some("".into()), false);
             }
         }
@@ -100,8 +98,7 @@ impl FormBuilder<'_> {
             }
         }
         if let Some(path) = hint::<String>(peeled, "x-kai-options") {
-            let mut values = IndexSet::new();
-            gather(self.card, &Vec::from_iter(path.split('.')), &mut values);
+            let values = values_at(self.card, &path);
             let options =
                 values.into_iter().map(|it| FieldOption::new(spelled(&it).into(), it)).collect();
             return match peeled.shape {
@@ -182,17 +179,6 @@ impl FormBuilder<'_> {
             rows: Vec::new(),
             kind: RowKind::Map,
         }
-    }
-}
-
-/// The values at a path of the card's data, which passes through lists.
-fn gather(json: JsonRef<'_>, path: &[&str], values: &mut IndexSet<Value>) {
-    match path {
-        _ if json.node().kind() == Kinds::ARRAY => {
-            json.items().for_each(|it| gather(it, path, values))
-        }
-        [] => drop(values.insert(json.to_value())),
-        [key, rest @ ..] => json.get(key).into_iter().for_each(|it| gather(it, rest, values)),
     }
 }
 

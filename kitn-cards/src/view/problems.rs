@@ -3,7 +3,7 @@
 use super::entry::{Room, spelled};
 use super::recorded::data_of;
 use super::{Control, Field, Phrase, RowKind, State, View};
-use crate::{AnswerError, CardEvent, Issue, Keyword, Segment};
+use crate::{AnswerError, CardEvent, Issue, Issues, Keyword, Segment};
 
 impl View {
     /// Shows why an event was refused. The form keeps the event's values, or what
@@ -39,11 +39,11 @@ impl View {
         }
     }
 
-    /// Each problem, and the field that it is at.
+    /// Each of the first 100 problems, and the field that it is at.
     pub fn all_problems(&self) -> impl Iterator<Item = (Option<&Field>, &Phrase)> {
         let fields = self.form().into_iter().flat_map(Field::descendants);
         let at_fields = fields.flat_map(|it| it.problems.iter().map(move |own| (Some(it), own)));
-        self.problems.iter().map(|problem| (None, problem)).chain(at_fields)
+        self.problems.iter().map(|problem| (None, problem)).chain(at_fields).take(Issues::KEPT)
     }
 
     /// Each problem after the labels that lead to its field, as in "Steps: Pick at most 2".
@@ -56,7 +56,10 @@ impl View {
         let mut labels =
             Vec::from_iter(self.form().into_iter().flat_map(|form| form.labels_to(field)));
         labels.dedup();
-        let label = Vec::from_iter(labels.into_iter().map(|label| self.say(label))).join(", ");
+        let label = Vec::from_iter(
+            labels.into_iter().map(|label| String::from_iter(self.say(label).chars().take(120))),
+        )
+        .join(", ");
         let colon = if label.ends_with(['?', ':', '.', '!']) { "" } else { ":" };
         format!("{label}{colon} {}", self.say(problem))
     }

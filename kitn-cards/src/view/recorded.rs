@@ -127,7 +127,7 @@ impl Field {
         vec![block]
     }
 
-    pub(crate) fn has_secret(&self) -> bool {
+    fn has_secret(&self) -> bool {
         self.descendants().iter().any(|field| match &field.control {
             Control::Rows { template, .. } => field.is_secret || template.has_secret(),
             _ => field.is_secret,
@@ -139,5 +139,18 @@ impl Field {
         let Control::Group(fields) = &self.control else { return false };
         let mut shown = fields.iter().filter(|field| field.is_shown());
         shown.next().is_none_or(|field| field.label == self.label) && shown.next().is_none()
+    }
+}
+
+#[cfg(feature = "conversation")]
+impl super::View {
+    pub(crate) fn has_secret(&self) -> bool {
+        self.layout.form.as_ref().is_some_and(Field::has_secret)
+    }
+
+    /// The recorded answer as the user reads it, so with dots for a password.
+    pub(crate) fn answer_in_words(&self) -> String {
+        Self { caption: None, layout: Layout::default(), problems: Vec::new(), ..self.clone() }
+            .to_string()
     }
 }

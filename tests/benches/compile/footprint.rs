@@ -39,11 +39,8 @@ pub(crate) fn run() {
         &[project::SERDE, project::SCHEMARS, jsonschema, r#"serde_json = "1""#],
         GLUE,
     );
-    let ours = measure(
-        "card",
-        &[project::SERDE, &project::ours()],
-        include_str!("../../packaging/card.rs"),
-    );
+    let ours =
+        measure("card", &[project::SERDE, &project::ours()], include_str!("one_card.rs.txt"));
     println!("| Default features off | Crates | Clean debug build |\n|---|--:|--:|");
     for (name, (crates, seconds)) in
         [("kitn-cards", ours), ("schemars + jsonschema + serde_json", theirs)]

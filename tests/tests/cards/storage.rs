@@ -84,3 +84,10 @@ fn message_pack_reads_back_what_it_wrote() {
         assert_eq!(all, rmp_serde::from_slice(&bytes.unwrap()).unwrap());
     }
 }
+
+#[test]
+fn a_version_that_no_card_has_is_stored_again_as_it_was() {
+    let stored = r#"{"type":"link","id":"1","data":{},"version":0}"#;
+    let card: kitn_cards::CardEnvelope = serde_json::from_str(stored).unwrap();
+    assert_eq!(serde_json::to_string(&card).unwrap(), stored);
+}

@@ -176,3 +176,14 @@ fn format_version_1_opens_and_goes_on() {
     let error = serde_json::from_str::<Conversation<AppCard, AppTool>>(&later).unwrap_err();
     assert!(error.to_string().contains("format version 2"));
 }
+
+#[test]
+fn a_password_reaches_the_app_and_not_the_model() {
+    let form = r#"{"type":"object","properties":{"pin":{"type":"string","x-kai-widget":"password"},"name":{"type":"string"}}}"#;
+    let mut app = App::after(&Reply::new().raw_call("kai_form", form).with_id("f"));
+    let handled =
+        app.handle(kitn_cards::testing::submit("f", &json!({"pin": "hunter2", "name": "Ada"})));
+    assert!(format!("{handled:?}").contains("hunter2"));
+    let sent = app.sent().concat();
+    assert!(sent.contains("Ada") && !app.last_request.to_string().contains("hunter2"), "{sent}");
+}

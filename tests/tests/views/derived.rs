@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use kitn_cards::view::{Block, Button, Layout, Press, View};
 use kitn_cards::{Card, CardData, CardEnvelope, ServerOnly};
-use kitn_cards_tests::forms::Ask;
+use kitn_cards_tests::forms::{Ask, submission};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -87,6 +87,10 @@ fn each_variant_is_read_from_its_own_fields() {
     assert_eq!(problems(&[("f", "0"), ("f-0-1", "1")]), ["Leg: This is sold out"]);
     assert_eq!(problems(&[("f", "1")]), ["Until: Fill this in"]);
     assert_eq!(problems(&[]), ["Answer: Pick one"]);
+    assert_eq!(
+        problems(&[("f", "1"), ("f-1-1", "2030-01-31T09:30")]),
+        ["Until: Enter your offset from UTC too, like +01:00"]
+    );
 }
 
 #[derive(Card, Serialize, Deserialize)]
@@ -125,7 +129,7 @@ fn a_value_that_would_be_lost_or_rounded_is_refused() {
     );
     let limit = |typed| settings(&[("f-3", "1"), ("f-3-0-0", "a"), ("f-3-0-1", typed)]);
     assert_eq!(limit("9007199254740993").1["limits"]["a"], 9_007_199_254_740_993_u64);
-    for typed in ["18446744073709551616", "1,000", "1.5", "9007199254740993.0", "NaN"] {
+    for typed in ["18446744073709551616", "1,000", "1.000", "1.5", "9007199254740993.0", "NaN"] {
         assert_eq!(limit(typed).0, ["Limits, Item 1, Value: Enter a whole number"], "{typed}");
     }
 }
@@ -170,4 +174,40 @@ fn no_default_is_recorded_unseen() {
     assert_eq!(tip(&[]).0.problem_lines(), ["Share (%): Fill this in"]);
     assert_eq!(tip(&[("f-0", "5"), ("f-1-0-1", "on")]).1["data"], json!({"share": 5}));
     assert_eq!(tip(&[("f-0", "5"), ("f-1", "0")]).1["data"]["more"]["notify"], false);
+}
+
+#[test]
+fn an_answer_is_held_to_the_cards_options_and_its_own_keys() {
+    let card = CardEnvelope::new("id", trip());
+    let refusal =
+        |data| card.answer(&submission(&View::of(&card), data)).err().unwrap().to_string();
+    assert!(
+        refusal(json!({"decision": "book", "leg": "Z9"}))
+            .ends_with("(root).leg: must be one of the card's `legs.id`")
+    );
+    assert!(
+        refusal(json!({"decision": "book", "leg": "A1", "note": "Aisle"})).contains("(root).note")
+    );
+}
+
+#[test]
+fn a_default_that_only_serde_knows_never_stands_in() {
+    fn yes() -> bool {
+        true
+    }
+    fn nine() -> u8 {
+        9
+    }
+
+    #[derive(Card, Serialize, Deserialize)]
+    struct Page {
+        #[serde(default = "yes")]
+        manager: bool,
+        #[serde(default = "nine")]
+        level: u8,
+    }
+
+    let page = |entries| press(card::<Ask<Page>>(json!({"title": "?"})), "0", entries);
+    assert_eq!(page(&[]).0.problem_lines(), ["Level: Fill this in"]);
+    assert_eq!(page(&[("f-1", "2")]).1["data"], json!({"manager": false, "level": 2}));
 }

@@ -113,7 +113,11 @@ fn fieldset(members: &Members<'_>, depth: usize) -> Result<FormField, Issue> {
             && field.min_items.unwrap_or(0) == 0;
         let refuses_empty =
             field.min_length.or(field.min_items).unwrap_or(0) > 0 || field.format.is_some();
-        let must_not_be_cleared = refuses_empty && when_cleared(&peeled).is_some();
+        // A cleared number or choice would come back as its default.
+        let is_number_or_choice =
+            matches!(peeled.shape, Shape::Integer(_) | Shape::Number(_) | Shape::Literals(_));
+        let must_not_be_cleared = (refuses_empty && when_cleared(&peeled).is_some())
+            || (is_number_or_choice && !peeled.option && peeled.stated_default().is_some());
         if must_not_be_cleared || (!peeled.is_optional(property) && !may_be_empty) {
             required.push(key.clone());
         }

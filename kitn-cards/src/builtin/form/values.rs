@@ -19,8 +19,8 @@ impl FormValues {
     /// The values as a struct, checked by that struct's own rules.
     ///
     /// A text or a list with a `#[card(default = ..)]` starts out filled, so if it has no value the
-    /// user cleared it, and it is empty. A number or a choice cannot be empty, and takes its
-    /// default.
+    /// user cleared it, and it is empty. A number or a choice cannot be empty, so [`Form::of`](super::Form::of)
+    /// requires it.
     ///
     /// The browser gives times with no offset, so a field that needs one is refused here: see
     /// [`parse_at_offset`](Self::parse_at_offset).

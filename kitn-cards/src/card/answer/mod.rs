@@ -1,6 +1,7 @@
 //! From the browser's event to a checked, typed answer.
 
 mod error;
+mod options;
 
 use std::any::Any;
 
@@ -195,7 +196,8 @@ pub(crate) fn read_data<T: CardData + Serialize + DeserializeOwned>(
 /// # Errors
 ///
 /// If the event is no `submit`, or its data breaks a rule of `A` or fails the check.
-pub fn submitted<A: CardData + Serialize + DeserializeOwned>(
+pub fn submitted<A: CardData + Serialize + DeserializeOwned, C: CardData + Serialize>(
+    card: &C,
     event: &EventKind,
     context: Context<'_>,
     check: impl FnOnce(&A) -> Result<(), Vec<Issue>>,
@@ -205,6 +207,9 @@ pub fn submitted<A: CardData + Serialize + DeserializeOwned>(
         return Accepted::submit(open(Json::from_value(data, UNLIMITED.depth)?).held()?);
     }
     let answer = read_data(data, context)?;
+    let unwritable = |error: serde_json::Error| Issue::hard(error.to_string());
+    let written = write(&answer).map_err(unwritable)?;
+    options::check_options(A::NODE, written.root(), &|| write(card).map_err(unwritable))?;
     check(&answer).map_err(Issues)?;
     Accepted::submit(answer).map(Accepted::replayable)
 }

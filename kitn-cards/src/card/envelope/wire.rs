@@ -49,7 +49,7 @@ impl<T: EnvelopeData> CardEnvelope<T> {
     ) -> Result<S::SerializeMap, S::Error> {
         let is_text = serializer.is_human_readable();
         let optional =
-            [self.title.is_some(), self.resolution.is_some(), self.revision > 1, version > 1];
+            [self.title.is_some(), self.resolution.is_some(), self.revision > 1, version != 1];
         let len = 3 + optional.into_iter().filter(|is_there| *is_there).count() + more;
         let mut map = serializer.serialize_map(Some(len))?;
         map.serialize_entry("type", self.card_type())?;
@@ -71,7 +71,7 @@ impl<T: EnvelopeData> CardEnvelope<T> {
         if self.revision > 1 {
             map.serialize_entry("revision", &self.revision)?;
         }
-        if version > 1 {
+        if version != 1 {
             map.serialize_entry("version", &version)?;
         }
         Ok(map)

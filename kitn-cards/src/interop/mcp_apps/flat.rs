@@ -6,7 +6,6 @@ use rmcp::model::ElicitRequestParams;
 use serde_json::{Map, Value, json};
 
 use super::object;
-use super::status::has_password;
 use crate::Keyword;
 use crate::view::{Block, Control, Field, FieldOption, Phrase, Press, State, TextKind, View};
 
@@ -45,7 +44,7 @@ impl<'v> FlatForm<'v> {
             buttons: answering().map(|(press, it)| (press, view.say(&it.label))).collect(),
             is_form_needed: answering().all(|(_, button)| button.press.sends_form()),
         };
-        if view.state != State::Open || flat.buttons.is_empty() || has_password(view) {
+        if view.state != State::Open || flat.buttons.is_empty() || view.has_secret() {
             return None;
         }
         if let Some(field) = view.form() {

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::run::{CallRun, Refusal};
 use crate::CardSet;
-use crate::view::{Field, Layout, State, View};
+use crate::view::{State, View};
 
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "snake_case")]
@@ -24,7 +24,7 @@ pub(super) enum Status {
 impl Status {
     pub(super) fn not_drawn(view: &View) -> Self {
         let note = match view.state {
-            State::Open if has_password(view) => {
+            State::Open if view.has_secret() => {
                 "This host cannot show the card, and it asks for a secret. \
                  Tell the user so. Do not ask for the secret in the chat."
             }
@@ -42,8 +42,8 @@ impl<S: CardSet> CallRun<'_, S> {
     /// Where the card stands, with the answer that this call gave or that is recorded.
     pub(super) fn status(&self, view: &View) -> Result<Status, Refusal> {
         let answered = |answer: &S::Answer| -> Result<_, Refusal> {
-            let answer = match has_password(view) {
-                true => masked(view).into(),
+            let answer = match view.has_secret() {
+                true => view.answer_in_words().into(),
                 false => S::write_answer(answer, serde_json::value::Serializer)?,
             };
             Ok(Status::Answered { answer })
@@ -59,7 +59,7 @@ impl<S: CardSet> CallRun<'_, S> {
             State::Answered => match self.thread.answer(&view.id) {
                 Ok(Some(answer)) => answered(&answer)?,
                 // It no longer fits its type, but can still be put in words.
-                _ => Status::Answered { answer: masked(view).into() },
+                _ => Status::Answered { answer: view.answer_in_words().into() },
             },
             State::Dismissed => Status::Dismissed,
             State::Closed => Status::Expired,
@@ -80,15 +80,4 @@ impl<S: CardSet> CallRun<'_, S> {
         let card_type = self.thread.get(card_id).map(|card| card.card_type());
         Ok(serde_json::to_string(&Report { status, card_type, card_id })?)
     }
-}
-
-/// The recorded answer in words, where a password is dots. A host keeps and shows its messages.
-fn masked(view: &View) -> String {
-    let mut view = view.clone();
-    (view.caption, view.layout, view.problems) = (None, Layout::default(), Vec::new());
-    view.to_string()
-}
-
-pub(super) fn has_password(view: &View) -> bool {
-    view.layout.form.as_ref().is_some_and(Field::has_secret)
 }

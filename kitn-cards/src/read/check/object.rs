@@ -220,7 +220,7 @@ impl<'p> Checker<'p> {
     fn unknown(&mut self, plan: &ObjectPlan, key: usize) -> bool {
         let (mark, value) = (self.log.mark(), self.input[key + 1]);
         let is_lost = self.is_lost(plan, key);
-        let is_refused = is_lost && self.options.source == Source::Model;
+        let is_refused = is_lost && matches!(self.options.source, Source::Model | Source::Browser);
         self.log.score.unknown += usize::from(is_lost);
         // serde never sees it, so that a closed type can still hold the rest.
         let mut stays = !self.plan.typed || self.options.source == Source::Rust;

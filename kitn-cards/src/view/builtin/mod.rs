@@ -7,10 +7,10 @@ mod questions;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::content::properties;
 use super::{Button, Layout, Phrase, Press};
 use crate::base::text::unescape;
 use crate::builtin::{Artifact, BuiltinCard, Choice, Confirm, Embed, Form, Link, Tasks};
+use crate::read::index::properties;
 use crate::schema::{Members, Node, Peeled, Shape};
 use crate::{CardData, CardSet};
 

@@ -164,13 +164,17 @@ impl Writer<'_> {
         let text = field.entered.first();
         let kind_of_input = match kind {
             TextKind::Lines | TextKind::Json => None,
-            TextKind::Line | TextKind::Decimal => Some("text"),
+            TextKind::Line | TextKind::Decimal | TextKind::Email | TextKind::Url => Some("text"),
             TextKind::Password => Some("password"),
-            TextKind::Email => Some("email"),
-            TextKind::Url => Some("url"),
             TextKind::Date => Some("date"),
             TextKind::Time => Some("time"),
             TextKind::DateTime => Some("datetime-local"),
+        };
+        let mode = match kind {
+            TextKind::Decimal => Some("decimal"),
+            TextKind::Email => Some("email"),
+            TextKind::Url => Some("url"),
+            _ => None,
         };
         let Some(kind_of_input) = kind_of_input else {
             return html! {
@@ -182,7 +186,7 @@ impl Writer<'_> {
         };
         html! {
             input.kc-input type=[Some(kind_of_input).filter(|it| *it != "text")] id=[id] name=(field.name) value=[text]
-                placeholder=[&field.placeholder] inputmode=[(kind == TextKind::Decimal).then_some("decimal")]
+                placeholder=[&field.placeholder] inputmode=[mode]
                 autocomplete=[autocomplete(field)] aria-describedby=[&ties.described_by]
                 aria-invalid=[ties.is_invalid] autofocus[ties.is_focused];
         }
@@ -192,7 +196,7 @@ impl Writer<'_> {
         html! {
             label.kc-offset {
                 "UTC"
-                input.kc-input name=(field.name) value=(field.entered.get(1).map_or("+00:00", String::as_str)) size="6"
+                input.kc-input name=(field.name) value=[field.entered.get(1)] placeholder="+01:00" size="6"
                     data-kc-offset[field.entered.first().is_none_or(String::is_empty)] aria-label=(self.say(&Phrase::UtcOffset));
             }
         }

@@ -156,8 +156,8 @@ impl Writer<'_> {
                 } @else if load.is_none() && view.buttons().next().is_none() {
                     div.kc-body { (self.body(None)) }
                 } @else {
-                    // The server's messages are the ones to show, so the browser checks nothing.
-                    form.kc-body method="post" action=[Some(&self.html.action).filter(|it| !it.is_empty())] accept-charset="utf-8" novalidate
+                    // The browser's only check is of a half-filled date, which it would post as empty.
+                    form.kc-body method="post" action=[Some(&self.html.action).filter(|it| !it.is_empty())] accept-charset="utf-8"
                         hx-post=[htmx(&*self.html.action)] hx-target=[htmx("closest .kc-card")]
                         hx-swap=[htmx("outerHTML")] {
                         (self.hidden())
@@ -212,7 +212,7 @@ impl Writer<'_> {
                         button.kc-button.kc-primary[button.style == ActionStyle::Primary]
                             .kc-destructive[button.style == ActionStyle::Destructive]
                             .kc-quiet[button.press == super::Press::Dismiss]
-                            name="press" value=(press) { (self.say(&button.label)) }
+                            name="press" value=(press) formnovalidate[button.press == super::Press::Dismiss] { (self.say(&button.label)) }
                     }
                 }
             }

@@ -141,7 +141,7 @@ impl Writer<'_> {
         let text = entered(0).unwrap_or_default();
         let part = |at: usize| Binding::to(format!("/{FORM}/{name}/{at}"));
         let value = if has_offset {
-            self.bind(field, [text, entered(1).unwrap_or("+00:00")]);
+            self.bind(field, [text, entered(1).unwrap_or_default()]);
             part(0)
         } else {
             self.bind(field, text)

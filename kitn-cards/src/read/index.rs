@@ -1,0 +1,115 @@
+//! Walking JSON beside its schema tree, for the hints that a plan does not keep.
+
+use indexmap::{IndexMap, IndexSet};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::json::JsonRef;
+use crate::base::text::unescape;
+use crate::schema::{
+    Audience, Facet, Forms, Kinds, Members, Node, Peeled, Property, Shape, Survey,
+};
+
+/// A schema, with what it takes to follow its references.
+pub(crate) struct SchemaIndex(pub(crate) Box<Survey<'static>>);
+
+impl SchemaIndex {
+    pub(crate) fn new(node: &'static Node<'static>) -> Self {
+        let mut survey = Box::new(Survey::NEW);
+        survey.add(node);
+        Self(survey)
+    }
+
+    /// Goes on through recursive types.
+    pub(crate) fn at(&self, peeled: Peeled<'static>) -> Peeled<'static> {
+        peeled.resolved(&self.0)
+    }
+
+    pub(crate) fn property(&self, property: &'static Property<'static>) -> Peeled<'static> {
+        self.at(Peeled::property(property, Some(&self.0)))
+    }
+
+    /// The variant that the value is most like, and how much. A draft may fit none exactly.
+    pub(crate) fn variant(
+        &self,
+        peeled: Peeled<'static>,
+        json: JsonRef<'_>,
+        depth: usize,
+    ) -> (Peeled<'static>, usize) {
+        let likeness = match peeled.shape {
+            Shape::Union(variants, _) if depth < 8 => {
+                let each =
+                    variants.iter().rev().map(|it| self.at(peeled.variant(it, Some(&self.0))));
+                let each = each.map(|variant| self.variant(variant, json, depth + 1));
+                return each.max_by_key(|(_, likeness)| *likeness).unwrap_or((peeled, 0));
+            }
+            _ if !Kinds::of(&peeled, Some(&self.0)).meets(json.node().kind()) => 0,
+            Shape::Literals(all) => {
+                2 * usize::from(all.values.iter().any(|it| unescape(it.value) == json.text()))
+            }
+            Shape::Object(_) => self.form(&peeled, json).1,
+            _ => 1,
+        };
+        (peeled, likeness)
+    }
+
+    /// The properties of the form that an object is most like, and how much.
+    pub(crate) fn form(
+        &self,
+        peeled: &Peeled<'static>,
+        json: JsonRef<'_>,
+    ) -> (IndexMap<String, &'static Property<'static>>, usize) {
+        let mut best = (IndexMap::new(), 0);
+        let Some(mut forms) = Forms::of(peeled.shape) else { return best };
+        forms.audience = Audience::Browser;
+        while let Some(members) = forms.next() {
+            let named = IndexMap::from_iter(
+                properties(&members).into_iter().map(|it| (unescape(it.name), it)),
+            );
+            let mut known =
+                json.members().filter_map(|(key, value)| Some((*named.get(key)?, value)));
+            let likeness =
+                known.try_fold(1, |count, (property, value)| match self.property(property).shape {
+                    Shape::Literals(tag) if let [only] = tag.values => (value.node().kind()
+                        == Kinds::STRING
+                        && unescape(only.value) == value.text())
+                    .then_some(count + 2),
+                    _ => Some(count + 1),
+                });
+            if let Some(likeness) = likeness.filter(|it| *it > best.1) {
+                best = (named, likeness);
+            }
+        }
+        best
+    }
+}
+
+pub(crate) fn hint<T: DeserializeOwned>(peeled: &Peeled<'static>, name: &str) -> Option<T> {
+    peeled.facets.as_slice().iter().find_map(|facet| match facet {
+        Facet::Hint(own, json) if *own == name => serde_json::from_str(json).ok(),
+        _ => None,
+    })
+}
+
+/// The properties that a form allows.
+pub(crate) fn properties(members: &Members<'static>) -> Vec<&'static Property<'static>> {
+    let allowed = (0..members.len()).filter(|at| !members.is_forbidden(*at));
+    allowed.map(|at| members.property(at)).collect()
+}
+
+/// The values at names joined by dots. The path passes through lists.
+pub(crate) fn values_at(json: JsonRef<'_>, path: &str) -> IndexSet<Value> {
+    fn gather(json: JsonRef<'_>, path: &[&str], values: &mut IndexSet<Value>) {
+        match path {
+            _ if json.node().kind() == Kinds::ARRAY => {
+                json.items().for_each(|it| gather(it, path, values))
+            }
+            [] => drop(values.insert(json.to_value())),
+            [key, rest @ ..] => json.get(key).into_iter().for_each(|it| gather(it, rest, values)),
+        }
+    }
+
+    let mut values = IndexSet::new();
+    gather(json, &Vec::from_iter(path.split('.')), &mut values);
+    values
+}
