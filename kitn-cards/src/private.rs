@@ -4,7 +4,7 @@ pub use serde::de::DeserializeOwned;
 pub use serde::{Serialize, Serializer};
 
 pub use crate::base::text::{Escaped, GENERIC_ESCAPED_SIZE, escaped_size, raise, refuse, text_or};
-pub use crate::card::answer::{Acceptance, submitted};
+pub use crate::card::answer::{Acceptance, submitted, with_options};
 pub use crate::card::set::table::{
     HasMembers, MemberSpec, Repeat, Table, budget_options, check_member, first_repeat,
     member_report, set_budget,

@@ -19,7 +19,8 @@ pub(super) fn of_card(options: &AnswerOptions) -> TokenStream {
     let body = match &options.with {
         Some(with) => {
             let arguments = quote!(__card, __event);
-            quote_spanned!(with.span()=> #with(#arguments))
+            let accepted = quote_spanned!(with.span()=> #with(#arguments));
+            quote!(__p::with_options::<#ty, Self>(__card, __event, #accepted))
         }
         None => {
             let checks = options

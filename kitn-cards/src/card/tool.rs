@@ -13,7 +13,7 @@ use crate::project::{Blamed, Verdict};
 use crate::read::index::SchemaIndex;
 use crate::read::{Outcome, Serialized};
 use crate::schema::data::Context;
-use crate::schema::{Audience, CardSpec, Node, Peeled, Survey};
+use crate::schema::{Audience, CardSpec, Facet, Node, Peeled, Survey};
 use crate::{
     Arguments, Card, CardData, CardSet, EventKind, InvalidCard, NoAnswer, Reader, ReaderContext,
 };
@@ -150,11 +150,17 @@ pub fn listed_approval<T: CardData + Serialize>(name: &str, arguments: &T) -> Op
                     json,
                 )
                 .0;
-            let skipped = properties
-                .iter()
-                .filter(|(key, it)| json.get(key).is_none() && !index.property(it).option);
+            let skipped = properties.iter().filter(|(key, it)| {
+                json.get(key).is_none()
+                    && index
+                        .property(it)
+                        .facets
+                        .as_slice()
+                        .iter()
+                        .any(|it| matches!(it, Facet::Skippable))
+            });
             for (key, value) in
-                values.chain(skipped.map(|(key, _)| (&**key, "(its default)".to_owned())))
+                values.chain(skipped.map(|(key, _)| (&**key, "(not shown)".to_owned())))
             {
                 let _ = writeln!(body, "{}", printable(&format!("{key}: {value}")));
             }

@@ -10,9 +10,10 @@ use crate::base::digest::digest;
 use crate::schema::Audience;
 use crate::schema::data::Context;
 use crate::turn::ToolResult;
-use crate::view::{State, View};
+use crate::view::View;
 use crate::{
-    AnswerError, Applied, CardEnvelope, CardEvent, CardSet, EnvelopeData, NoAnswer, ToolSet,
+    AnswerError, Applied, CardEnvelope, CardEvent, CardSet, EnvelopeData, EventKind, NoAnswer,
+    ToolSet,
 };
 
 /// Something that the user did. As JSON it is `{"message": ".."}` or `{"event": {..}}`, or
@@ -215,8 +216,8 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
         let id = &*event.card_id;
         let Some(card) = self.cards.get(id) else { return Ok(Handled::Answered(answer)) };
         // A password is for the app, and must not go to the provider.
-        let view =
-            Some(View::of(card)).filter(|view| view.state == State::Answered && view.has_secret());
+        let view = Some(View::of(card))
+            .filter(|view| view.has_secret && matches!(event.kind, EventKind::Submit { .. }));
         let written = Answer::<C>(&answer, view.map(|view| view.answer_in_words()));
         // Until the model has gone on, the answer can still be the call's own result.
         let last = self.transcript.entries.len().checked_sub(1);

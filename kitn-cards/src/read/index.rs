@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::json::JsonRef;
 use crate::base::text::unescape;
 use crate::schema::{
-    Audience, Facet, Forms, Kinds, Members, Node, Peeled, Property, Shape, Survey,
+    Audience, Facet, Forms, Kinds, Literals, Members, Node, Peeled, Property, Shape, Survey,
 };
 
 /// A schema, with what it takes to follow its references.
@@ -68,14 +68,32 @@ impl SchemaIndex {
             );
             let mut known =
                 json.members().filter_map(|(key, value)| Some((*named.get(key)?, value)));
-            let likeness =
-                known.try_fold(1, |count, (property, value)| match self.property(property).shape {
-                    Shape::Literals(tag) if let [only] = tag.values => (value.node().kind()
-                        == Kinds::STRING
-                        && unescape(only.value) == value.text())
-                    .then_some(count + 2),
-                    _ => Some(count + 1),
-                });
+            // A form that has every member, each of the right kind, and lacks none, beats any other.
+            let mut fitting = 0;
+            let likeness = known.try_fold(1, |count, (property, value)| {
+                let (own, kind) = (self.property(property), value.node().kind());
+                let is_among = |all: &Literals<'_>| {
+                    kind == Kinds::STRING
+                        && all.values.iter().any(|it| unescape(it.value) == value.text())
+                };
+                match own.shape {
+                    Shape::Literals(tag) if tag.values.len() == 1 && !own.nullable => {
+                        fitting += 1;
+                        return is_among(tag).then_some(count + 2);
+                    }
+                    Shape::Literals(all) if kind != Kinds::NULL => {
+                        fitting += usize::from(is_among(all))
+                    }
+                    _ => fitting += usize::from(Kinds::of(&own, Some(&self.0)).meets(kind)),
+                }
+                Some(count + 1)
+            });
+            let is_given = |(key, it): (&String, &&'static Property<'static>)| {
+                self.property(it).is_optional(it) || json.get(key).is_some()
+            };
+            let is_whole = (members.rest.is_some() || fitting == json.members().count())
+                && named.iter().all(is_given);
+            let likeness = likeness.map(|count| count + if is_whole { 1 << 20 } else { 0 });
             if let Some(likeness) = likeness.filter(|it| *it > best.1) {
                 best = (named, likeness);
             }

@@ -1,5 +1,5 @@
 use super::{Facet, Link, Node, Shape};
-use crate::base::text::each;
+use crate::base::text::{each, same};
 
 const SLOTS: usize = 1024;
 
@@ -18,6 +18,8 @@ pub(crate) struct Survey<'a> {
     pub(crate) checked: bool,
     pub(crate) has_server_field: bool,
     pub(crate) needs_approval: bool,
+    /// Some value takes its options from the card.
+    pub(crate) has_options: bool,
 }
 
 impl<'a> Survey<'a> {
@@ -34,6 +36,7 @@ impl<'a> Survey<'a> {
         checked: false,
         has_server_field: false,
         needs_approval: false,
+        has_options: false,
     };
 
     pub(crate) const fn add(&mut self, node: &'a Node<'a>) {
@@ -145,6 +148,8 @@ impl<'a> Survey<'a> {
         each!(for facet in facets {
             match facet {
                 Facet::Checked => self.checked = true,
+                Facet::Hint(name, _) => self.has_options |= same(name, "x-kai-options"),
+                Facet::Items(inner) => self.visit_facets(inner, depth),
                 Facet::NeedsApproval => self.needs_approval = true,
                 Facet::Extras(extras) => {
                     each!(for node in extras.definitions {

@@ -185,7 +185,12 @@ impl Field {
                 Some(format!("{}{offset}", completed(text, *kind)).into())
             }
             Control::Number { is_integer, .. } => {
-                Some(number(text.trim(), *is_integer).unwrap_or_else(|| text.into()))
+                let number = number(text.trim(), *is_integer);
+                // A form card would read such text as a number after all.
+                let is_fraction =
+                    *is_integer && number.is_none() && text.trim().parse::<f64>().is_ok();
+                problems.extend(is_fraction.then_some(Phrase::EnterWholeNumber));
+                Some(number.unwrap_or_else(|| text.into()))
             }
             Control::Checkbox { .. } => Some((!text.is_empty()).into()),
             Control::One(options, _) => {

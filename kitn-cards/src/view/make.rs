@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::entry::Room;
 use super::{
-    Block, Button, Layout, Phrase, Press, State, Translator, View, builtin, content, form, recorded,
+    Block, Button, Field, Layout, Phrase, Press, State, Translator, View, builtin, content, form,
+    recorded,
 };
 use crate::card::set::CardVisitor;
 #[cfg(feature = "conversation")]
@@ -17,9 +18,10 @@ use crate::{Card, CardData, CardEnvelope, CardResolution, CardSet, EnvelopeData,
 struct LayoutOf;
 
 impl CardVisitor for LayoutOf {
-    type Output = Layout;
+    /// Also whether the answer has a password, which an author's own layout may not show.
+    type Output = (Layout, bool);
 
-    fn card<C: Card>(self, card: &C) -> Layout {
+    fn card<C: Card>(self, card: &C) -> Self::Output {
         let answer = C::may_be_answered(card).then_some(<C::Answer as CardData>::NODE);
         let layout = match write(card) {
             Ok(data) => default_layout(
@@ -31,7 +33,8 @@ impl CardVisitor for LayoutOf {
             ),
             Err(_) => Layout::default().blocks([Block::Note(Phrase::TooLarge)]),
         };
-        C::layout_of(card, layout)
+        let has_secret = layout.form.as_ref().is_some_and(Field::has_secret);
+        (C::layout_of(card, layout), has_secret)
     }
 }
 
@@ -58,7 +61,8 @@ fn default_layout(
 impl View {
     /// A card as it is now. [`ServerOnly`](crate::ServerOnly) values are left out.
     pub fn of<S: CardSet>(card: &CardEnvelope<S>) -> Self {
-        Self::in_envelope(card, S::visit_member(&card.data, LayoutOf), card.takes_answer())
+        let (layout, has_secret) = S::visit_member(&card.data, LayoutOf);
+        Self { has_secret, ..Self::in_envelope(card, layout, card.takes_answer()) }
     }
 
     /// A card of any type, such as a registry's. A built-in card has its own view, and any other is
@@ -169,6 +173,7 @@ impl View {
             problems: Vec::new(),
             loads_remote: false,
             edited: None,
+            has_secret: false,
             translator: Translator::default(),
         }
     }

@@ -83,6 +83,8 @@ pub struct View {
     pub loads_remote: bool,
     /// The name of the field that the last post changed, or `""` for the card itself.
     edited: Option<String>,
+    #[cfg_attr(not(feature = "conversation"), expect(dead_code))]
+    pub(crate) has_secret: bool,
     translator: Translator,
 }
 

@@ -127,7 +127,7 @@ impl Field {
         vec![block]
     }
 
-    fn has_secret(&self) -> bool {
+    pub(super) fn has_secret(&self) -> bool {
         self.descendants().iter().any(|field| match &field.control {
             Control::Rows { template, .. } => field.is_secret || template.has_secret(),
             _ => field.is_secret,
@@ -144,10 +144,6 @@ impl Field {
 
 #[cfg(feature = "conversation")]
 impl super::View {
-    pub(crate) fn has_secret(&self) -> bool {
-        self.layout.form.as_ref().is_some_and(Field::has_secret)
-    }
-
     /// The recorded answer as the user reads it, so with dots for a password.
     pub(crate) fn answer_in_words(&self) -> String {
         Self { caption: None, layout: Layout::default(), problems: Vec::new(), ..self.clone() }

@@ -110,7 +110,7 @@ fn a_form_made_from_a_struct_gives_that_struct_back() {
     card.validate().unwrap();
     assert_eq!(
         serde_json::to_value(&form).unwrap(),
-        json!({"type": "object", "description": "Book a table.", "required": ["fullName", "seats"],
+        json!({"type": "object", "description": "Book a table.", "required": ["fullName", "seats", "room"],
             "x-kai-order": ["fullName", "seats", "at", "room", "outside", "allergies"],
             "properties": {
                 "fullName": {"type": "string", "title": "Name", "description": "Who it is for.", "x-kai-placeholder": "Ada"},

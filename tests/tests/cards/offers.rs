@@ -401,5 +401,5 @@ fn a_listed_approval_names_a_field_that_serde_skips() {
 
     let called = Reader::new().tool::<Restart>("restart", "{}", "1");
     let Some(Ok(Called::NeedsApproval { approval, .. })) = called else { panic!() };
-    assert_eq!(approval.body.unwrap(), "times: (its default)");
+    assert_eq!(approval.body.unwrap(), "times: (not shown)");
 }

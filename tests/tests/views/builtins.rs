@@ -187,3 +187,9 @@ fn all_that_is_on_the_screen_is_submitted() {
     let expected = json!({"fee": {"cents": 900}, "mail": {"on": false}, "at": "03:04:00+01:00"});
     assert_eq!(press(form, "0", &[("f-2", "03:04"), ("f-2", "+01:00")]).1["data"], expected);
 }
+
+#[test]
+fn a_thousand_with_a_point_is_not_recorded_as_one() {
+    let (view, resolution) = press(rows(), "0", &[("f-0", "1"), ("f-0-0-1", "1.000")]);
+    assert!(resolution.is_null() && view.problem_lines()[0].ends_with("Enter a whole number"));
+}

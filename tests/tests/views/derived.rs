@@ -211,3 +211,47 @@ fn a_default_that_only_serde_knows_never_stands_in() {
     assert_eq!(page(&[]).0.problem_lines(), ["Level: Fill this in"]);
     assert_eq!(page(&[("f-1", "2")]).1["data"], json!({"manager": false, "level": 2}));
 }
+
+#[test]
+fn options_hold_in_untagged_variants_maps_and_other_number_types() {
+    #[derive(CardData, Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+    struct Account(#[card("x-kai-options" = "accounts")] String);
+
+    #[derive(CardData, Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Payee {
+        New { account: String, bic: String },
+        Saved { account: Account },
+    }
+
+    #[derive(CardData, Serialize, Deserialize)]
+    struct Payment {
+        payee: Option<Payee>,
+        #[card("x-kai-options" = "tips")]
+        tip: Option<f64>,
+        shares: Option<BTreeMap<Account, u8>>,
+        #[serde(flatten)]
+        others: BTreeMap<String, Account>,
+    }
+
+    #[derive(Card, Serialize, Deserialize)]
+    #[card(answer = Payment)]
+    struct Bill {
+        accounts: Vec<String>,
+        tips: Vec<u32>,
+    }
+
+    let bill = CardEnvelope::new("id", card::<Bill>(json!({"accounts": ["ours"], "tips": [5]})));
+    let is_taken = |data: &Value| bill.answer(&submission(&View::of(&bill), data.clone())).is_ok();
+    for (account, tip, is_offered) in [("ours", 5, true), ("other", 6, false)] {
+        for data in [
+            json!({"payee": {"account": account}}),
+            json!({"tip": tip}),
+            json!({"shares": {account: 1}}),
+            json!({"x": account}),
+        ] {
+            assert_eq!(is_taken(&data), is_offered, "{data}");
+        }
+    }
+    assert!(is_taken(&json!({"payee": {"account": "other", "bic": "B"}})));
+}

@@ -116,8 +116,11 @@ fn fieldset(members: &Members<'_>, depth: usize) -> Result<FormField, Issue> {
         // A cleared number or choice would come back as its default.
         let is_number_or_choice =
             matches!(peeled.shape, Shape::Integer(_) | Shape::Number(_) | Shape::Literals(_));
+        let has_own_default = peeled.stated_default().is_some()
+            || field.default.is_some()
+            || matches!(property.presence, schema::Presence::Defaulted);
         let must_not_be_cleared = (refuses_empty && when_cleared(&peeled).is_some())
-            || (is_number_or_choice && !peeled.option && peeled.stated_default().is_some());
+            || (is_number_or_choice && !peeled.option && has_own_default);
         if must_not_be_cleared || (!peeled.is_optional(property) && !may_be_empty) {
             required.push(key.clone());
         }

@@ -207,11 +207,25 @@ pub fn submitted<A: CardData + Serialize + DeserializeOwned, C: CardData + Seria
         return Accepted::submit(open(Json::from_value(data, UNLIMITED.depth)?).held()?);
     }
     let answer = read_data(data, context)?;
-    let unwritable = |error: serde_json::Error| Issue::hard(error.to_string());
-    let written = write(&answer).map_err(unwritable)?;
-    options::check_options(A::NODE, written.root(), &|| write(card).map_err(unwritable))?;
+    options::check_options(card, &answer, data)?;
     check(&answer).map_err(Issues)?;
     Accepted::submit(answer).map(Accepted::replayable)
+}
+
+/// Holds what an `answer_with` function accepted to the card's options too.
+///
+/// # Errors
+///
+/// If the function refused the event, or its answer has a value that the card did not offer.
+pub fn with_options<A: CardData + Serialize, C: CardData + Serialize>(
+    card: &C,
+    event: &EventKind,
+    accepted: Acceptance<A>,
+) -> Acceptance<A> {
+    let (accepted, sent) =
+        (accepted?, if let EventKind::Submit { data } = event { data } else { &Value::Null });
+    options::check_options(card, &accepted.answer, sent)?;
+    Ok(accepted)
 }
 
 /// What a card makes of an event.

@@ -1,89 +1,135 @@
 //! Holding an answer's field to the options that its `x-kai-options` takes from the card.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use indexmap::IndexSet;
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::read::index::{SchemaIndex, hint, values_at};
 use crate::read::json::{Json, JsonRef};
-use crate::schema::{Kinds, Node, Peeled, Shape};
-use crate::{Issue, Keyword, Segment};
+use crate::read::write;
+use crate::schema::{Forms, Node, Peeled, Shape};
+use crate::{CardData, Issue, Keyword, Segment};
 
-pub(super) fn check_options(
+/// `sent` is the answer as the browser wrote it, since a type may write an option another way.
+pub(super) fn check_options<A: CardData + Serialize>(
+    card: &(impl CardData + Serialize),
+    answer: &A,
+    sent: &Value,
+) -> Result<(), Issue> {
+    check(A::NODE, &|| write(answer), &|| write(card), sent)
+}
+
+type Writer<'a> = &'a dyn Fn() -> serde_json::Result<Json>;
+
+fn check(
     node: &'static Node<'static>,
-    answer: JsonRef<'_>,
-    card: &dyn Fn() -> Result<Json, Issue>,
+    answer: Writer<'_>,
+    card: Writer<'_>,
+    sent: &Value,
 ) -> Result<(), Issue> {
     let index = SchemaIndex::new(node);
-    Walk { index: &index, card, offered: HashMap::new() }
-        .value(answer, Peeled::of(node, Some(&index.0)))
+    if !index.0.has_options {
+        return Ok(());
+    }
+    let written = |writer: Writer<'_>| writer().map_err(|error| Issue::hard(error.to_string()));
+    let (answer, card) = (written(answer)?, written(card)?);
+    let mut walk = Walk { index: &index, card: card.root(), offered: HashMap::new() };
+    walk.value(answer.root(), sent, Peeled::of(node, Some(&index.0)))
 }
 
 struct Walk<'a> {
     index: &'a SchemaIndex,
-    card: &'a dyn Fn() -> Result<Json, Issue>,
-    /// By path.
-    offered: HashMap<String, IndexSet<Value>>,
+    card: JsonRef<'a>,
+    /// The spellings of the options, by their path.
+    offered: HashMap<String, HashSet<String>>,
+}
+
+/// The same for `5`, `5.0` and a map's key `"5"`.
+fn spelling(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Number(number) if let Some(float) = number.as_f64().filter(|_| number.is_f64()) => {
+            float.to_string()
+        }
+        _ => value.to_string(),
+    }
 }
 
 impl Walk<'_> {
-    fn value(&mut self, json: JsonRef<'_>, peeled: Peeled<'static>) -> Result<(), Issue> {
+    fn value(
+        &mut self,
+        json: JsonRef<'_>,
+        sent: &Value,
+        peeled: Peeled<'static>,
+    ) -> Result<(), Issue> {
         let (index, survey) = (self.index, Some(&*self.index.0));
         let outer = index.at(peeled);
         let peeled = index.variant(outer, json, 0).0;
-        if let Some(path) =
-            hint::<String>(&outer, "x-kai-options").or_else(|| hint(&peeled, "x-kai-options"))
-        {
-            return self.pick(json, path);
+        if let Some(path) = options(&outer).or_else(|| options(&peeled)) {
+            return self.pick(&json.to_value(), &path).or_else(|issue| match sent {
+                Value::String(_) => self.pick(sent, &path),
+                _ => Err(issue),
+            });
         }
-        let mut inside = |segment: Segment, json, peeled| {
-            self.value(json, peeled).map_err(|mut issue| {
-                issue.path.prepend(segment);
-                issue
-            })
+        let (properties, rest) = match peeled.shape {
+            Shape::Object(_) => (index.form(&peeled, json).0, flattened_map(&peeled)),
+            Shape::Map { key, value } => (<_>::default(), Some((*key, *value))),
+            _ => <_>::default(),
         };
-        match peeled.shape {
-            Shape::Array(item) => json
-                .items()
-                .zip(0_usize..)
-                .try_for_each(|(json, at)| inside(at.into(), json, peeled.item(item, survey))),
-            Shape::Tuple(items) => {
-                json.items().zip(items.iter().enumerate()).try_for_each(|(json, (at, item))| {
-                    inside(at.into(), json, Peeled::of(item, survey))
-                })
-            }
-            Shape::Map { value, .. } => json
-                .members()
-                .try_for_each(|(key, json)| inside(key.into(), json, peeled.item(value, survey))),
-            Shape::Object(_) => {
-                let properties = index.form(&peeled, json).0;
-                let mut known = json
-                    .members()
-                    .filter_map(|(key, json)| Some((key, json, *properties.get(key)?)));
-                known.try_for_each(|(key, json, property)| {
-                    inside(key.into(), json, index.property(property))
-                })
-            }
-            _ => Ok(()),
+        for (key, json) in json.members() {
+            let own = match (properties.get(key), rest) {
+                (Some(property), _) => index.property(property),
+                (None, Some((keys, value))) => {
+                    let path = options(&index.at(Peeled::of(keys, survey)));
+                    path.map_or(Ok(()), |path| self.pick(&key.into(), &path))
+                        .map_err(under(key.into()))?;
+                    peeled.item(value, survey)
+                }
+                (None, None) => continue,
+            };
+            self.value(json, &sent[key], own).map_err(under(key.into()))?;
         }
+        for (at, json) in json.items().enumerate() {
+            let own = match peeled.shape {
+                Shape::Array(item) => peeled.item(item, survey),
+                Shape::Tuple(items) if let Some(item) = items.get(at) => Peeled::of(item, survey),
+                _ => break,
+            };
+            self.value(json, &sent[at], own).map_err(under(at.into()))?;
+        }
+        Ok(())
     }
 
-    fn pick(&mut self, json: JsonRef<'_>, path: String) -> Result<(), Issue> {
-        if !self.offered.contains_key(&path) {
-            self.offered.insert(path.clone(), values_at((self.card)()?.root(), &path));
+    fn pick(&mut self, value: &Value, path: &str) -> Result<(), Issue> {
+        let offered = self.offered.entry(path.to_owned());
+        let offered =
+            offered.or_insert_with(|| values_at(self.card, path).iter().map(spelling).collect());
+        let picks = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        if picks.iter().all(|pick| pick.is_null() || offered.contains(&spelling(pick))) {
+            return Ok(());
         }
-        let is_offered = |json: JsonRef<'_>| self.offered[&path].contains(&json.to_value());
-        let is_valid = match json.node().kind() {
-            Kinds::NULL => true,
-            Kinds::ARRAY => json.items().all(is_offered),
-            _ => is_offered(json),
-        };
-        let message = || format!("must be one of the card's `{path}`");
-        if is_valid {
-            Ok(())
-        } else {
-            Err(Issue { keyword: Keyword::Enum, ..Issue::hard(message()) })
-        }
+        Err(Issue {
+            keyword: Keyword::Enum,
+            ..Issue::hard(format!("must be one of the card's `{path}`"))
+        })
+    }
+}
+
+fn options(peeled: &Peeled<'static>) -> Option<String> {
+    hint(peeled, "x-kai-options")
+}
+
+fn flattened_map(
+    peeled: &Peeled<'static>,
+) -> Option<(&'static Node<'static>, &'static Node<'static>)> {
+    let mut forms = Forms::of(peeled.shape)?;
+    std::iter::from_fn(|| forms.next()).find_map(|members| members.rest)
+}
+
+fn under(segment: Segment) -> impl FnOnce(Issue) -> Issue {
+    |mut issue| {
+        issue.path.prepend(segment);
+        issue
     }
 }

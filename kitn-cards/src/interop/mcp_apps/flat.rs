@@ -44,7 +44,7 @@ impl<'v> FlatForm<'v> {
             buttons: answering().map(|(press, it)| (press, view.say(&it.label))).collect(),
             is_form_needed: answering().all(|(_, button)| button.press.sends_form()),
         };
-        if view.state != State::Open || flat.buttons.is_empty() || view.has_secret() {
+        if view.state != State::Open || flat.buttons.is_empty() || view.has_secret {
             return None;
         }
         if let Some(field) = view.form() {

@@ -24,7 +24,7 @@ pub(super) enum Status {
 impl Status {
     pub(super) fn not_drawn(view: &View) -> Self {
         let note = match view.state {
-            State::Open if view.has_secret() => {
+            State::Open if view.has_secret => {
                 "This host cannot show the card, and it asks for a secret. \
                  Tell the user so. Do not ask for the secret in the chat."
             }
@@ -42,7 +42,7 @@ impl<S: CardSet> CallRun<'_, S> {
     /// Where the card stands, with the answer that this call gave or that is recorded.
     pub(super) fn status(&self, view: &View) -> Result<Status, Refusal> {
         let answered = |answer: &S::Answer| -> Result<_, Refusal> {
-            let answer = match view.has_secret() {
+            let answer = match view.has_secret {
                 true => view.answer_in_words().into(),
                 false => S::write_answer(answer, serde_json::value::Serializer)?,
             };

@@ -212,7 +212,7 @@ impl Writer<'_> {
                         button.kc-button.kc-primary[button.style == ActionStyle::Primary]
                             .kc-destructive[button.style == ActionStyle::Destructive]
                             .kc-quiet[button.press == super::Press::Dismiss]
-                            name="press" value=(press) formnovalidate[button.press == super::Press::Dismiss] { (self.say(&button.label)) }
+                            name="press" value=(press) formnovalidate[!button.press.sends_form() && view.form().is_some()] { (self.say(&button.label)) }
                     }
                 }
             }
