@@ -121,7 +121,9 @@ fn a_form_made_from_a_struct_gives_that_struct_back() {
                 "allergies": {"type": "array", "items": {"type": "string"}},
         }})
     );
-    let event = crate::submit(json!({"fullName": "Ada", "seats": "4", "at": "2027-01-02T19:30"}));
+    let event = crate::submit(
+        json!({"fullName": "Ada", "seats": "4", "at": "2027-01-02T19:30", "room": "Main"}),
+    );
     let FormAnswer::Submitted(values) = card.answer(&event).unwrap() else {
         panic!("not a submission")
     };
@@ -139,7 +141,7 @@ fn a_form_made_from_a_struct_gives_that_struct_back() {
     );
     assert_eq!(values.parse::<Booking>().unwrap_err()[0].keyword, Keyword::Format);
     assert_eq!(
-        form.check(&json!({"fullName": "Ada", "seats": 3}))
+        form.check(&json!({"fullName": "Ada", "seats": 3, "room": "Bar"}))
             .unwrap()
             .parse::<Booking>()
             .unwrap_err()[0]
