@@ -165,6 +165,7 @@ fn malformed_json_names_the_cause_and_the_position() {
             b"{\"on\":true \"count\":1}",
             r#"a comma is missing; see `"count":1}`, at line 1, column 12"#,
         ),
+        (b"{'on': NaN}", "JSON has no such number"),
         (b"{'on': yes}", r#"text must be in double quotes, as in "text"; see "yes}""#),
         (
             br#"{"text":"a 5" pipe"}"#,
@@ -276,4 +277,12 @@ fn repairs_do_not_choose_between_variants() {
         crate::value_of::<Reading>(r#"{"id":"1","ok":true}"#),
         Reading::Counted { id: 1, ok: true }
     );
+}
+
+#[test]
+fn an_exact_reading_names_a_comment_and_a_fence() {
+    for (text, cause) in [("// Saved\n{}", "no comments"), ("```json\n{}\n```", "a code fence")] {
+        let issues = kitn_cards::builtin::Link::validate(text).unwrap_err();
+        assert!(issues.to_string().contains(cause), "{issues}");
+    }
 }

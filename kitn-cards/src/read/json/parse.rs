@@ -319,7 +319,12 @@ impl<'a> Parser<'a> {
         let (before, rest) = self.source.split_at(self.source.floor_char_boundary(at));
         let is_mark = rest.starts_with([',', ':', ']', '}']);
         let mistake = match wanted {
+            _ if rest.starts_with("//") || rest.starts_with("/*") => "JSON has no comments",
             Wanted::Value if is_mark => "a value is missing",
+            Wanted::Value if rest.starts_with("```") => "a code fence is not part of JSON",
+            Wanted::Value if rest.starts_with("NaN") || rest.starts_with("Infinity") => {
+                "JSON has no such number"
+            }
             Wanted::Value => r#"text must be in double quotes, as in "text""#,
             Wanted::Key if rest.starts_with('}') => "a comma has no key after it",
             Wanted::Key => r#"a key must be in double quotes, as in {"key": 1}"#,
