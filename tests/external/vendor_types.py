@@ -92,6 +92,8 @@ def check_gemini(body):
         for content in body["contents"]:
             gemini.Content.model_validate_json(json.dumps(content))
         config = {key: value for key, value in body.items() if key != "contents"}
+        # The REST body nests these, where the SDK's own config has them at its top.
+        gemini.GenerationConfig.model_validate_json(json.dumps(config.pop("generationConfig", {})))
         gemini.GenerateContentConfig.model_validate_json(json.dumps(config))
         return []
     except pydantic.ValidationError as error:
