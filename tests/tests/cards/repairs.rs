@@ -165,7 +165,7 @@ fn malformed_json_names_the_cause_and_the_position() {
             b"{\"on\":true \"count\":1}",
             r#"a comma is missing; see `"count":1}`, at line 1, column 12"#,
         ),
-        (b"{'on': NaN}", "JSON has no such number"),
+        (b"{'on': NaN}", r#"JSON has no such number; see "NaN}""#),
         (b"{'on': yes}", r#"text must be in double quotes, as in "text"; see "yes}""#),
         (
             br#"{"text":"a 5" pipe"}"#,
