@@ -159,7 +159,7 @@ impl Backend {
         let mut known = chat.counter();
         let handled = chat.handle(input, SystemTime::now(), show)?;
         loop {
-            while let Some(call) = chat.next_call() {
+            while let Some(call) = chat.next_call(&offer, SystemTime::now(), show) {
                 self.store.save(&chat, &mut known)?;
                 chat.resolve(&call.id, self.run(call.arguments))?;
             }

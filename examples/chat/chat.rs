@@ -51,7 +51,7 @@ impl OpenChat<'_> {
             self.chat.handle(input, SystemTime::now(), |update| unsaved.hold(update, &mut show))?;
             self.save()?;
             unsaved.release(&self.chat, &mut show);
-            self.run_tools()?;
+            self.run_tools(&offer, &mut show)?;
         }
         loop {
             let Some(mut step) = self.chat.next_request(&backend.model(), &offer)? else {
@@ -66,14 +66,23 @@ impl OpenChat<'_> {
             self.save()?;
             unsaved.release(&self.chat, &mut show);
             finished?;
-            self.run_tools()?;
+            self.run_tools(&offer, &mut show)?;
         }
     }
 
-    fn run_tools(&mut self) -> Result<()> {
-        while let Some(call) = self.chat.next_call() {
+    fn run_tools(
+        &mut self,
+        offer: &Offer<AppCard, Deploy>,
+        mut show: impl FnMut(Update<'_, AppCard>),
+    ) -> Result<()> {
+        let mut unsaved = Unsaved::new();
+        loop {
+            let hold = |update: Update<'_, _>| unsaved.hold(update, &mut show);
+            let call = self.chat.next_call(offer, SystemTime::now(), hold);
             // Of two servers that have one call, only the one whose save goes through runs it.
             self.save()?;
+            unsaved.release(&self.chat, &mut show);
+            let Some(call) = call else { return Ok(()) };
             println!("Deployed {}", call.arguments.service);
             // The chat may go on while the tool runs, and the result must not be lost.
             for tries_left in (0..3).rev() {
@@ -86,7 +95,6 @@ impl OpenChat<'_> {
                 }
             }
         }
-        self.save()
     }
 
     fn save(&mut self) -> Result<()> {

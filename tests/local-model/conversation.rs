@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use kitn_cards::conversation::{ConversationError, Handled, Update};
 use kitn_cards::testing::{Reply, action, submit};
-use kitn_cards::turn::{AnyProvider, ToolChoice, ToolResult, TurnErrorKind};
+use kitn_cards::turn::{AnyProvider, ToolChoice, ToolResult, TurnError, TurnErrorKind};
 use kitn_cards::{Approval, Card, CardData, Conversation, Offer, Tool};
 use serde::{Deserialize, Serialize};
 
@@ -94,18 +94,23 @@ fn a_card_and_an_approved_tool_in_each_format() {
         chat = serde_json::from_str(&serde_json::to_string(&chat).unwrap()).unwrap();
         chat.handle("Book Lima.", now, |_| ()).unwrap();
         let screen = ask(&mut chat, format, &offer.clone().only::<Book>(), 120).unwrap();
-        assert!(chat.next_call().is_none() && !screen.cards.is_empty(), "{format:?}");
+        assert!(
+            chat.next_call(&offer, now, |_| ()).is_none() && !screen.cards.is_empty(),
+            "{format:?}"
+        );
         for card in &screen.cards {
             chat.handle(action(card, Approval::APPROVE), now, |_| ()).unwrap();
-            let call = chat.next_call().unwrap();
+            let call = chat.next_call(&offer, now, |_| ()).unwrap();
             assert!(cities.contains(&&*call.arguments.city));
             chat.resolve(&call.id, ToolResult::output("Booked.")).unwrap();
         }
         // The server has to accept the result. One token of its reply is enough to know.
-        match ask(&mut chat, format, &offer, 1) {
-            Err(ConversationError::Turn(error)) => assert_eq!(error.kind(), TurnErrorKind::CutOff),
-            other => drop(other.unwrap()),
-        }
+        let ending = ask(&mut chat, format, &offer, 1).err();
+        let is_cut_off = |error: &_| TurnError::kind(error) == TurnErrorKind::CutOff;
+        assert!(
+            matches!(&ending, Some(ConversationError::Turn(it)) if is_cut_off(it)),
+            "{ending:?}"
+        );
     }
     assert!(chat.usage().output > 0);
 }

@@ -107,6 +107,8 @@ impl Approval {
     pub const APPROVE: &str = "approve";
     /// The id of the one that says no.
     pub const DECLINE: &str = "decline";
+    /// The `reason` that its card expires with if the user said yes, and the tool was not run.
+    pub const NOT_RUN: &str = "not_run";
 
     /// Asks this, with the buttons Approve and Decline.
     pub fn new(heading: impl Into<String>) -> Self {

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::set::CardBuilder;
 use crate::read::json::Json;
 use crate::read::{Outcome, open};
 use crate::schema::Node;
@@ -37,6 +38,22 @@ pub fn upgrade<Old: Card, New: TryFrom<Old, Error: Display>>(
 /// The tree of this version of the card, if it still opens.
 pub fn node_of_version<C: Card>(version: u32) -> Option<&'static Node<'static>> {
     if version == C::VERSION { Some(C::NODE) } else { C::earlier_node(version) }
+}
+
+/// The version that the data follows, and that version's tree if it still opens.
+pub(crate) type VersionedNode = (u32, Option<&'static Node<'static>>);
+
+/// Finds the contract of a version, or of the current one.
+pub(crate) struct NodeOfVersion(pub(crate) Option<u32>);
+
+impl<S> CardBuilder<S> for NodeOfVersion {
+    type Output = Option<VersionedNode>;
+
+    fn card<C: Card>(self, _: impl FnOnce(C) -> S) -> Option<VersionedNode> {
+        let version = self.0.unwrap_or(C::VERSION);
+        // A tool is no card, and reading one here would get round its approval.
+        (!C::SPEC.is_tool).then(|| (version, node_of_version::<C>(version)))
+    }
 }
 
 pub(super) fn unreadable(stored: u32, own: u32) -> Issues {

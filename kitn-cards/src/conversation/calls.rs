@@ -4,12 +4,14 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Conversation, ConversationError, Handled, Update};
+use super::{Conversation, ConversationError, Handled, TranscriptPlace, Update};
 use crate::base::digest::digest;
+use crate::card::envelope::validate_card;
 use crate::read::json::JsonRef;
 use crate::schema::Audience;
 use crate::turn::ToolResult;
-use crate::{AnswerError, Approval, CardEvent, CardSet, EnvelopeData, Timestamp, ToolSet};
+use crate::turn::transcript::Entry;
+use crate::{AnswerError, Approval, CardEvent, CardSet, EnvelopeData, Offer, Timestamp, ToolSet};
 
 /// A call that the app is to run. It is given out once.
 #[derive(Debug, Clone, PartialEq)]
@@ -73,10 +75,14 @@ pub(super) fn digest_of<T: ToolSet>(arguments: &T) -> Option<u64> {
 }
 
 /// What the model reads of a call that was closed without being run.
-#[derive(Serialize)]
-struct NotRun {
-    status: &'static str,
-    reason: &'static str,
+pub(super) fn not_run(reason: &str) -> ToolResult {
+    #[derive(Serialize)]
+    #[serde(tag = "status", rename = "not_run")]
+    struct NotRun<'a> {
+        reason: &'a str,
+    }
+
+    ToolResult::output(&NotRun { reason })
 }
 
 impl<C: CardSet, T: ToolSet> Conversation<C, T> {
@@ -84,18 +90,49 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     ///
     /// **Save before you run it**, so that no other server, and no restart, gets it again. Then
     /// give its result to [`resolve`](Self::resolve).
-    pub fn next_call(&mut self) -> Option<CallToRun<T>> {
+    ///
+    /// A yes can come long after the question, so pass the offer as it is now. An approved call
+    /// that this offer would refuse, or that is overdue, is closed and not given out. The model is
+    /// told why, and `show` gets its card.
+    pub fn next_call(
+        &mut self,
+        offer: &Offer<C, T>,
+        now: SystemTime,
+        mut show: impl FnMut(Update<'_, C>),
+    ) -> Option<CallToRun<T>> {
+        self.expire_overdue(now, &mut show);
         loop {
             let call = self.open.iter_mut().find(|call| call.state.is_runnable())?;
             call.state = State::Running;
             let (id, asked_about) = (call.id.clone(), call.asked_about);
             self.changed();
             let is_same = |it: &T| asked_about.is_none() || digest_of(it) == asked_about;
-            match self.arguments.remove(&id).filter(is_same) {
-                Some(arguments) => return Some(CallToRun { id, arguments }),
-                None => self.close(&id, "The tool has changed since this call was made."),
+            let Some(arguments) = self.arguments.remove(&id).filter(is_same) else {
+                self.cancel(&id, "The tool has changed since this call was made.", now, &mut show);
+                continue;
+            };
+            match self.approvals.get(&id).and_then(|_| self.recheck(&id, &arguments, offer).err()) {
+                None => return Some(CallToRun { id, arguments }),
+                Some(issues) => {
+                    let reason = format!("It was approved, but is no longer valid: {issues}");
+                    self.cancel(&id, &reason, now, &mut show);
+                }
             }
         }
+    }
+
+    /// Reads the model's call again by this offer, and checks the values that the user approved.
+    fn recheck(&self, id: &str, approved: &T, offer: &Offer<C, T>) -> Result<(), String> {
+        let read = || {
+            let TranscriptPlace { entry, call } = *self.places.get(id)?;
+            let Entry::Model(exchange) = self.transcript.entries.get(entry)? else { return None };
+            let call = exchange.turn.calls().get(call?)?;
+            offer.tool(call.name(), call.arguments(), id)
+        };
+        let called = read().ok_or("there is no such tool")?;
+        let checked = called.map_err(|invalid| invalid.issues().clone());
+        let checked = checked.and_then(|_| validate_card(approved, offer.given_context()));
+        checked.map_err(|issues| issues.summary(10))
     }
 
     /// The ids of the calls that were given out and have no result. After a crash, find out what
@@ -155,8 +192,7 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
             self.expire(&id, now, &mut show);
         }
         for id in unrun {
-            self.close(&id, "It was approved, but was not run in time.");
-            self.changed();
+            self.cancel(&id, "It was approved, but was not run in time.", now, &mut show);
         }
     }
 
@@ -168,7 +204,7 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
             state => *state == State::Ready,
         };
         for id in self.ids(is_left_over) {
-            self.close(&id, "The user sent a new message before it was run.");
+            self.cancel(&id, "The user sent a new message before it was run.", now, show);
         }
         for id in self.ids(|state| matches!(state, State::Asked(_))) {
             self.approvals.expire(&id, Some("superseded"), now);
@@ -220,9 +256,23 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
         self.open.iter().filter(|call| test(&call.state)).map(|call| call.id.clone()).collect()
     }
 
-    fn close(&mut self, id: &str, reason: &'static str) {
+    /// Closes a call that was to be run. Its approval, if it has one, must not go on saying yes.
+    fn cancel(
+        &mut self,
+        id: &str,
+        reason: &str,
+        now: SystemTime,
+        show: &mut dyn FnMut(Update<'_, C>),
+    ) {
+        self.close(id, reason);
+        self.changed();
+        self.approvals.revoke(id, Approval::NOT_RUN, now);
+        self.card(id).map(Update::Card).map(show);
+    }
+
+    fn close(&mut self, id: &str, reason: &str) {
         self.open.retain(|call| call.id != id);
         self.arguments.remove(id);
-        self.set_result(id, ToolResult::output(&NotRun { status: "not_run", reason }));
+        self.set_result(id, not_run(reason));
     }
 }

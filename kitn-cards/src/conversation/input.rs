@@ -10,20 +10,24 @@ use crate::base::digest::digest;
 use crate::schema::Audience;
 use crate::schema::data::Context;
 use crate::turn::ToolResult;
+use crate::turn::transcript::Entry;
 use crate::view::View;
 use crate::{
     AnswerError, Applied, CardEnvelope, CardEvent, CardSet, EnvelopeData, EventKind, NoAnswer,
     ToolSet,
 };
 
-/// Something that the user did. As JSON it is `{"message": ".."}` or `{"event": {..}}`, or
-/// `{"once": {"key": "..", "input": {..}}}` around either.
+/// Something that the user did. As JSON it is `{"message": ".."}`, `{"edit": ".."}` or
+/// `{"event": {..}}`, or `{"once": {"key": "..", "input": {..}}}` around one of those.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Input {
     /// They typed this.
     Message(String),
+    /// They rewrote an earlier message as this. What was done since cannot be undone, so it is a
+    /// new message, and the model is told that it replaces the earlier one.
+    Edit(String),
     /// They did this to a card.
     Event(CardEvent),
     /// An input that may arrive again, as when a request is retried. Only the first of a key
@@ -62,6 +66,8 @@ impl From<CardEvent> for Input {
         Self::Event(event)
     }
 }
+
+const EDITED: &str = r#"{"status":"message_edited","note":"The user rewrote an earlier message as follows. It replaces that message, and is not a further request. Tools that have run were not undone."}"#;
 
 /// What [`Conversation::handle`] made of an input.
 #[derive(Debug, Clone, PartialEq)]
@@ -139,16 +145,8 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
                 }
                 return Ok(handled);
             }
-            Input::Message(text) => {
-                self.check_message(&text)?;
-                self.expire_overdue(now, &mut *show);
-                self.move_on(now, show);
-                self.transcript.push_user(text);
-                self.has_replied = false;
-                self.wake();
-                self.changed();
-                return Ok(Handled::Message);
-            }
+            Input::Message(text) => return self.add_message(text, None, now, show),
+            Input::Edit(text) => return self.add_message(text, Some(EDITED), now, show),
         };
         self.expire_overdue(now, &mut *show);
         let handled = match self.approvals.get(&event.card_id) {
@@ -181,6 +179,24 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
         self.changed();
         self.card(&event.card_id).map(update).map(show);
         Ok(handled)
+    }
+
+    fn add_message(
+        &mut self,
+        text: String,
+        note: Option<&str>,
+        now: SystemTime,
+        show: &mut dyn FnMut(Update<'_, C>),
+    ) -> Result<Handled<C::Answer>, ConversationError> {
+        self.check_message(&text)?;
+        self.expire_overdue(now, &mut *show);
+        self.move_on(now, show);
+        self.transcript.entries.extend(note.map(|note| Entry::Note(note.to_owned())));
+        self.transcript.push_user(text);
+        self.has_replied = false;
+        self.wake();
+        self.changed();
+        Ok(Handled::Message)
     }
 
     /// Whether an [`Input::Once`] of this key has been handled, even if it was refused.
@@ -216,8 +232,8 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
         let id = &*event.card_id;
         let Some(card) = self.cards.get(id) else { return Ok(Handled::Answered(answer)) };
         // A password is for the app, and must not go to the provider.
-        let view = Some(View::of(card))
-            .filter(|view| view.has_secret && matches!(event.kind, EventKind::Submit { .. }));
+        let is_submit = matches!(event.kind, EventKind::Submit { .. });
+        let view = is_submit.then(|| View::of(card)).filter(|view| view.has_secret);
         let written = Answer::<C>(&answer, view.map(|view| view.answer_in_words()));
         // Until the model has gone on, the answer can still be the call's own result.
         let last = self.transcript.entries.len().checked_sub(1);

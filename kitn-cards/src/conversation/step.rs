@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use indexmap::IndexMap;
 
-use super::calls::{OpenCall, State, digest_of};
+use super::calls::{OpenCall, State, digest_of, not_run};
 use super::{Conversation, ConversationError, Draft, Shown, TranscriptPlace, Update};
 use crate::base::digest::digest;
 use crate::card::call::invalid::correction;
@@ -270,7 +270,16 @@ impl<C: CardSet, T: ToolSet> ReplyHandler<'_, C, T> {
             Called::NeedsApproval { approval, arguments } => (arguments, Some(approval)),
         };
         let id = match &approval {
-            Some(approval) => self.approval_id(&id, approval, &arguments),
+            Some(approval) => {
+                // Two equal questions look like one, and a yes to each would pay twice.
+                let question = question_suffix(approval, &arguments);
+                if self.chat.open.iter().any(|call| call.id.ends_with(&question)) {
+                    return Ok((CallEffect::ForTheApp, not_run(REPEATED)));
+                }
+                let place = self.chat.places[&id];
+                self.chat.places.insert(id.clone() + &question, place);
+                id + &question
+            }
             None => id,
         };
         let asked_about = approval.as_ref().and_then(|_| digest_of(&arguments));
@@ -294,19 +303,19 @@ impl<C: CardSet, T: ToolSet> ReplyHandler<'_, C, T> {
         self.chat.open.push(OpenCall { id, state, asked_about });
         Ok((CallEffect::ForTheApp, ToolResult::error("The call has no result yet.")))
     }
+}
 
-    /// An approval's id, which includes a digest of the question. Two tabs may get different calls
-    /// with one id, and only one is saved, so an approval in the other tab must not match it. No
-    /// call's own id has a dot.
-    fn approval_id(&mut self, id: &str, approval: &Approval, arguments: &T) -> String {
-        let shown = T::write_data(arguments, Audience::Browser);
-        let shown = shown.and_then(|it| serde_json::to_vec(&it.json.root())).unwrap_or_default();
-        let body = approval.body.as_deref().unwrap_or_default();
-        let asked = digest(&[&shown, approval.heading.as_bytes(), body.as_bytes()]);
-        let (named, place) = (format!("{id}.{asked:016x}"), self.chat.places[id]);
-        self.chat.places.insert(named.clone(), place);
-        named
-    }
+const REPEATED: &str = "It repeats an earlier call. If it has to be done twice, call again once \
+                        that one has its result.";
+
+/// The end of an approval's id, which is a digest of the question. Two tabs may get different calls
+/// with one id, and only one is saved, so an approval in the other tab must not match it. No call's
+/// own id has a dot.
+fn question_suffix<T: ToolSet>(approval: &Approval, arguments: &T) -> String {
+    let shown = T::write_data(arguments, Audience::Browser);
+    let shown = shown.and_then(|it| serde_json::to_vec(&it.json.root())).unwrap_or_default();
+    let body = approval.body.as_deref().unwrap_or_default();
+    format!(".{:016x}", digest(&[&shown, approval.heading.as_bytes(), body.as_bytes()]))
 }
 
 fn refused(error: UpsertError, is_tool: bool) -> String {

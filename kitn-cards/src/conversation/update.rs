@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::builtin::Confirm;
 use crate::turn::Usage;
+use crate::view::{View, WithoutSecrets};
 use crate::{AnswerError, CardEnvelope, CardEvent, CardResolution, CardSet, Change, OutdatedCard};
 
 /// Something that a screen should show. It serialises with its kind, in kebab case, as `update`.
@@ -52,7 +53,7 @@ pub struct Draft<'a> {
     pub data: &'a Value,
 }
 
-/// A card on the screen. It serialises as its envelope.
+/// A card on the screen. It serialises as its envelope, with `null` for each password in its answer.
 #[derive(Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Shown<'a, C> {
@@ -139,7 +140,8 @@ impl<C> Copy for Update<'_, C> {}
 
 impl<C: CardSet> Serialize for Shown<'_, C> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        with_envelope!(*self, |card| card.serialize(serializer))
+        with_envelope!(*self, |card| WithoutSecrets(card, || View::from(*self))
+            .serialize(serializer))
     }
 }
 

@@ -104,6 +104,14 @@ impl<S> CardThread<S> {
         self.cards.shift_remove(id)?.card.ok().map(|card| card.data)
     }
 
+    /// Ends a card even if it has an answer.
+    #[cfg(feature = "conversation")]
+    pub(crate) fn revoke(&mut self, id: &str, reason: &str, now: SystemTime) {
+        if let Some(entry) = self.cards.get_mut(id) {
+            entry.set_resolution(Some(expired(Some(reason), now)));
+        }
+    }
+
     /// Each card that is not [outdated](Self::outdated), in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &CardEnvelope<S>> + DoubleEndedIterator {
         Vec::from_iter(self.cards.values().filter_map(|entry| entry.card.as_ref().ok())).into_iter()

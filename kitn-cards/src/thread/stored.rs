@@ -73,7 +73,7 @@ struct StoredCall {
     id: Option<String>,
 }
 
-impl<S> Entry<S> {
+impl<S: EnvelopeData> Entry<S> {
     fn extras(&self) -> usize {
         [self.stored.whole.is_some(), self.call.is_some(), self.event.is_some()]
             .map(usize::from)
@@ -82,7 +82,8 @@ impl<S> Entry<S> {
     }
 
     fn fits_version_1(&self) -> bool {
-        let revision = self.card.as_ref().map_or_else(|it| it.envelope.revision, |it| it.revision);
+        let revision =
+            self.card.as_ref().map_or_else(|it| it.envelope.revision, |it| it.revision_at(1));
         self.extras() == 0 && revision == 1 && self.stored.version == 1
     }
 }

@@ -137,7 +137,13 @@ impl Model {
 
     /// A reader for its reply.
     pub fn reader(&self) -> TurnReader {
-        self.provider.reader().ends_at_done(self.ends_at_done)
+        let mut reader = self.provider.reader().ends_at_done(self.ends_at_done);
+        // llama.cpp's Responses says `completed` of a reply that hit the limit.
+        if self.provider == AnyProvider::OpenAiResponses {
+            let option = self.options.get("max_output_tokens");
+            reader.cut_off_at = option.map_or(self.max_tokens.map(u64::from), Value::as_u64);
+        }
+        reader
     }
 
     /// The next request. Add its turn to the transcript with

@@ -48,6 +48,8 @@ pub struct TurnReader {
     has_events: bool,
     pairing: Pairing,
     ends_at_done: bool,
+    /// A reply of this many tokens was cut off, whatever the server says.
+    pub(super) cut_off_at: Option<u64>,
 }
 
 enum Framing {
@@ -72,6 +74,7 @@ impl AnyProvider {
             has_events: false,
             pairing: Pairing::default(),
             ends_at_done: false,
+            cut_off_at: None,
         }
     }
 }
@@ -288,7 +291,13 @@ impl TurnReader {
         }
         self.attempt(|reader| {
             reader.decoder.finish(&mut reader.turn)?;
-            reader.turn.conclude()
+            reader.turn.conclude()?;
+            match reader.turn.details.usage.zip(reader.cut_off_at) {
+                Some((usage, limit)) if usage.output >= limit => {
+                    Err(ErrorCause::new(TurnErrorKind::CutOff, "it has used all of its tokens"))
+                }
+                _ => Ok(()),
+            }
         });
         let (Assembly { text, calls, parts, paused, details, .. }, provider) =
             (self.turn, self.provider);

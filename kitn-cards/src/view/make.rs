@@ -77,7 +77,8 @@ impl View {
                     .blocks(content::untyped(&card.data))
             });
         let takes_answer = !layout.buttons.is_empty();
-        Self::in_envelope(card, layout, takes_answer)
+        let has_secret = layout.form.as_ref().is_none_or(Field::has_secret);
+        Self { has_secret, ..Self::in_envelope(card, layout, takes_answer) }
     }
 
     /// The data so far of a card of `S` that is still being written. A `#[card(view = ..)]`
@@ -148,8 +149,10 @@ impl View {
             Some(CardResolution::Dismissed { .. }) => {
                 (State::Dismissed, vec![Block::Note(Phrase::Dismissed)])
             }
-            Some(CardResolution::Expired { .. }) => {
-                (State::Closed, vec![Block::Note(Phrase::Expired)])
+            Some(CardResolution::Expired { reason, .. }) => {
+                let is_unrun = reason.as_deref() == Some(crate::Approval::NOT_RUN);
+                let note = if is_unrun { Phrase::NotRun } else { Phrase::Expired };
+                (State::Closed, vec![Block::Note(note)])
             }
         };
         let view = Self::new(&card.id, card.card_type(), state, layout);

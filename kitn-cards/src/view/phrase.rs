@@ -61,6 +61,7 @@ pub enum Phrase {
     Answered,
     Dismissed,
     Expired,
+    NotRun,
     Outdated,
     Changed,
     AlreadyAnswered,
@@ -180,6 +181,7 @@ impl fmt::Display for Phrase {
             Self::Answered => "Answered",
             Self::Dismissed => "Dismissed",
             Self::Expired => "This can no longer be answered",
+            Self::NotRun => "This was approved, but was not carried out",
             Self::Outdated => "This card is from an earlier version, and cannot be answered",
             Self::Changed => {
                 "This card has changed. Read it again, and answer if it is still right"

@@ -42,7 +42,7 @@ pub fn open_chat() -> Chat {
 /// Runs the calls that are due, and gives their arguments.
 pub fn run_calls(chat: &mut Chat) -> Vec<Pay> {
     let mut paid = Vec::new();
-    while let Some(call) = chat.next_call() {
+    while let Some(call) = chat.next_call(&Offer::new(), NOW, |_| ()) {
         chat.resolve(&call.id, ToolResult::output("paid")).unwrap();
         paid.push(call.arguments);
     }

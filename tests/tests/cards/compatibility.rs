@@ -270,8 +270,15 @@ macro_rules! quotes {
 quotes! {
     Quote(answer = Order);
     Stricter(answer = SmallOrder);
-    Versioned(answer = SmallOrder, version = 2);
+    Versioned(answer = SmallOrder, version = 2, upgrade_from = Quote);
+    WithoutUpgrade(answer = Order, version = 2);
     Unanswered();
+}
+
+impl From<Quote> for Versioned {
+    fn from(old: Quote) -> Self {
+        serde_json::from_value(json!(old)).unwrap()
+    }
 }
 
 #[derive(CardSet)]
@@ -303,6 +310,10 @@ fn a_breaking_change_needs_a_new_version() {
     assert_fails::<Stricter>(
         &first,
         "quote answer: (root).count: `maximum` changed from 65535 to 255; breaks answers",
+    );
+    assert_fails::<WithoutUpgrade>(
+        &first,
+        "quote: version raised from 1 to 2, but no `upgrade_from`",
     );
     assert_fails::<Unanswered>(&first, "answer removed; breaks answers");
     assert_fails::<Link>(&first, "quote: (root): card removed; breaks stored cards");

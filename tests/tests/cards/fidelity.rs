@@ -282,6 +282,14 @@ fn a_map_that_only_looks_encoded_is_kept() {
 }
 
 #[test]
+fn an_encoding_is_undone_only_once() {
+    for map in [json!({"kai_json": "{}"}), json!({"a": {"kai_json": "1"}})] {
+        let encoded = json!({"kai_json": map.to_string()}).to_string();
+        assert_eq!(json!(value_of::<BTreeMap<String, serde_json::Value>>(&encoded)), map);
+    }
+}
+
+#[test]
 fn a_form_of_empty_fields_is_refused_before_it_is_built() {
     let fields = Vec::from_iter((0..500_000).map(|index| format!(r#""{index}":{{}}"#))).join(",");
     let issues = refusal::<Form>(&format!(r#"{{"type":"object","properties":{{{fields}}}}}"#));

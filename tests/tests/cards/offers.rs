@@ -403,3 +403,20 @@ fn a_listed_approval_names_a_field_that_serde_skips() {
     let Some(Ok(Called::NeedsApproval { approval, .. })) = called else { panic!() };
     assert_eq!(approval.body.unwrap(), "times: (not shown)");
 }
+
+#[test]
+fn a_narrowed_value_in_another_letter_case_is_repaired_if_only_one_fits() {
+    let ids = ["SK101", "ab", "AB"];
+    let offer = Offer::<Choice>::new().narrow(Choice::TYPE, "options.id", ids).unwrap();
+    let read = |offer: &Offer<Choice>, id| {
+        let arguments = json!({"options": [{"id": id, "label": "A"}]});
+        offer.tool_call("kai_choice", &arguments, "1").unwrap()
+    };
+    let card = read(&offer, "sk101").unwrap();
+    assert_eq!(card.data.options[0].id, "SK101");
+    assert_eq!(card.repairs()[0].kind, kitn_cards::RepairKind::EnumCase);
+    assert_eq!(card.repairs()[0].path.pointer(), "/options/0/id");
+    assert!(read(&offer, "ab").unwrap().repairs().is_empty());
+    assert!(read(&offer, "Ab").is_err() && read(&offer, "sk-101").is_err());
+    assert!(read(&offer.reader(Reader::new().repairs(false)), "sk101").is_err());
+}

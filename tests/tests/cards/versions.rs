@@ -102,7 +102,10 @@ fn a_thread_outlives_three_versions_and_the_cards_retirement() {
     );
     assert!(matches!(thread.apply(&approval("large"), UNIX_EPOCH), Err(AnswerError::Outdated(_))));
     assert_eq!(json!(Vec::from_iter(thread.all()))[2], first["cards"][2]);
-    thread.apply(&approval("small"), UNIX_EPOCH).unwrap();
+    // A page from before the upgrades shows no currency.
+    let stale = thread.apply(&approval("small"), UNIX_EPOCH);
+    assert!(matches!(stale, Err(AnswerError::Stale(card)) if card.revision() == 3));
+    thread.apply(&approval("small").with_revision(3), UNIX_EPOCH).unwrap();
     let third = json!(thread);
 
     let mut thread = open::<Retiring>(&third);
@@ -111,7 +114,10 @@ fn a_thread_outlives_three_versions_and_the_cards_retirement() {
     assert!(!matches!(call, Some(Ok(_))));
     let approved = RetiringAnswer::Refund(Approval { approved: true });
     assert_eq!(thread.answer("paid"), Ok(Some(approved.clone())));
-    assert_eq!(thread.apply(&approval("euros"), UNIX_EPOCH), Ok(Applied::Answered(approved)));
+    assert_eq!(
+        thread.apply(&approval("euros").with_revision(2), UNIX_EPOCH),
+        Ok(Applied::Answered(approved))
+    );
     let fourth = json!(thread);
 
     let thread = open::<Link>(&fourth);
@@ -125,8 +131,16 @@ fn a_thread_outlives_three_versions_and_the_cards_retirement() {
 }
 
 #[test]
+fn a_revision_of_an_upgraded_card_gets_a_number_that_no_page_has() {
+    let mut thread = open::<V2>(&first_release());
+    let revised = V2 { cents: 99, currency: "EUR".into(), note: None };
+    assert_eq!(thread.upsert(CardEnvelope::new("small", revised)).unwrap().revision(), 3);
+    assert_eq!(open::<V2>(&json!(thread)).get("small").unwrap().revision(), 3);
+}
+
+#[test]
 fn a_change_without_a_version_loses_nothing() {
-    #[derive(Debug, Card, Serialize, Deserialize)]
+    #[derive(Debug, Clone, Card, Serialize, Deserialize)]
     #[card(name = "refund", answer = Approval)]
     struct Renamed {
         cents: u32,
@@ -145,6 +159,12 @@ fn a_change_without_a_version_loses_nothing() {
         serde_json::from_value(first["cards"][1].clone()).unwrap();
     assert_eq!(json!(envelope), first["cards"][1]);
 
+    let mut thread = open::<Renamed>(&first);
+    let mut edited = thread.get("small").unwrap().clone();
+    edited.data.cents = 11;
+    thread.upsert(edited).unwrap();
+    assert_eq!(json!(thread)["cards"][1]["data"], json!({"cents": 11, "memo": "small"}));
+
     let thread = open::<Grown>(&first);
     assert!(thread.outdated().map(|card| card.to_string().contains("currency")).eq([true; 3]));
     let mut registry = Registry::new();
@@ -160,7 +180,7 @@ fn an_envelope_and_a_registry_upgrade_too() {
     let data = json!({"cents": 10, "currency": "USD", "note": "small"});
     assert_eq!(
         json!(envelope),
-        json!({"type": "refund", "id": "small", "data": data, "version": 3})
+        json!({"type": "refund", "id": "small", "data": data, "revision": 3, "version": 3})
     );
 
     let mut registry = Registry::new();
@@ -188,7 +208,7 @@ fn an_untyped_envelope_becomes_a_typed_one() {
     let upgraded = V3 { cents: 5, currency: "USD".into(), note: Some("Late".into()) };
     assert_eq!(
         (&typed.data, typed.version(), typed.revision()),
-        (&Retiring::Refund(upgraded), 3, 4)
+        (&Retiring::Refund(upgraded), 3, 6)
     );
     assert_eq!(typed.to_untyped().unwrap().into_typed().as_ref(), Ok(&typed));
     assert!(typed.to_untyped().unwrap().into_typed::<V2>().is_err());

@@ -5,7 +5,8 @@ use std::time::Duration;
 use kitn_cards::conversation::{ConversationError, ConversationLimits, Handled, Input};
 use kitn_cards::testing::{Reply, action, dismiss};
 use kitn_cards::turn::{ToolChoice, ToolResult};
-use kitn_cards::{AnswerError, Conversation, Offer, Tool};
+use kitn_cards::view::{Block, Phrase, View};
+use kitn_cards::{AnswerError, Approval, Card, Conversation, Offer, Tool};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -26,18 +27,18 @@ fn asked() -> (App, String) {
 fn the_arguments_come_once_and_only_after_a_yes() {
     let (mut app, id) = asked();
     assert_eq!(json!(app.chat.card(&id))["data"]["heading"], "Pay 900?");
-    assert!(app.chat.next_call().is_none() && !app.step(&Reply::new()).unwrap());
+    assert!(app.next_call().is_none() && !app.step(&Reply::new()).unwrap());
     assert!(matches!(app.handle(action(&id, "maybe")), Handled::Refused(_)));
     assert_eq!(app.handle(dismiss(&id)), Handled::Refused(AnswerError::NotDismissible));
     assert!(app.chat.resolve(&id, ToolResult::output("paid")).is_err());
 
     assert_eq!(app.handle(action(&id, "approve")), Handled::Approved);
     app.restart();
-    let AppTool::Pay(payment) = app.chat.next_call().unwrap().arguments else { panic!() };
+    let AppTool::Pay(payment) = app.next_call().unwrap().arguments else { panic!() };
     assert_eq!((payment.cents, payment.account.get().unwrap().as_str()), (900, "SECRET"));
     assert!(matches!(app.handle(action(&id, "approve")), Handled::Other(_)));
     assert_eq!(app.handle(action(&id, "decline")), Handled::Refused(AnswerError::AlreadyAnswered));
-    assert!(app.chat.next_call().is_none() && app.chat.running().eq([&*id]));
+    assert!(app.next_call().is_none() && app.chat.running().eq([&*id]));
 
     app.chat.resolve(&id, ToolResult::output("paid")).unwrap();
     assert!(matches!(
@@ -63,7 +64,7 @@ fn a_no_an_expiry_or_a_new_message_closes_the_call() {
         let (mut app, id) = asked();
         end(&mut app, &id);
         assert!(matches!(app.handle(action(&id, "approve")), Handled::Refused(_)));
-        assert!(app.chat.next_call().is_none() && !app.chat.card(&id).unwrap().awaits_answer());
+        assert!(app.next_call().is_none() && !app.chat.card(&id).unwrap().awaits_answer());
         let result = app.sent().remove(0);
         assert!(
             result.starts_with(r#"{"status":"not_run""#) && result.contains(reason),
@@ -78,7 +79,7 @@ fn a_yes_on_the_models_own_card_approves_nothing() {
         App::after(&Reply::new().call(&pay(900)).with_id("p").call(&confirm()).with_id("p"));
     let lookalike = app.chat.cards().iter().next().unwrap().id.clone();
     assert!(matches!(app.handle(action(&lookalike, "approve")), Handled::Answered(_)));
-    assert!(app.chat.next_call().is_none());
+    assert!(app.next_call().is_none());
 }
 
 #[test]
@@ -88,9 +89,7 @@ fn two_servers_that_take_one_yes_both_move_the_counter() {
     for app in [&mut first, &mut second] {
         app.handle(action(&id, "approve"));
         let approved = app.chat.counter();
-        assert!(
-            app.chat.next_call().is_some() && stored < approved && approved < app.chat.counter()
-        );
+        assert!(app.next_call().is_some() && stored < approved && approved < app.chat.counter());
     }
 }
 
@@ -98,11 +97,11 @@ fn two_servers_that_take_one_yes_both_move_the_counter() {
 fn a_result_that_comes_after_the_user_went_on_is_not_lost() {
     let (mut app, id) = asked();
     app.handle(action(&id, "approve"));
-    app.chat.next_call().unwrap();
+    app.next_call().unwrap();
     app.handle("Hello?");
     assert!(app.sent()[0].contains("outcome is not known"));
     app.chat.resolve(&id, ToolResult::output("paid")).unwrap();
-    assert!(app.sent()[0].contains("paid") && app.chat.next_call().is_none());
+    assert!(app.sent()[0].contains("paid") && app.next_call().is_none());
 }
 
 #[test]
@@ -119,13 +118,93 @@ fn an_approved_call_does_not_wait_for_a_later_message_or_day() {
         app.handle(action(&id, "approve"));
         if is_late {
             app.now += ConversationLimits::DEFAULT.approval_time;
-            app.chat.expire_overdue(app.now, |_| ());
         } else {
             app.now += Duration::from_secs(60);
             app.handle("Stop!");
         }
-        assert!(app.chat.next_call().is_none() && app.sent()[0].contains("not_run"));
+        assert!(app.next_call().is_none() && app.sent()[0].contains("not_run"));
+        assert_says_not_run(&app, &id);
     }
+}
+
+#[track_caller]
+fn assert_says_not_run(app: &App, id: &str) {
+    let card = app.chat.card(id).unwrap();
+    assert!(app.updates.contains(&json!({"update": "card", "card": card})));
+    assert_eq!(json!(card)["resolution"]["reason"], Approval::NOT_RUN);
+    assert_eq!(View::from(card).outcome, [Block::Note(Phrase::NotRun)]);
+}
+
+#[test]
+fn a_yes_runs_nothing_that_has_left_the_offer() {
+    let narrowed = |cents| Offer::new().narrow(Pay::TYPE, "cents", [cents]).unwrap();
+    for (offer, reason) in [
+        (narrowed(900), None),
+        (narrowed(5), Some("cents: must be 5")),
+        (Offer::new().without::<Pay>(), Some("there is no tool")),
+    ] {
+        let (mut app, id) = asked();
+        app.handle(action(&id, "approve"));
+        let call = app.chat.next_call(&offer, app.now, |update| app.updates.push(json!(update)));
+        assert_eq!(call.is_some(), reason.is_none());
+        if let Some(reason) = reason {
+            assert_says_not_run(&app, &id);
+            assert_eq!(app.handle(action(&id, "approve")), Handled::Refused(AnswerError::Expired));
+            let result = app.sent().remove(0);
+            assert!(result.contains("not_run") && result.contains(reason), "{result}");
+        }
+    }
+}
+
+#[test]
+fn the_approved_values_are_checked_in_the_context_of_the_yes() {
+    #[derive(Tool, Serialize, Deserialize)]
+    #[card(approval, check_in_context = Self::has_price)]
+    struct Buy {
+        #[card(server)]
+        euros: Option<u32>,
+    }
+
+    impl Buy {
+        fn has_price(&self, price: &u32) -> Result<(), &'static str> {
+            self.euros.is_none_or(|euros| euros == *price).then_some(()).ok_or("has a new price")
+        }
+    }
+
+    let offer = |price: u32| {
+        Offer::<AppCard, Buy>::new().context(price).fill_tools(move |buy| buy.euros = Some(price))
+    };
+    for (price, runs) in [(180, true), (240, false)] {
+        let (App { model, now, .. }, mut chat, first) =
+            (App::new(), Conversation::new(), offer(180));
+        chat.handle("Buy it", now, |_| ()).unwrap();
+        let mut step = chat.next_request(&model, &first).unwrap().unwrap();
+        for packet in Reply::new().raw_call("buy", "{}").stream(model.provider()) {
+            step.push(&packet, |_| ());
+        }
+        step.finish(now, |_| ()).unwrap();
+        let yes = action(chat.pending().next().unwrap().id(), "approve");
+        chat.handle(yes, now, |_| ()).unwrap();
+        assert_eq!(chat.next_call(&offer(price), now, |_| ()).is_some(), runs);
+    }
+}
+
+#[test]
+fn equal_calls_in_one_turn_ask_once() {
+    let mut app = App::after(&Reply::new().call(&pay(9)).call(&pay(9)).call(&pay(5)));
+    let ids = Vec::from_iter(app.chat.pending().map(|card| card.id().to_owned()));
+    assert_eq!(ids.len(), 2);
+    for id in ids {
+        app.handle(action(&id, "approve"));
+        app.next_call().unwrap();
+        app.chat.resolve(&id, ToolResult::output("paid")).unwrap();
+    }
+    let sent = app.sent();
+    assert!(sent[0] == "paid" && sent[1].contains("repeats") && sent[2] == "paid", "{sent:?}");
+
+    app.handle("Once more");
+    app.step(&Reply::new().call(&pay(9))).unwrap();
+    assert_eq!(app.chat.pending().count(), 1);
 }
 
 #[test]
@@ -140,7 +219,7 @@ fn a_build_that_reads_the_arguments_otherwise_does_not_run_them() {
     let (app, id) = asked();
     let mut chat: Conversation<AppCard, Renamed> = serde_json::from_value(json!(app.chat)).unwrap();
     assert_eq!(chat.handle(action(&id, "approve"), app.now, |_| ()).unwrap(), Handled::Approved);
-    assert!(chat.next_call().is_none());
+    assert!(chat.next_call(&Offer::new(), app.now, |_| ()).is_none());
 }
 
 #[test]
@@ -170,7 +249,7 @@ fn a_yes_stands_beside_a_message_and_its_repeat_changes_nothing() {
     let (mut app, id) = asked();
     app.handle(Input::from(action(&id, "approve")).once("first"));
     app.handle("And thanks.");
-    assert!(app.chat.next_call().is_some());
+    assert!(app.next_call().is_some());
     let counter = app.chat.counter();
     app.handle(Input::from(action(&id, "approve")).once("second"));
     assert_eq!(app.chat.counter(), counter);

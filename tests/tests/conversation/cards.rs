@@ -3,7 +3,7 @@
 use kitn_cards::builtin::{Confirm, Link};
 use kitn_cards::conversation::{ConversationError, ConversationLimits, Handled};
 use kitn_cards::testing::{Reply, action};
-use kitn_cards::turn::{AnyProvider, ToolChoice, ToolResult};
+use kitn_cards::turn::{AnyProvider, ToolChoice, ToolResult, TurnErrorKind};
 use kitn_cards::{AnswerError, CardEnvelope, Conversation, Offer};
 use serde_json::json;
 
@@ -120,7 +120,7 @@ fn the_app_shows_and_revises_cards_of_its_own() {
         Handled::Refused(AnswerError::Stale(_))
     ));
     assert!(matches!(app.handle(action("own", "approve").with_revision(2)), Handled::Answered(_)));
-    let call = app.chat.next_call().unwrap();
+    let call = app.next_call().unwrap();
     let deep = (0..200).fold(json!(1), |value, _| json!([value]));
     app.chat.resolve(&call.id, ToolResult::output(&deep)).unwrap();
     let sent = app.sent();
@@ -168,9 +168,7 @@ fn format_version_1_opens_and_goes_on() {
     let packed = rmp_serde::to_vec(&app.chat).unwrap();
     assert_eq!(app.chat, rmp_serde::from_slice(&packed).unwrap());
     assert_eq!(app.handle(action("p", "approve")), Handled::Approved);
-    assert!(
-        matches!(app.chat.next_call().unwrap().arguments, AppTool::Pay(pay) if pay.cents == 900)
-    );
+    assert!(matches!(app.next_call().unwrap().arguments, AppTool::Pay(pay) if pay.cents == 900));
 
     let later = stored.replacen(r#""version":1"#, r#""version":2"#, 1);
     let error = serde_json::from_str::<Conversation<AppCard, AppTool>>(&later).unwrap_err();
@@ -186,4 +184,38 @@ fn a_password_reaches_the_app_and_not_the_model() {
     assert!(format!("{handled:?}").contains("hunter2"));
     let sent = app.sent().concat();
     assert!(sent.contains("Ada") && !app.last_request.to_string().contains("hunter2"), "{sent}");
+}
+
+#[test]
+fn a_password_is_in_no_json_for_the_page() {
+    let pin = json!({"type": "string", "x-kai-widget": "password"});
+    let row = json!({"type": "object", "properties": {"pin": pin, "name": {"type": "string"}}});
+    let form = json!({"type": "object", "properties": {"rows": {"type": "array", "items": row}}});
+    let mut app = App::after(&Reply::new().raw_call("kai_form", form.to_string()).with_id("f"));
+    let rows = |pin| json!({"rows": [{"pin": pin, "name": "Ada"}]});
+    app.handle(kitn_cards::testing::submit("f", &rows(json!("hunter2"))));
+    assert_eq!(json!(app.chat.card("f"))["resolution"]["data"], rows(json!(null)));
+    assert!(
+        !json!((&app.updates, Vec::from_iter(app.chat.history()))).to_string().contains("hunter2")
+    );
+    assert!(format!("{:?}", app.chat.cards().answer("f")).contains("hunter2"));
+
+    // Once its type has left the set, the card still shows no password.
+    let later: Conversation<Link> = serde_json::from_value(json!(app.chat)).unwrap();
+    assert_eq!(json!(later.card("f"))["resolution"]["data"], rows(json!(null)));
+}
+
+#[test]
+fn a_responses_reply_that_used_all_its_tokens_was_cut_off() {
+    for (output, is_whole) in [(7, true), (8, false)] {
+        let mut app =
+            App { model: AnyProvider::OpenAiResponses.model("m").max_tokens(8), ..App::new() };
+        app.handle("Hi");
+        match app.step(&Reply::new().text("It costs 1").usage(5, output)) {
+            Err(ConversationError::Turn(error)) => {
+                assert!(!is_whole && error.kind() == TurnErrorKind::CutOff)
+            }
+            other => assert!(is_whole && other.unwrap()),
+        }
+    }
 }

@@ -8,7 +8,7 @@ mod random;
 use std::time::{Duration, SystemTime};
 
 use kitn_cards::builtin::{Action, Confirm, Form, Link};
-use kitn_cards::conversation::{ConversationError, Handled, Input, Update};
+use kitn_cards::conversation::{CallToRun, ConversationError, Handled, Input, Update};
 use kitn_cards::testing::Reply;
 use kitn_cards::turn::{AnyProvider, Model};
 use kitn_cards::{Approval, CardSet, Conversation, Offer, ServerOnly, Tool, ToolSet};
@@ -76,6 +76,10 @@ impl App {
     fn handle(&mut self, input: impl Into<Input>) -> Handled<AppCardAnswer> {
         self.restart();
         self.chat.handle(input, self.now, |update| self.updates.push(json!(update))).unwrap()
+    }
+
+    fn next_call(&mut self) -> Option<CallToRun<AppTool>> {
+        self.chat.next_call(&Offer::new(), self.now, |update| self.updates.push(json!(update)))
     }
 
     /// Says whether it was the model's turn.

@@ -62,7 +62,7 @@ fn every_request_suits_its_provider_and_every_payment_had_one_yes() {
                 6 => drop(app.handle(dismiss(&id))),
                 7 => app.now += Duration::from_secs(50_000),
                 8..=10 => {
-                    while let Some(call) = app.chat.next_call() {
+                    while let Some(call) = app.next_call() {
                         let is_payment = matches!(call.arguments, AppTool::Pay(_));
                         assert_eq!(is_payment, approved.contains(&call.id), "{seed}");
                         assert!(given.insert(call.id), "{seed}");

@@ -16,6 +16,22 @@ use serde_json::{Value, json};
 pub(crate) enum AppCard {
     Builtin(BuiltinCard),
     Report(Report),
+    Account(Account),
+}
+
+/// Ask for an account's PIN.
+#[derive(Card, Serialize, Deserialize)]
+#[card(answer = Login)]
+pub(crate) struct Account {
+    pub(crate) id: i64,
+}
+
+#[derive(CardData, Serialize, Deserialize)]
+pub(crate) struct Login {
+    pub(crate) id: i64,
+    pub(crate) weight: Option<f64>,
+    #[card("x-kai-widget" = "password")]
+    pub(crate) pin: String,
 }
 
 /// A report.
@@ -57,7 +73,7 @@ impl Server {
             (Model::new::<Anthropic>("m"), Offer::new(), SystemTime::UNIX_EPOCH);
         for input in inputs {
             self.chat.handle(input, now, &mut show)?;
-            while let Some(call) = self.chat.next_call() {
+            while let Some(call) = self.chat.next_call(&offer, now, &mut show) {
                 self.paid.push(call.arguments.cents);
                 self.chat.resolve(&call.id, ToolResult::output("paid"))?;
             }
@@ -204,6 +220,37 @@ macro_rules! shared_cases {
             assert_eq!(post(&mut server, &[history[0].clone()]).text(), "One");
             post(&mut server, &[user(history[0]["id"].as_str().unwrap(), "Hello")]);
             assert_eq!(server.heard(), ["Hi", "Hello"]);
+            assert!(server.model.requests()[1].to_string().contains("message_edited"));
+        }
+
+        #[test]
+        fn the_model_is_told_that_an_edit_is_no_further_request() {
+            let mut server = Server::new([text("One"), text("Two"), text("Three")]);
+            for (id, said) in [("1", "Pay 500"), ("2", "Pay 7"), ("1", "Pay 50"), ("1", "Pay 50")] {
+                post(&mut server, &[user(id, said)]);
+            }
+            let notes = |request: &Value| request.to_string().matches("message_edited").count();
+            assert_eq!(Vec::from_iter(server.model.requests().iter().map(notes)), [0, 0, 1]);
+            assert_eq!(server.heard(), ["Pay 500", "Pay 7", "Pay 50"]);
+        }
+
+        #[test]
+        fn a_large_integer_travels_as_a_string_and_a_password_does_not_come_back() {
+            let id = -(1 << 53) - 1;
+            let mut server = Server::new([Reply::new().call(&relay::Account { id }).with_id("c"), text("In")]);
+            let asked = post(&mut server, &[user("1", "Hi")]);
+            assert_eq!(asked.state()["card"]["data"]["id"], id.to_string());
+            assert!(!asked.0.concat().contains(&format!(":{id}")));
+
+            let login = |id| json!({"kind": "submit", "data": {"id": id, "weight": 1u64 << 60, "pin": "hunter2"}});
+            let rounded = post(&mut server, &answer("c", 1, &login(json!(id + 1))));
+            assert_eq!((&rounded.state()["open"], rounded.state()["problems"].as_array().unwrap().len()), (&json!(true), 1));
+            let exact = post(&mut server, &answer("c", 2, &login(json!(id.to_string()))));
+            assert_eq!(exact.state()["card"]["resolution"]["data"]["id"], id.to_string());
+            let Ok(Some(relay::AppCardAnswer::Account(kept))) = server.chat.cards().answer("c") else { panic!() };
+            assert_eq!((kept.id, kept.weight, &*kept.pin), (id, Some(2f64.powi(60)), "hunter2"));
+            let sent = [rounded.0.concat(), exact.0.concat(), json!(history(&server.chat)).to_string()];
+            assert!(!sent.concat().contains("hunter2"));
         }
 
         #[test]

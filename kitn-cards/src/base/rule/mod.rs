@@ -9,7 +9,7 @@ pub(crate) mod url;
 mod weight;
 
 pub(crate) use decimal::{Decimal, DecimalBound};
-pub(crate) use number::{Num, NumberRules, is_exact, widen};
+pub(crate) use number::{Num, NumberRules, is_exact, is_large_integer, widen};
 pub(crate) use pattern::{Pattern, PatternBudget};
 pub(crate) use string::{StringRule, StringRules, same_bytes};
 pub(crate) use weight::{text_weight, weight};

@@ -147,6 +147,13 @@ impl Hash for Num {
 
 const MAX_I128: f64 = i128::MAX as f64;
 
+/// Whether it is a JSON integer of 2^53 or more, of either sign, which a float may not hold.
+pub(crate) fn is_large_integer(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    !digits.starts_with(['0', '+'])
+        && digits.parse::<u128>().is_ok_and(|size| size >= 1 << f64::MANTISSA_DIGITS)
+}
+
 /// Whether the float has every digit of the JSON number that it was parsed from.
 pub(crate) fn is_exact(text: &str, float: f64) -> bool {
     let significant = |text: &str| {

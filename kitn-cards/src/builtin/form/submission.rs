@@ -324,6 +324,7 @@ impl<'f> Submission<'f> {
 fn is_echo(given: &Value, fixed: &Value) -> bool {
     match (given, fixed) {
         (Value::Number(given), Value::Number(fixed)) => given.as_f64() == fixed.as_f64(),
+        (Value::String(given), Value::Number(fixed)) => *given == fixed.to_string(),
         (Value::Array(given), Value::Array(fixed)) => {
             given.len() == fixed.len() && given.iter().zip(fixed).all(|(a, b)| is_echo(a, b))
         }

@@ -173,6 +173,20 @@ impl<T: EnvelopeData> CardEnvelope<T> {
         T::contract_of(&self.data).map_or(self.version.unwrap_or(1), |contract| contract.version)
     }
 
+    /// Counts each upgrade since this version as a revision, since it may change what the user
+    /// sees. The sum wraps, so that [`revision_at`](Self::revision_at) always undoes it.
+    fn upgraded_from(self, version: u32) -> Self {
+        Self {
+            revision: self.revision.wrapping_add(self.version().saturating_sub(version)),
+            ..self
+        }
+    }
+
+    /// Its revision when its data was of this version.
+    pub(crate) fn revision_at(&self, version: u32) -> u32 {
+        self.revision.wrapping_sub(self.version().saturating_sub(version))
+    }
+
     /// Sets the title.
     #[must_use]
     pub fn with_title(self, title: impl Into<String>) -> Self {

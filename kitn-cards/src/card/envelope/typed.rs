@@ -5,19 +5,18 @@ use std::any::Any;
 use super::data::STORABLE;
 use super::wire::open_data;
 use super::{CardEnvelope, validate_card};
-use crate::card::set::{CardBuilder, build, no_longer_a_card, read_member};
-use crate::card::version::node_of_version;
+use crate::card::set::{build, no_longer_a_card, read_member};
+use crate::card::version::{NodeOfVersion, VersionedNode};
 use crate::read::json::Json;
 use crate::read::{Options, Plan, UNLIMITED, check_json};
-use crate::schema::Node;
 use crate::schema::data::Context;
-use crate::{Card, CardSet, Issues, Reader, Tier};
+use crate::{CardSet, Issues, Reader, Tier};
 
 impl CardEnvelope {
     /// The same envelope with its data as one of `S`'s cards, if it keeps that card's rules. It
     /// keeps its id, title, resolution and revision, and a thread still knows its call.
     ///
-    /// Data of an earlier version is upgraded. An envelope from [`untyped`](Self::untyped) is of
+    /// Data of an earlier version is upgraded, which is a revision. An envelope from [`untyped`](Self::untyped) is of
     /// the current one, and one from [`card_from_tool_call`](crate::card_from_tool_call) is read as
     /// a tool call, so it cannot set a server field.
     ///
@@ -70,7 +69,8 @@ impl CardEnvelope {
             has_soft_issues,
             repairs,
             ..typed
-        })
+        }
+        .upgraded_from(contract.0))
     }
 
     fn as_call<S: CardSet>(&self, context: Context<'_>) -> Result<CardEnvelope<S>, Issues> {
@@ -103,21 +103,5 @@ impl CardEnvelope {
     fn tolerate_soft(&self, issues: Issues) -> Result<(), Issues> {
         let passes = issues.is_empty() || (self.has_soft_issues && issues.tier() == Tier::Soft);
         if passes { Ok(()) } else { Err(issues) }
-    }
-}
-
-/// The version that the data follows, and that version's tree if it still opens.
-type VersionedNode = (u32, Option<&'static Node<'static>>);
-
-/// Finds the contract of a version, or of the current one.
-struct NodeOfVersion(Option<u32>);
-
-impl<S> CardBuilder<S> for NodeOfVersion {
-    type Output = Option<VersionedNode>;
-
-    fn card<C: Card>(self, _: impl FnOnce(C) -> S) -> Option<VersionedNode> {
-        let version = self.0.unwrap_or(C::VERSION);
-        // A tool is no card, and reading one here would get round its approval.
-        (!C::SPEC.is_tool).then(|| (version, node_of_version::<C>(version)))
     }
 }

@@ -47,9 +47,9 @@ impl<T: EnvelopeData> CardEnvelope<T> {
         version: u32,
         more: usize,
     ) -> Result<S::SerializeMap, S::Error> {
-        let is_text = serializer.is_human_readable();
+        let (is_text, revision) = (serializer.is_human_readable(), self.revision_at(version));
         let optional =
-            [self.title.is_some(), self.resolution.is_some(), self.revision > 1, version != 1];
+            [self.title.is_some(), self.resolution.is_some(), revision > 1, version != 1];
         let len = 3 + optional.into_iter().filter(|is_there| *is_there).count() + more;
         let mut map = serializer.serialize_map(Some(len))?;
         map.serialize_entry("type", self.card_type())?;
@@ -68,8 +68,8 @@ impl<T: EnvelopeData> CardEnvelope<T> {
             }
             None => {}
         }
-        if self.revision > 1 {
-            map.serialize_entry("revision", &self.revision)?;
+        if revision > 1 {
+            map.serialize_entry("revision", &revision)?;
         }
         if version != 1 {
             map.serialize_entry("version", &version)?;
@@ -155,17 +155,12 @@ impl Envelope<'_> {
         resolution: Option<CardResolution>,
     ) -> CardEnvelope<T> {
         let Self { card_type, id, title, revision, version, .. } = self;
+        let (revision, stored) = (revision.unwrap_or(1).max(1), version.unwrap_or(1));
         let (card_type, version) =
-            if T::IS_TYPED { (String::new(), None) } else { (card_type, version.or(Some(1))) };
-        let revision = revision.unwrap_or(1).max(1);
-        CardEnvelope {
-            title,
-            resolution,
-            revision,
-            version,
-            leftovers,
-            ..CardEnvelope::of(card_type, id, data)
-        }
+            if T::IS_TYPED { (String::new(), None) } else { (card_type, Some(stored)) };
+        let card = CardEnvelope::of(card_type, id, data);
+        CardEnvelope { title, resolution, revision, version, leftovers, ..card }
+            .upgraded_from(stored)
     }
 }
 

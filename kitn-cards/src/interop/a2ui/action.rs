@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use super::VERSION;
 use crate::base::issue::excerpt;
 use crate::base::limits::is_within;
+use crate::interop::javascript;
 use crate::view::{Post, PostError};
 use crate::{CardEvent, EventKind, Limits};
 
@@ -135,6 +136,7 @@ impl Action {
 
     fn event(&self) -> Result<CardEvent, ActionError> {
         let (kind, revision) = (self.member::<EventKind>("event")?, self.member("revision")?);
+        let kind = javascript::read_event(kind);
         Ok(CardEvent { kind, card_id: self.surface_id.clone(), revision: Some(revision) })
     }
 

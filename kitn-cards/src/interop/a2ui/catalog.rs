@@ -8,6 +8,8 @@ use serde_json::{Map, Value, json};
 use super::Surface;
 use super::component::{Binding, Component, Event, Kind, OnClick};
 use crate::card::set::{CardBuilder, build};
+use crate::interop::javascript;
+use crate::view::{View, WithoutSecrets};
 use crate::{Card, CardEnvelope, CardSet};
 
 /// The cards of `S` as an A2UI catalog. Each is a component, named by its type.
@@ -94,12 +96,14 @@ impl<S: CardSet> Catalog<S> {
         card: &CardEnvelope<S>,
         problems: &[String],
     ) -> Result<Surface, serde_json::Error> {
-        let envelope = serde_json::to_value(card)?;
+        let envelope =
+            javascript::write(&WithoutSecrets(card, || View::of(card)))?.root().to_value();
         Ok(self.bind(card.card_type(), &card.id, Some(card.revision()), envelope, problems))
     }
 
     /// The surface of a card that is still being written.
     pub fn draft(&self, card_type: &str, id: &str, data: &Value) -> Surface {
+        let data = javascript::write(data).map(|json| json.root().to_value()).unwrap_or_default();
         self.bind(card_type, id, None, json!({"type": card_type, "id": id, "data": data}), &[])
     }
 

@@ -1,5 +1,6 @@
 //! A conversation's updates as one run.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
@@ -14,8 +15,7 @@ use super::wire::{
 use super::{Event, RunAgentInput};
 use crate::conversation::{Input, Update};
 use crate::interop::relay::{CardState, Channel, Output, Piece, Ready, Relay, RequestError, frame};
-use crate::view::Phrase;
-use crate::view::Translator;
+use crate::view::{Phrase, Translator};
 use crate::{CardSet, Conversation, EventKind, ToolSet, schema};
 
 /// The reply to one [`RunAgentInput`]. It passes each server-sent event, framed, to a closure.
@@ -145,8 +145,8 @@ impl<'a, F: FnMut(String)> Run<'a, F> {
         relay.close(false, |piece| writer.piece(piece));
         let (request, open) = (writer.request, std::mem::take(&mut writer.open));
         let asked = open.values().filter(|card| interrupts && !request.lists_tool(&card.tool_name));
-        let response_schema: Value =
-            serde_json::from_str(schema::<EventKind>()).unwrap_or_default();
+        let response_schema =
+            LazyCell::new(|| serde_json::from_str(schema::<EventKind>()).unwrap_or(Value::Null));
         let interrupts = Vec::from_iter(asked.map(|card| Interrupt {
             id: format!("{}{INTERRUPT}{}", card.tool_call_id, writer.counter),
             reason: "tool_call",

@@ -8,8 +8,7 @@ use super::request::{Call, Stage};
 use super::wire::{Chunk, DONE, Metadata};
 use crate::conversation::{Input, Update};
 use crate::interop::relay::{CardState, Channel, Output, Piece, Ready, Relay, RequestError, frame};
-use crate::view::Phrase;
-use crate::view::Translator;
+use crate::view::{Phrase, Translator};
 use crate::{CardSet, Conversation, ToolSet};
 
 /// The response to one [`ChatRequest`]. It passes each server-sent event, framed, to a closure.

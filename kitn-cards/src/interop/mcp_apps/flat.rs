@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::object;
 use crate::Keyword;
+use crate::base::rule::is_large_integer;
 use crate::view::{Block, Control, Field, FieldOption, Phrase, Press, State, TextKind, View};
 
 const PRESS: &str = "press";
@@ -263,7 +264,11 @@ fn posted(field: &Field, value: &Value) -> Option<Vec<String>> {
         (Control::Checkbox { .. }, Value::Bool(is_on)) => {
             Some(Vec::from_iter(is_on.then(|| "on".to_owned())))
         }
-        (Control::Number { .. }, Value::Number(number)) => Some(vec![number.to_string()]),
+        // A host in JavaScript has rounded a large integer already.
+        (Control::Number { is_integer, .. }, Value::Number(number)) => {
+            let text = number.to_string();
+            (!(*is_integer && is_large_integer(&text))).then(|| vec![text])
+        }
         (Control::Text { .. } | Control::Number { .. } | Control::One(..), Value::String(text)) => {
             Some(vec![text.clone()])
         }

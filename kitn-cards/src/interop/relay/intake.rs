@@ -1,11 +1,12 @@
 //! Finds what is new in a client's history, which it posts whole and may have edited.
 
 use std::cell::LazyCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Piece, Ready, Relay, RequestError};
 use crate::conversation::{Input, Item, Update};
 use crate::interop::call_id::card_and_revision;
+use crate::interop::javascript;
 use crate::view::Phrase;
 use crate::{CardEvent, CardSet, Conversation, EventKind, ToolSet};
 
@@ -65,6 +66,7 @@ impl Relay {
             if is_new {
                 // As an error it changes no card, and its key is still recorded.
                 let kind = kind.unwrap_or_else(|it| EventKind::Error { message: it.to_string() });
+                let kind = javascript::read_event(kind);
                 let event = CardEvent { kind, card_id: card_id.to_owned(), revision };
                 inputs.push(Input::from(event).once(key));
             } else {
@@ -81,7 +83,7 @@ impl Relay {
             ))
         });
         let has_new_answer = !inputs.is_empty();
-        let mut messages = messages.into_iter().peekable();
+        let (mut messages, mut new_ids) = (messages.into_iter().peekable(), HashSet::new());
         while let Some(UserMessage { id, text }) = messages.next() {
             // One that cannot be taken was refused when it was the last, and must not block the
             // rest.
@@ -90,14 +92,16 @@ impl Relay {
                 continue;
             }
             let text = text.ok_or(RequestError::NotText)?;
-            let key = format!("message {id:?} {text}");
-            if (id.starts_with(STORED) && stored.get(id) == Some(&&*text)) || chat.has_handled(&key)
-            {
+            let (id_key, key) = (format!("message {id:?}"), format!("message {id:?} {text}"));
+            let known = id.starts_with(STORED).then(|| stored.get(id)).flatten();
+            if known == Some(&&*text) || chat.has_handled(&key) {
                 repeated = Some(Repeated::Message(text));
             } else if inputs.len() >= MAX_INPUTS {
                 return Err(RequestError::TooManyInputs);
+            } else if known.is_some() || chat.has_handled(&id_key) || !new_ids.insert(id) {
+                inputs.push(Input::Edit(text).once(key));
             } else {
-                inputs.push(Input::from(text).once(key));
+                inputs.push(Input::from(text).once(key).once(id_key));
             }
         }
         let repeated = repeated.filter(|_| inputs.is_empty());

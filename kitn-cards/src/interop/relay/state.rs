@@ -1,12 +1,15 @@
 //! What a page is told of a card, which is the same in both protocols.
 
-use serde::{Deserialize, Serialize};
+use serde::ser::Error as _;
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::conversation::Shown;
 use crate::interop::call_id::tool_call_id;
-use crate::{CardResolution, CardSet, EventKind, tool_name_for_card_type};
+use crate::interop::javascript;
+use crate::read::json::Json;
+use crate::{CardSet, EventKind, tool_name_for_card_type};
 
 /// Each one replaces the last of its id.
 #[derive(Debug, Clone, Serialize)]
@@ -16,6 +19,7 @@ pub(crate) enum CardState<'a> {
         id: &'a str,
         #[serde(rename = "type")]
         card_type: &'a str,
+        #[serde(serialize_with = "for_javascript")]
         draft: &'a Value,
     },
     Withdrawn {
@@ -27,6 +31,10 @@ pub(crate) enum CardState<'a> {
         problems: Vec<String>,
     },
     Ready(Box<Ready>),
+}
+
+fn for_javascript<S: Serializer>(value: &impl Serialize, out: S) -> Result<S::Ok, S::Error> {
+    javascript::write(value).map_err(S::Error::custom)?.root().serialize(out)
 }
 
 impl CardState<'_> {
@@ -50,7 +58,7 @@ pub(crate) struct Ready {
     pub(crate) tool_name: String,
     pub(crate) problems: Vec<String>,
     /// The answer that has those problems, so that a form can keep what was typed.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "for_javascript")]
     pub(crate) refused: Option<EventKind>,
     #[serde(skip)]
     pub(crate) data: Box<RawValue>,
@@ -61,15 +69,12 @@ pub(crate) struct Ready {
 
 impl Ready {
     pub(crate) fn of<C: CardSet>(shown: Shown<'_, C>) -> Box<Self> {
-        #[derive(Default, Deserialize)]
-        struct Envelope {
-            data: Box<RawValue>,
-        }
-
         // A thread takes only cards that it can write.
-        let card = to_raw_value(&shown).unwrap_or_default();
-        let Envelope { data } = serde_json::from_str(card.get()).unwrap_or_default();
-        let resolved = shown.resolution().cloned().map(Ending::Resolved);
+        let envelope = javascript::write(&shown).ok();
+        let root = envelope.as_ref().map(Json::root);
+        let raw = |json| to_raw_value(&json).unwrap_or_default();
+        let (card, data) = (raw(root), raw(root.and_then(|it| it.get("data"))));
+        let resolved = root.and_then(|it| Some(Ending::Resolved(it.get("resolution")?.to_value())));
         Box::new(Self {
             id: shown.id().to_owned(),
             card,
@@ -99,7 +104,7 @@ enum Ending {
     Shown,
     Revised,
     #[serde(untagged)]
-    Resolved(CardResolution),
+    Resolved(Value),
 }
 
 impl Output {

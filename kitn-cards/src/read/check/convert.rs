@@ -3,7 +3,7 @@
 use super::Checker;
 use super::work::Cost;
 use crate::base::issue::{Issue, Repair, RepairKind, excerpt};
-use crate::base::rule::{Num, counted};
+use crate::base::rule::{Num, counted, is_large_integer};
 use crate::read::Source;
 use crate::read::json::{Json, Node, Parser};
 use crate::read::plan::{Expect, Id, Plan, Rest, ShapePlan};
@@ -26,17 +26,21 @@ impl<'p> Checker<'p> {
         /// The projector encodes a value for its depth only at this level or deeper.
         const SHALLOW: usize = 6;
         self.is_wrapper(at, wire::JSON, Kinds::STRING)
+            && !self.decoded.contains(&at)
             && (!expect.is_listed_map || self.depth >= SHALLOW)
     }
 
     #[inline(never)]
     pub(super) fn decode(&mut self, expect: &'p Expect, at: usize) {
-        match (self.expand(at + 2), &expect.shape) {
-            // Inside the text, any JSON is itself.
-            (Some(inner), ShapePlan::Any) => self.any(inner),
-            (Some(inner), _) => self.nested(|own| own.shape(expect, inner)),
-            (None, _) => self.pass(at),
-        }
+        let Some(inner) = self.expand(at + 2) else { return self.pass(at) };
+        // Inside the text, any JSON is itself. A recursive type may be encoded again further in.
+        let is_any = |id: Id| matches!(self.plan[id].shape, ShapePlan::Any);
+        let rest = expect.object().map(|object| object.rest);
+        let is_all_json = matches!(rest, Some(Rest::Map(map)) if is_any(map.value));
+        let end = if is_all_json { self.after(inner) } else { inner + 1 };
+        let outer = std::mem::replace(&mut self.decoded, inner..end);
+        self.nested(|own| own.shape(expect, inner));
+        self.decoded = outer;
     }
 
     /// Text inside a string counts as a level, or strings in strings could overflow the stack.
@@ -125,6 +129,12 @@ impl<'p> Checker<'p> {
                 self.entries(expect.id, plan, map, at)
             }
             (ShapePlan::Tuple(items), Node::Object { .. }) if decodes => self.positions(items, at),
+            // A page's JavaScript can hold so large an integer only as a string.
+            (ShapePlan::Number(plan), Node::String(span))
+                if self.options.source == Source::Browser && is_large_integer(self.text(at)) =>
+            {
+                self.number(plan, Node::Digits(span))
+            }
             _ if !self.options.repairs => self.mistyped(expect, at),
             (ShapePlan::Array(plan), Node::Object { len: 1.., .. })
                 if self.is_record(plan.item) && self.depth < self.max_depth =>

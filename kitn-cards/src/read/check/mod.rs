@@ -15,12 +15,13 @@ mod work;
 mod wrapper;
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::json::{Json, Node, Span};
 use super::log::Log;
 use super::plan::{Expect, Id, Plan, ShapePlan};
 use super::{Options, Outcome, SERDE_JSON_PRIVATE, Source};
-use crate::base::issue::Segment;
+use crate::base::issue::{RepairKind, Segment};
 use crate::base::rule::Report;
 use crate::{Keyword, Limits};
 use work::Work;
@@ -41,6 +42,8 @@ pub(super) struct Checker<'p> {
     memo: Option<Box<Memo>>,
     /// Untagged enums are taken as they are, because each is checked apart.
     skips_untagged: bool,
+    /// The positions that came out of an encoding, and so are no encoding themselves.
+    decoded: Range<usize>,
 }
 
 #[derive(Default)]
@@ -69,6 +72,7 @@ impl<'p> Checker<'p> {
             widened: 0,
             memo: None,
             skips_untagged: false,
+            decoded: 0..0,
         }
     }
 
@@ -127,13 +131,24 @@ impl<'p> Checker<'p> {
     #[inline(never)]
     fn annotated(&mut self, expect: &'p Expect, at: usize) {
         let (start, mark) = (self.out.nodes.len(), self.log.mark());
-        let unbuildable = self.log.score.unbuildable;
+        let before = self.log.score;
         self.widened += usize::from(expect.widens);
         self.shape(expect, at);
         self.widened -= usize::from(expect.widens);
         let is_none = expect.nullable && matches!(self.out.nodes[start], Node::Null);
-        if !is_none && self.log.score.unbuildable == unbuildable && !self.log.is_over() {
+        if !is_none && self.log.score.unbuildable == before.unbuildable && !self.log.is_over() {
             for allowed in expect.allowed.iter().filter(|it| !it.has(self.out.at(start))) {
+                if self.options.repairs
+                    && let (ShapePlan::String(_), Node::String(_)) = (&expect.shape, self.input[at])
+                    && let Some(meant) = allowed.respelled(self.text(at))
+                    && expect.allowed.iter().all(|other| other.has_text(meant))
+                {
+                    self.out.nodes.truncate(start);
+                    self.log.undo(mark, before);
+                    self.log.repair(RepairKind::EnumCase);
+                    self.input.push(Node::String(self.out.text.push(meant)));
+                    return self.annotated(expect, self.input.len() - 1);
+                }
                 self.log.report(allowed.keyword, &|| format!("must be {}", allowed.listed));
             }
         }

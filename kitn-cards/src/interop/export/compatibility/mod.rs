@@ -19,11 +19,14 @@ pub use path::{SchemaPath, SchemaStep};
 pub use schemas::{SchemaPart, Schemas};
 
 use crate::CardSet;
+use crate::card::set::build;
+use crate::card::version::NodeOfVersion;
 use compare::{Difference, Effect, differences};
 use schemas::CardSchemas;
 
 /// For a test: fails, naming each, on a change since the export in this folder that breaks
-/// something, unless its card has a higher `#[card(version = ..)]` than it had then.
+/// something, unless its card has a higher `#[card(version = ..)]` than it had then, and an
+/// `upgrade_from` that leads back to that one.
 ///
 /// The folder is what [`write`](super::write) made for the last release. No version excuses
 /// removing a card: mark it `#[card(retired)]`.
@@ -56,16 +59,30 @@ use schemas::CardSchemas;
 /// If there is such a change, or the folder cannot be [read](Schemas::read).
 pub fn check_compatible<S: CardSet>(folder: impl AsRef<Path>) -> io::Result<()> {
     let mut changes = diff(&Schemas::read(&folder)?, &Schemas::of::<S>()?);
-    changes.retain(|change| !change.is_allowed());
+    changes.retain(|change| !change.is_allowed() || lacks_upgrade::<S>(change));
     if changes.is_empty() {
         return Ok(());
     }
+    let line = |change: &SchemaChange| match lacks_upgrade::<S>(change) {
+        true => format!(
+            "\n  {}: {}, but no `upgrade_from` reads the released one; breaks stored cards",
+            change.card, change.kind
+        ),
+        false => format!("\n  {change}"),
+    };
     Err(io::Error::other(format!(
         "these changes since {} are breaking. Give a changed card a higher \
-         `#[card(version = ..)]`, and keep a removed one as `#[card(retired)]`:{}",
+         `#[card(version = .., upgrade_from = ..)]`, and keep a removed one as `#[card(retired)]`:{}",
         folder.as_ref().display(),
-        String::from_iter(changes.iter().map(|change| format!("\n  {change}")))
+        String::from_iter(changes.iter().map(line))
     )))
+}
+
+/// Whether it raises a card's version, so that no stored card opens, and has no upgrade for them.
+fn lacks_upgrade<S: CardSet>(change: &SchemaChange) -> bool {
+    let ChangeKind::Version { from, to } = change.kind else { return false };
+    let released = build::<S, _>(&change.card, NodeOfVersion(Some(from))).flatten();
+    to > from && released.is_some_and(|(_, node)| node.is_none())
 }
 
 /// Every change from one release's schemas to another's, by card.
