@@ -1,19 +1,24 @@
 //! Edits that are made at run time, and so own their text.
 
+use std::sync::Arc;
+
 use bumpalo::Bump;
-use indexmap::IndexMap;
+use foldhash::fast::RandomState;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::Keyword;
 use crate::base::text::{Text, unescape};
 use crate::schema::{Demand, Edit, Facet, FoundField, Node, Shape, escaped, find_field};
+
+/// The values that a field is narrowed to, each as JSON.
+pub(crate) type Values = IndexSet<Box<str>, RandomState>;
 
 /// What is changed about one value, and about its properties.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Edits {
     pub(crate) presence: Demand,
     pub(crate) description: Option<String>,
-    /// As JSON.
-    pub(crate) values: Option<Vec<String>>,
+    pub(crate) values: Option<Arc<Values>>,
     /// Whether `values` are those of a list's items.
     pub(crate) is_list: bool,
     pub(crate) min_items: Option<usize>,

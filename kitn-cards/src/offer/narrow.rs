@@ -3,10 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
 use serde::Serialize;
 
-use super::edits::Edits;
+use super::edits::{Edits, Values};
 use super::{Offer, OfferEntry};
 use crate::base::issue::{excerpt, printable};
 use crate::schema::{Demand, FoundField, Kinds, Node, Shape};
@@ -47,8 +46,7 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
         field: &str,
         values: impl IntoIterator<Item: Serialize>,
     ) -> Result<Self, OfferError> {
-        let values: Result<IndexSet<_>, _> =
-            values.into_iter().map(|value| serde_json::to_string(&value)).collect();
+        let values = as_json(values).map(Arc::new);
         self.edit(card_type, |edits, node| {
             let mut values = values.as_ref().map_err(ToString::to_string)?.clone();
             let (is_list, has_default) = edits.inspect(node, field, |found| {
@@ -56,14 +54,13 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
             })?;
             let own = edits.at(field);
             if let Some(earlier) = &own.values {
-                let earlier = IndexSet::<_>::from_iter(earlier);
-                values.retain(|value| earlier.contains(value));
+                Arc::make_mut(&mut values).retain(|value| earlier.contains(value));
             }
             if has_default && !is_list && own.presence != Demand::Hidden {
                 own.presence = Demand::Required;
             }
             let is_empty = values.is_empty();
-            (own.values, own.is_list) = (Some(Vec::from_iter(values)), is_list);
+            (own.values, own.is_list) = (Some(values), is_list);
             Ok(!is_empty || hide_nearest(edits, node, field)?)
         })
     }
@@ -164,6 +161,17 @@ impl<C: CardSet, T: ToolSet> Offer<C, T> {
     }
 }
 
+fn as_json(values: impl IntoIterator<Item: Serialize>) -> Result<Values, serde_json::Error> {
+    let mut buffer = Vec::new();
+    let texts = values.into_iter().map(|value| {
+        buffer.clear();
+        serde_json::to_writer(&mut buffer, &value)?;
+        Ok(String::from_utf8_lossy(&buffer).into())
+    });
+    // The set is sized once, which collecting through a `Result` would not do.
+    texts.collect::<Result<Vec<_>, _>>().map(Values::from_iter)
+}
+
 /// Hides a field that can have no value, or the nearest one around it, and says whether it could.
 fn hide_nearest(edits: &mut Edits, node: &Node<'_>, field: &str) -> Result<bool, String> {
     let paths = std::iter::successors(Some(field), |path| Some(path.rsplit_once('.')?.0));
@@ -175,7 +183,7 @@ fn hide_nearest(edits: &mut Edits, node: &Node<'_>, field: &str) -> Result<bool,
         })?;
         let own = edits.at(path);
         if own.presence == Demand::Hidden || (can_hide && own.presence != Demand::Required) {
-            (own.presence, own.values) = (Demand::Hidden, Some(Vec::new()));
+            (own.presence, own.values) = (Demand::Hidden, Some(Arc::default()));
             return Ok(true);
         }
     }
@@ -183,7 +191,7 @@ fn hide_nearest(edits: &mut Edits, node: &Node<'_>, field: &str) -> Result<bool,
 }
 
 /// Says whether the field is a list, whose items the values are for.
-fn check_values(found: &FoundField<'_>, values: &IndexSet<String>) -> Result<bool, String> {
+fn check_values(found: &FoundField<'_>, values: &Values) -> Result<bool, String> {
     if found.is_mixed {
         return Err("the field is a list in some variants only: give each its own name".to_owned());
     }
@@ -192,9 +200,9 @@ fn check_values(found: &FoundField<'_>, values: &IndexSet<String>) -> Result<boo
         _ => (found.peeled, false),
     };
     let kinds = Kinds::of(&peeled, None);
-    let fits = |json: &&String| match peeled.shape {
+    let fits = |json: &str| match peeled.shape {
         Shape::Literals(all) => {
-            all.values.iter().any(|literal| **json == format!("\"{}\"", literal.value))
+            all.values.iter().any(|literal| json == format!("\"{}\"", literal.value))
         }
         _ => kinds.meets(Kinds::of_json(json)),
     };

@@ -70,6 +70,11 @@ fn object<const N: usize>(members: [(&str, Option<Value>); N]) -> Fields {
     members.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
 }
 
+/// An object of these members. `json!` would copy each value that it is given.
+fn members<const N: usize>(members: [(&str, Value); N]) -> Value {
+    Value::Object(members.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+}
+
 fn boxed<D: Decode + Default + 'static>() -> Box<dyn Decode> {
     Box::<D>::default()
 }
@@ -119,10 +124,8 @@ fn has_blank_text(fields: &Fields) -> bool {
 
 /// The model's message and then the user's, each only if it has any parts.
 fn exchange(role: &str, key: &str, said: Vec<Value>, results: Vec<Value>) -> Vec<Value> {
-    let message = |(role, parts): (&str, Vec<Value>)| {
-        let members = [("role".to_owned(), role.into()), (key.to_owned(), parts.into())];
-        Value::Object(members.into_iter().collect())
-    };
+    let message =
+        |(role, parts): (&str, Vec<_>)| members([("role", role.into()), (key, parts.into())]);
     let sides = [(role, said), ("user", results)];
     sides.into_iter().filter(|(_, parts)| !parts.is_empty()).map(message).collect()
 }

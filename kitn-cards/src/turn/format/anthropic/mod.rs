@@ -5,7 +5,7 @@ mod usage;
 
 use serde_json::{Value, json};
 
-use super::{Format, boxed, exchange, has_blank_text, object};
+use super::{Format, boxed, exchange, has_blank_text, members, object};
 use crate::turn::ToolChoice;
 use crate::turn::fields::Fields;
 use crate::turn::fields::joined;
@@ -19,13 +19,14 @@ pub(in crate::turn) const FORMAT: Format = Format {
 
 fn reply(turn: &Replay<'_>) -> Vec<Value> {
     let call = |it: &ReplayedCall<'_>| {
-        let block =
-            json!({"type": "tool_use", "id": it.id, "name": it.name, "input": it.call.input()});
+        let (id, name) = (("id", it.id.as_str().into()), ("name", it.name.as_str().into()));
+        let block = members([("type", "tool_use".into()), id, name, ("input", it.call.input())]);
         joined(block, it.rest).into()
     };
     let result = |it: &ReplayedCall<'_>| {
+        let (id, content) = (it.id.as_str().into(), it.result.text().into());
         let mut block =
-            json!({"type": "tool_result", "tool_use_id": it.id, "content": it.result.text()});
+            members([("type", "tool_result".into()), ("tool_use_id", id), ("content", content)]);
         if it.result.is_error {
             block["is_error"] = true.into();
         }

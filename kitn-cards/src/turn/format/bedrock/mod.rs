@@ -4,7 +4,7 @@ mod read;
 
 use serde_json::{Value, json};
 
-use super::{ACKNOWLEDGEMENT, Format, boxed, exchange, has_blank_text, object};
+use super::{ACKNOWLEDGEMENT, Format, boxed, exchange, has_blank_text, members, object};
 use crate::turn::ToolChoice;
 use crate::turn::fields::Fields;
 use crate::turn::model::RequestParts;
@@ -18,7 +18,10 @@ pub(in crate::turn) const FORMAT: Format = Format {
 };
 
 fn reply(turn: &Replay<'_>) -> Vec<Value> {
-    let call = |it: &ReplayedCall<'_>| json!({"toolUse": {"toolUseId": it.id, "name": it.name, "input": it.call.input()}});
+    let call = |it: &ReplayedCall<'_>| {
+        let (id, name) = (("toolUseId", it.id.as_str().into()), ("name", it.name.as_str().into()));
+        members([("toolUse", members([id, name, ("input", it.call.input())]))])
+    };
     // Palmyra refuses `status`, so the text says that it is an error.
     let result = |it: &ReplayedCall<'_>| {
         let content = json!([{"text": it.result.unflagged_text()}]);

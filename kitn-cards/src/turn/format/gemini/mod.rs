@@ -5,7 +5,7 @@ mod read;
 
 use serde_json::{Value, json};
 
-use super::{Format, boxed, exchange, object};
+use super::{Format, boxed, exchange, members, object};
 use crate::turn::ToolChoice;
 use crate::turn::fields::Fields;
 use crate::turn::fields::joined;
@@ -26,14 +26,14 @@ fn reply(turn: &Replay<'_>) -> Vec<Value> {
     let is_own = turn.own_parts.is_some();
     // It names the call, with its id only if Gemini gave it.
     let about = |it: &ReplayedCall<'_>, key: &str, value: Value| {
-        let mut object = json!({"name": it.name, key: value});
+        let mut object = members([("name", it.name.as_str().into()), (key, value)]);
         if is_own && !it.call.invented_id && it.id == it.call.id {
             object["id"] = it.id.as_str().into();
         }
         object
     };
     let call = |it: &ReplayedCall<'_>| {
-        let mut part = json!({"functionCall": about(it, "args", it.call.input())});
+        let mut part = members([("functionCall", about(it, "args", it.call.input()))]);
         if !is_own && turn.calls[0].id == it.id {
             part["thoughtSignature"] = NO_SIGNATURE.into();
         }
@@ -44,7 +44,7 @@ fn reply(turn: &Replay<'_>) -> Vec<Value> {
         let content = &it.result.content;
         let content = if has_ref(content) { it.result.text().into() } else { content.clone() };
         let key = if it.result.is_error { "error" } else { "output" };
-        json!({"functionResponse": about(it, "response", json!({key: content}))})
+        members([("functionResponse", about(it, "response", members([(key, content)])))])
     };
     let said = turn.parts(|text| json!({"text": text}), call, |part| Some(part.clone()));
     exchange("model", "parts", said, turn.calls.iter().map(result).collect())
