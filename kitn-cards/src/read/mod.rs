@@ -11,6 +11,7 @@ mod log;
 mod options;
 pub(crate) mod plan;
 mod recheck;
+mod round_trip;
 mod write;
 
 use serde::Serialize;
@@ -20,6 +21,7 @@ pub use arguments::Arguments;
 pub(crate) use arguments::{parse, unwrap};
 pub(crate) use options::{Options, Source};
 pub(crate) use plan::Plan;
+pub(crate) use round_trip::issues_of_written;
 pub(crate) use write::{Serialized, write, write_value};
 
 use crate::base::issue::{Issue, Issues, Path, Repair, RepairKind};

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::check::Checker;
 use super::json::{Json, JsonRef, Node};
 use super::plan::{Id, ShapePlan};
-use super::{Options, Plan, Serialized, UNLIMITED, check_json, open};
+use super::{Options, Plan, Serialized, UNLIMITED, check_json, round_trip};
 use crate::base::issue::{Issue, Path, Segment, Tier};
 use crate::schema::Audience;
 use crate::schema::data::Built;
@@ -32,19 +32,15 @@ impl Recheck<'_> {
         value: &T,
         issues: &mut Vec<Issue>,
     ) {
-        let write = |value: &T| Serialized::of(value, Audience::Server).map(|written| written.json);
-        match write(value) {
-            Ok(written) => {
-                self.compare(&written, issues);
-                // A card with only soft issues can still be drawn and stored.
-                let may_be_stored = issues.iter().all(|issue| issue.tier == Tier::Soft)
-                    && self.limits.depth <= UNLIMITED.depth;
-                let size = written.nodes.len();
-                let reopened = || Some(write(&open(written).value?).ok()?.nodes.len());
-                if may_be_stored && reopened() != Some(size) {
-                    issues.push(Issue::hard(
-                        "the card's type would not read this value back as it is",
-                    ));
+        // A card with only soft issues can still be drawn and stored.
+        let may_be_stored = issues.iter().all(|issue| issue.tier == Tier::Soft)
+            && self.limits.depth <= UNLIMITED.depth;
+        match Serialized::of(value, Audience::Server) {
+            Ok(Serialized { json: written, .. }) => {
+                // The rules would only find what follows from a value that does not read back.
+                match may_be_stored.then(|| round_trip::issue::<T>(&written)).flatten() {
+                    Some(issue) => issues.push(issue),
+                    None => self.compare(&written, issues),
                 }
             }
             Err(error) => issues.push(Issue::unwritable(error)),

@@ -53,7 +53,9 @@ impl Search {
                     return true;
                 }
                 (self.seen[self.count], self.count) = (link.id, self.count + 1);
-                peeled_may_alter(&Peeled::of(node, None)) || self.node(link.node())
+                // A type's own conversion counts even from any JSON.
+                let peeled = Peeled::of(node, None);
+                peeled.is_converted() || peeled_may_alter(&peeled) || self.node(link.node())
             }
             _ => false,
         }

@@ -22,6 +22,7 @@ mod private_names;
 mod projections;
 mod registry;
 mod repairs;
+mod round_trips;
 mod schema_files;
 mod schema_limits;
 mod server_fields;

@@ -2,7 +2,7 @@ use serde_json::{Error, Value};
 
 use crate::card::set::{CardVisitor, open_member};
 use crate::read::json::Json;
-use crate::read::{Options, Plan, Serialized, UNLIMITED, check_json, open};
+use crate::read::{Options, Plan, Serialized, UNLIMITED, check_json, issues_of_written, open};
 use crate::schema::Audience;
 use crate::schema::data::Context;
 use crate::{Card, CardData, CardSet, Issue, Issues, Limits};
@@ -107,11 +107,7 @@ impl<T: CardSet> EnvelopeData for T {
             type Output = Vec<Issue>;
 
             fn card<C: Card>(self, _: &C) -> Vec<Issue> {
-                let (plan, options) =
-                    (Plan::of(C::NODE), Options { audience: Audience::Server, ..Options::EXACT });
-                check_json(plan, self.0, options, &STORABLE)
-                    .typed::<C>(plan, options, &STORABLE, self.1)
-                    .issues
+                issues_of_written::<C>(self.0, &STORABLE, self.1)
             }
         }
 
