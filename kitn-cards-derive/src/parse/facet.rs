@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use syn::{Lit, LitStr};
 
+use super::hint::hint;
 use super::keys::{self, Place};
 use super::meta::Meta;
 use crate::errors::Errors;
@@ -16,7 +17,7 @@ pub(super) fn facet(meta: &Meta, errors: &mut Errors) -> Option<syn::Result<Face
     let bound =
         |keyword| meta.constant("1").and_then(bound).map(|bound| FacetKind::Bound(keyword, bound));
     let kind = match &*meta.key {
-        _ if meta.quoted => hint(meta),
+        _ if meta.quoted => hint(meta).map(FacetKind::Hint),
         "min_length" => count("MinLength"),
         "max_length" => count("MaxLength"),
         "min_items" => count("MinItems"),
@@ -64,17 +65,6 @@ fn items(meta: &Meta, errors: &mut Errors) -> Vec<Facet> {
         }
     }
     facets
-}
-
-fn hint(meta: &Meta) -> syn::Result<FacetKind> {
-    match &*meta.key {
-        "x-kai-unique-by" => Err(meta.error(r#"this keyword is ours: write `unique_by = "id"`"#)),
-        "x-kai-schemes" => Err(meta.error(r#"this keyword is ours: write `schemes("https")`"#)),
-        key if key.starts_with("x-") => meta.value("true").map(FacetKind::Hint),
-        _ => Err(meta.error(
-            r#"only hints have quoted names, and they start with `x-`: `"x-name" = value`"#,
-        )),
-    }
 }
 
 fn count(tokens: TokenStream) -> syn::Result<Count> {

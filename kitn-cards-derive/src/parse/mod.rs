@@ -2,6 +2,7 @@
 
 mod docs;
 mod facet;
+mod hint;
 mod keys;
 mod library;
 mod meta;

@@ -158,3 +158,25 @@ fn an_oversized_ag_ui_message_is_refused_unread() {
     let Err(AnswerError::Invalid(issues)) = message.to_event() else { panic!("it was read") };
     assert_eq!(issues[0].keyword, Keyword::Limit);
 }
+
+#[test]
+fn options_at_a_path_that_the_card_lacks_admit_nothing() {
+    #[derive(Debug, CardData, Serialize, Deserialize)]
+    struct Order {
+        #[card("x-kai-options" = "dishs", "x-api-version" = 1, "x-kai-colour" = "red")]
+        #[card("x-kit-options" = true, "x-ui-widget" = "slidr", "x-kai-widget" = "map")]
+        dish: String,
+    }
+
+    #[derive(Card, Serialize, Deserialize)]
+    #[card(answer = Order)]
+    struct Menu {
+        dishes: Vec<String>,
+    }
+
+    let menu = CardEnvelope::new("1", Menu { dishes: vec!["soup".into()] });
+    for dish in ["soup", "steak", ""] {
+        let refusal = menu.answer(&submit(json!({"dish": dish}))).unwrap_err();
+        assert!(refusal.to_string().contains("one of the card's `dishs`"), "{refusal}");
+    }
+}
