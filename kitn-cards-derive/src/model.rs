@@ -91,10 +91,18 @@ pub(crate) struct Field {
     pub(crate) presence: Presence,
     /// Where serde is told that it may leave the field out.
     pub(crate) skipped_at: Option<Span>,
+    pub(crate) skip: Option<Skip>,
     /// Where it is given a deserializer of its own.
     pub(crate) custom_at: Option<Span>,
     pub(crate) borrow: Option<Borrow>,
     pub(crate) span: Span,
+}
+
+/// A `skip_serializing_if` that may leave out more than `None`.
+pub(crate) struct Skip {
+    pub(crate) test: syn::ExprPath,
+    /// An expression for the default that serde gives the field.
+    pub(crate) default: Option<TokenStream>,
 }
 
 /// A field that serde's derive would borrow from its input.

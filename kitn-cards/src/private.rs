@@ -10,12 +10,13 @@ pub use crate::card::set::table::{
     member_report, set_budget,
 };
 pub use crate::card::set::{CardBuilder, CardVisitor, Member};
-pub use crate::card::tool::{check_unapproved, listed_approval};
+pub use crate::card::tool::{ApprovalResult, check_unapproved, listed_approval};
 pub use crate::card::version::{node_of_version, upgrade};
 pub use crate::project::{
     Blamed, BudgetOptions, Only, Verdict, strict_budget, strict_fails, strict_report,
 };
 pub use crate::read::json::Json;
+pub use crate::read::skipped::{ByEquality, ByJson, Opaque, Readable, Skipped, lost_by_skipping};
 pub use crate::schema::data::{
     CheckResult, Checks, Context, Converted, Recursion, Server, ServerField, WithChecks,
     WithoutChecks,

@@ -113,7 +113,9 @@ fn lifecycle(card: &CardOptions) -> TokenStream {
     let approval = card.approval.iter().map(|ask| {
         let tool = quote!(__tool);
         let body = match ask {
-            Some(ask) => quote_spanned!(ask.span()=> ::core::convert::Into::into(#ask(#tool))),
+            Some(ask) => {
+                quote_spanned!(ask.span()=> __p::ApprovalResult::into_approval(#ask(#tool)))
+            }
             None => quote!(__p::listed_approval(<Self as __kitn::Card>::TYPE, #tool)),
         };
         quote!(fn approval_of(#tool: &Self) -> ::core::option::Option<__kitn::Approval> { #body })

@@ -7,21 +7,22 @@ use syn::spanned::Spanned;
 use syn::{Ident, Member};
 
 use super::node::{alternatives, untagged};
+use super::scope::Scope;
 use crate::model::{Body, Check, Field, Fields, Held, Item, Presence, Style, Tagging, Variant};
 
-pub(super) fn body(item: &Item) -> TokenStream {
+pub(super) fn body(item: &Item, scope: &Scope) -> TokenStream {
     let of_self = |field: &Field| {
         let member = &field.member;
         if item.packed { quote!(&{ self.#member }) } else { quote!(&self.#member) }
     };
     let inner = match &item.body {
-        Body::Struct { fields: own, .. } => fields(own, of_self),
+        Body::Struct { fields: own, .. } => fields(own, of_self, scope),
         Body::Transparent(field) => value(field, &of_self(field)),
         Body::Enum(tagging, variants) => {
             let arms = variants
                 .iter()
                 .filter(|variant| !variant.fields.list.is_empty())
-                .map(|variant| arm(variant, tagging));
+                .map(|variant| arm(variant, tagging, scope));
             // Beside an untagged variant, serde may build a tagged one that was not the one
             // checked.
             let is_open = untagged(tagging, variants).next().is_some();
@@ -57,7 +58,7 @@ fn converted(reference: &TokenStream) -> TokenStream {
     })
 }
 
-fn arm(variant: &Variant, tagging: &Tagging) -> TokenStream {
+fn arm(variant: &Variant, tagging: &Tagging, scope: &Scope) -> TokenStream {
     let binding = |field: &Field| match &field.member {
         Member::Named(name) => format_ident!("__field_{}", name.unraw(), span = Span::call_site()),
         Member::Unnamed(position) => format_ident!("__field_{}", position.index),
@@ -66,7 +67,8 @@ fn arm(variant: &Variant, tagging: &Tagging) -> TokenStream {
         variant.fields.list.iter().map(|field| &field.member),
         variant.fields.list.iter().map(binding),
     );
-    let inner = fields(&variant.fields, |field| quote::ToTokens::into_token_stream(binding(field)));
+    let inner =
+        fields(&variant.fields, |field| quote::ToTokens::into_token_stream(binding(field)), scope);
     let inner = match tagging {
         _ if variant.untagged => inner,
         Tagging::External => under(&variant.name.text, &inner),
@@ -78,10 +80,15 @@ fn arm(variant: &Variant, tagging: &Tagging) -> TokenStream {
     quote!(Self::#ident { #(#members: #bindings,)* .. } => { #inner })
 }
 
-fn fields(fields: &Fields, reference: impl Fn(&Field) -> TokenStream) -> TokenStream {
+fn fields(
+    fields: &Fields,
+    reference: impl Fn(&Field) -> TokenStream,
+    scope: &Scope,
+) -> TokenStream {
     let each = fields.list.iter().enumerate().map(|(index, field)| {
         let (name, reference) = (&field.name.text, reference(field));
-        match fields.style {
+        let skipped = super::skipped::check(field, &reference, scope).map(|it| under(name, &it));
+        let checks = match fields.style {
             _ if field.presence == Presence::Flattened => merged(&value(field, &reference)),
             Style::Named if field.server_at.is_some() => {
                 let inner = under(name, &value(field, &reference));
@@ -97,7 +104,8 @@ fn fields(fields: &Fields, reference: impl Fn(&Field) -> TokenStream) -> TokenSt
                 quote!({ let __mark = __checks.mark(); #inner __checks.at(__mark, #index); })
             }
             Style::Newtype | Style::Unit => value(field, &reference),
-        }
+        };
+        quote!(#skipped #checks)
     });
     each.collect()
 }

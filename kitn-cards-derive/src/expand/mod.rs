@@ -11,6 +11,7 @@ mod member;
 mod node;
 mod scope;
 mod set;
+mod skipped;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -48,7 +49,7 @@ pub(crate) fn item(item: &Item, source: &str) -> TokenStream {
     };
     let lints = lints::item(item, &scope);
     let (eager, deferred) = (&lints.eager, &lints.deferred);
-    let checks = checks::body(item);
+    let checks = checks::body(item, &scope);
     let (impl_generics, type_generics, where_clause) = instance.generics.split_for_impl();
     let card = item.card.as_ref().map(|card| card::card(item, card, &scope, &instance.generics));
     wrap(

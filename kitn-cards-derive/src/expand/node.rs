@@ -129,7 +129,7 @@ fn literals(
     quote!(__p::Shape::Literals(__p::Literals { values: &[#(#values),*], default: #default, case_clash: #case_clash }))
 }
 
-fn option(value: Option<TokenStream>) -> TokenStream {
+pub(super) fn option(value: Option<TokenStream>) -> TokenStream {
     value.map_or_else(
         || quote!(::core::option::Option::None),
         |value| quote!(::core::option::Option::Some(#value)),

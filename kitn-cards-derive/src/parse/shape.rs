@@ -1,6 +1,7 @@
 //! A type's shape on the wire, from serde's reading of it.
 
 use proc_macro2::{Span, TokenTree};
+use quote::quote;
 use serde_derive_internals::ast::{self, Container, Data};
 use serde_derive_internals::attr::{self, TagType};
 use serde_derive_internals::name::{MultiName, Name as SerdeName};
@@ -11,7 +12,7 @@ use super::keys::Place;
 use super::options::Options;
 use crate::errors::Errors;
 use crate::model::{
-    Body, Borrow, Field, Fields, Held, Name, Presence, Rule, Style, Tagging, Variant,
+    Body, Borrow, Field, Fields, Held, Name, Presence, Rule, Skip, Style, Tagging, Variant,
 };
 
 pub(super) fn body(container: &Container<'_>, options: &mut Options, errors: &mut Errors) -> Body {
@@ -172,11 +173,12 @@ fn field(field: &ast::Field<'_>, container: &attr::Container, errors: &mut Error
         (attr::Default::Default, _) if !stands_in => Presence::TypeDefault,
         _ => Presence::Defaulted,
     };
-    let skips_values = attrs.skip_serializing_if().is_some_and(|test| {
-        test.path.segments.last().is_none_or(|function| function.ident != "is_none")
-    });
+    if let Some(span) = serde_key(attributes, "skip_serializing") {
+        errors.at(span, "a value that the model sent would be lost when this is stored: remove `skip_serializing`, or use `skip`; for a value that the app sets and no browser may see, use `#[card(server)]` with a `ServerOnly`");
+    }
+    let skip = skip(field, container);
     options.notes.converted = stands_in;
-    options.notes.skippable = attrs.skip_serializing() || skips_values;
+    options.notes.skippable = skip.is_some();
     let ty = options.stand_in.clone().unwrap_or_else(|| field.ty.clone());
     let ty = match options.server_at {
         Some(_) => syn::parse_quote_spanned!(ty.span()=> __p::Server<#ty>),
@@ -190,14 +192,33 @@ fn field(field: &ast::Field<'_>, container: &attr::Container, errors: &mut Error
         ty,
         notes: options.notes,
         presence,
-        skipped_at: serde_key(attributes, "skip_serializing")
-            .or_else(|| serde_key(attributes, "skip_serializing_if")),
+        skipped_at: serde_key(attributes, "skip_serializing_if"),
+        skip,
         borrow: attrs.borrowed_lifetimes().first().filter(|_| !stands_in).map(|_| Borrow {
             is_static: attrs.borrowed_lifetimes().iter().all(|it| it.ident == "static"),
         }),
         custom_at: custom.map(Spanned::span),
         span: field.original.ident.as_ref().map_or_else(|| field.ty.span(), syn::Ident::span),
     }
+}
+
+fn skip(field: &ast::Field<'_>, container: &attr::Container) -> Option<Skip> {
+    let test = field.attrs.skip_serializing_if().filter(|test| {
+        test.path.segments.last().is_none_or(|function| function.ident != "is_none")
+    })?;
+    let (ty, member) = (field.ty, &field.member);
+    let default = match (field.attrs.default(), container.default()) {
+        (attr::Default::Path(path), _) => Some(quote!({ let __own: #ty = #path(); __own })),
+        (attr::Default::Default, _) => Some(quote!(<#ty as ::core::default::Default>::default())),
+        (_, attr::Default::Path(path)) => {
+            Some(quote!({ let __all: Self = #path(); __all.#member }))
+        }
+        (_, attr::Default::Default) => {
+            Some(quote!(<Self as ::core::default::Default>::default().#member))
+        }
+        (attr::Default::None, attr::Default::None) => None,
+    };
+    Some(Skip { test: test.clone(), default })
 }
 
 fn name<'n>(

@@ -1,7 +1,5 @@
 //! The app's own tools, which are derived, projected and read as cards are.
 
-use std::fmt::Write;
-
 use serde::Serialize;
 
 use super::answer::Acceptance;
@@ -10,10 +8,10 @@ use crate::base::issue::printable;
 use crate::base::names::meant_tool_name;
 use crate::base::text::Message;
 use crate::project::{Blamed, Verdict};
-use crate::read::index::SchemaIndex;
-use crate::read::{Outcome, Serialized};
+use crate::read::json::JsonRef;
+use crate::read::{Outcome, write};
 use crate::schema::data::Context;
-use crate::schema::{Audience, CardSpec, Facet, Node, Peeled, Survey};
+use crate::schema::{CardSpec, Node, Survey};
 use crate::{
     Arguments, Card, CardData, CardSet, EventKind, InvalidCard, NoAnswer, Reader, ReaderContext,
 };
@@ -133,42 +131,38 @@ impl Approval {
     }
 }
 
-/// For a bare `#[card(approval)]`: the tool's name, and a line for each argument. Values are JSON,
-/// so that no string can pass for another line.
-pub fn listed_approval<T: CardData + Serialize>(name: &str, arguments: &T) -> Option<Approval> {
-    let mut body = String::new();
-    match Serialized::of(arguments, Audience::Browser) {
-        Ok(written) => {
-            let (index, json) = (SchemaIndex::new(T::NODE), written.json.root());
-            let values = json
-                .members()
-                .map(|(key, it)| (key, serde_json::to_string(&it).unwrap_or_default()));
-            // serde may skip a field that has a value, and the tool gets that value all the same.
-            let properties = index
-                .form(
-                    &index.variant(index.at(Peeled::of(T::NODE, Some(&index.0))), json, 0).0,
-                    json,
-                )
-                .0;
-            let skipped = properties.iter().filter(|(key, it)| {
-                json.get(key).is_none()
-                    && index
-                        .property(it)
-                        .facets
-                        .as_slice()
-                        .iter()
-                        .any(|it| matches!(it, Facet::Skippable))
-            });
-            for (key, value) in
-                values.chain(skipped.map(|(key, _)| (&**key, "(not shown)".to_owned())))
-            {
-                let _ = writeln!(body, "{}", printable(&format!("{key}: {value}")));
-            }
-        }
-        Err(error) => body = format!("The arguments cannot be shown: {error}"),
+/// What an `approval` function returns. As a trait, it gives a wrong type our message.
+#[diagnostic::on_unimplemented(
+    message = "an approval function cannot return `{Self}`",
+    label = "this function",
+    note = "return an `Approval`, or an `Option<Approval>` to ask only sometimes"
+)]
+pub trait ApprovalResult {
+    /// What to ask, if anything.
+    fn into_approval(self) -> Option<Approval>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Into<Option<Approval>>> ApprovalResult for T {
+    fn into_approval(self) -> Option<Approval> {
+        self.into()
     }
+}
+
+/// For a bare `#[card(approval)]`: the tool's name, and a line for each argument. One that serde
+/// skips has its default, or the call would have been refused.
+pub fn listed_approval<T: CardData + Serialize>(name: &str, arguments: &T) -> Option<Approval> {
+    let body = match write(arguments) {
+        Ok(json) => Vec::from_iter(json.root().members().map(argument_line)).join("\n"),
+        Err(error) => format!("The arguments cannot be shown: {error}"),
+    };
     let approval = Approval::new(format!("Allow {}?", name.replace(['_', '-'], " ")));
-    Some(if body.is_empty() { approval } else { approval.body(body.trim_end()) })
+    Some(if body.is_empty() { approval } else { approval.body(body) })
+}
+
+/// The value is JSON, so that no string can pass for another line.
+fn argument_line((key, value): (&str, JsonRef<'_>)) -> String {
+    printable(&format!("{key}: {}", serde_json::to_string(&value).unwrap_or_default())).to_string()
 }
 
 /// The compile error for a tool with no `approval` that holds one with it.

@@ -12,6 +12,7 @@ mod options;
 pub(crate) mod plan;
 mod recheck;
 mod round_trip;
+pub(crate) mod skipped;
 mod write;
 
 use serde::Serialize;

@@ -388,18 +388,3 @@ fn a_listed_approval_keeps_combining_marks_and_escapes_reordering() {
     let Some(Ok(Called::NeedsApproval { approval, .. })) = called else { panic!() };
     assert_eq!(approval.body.unwrap(), r#"flight: "दिल्ली\u{202e}""#);
 }
-
-#[test]
-fn a_listed_approval_names_a_field_that_serde_skips() {
-    #[derive(Tool, Serialize, Deserialize)]
-    #[card(approval)]
-    struct Restart {
-        #[serde(default = "one", skip_serializing_if = "is_one")]
-        times: u8,
-        note: Option<String>,
-    }
-
-    let called = Reader::new().tool::<Restart>("restart", "{}", "1");
-    let Some(Ok(Called::NeedsApproval { approval, .. })) = called else { panic!() };
-    assert_eq!(approval.body.unwrap(), "times: (not shown)");
-}

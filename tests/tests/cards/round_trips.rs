@@ -1,6 +1,7 @@
 //! What is stored opens as the same value, or is refused.
 
 use std::collections::{BTreeMap, HashSet};
+use std::net::Ipv4Addr;
 
 use kitn_cards::*;
 use serde::{Deserialize, Serialize};
@@ -125,4 +126,141 @@ fn a_map_with_integer_keys_reads_back_beside_a_none() {
     }
 
     assert_eq!(value_of::<Prices>(r#"{"by_size":{"6":1}}"#).by_size, [(6, Price(100))].into());
+}
+
+fn one() -> u8 {
+    1
+}
+
+fn is_few(count: &u8) -> bool {
+    *count <= 5
+}
+
+fn is_blank(text: &Option<String>) -> bool {
+    text.as_ref().is_none_or(|text| text.trim().is_empty())
+}
+
+fn nan() -> f64 {
+    f64::NAN
+}
+
+fn is_nan(number: &f64) -> bool {
+    number.is_nan()
+}
+
+/// It has no `PartialEq`.
+#[derive(Default, CardData, Serialize, Deserialize)]
+struct Size(u8);
+
+impl Size {
+    fn is_small(&self) -> bool {
+        is_few(&self.0)
+    }
+}
+
+#[derive(Tool, Serialize, Deserialize)]
+#[card(approval)]
+struct Restart {
+    #[serde(default = "one", skip_serializing_if = "is_few")]
+    times: u8,
+    #[serde(default, skip_serializing_if = "is_few")]
+    delay: u8,
+    #[serde(skip_serializing_if = "is_few")]
+    #[card(default = 2)]
+    hosts: u8,
+    #[serde(skip_serializing_if = "is_blank")]
+    #[card(default = "none")]
+    note: Option<String>,
+    #[serde(default, skip_serializing_if = "Size::is_small")]
+    size: Size,
+    #[serde(default = "nan", skip_serializing_if = "is_nan")]
+    load: f64,
+    policy: Option<Policy>,
+}
+
+#[derive(CardData, Serialize, Deserialize)]
+#[serde(default)]
+struct Policy {
+    #[serde(skip_serializing_if = "is_few")]
+    retries: u8,
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self { retries: 4 }
+    }
+}
+
+fn approval_body(arguments: &str) -> Result<Option<String>, InvalidCard> {
+    match Reader::new().tool::<Restart>("restart", arguments, "1").unwrap()? {
+        Called::NeedsApproval { approval, .. } => Ok(approval.body),
+        Called::Ready(_) => panic!("it needs approval"),
+    }
+}
+
+#[test]
+fn a_sent_value_that_serde_would_skip_is_refused() {
+    for (arguments, path) in [
+        (r#"{"times":3}"#, "/times"),
+        (r#"{"delay":3}"#, "/delay"),
+        (r#"{"hosts":3}"#, "/hosts"),
+        (r#"{"note":" "}"#, "/note"),
+        (r#"{"size":3}"#, "/size"),
+        (r#"{"policy":{"retries":3}}"#, "/policy/retries"),
+    ] {
+        let invalid = approval_body(arguments).expect_err(arguments);
+        let [issue] = &invalid.issues()[..] else { panic!("{invalid}") };
+        assert_eq!((issue.path.pointer().as_str(), issue.tier), (path, Tier::Hard));
+        assert!(issue.message.contains("skip_serializing_if"), "{issue}");
+    }
+}
+
+#[test]
+fn a_skipped_default_needs_no_line_in_an_approval() {
+    assert_eq!(approval_body("{}").unwrap(), None);
+    let defaults = r#"{"times":1,"delay":0,"hosts":2,"size":0,"policy":{"retries":4}}"#;
+    assert_eq!(approval_body(defaults).unwrap().unwrap(), "policy: {}");
+    assert_eq!(
+        approval_body(r#"{"times":6,"note":"a"}"#).unwrap().unwrap(),
+        "times: 6\nnote: \"a\""
+    );
+}
+
+#[test]
+fn skipping_is_checked_in_variants_and_asks_nothing_more_of_a_type() {
+    fn is_low(address: &Ipv4Addr) -> bool {
+        address.octets()[0] < 128
+    }
+
+    fn localhost() -> Ipv4Addr {
+        Ipv4Addr::LOCALHOST
+    }
+
+    data! {
+        #[serde(tag = "kind")]
+        enum Target {
+            Host {
+                #[serde(default = "localhost", skip_serializing_if = "is_low")]
+                #[card(as = String)]
+                address: Ipv4Addr,
+            },
+        }
+    }
+
+    /// Only ever written, as an `answer_with` function's answer may be.
+    #[derive(CardData, Serialize)]
+    struct Row<'a> {
+        #[serde(default, skip_serializing_if = "str::is_empty")]
+        name: &'a str,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        cells: Vec<Cell>,
+    }
+
+    #[derive(CardData, Serialize)]
+    struct Cell(u8);
+
+    assert!(schema::<Row>().contains("cells"));
+    value_of::<Target>(r#"{"kind":"Host","address":"127.0.0.1"}"#);
+    let skipped = issues_of::<Target>(r#"{"kind":"Host","address":"10.0.0.1"}"#);
+    assert_eq!(skipped, ["v.address check hard"]);
 }
