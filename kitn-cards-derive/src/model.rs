@@ -255,7 +255,10 @@ pub(crate) struct Set {
 
 pub(crate) struct SetMember {
     pub(crate) ident: Ident,
+    /// Without any `Box` around it.
     pub(crate) ty: Type,
+    /// The variant's own type, if that is a `Box`.
+    pub(crate) boxed: Option<Type>,
     pub(crate) strict: bool,
     /// It stays readable, but is not offered.
     pub(crate) retired: bool,

@@ -16,6 +16,10 @@ pub(crate) fn set(set: &Set) -> TokenStream {
     let items =
         |name| set.members.iter().map(|it| item(it, &quote!(__p), name)).collect::<Vec<_>>();
     let [build, visit] = ["member_build", "member_visit"].map(items);
+    let held = set.members.iter().map(|member| match &member.boxed {
+        Some(boxed) => quote!(<#boxed>::new(__member)),
+        None => quote!(__member),
+    });
     let rest = (!set.whole).then(|| quote!(_ => ::core::unreachable!()));
 
     // Bounds cost the square of their number to check, so only a generic set has them.
@@ -81,7 +85,7 @@ pub(crate) fn set(set: &Set) -> TokenStream {
             __builder: __B,
             __wrap: impl ::core::ops::FnOnce(Self) -> __S + ::core::marker::Copy,
         ) -> ::core::result::Result<__B::Output, __B> {
-            #(let __builder = match #build(__type, __builder, move |__member| __wrap(Self::#variants(__member))) {
+            #(let __builder = match #build(__type, __builder, move |__member| __wrap(Self::#variants(#held))) {
                 ::core::result::Result::Err(__builder) => __builder,
                 __built => return __built,
             };)*
@@ -153,17 +157,20 @@ fn answers(
     (definition, traits, items)
 }
 
-/// `From` for each member. In a generic set two members could be one type, so it has none.
+/// `From` for each member, boxed or not. In a generic set two members could be one type, so it has none.
 fn conversions(set: &Set) -> TokenStream {
     let (ident, mut seen) = (&set.ident, std::collections::HashSet::new());
-    let members = set.members.iter().filter(|member| {
-        set.generics.params.is_empty() && seen.insert(member.ty.to_token_stream().to_string())
+    let sources = set.members.iter().flat_map(|SetMember { ty, boxed, ident, .. }| {
+        boxed.iter().chain([ty]).map(move |ty| (ty, ident))
     });
-    let from = members.map(|SetMember { ty, ident: variant, .. }| {
+    let sources = sources.filter(|(ty, _)| {
+        set.generics.params.is_empty() && seen.insert(ty.to_token_stream().to_string())
+    });
+    let from = sources.map(|(ty, variant)| {
         quote! {
             #[automatically_derived]
             impl ::core::convert::From<#ty> for #ident {
-                fn from(__member: #ty) -> Self { Self::#variant(__member) }
+                fn from(__member: #ty) -> Self { Self::#variant(::core::convert::From::from(__member)) }
             }
         }
     });

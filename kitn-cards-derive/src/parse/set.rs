@@ -1,4 +1,4 @@
-use syn::{Data, DeriveInput, Fields};
+use syn::{Data, DeriveInput, Fields, GenericArgument, PathArguments, Type};
 
 use super::keys::Place;
 use super::library;
@@ -25,9 +25,11 @@ pub(crate) fn set(input: &DeriveInput, of_tools: bool, errors: &mut Errors) -> S
         match &variant.fields {
             Fields::Unnamed(fields) if fields.unnamed.len() == 1 => {
                 contradictions(&edits, errors);
+                let (ty, inner) = (&fields.unnamed[0].ty, unboxed(&fields.unnamed[0].ty));
                 members.push(SetMember {
                     ident: variant.ident.clone(),
-                    ty: fields.unnamed[0].ty.clone(),
+                    ty: inner.unwrap_or(ty).clone(),
+                    boxed: inner.map(|_| ty.clone()),
                     strict: !non_strict,
                     retired,
                     description: notes.description,
@@ -58,6 +60,18 @@ pub(crate) fn set(input: &DeriveInput, of_tools: bool, errors: &mut Errors) -> S
         reserve: options.reserve,
         limits: options.limits,
     }
+}
+
+/// The `T` of `Box<T>`. The library cannot make a boxed set a set, because a boxed card is a card
+/// and the two `impl`s would overlap.
+fn unboxed(ty: &Type) -> Option<&Type> {
+    let last = match ty {
+        Type::Group(group) => return unboxed(&group.elem),
+        Type::Path(path) => path.path.segments.last().filter(|last| last.ident == "Box")?,
+        _ => return None,
+    };
+    let PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
+    if let GenericArgument::Type(inner) = arguments.args.first()? { Some(inner) } else { None }
 }
 
 fn contradictions(edits: &[Edit], errors: &mut Errors) {

@@ -388,3 +388,26 @@ fn a_listed_approval_keeps_combining_marks_and_escapes_reordering() {
     let Some(Ok(Called::NeedsApproval { approval, .. })) = called else { panic!() };
     assert_eq!(approval.body.unwrap(), r#"flight: "दिल्ली\u{202e}""#);
 }
+
+#[test]
+fn a_set_can_box_a_set() {
+    #[derive(Debug, PartialEq, Card, Serialize, Deserialize)]
+    struct Ping {}
+
+    #[derive(Debug, PartialEq, CardSet)]
+    enum Small {
+        Builtin(Box<BuiltinCard>),
+        Ping(Ping),
+    }
+
+    assert!(size_of::<Small>() <= 2 * size_of::<usize>());
+    assert_eq!(Small::TYPES, [BuiltinCard::TYPES, &["ping"]].concat());
+    let sent = r#"{"actions":[{"id":"go","label":"Go"}]}"#;
+    let card = crate::read::<Small>(sent);
+    assert_eq!(card.data, crate::read::<BuiltinCard>(sent).data.into());
+    assert_eq!(card, serde_json::from_str(&serde_json::to_string(&card).unwrap()).unwrap());
+    let answer = card.answer(&crate::action("go")).unwrap();
+    assert!(
+        matches!(answer, SmallAnswer::Builtin(BuiltinAnswer::Confirm(it)) if it.action == "go")
+    );
+}
