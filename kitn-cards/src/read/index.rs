@@ -10,6 +10,13 @@ use crate::schema::{
     Audience, Facet, Forms, Kinds, Literals, Members, Node, Peeled, Property, Shape, Survey,
 };
 
+/// The likeness that a form gains by having every member, each of the right kind, and lacking none.
+/// It is more than any count of members, so such a form beats any other.
+const WHOLE_FORM: usize = 1 << 20;
+
+/// The properties of one form of an object, by their names.
+pub(crate) type Form = IndexMap<String, &'static Property<'static>>;
+
 /// A schema, with what it takes to follow its references.
 pub(crate) struct SchemaIndex(pub(crate) Box<Survey<'static>>);
 
@@ -25,40 +32,49 @@ impl SchemaIndex {
         peeled.resolved(&self.0)
     }
 
+    pub(crate) fn node(&self, node: &'static Node<'static>) -> Peeled<'static> {
+        self.at(Peeled::of(node, Some(&self.0)))
+    }
+
     pub(crate) fn property(&self, property: &'static Property<'static>) -> Peeled<'static> {
         self.at(Peeled::property(property, Some(&self.0)))
     }
 
-    /// The variant that the value is most like, and how much. A draft may fit none exactly.
+    /// The variant that the value is most like, and the form of that if it is an object. A draft may
+    /// fit none exactly.
     pub(crate) fn variant(
         &self,
         peeled: Peeled<'static>,
         json: JsonRef<'_>,
+    ) -> (Peeled<'static>, Form) {
+        let (variant, (form, _)) = self.likest(peeled, json, 0);
+        (variant, form)
+    }
+
+    fn likest(
+        &self,
+        peeled: Peeled<'static>,
+        json: JsonRef<'_>,
         depth: usize,
-    ) -> (Peeled<'static>, usize) {
+    ) -> (Peeled<'static>, (Form, usize)) {
         let likeness = match peeled.shape {
             Shape::Union(variants, _) if depth < 8 => {
                 let each =
                     variants.iter().rev().map(|it| self.at(peeled.variant(it, Some(&self.0))));
-                let each = each.map(|variant| self.variant(variant, json, depth + 1));
-                return each.max_by_key(|(_, likeness)| *likeness).unwrap_or((peeled, 0));
+                let each = each.map(|variant| self.likest(variant, json, depth + 1));
+                let best = each.max_by_key(|(_, (_, likeness))| *likeness);
+                return best.unwrap_or_else(|| (peeled, <_>::default()));
             }
             _ if !Kinds::of(&peeled, Some(&self.0)).meets(json.node().kind()) => 0,
-            Shape::Literals(all) => {
-                2 * usize::from(all.values.iter().any(|it| unescape(it.value) == json.text()))
-            }
-            Shape::Object(_) => self.form(&peeled, json).1,
+            Shape::Literals(all) => 2 * usize::from(is_among(all, json)),
+            Shape::Object(_) => return (peeled, self.form(&peeled, json)),
             _ => 1,
         };
-        (peeled, likeness)
+        (peeled, (Form::new(), likeness))
     }
 
-    /// The properties of the form that an object is most like, and how much.
-    pub(crate) fn form(
-        &self,
-        peeled: &Peeled<'static>,
-        json: JsonRef<'_>,
-    ) -> (IndexMap<String, &'static Property<'static>>, usize) {
+    /// The form that an object is most like, and how much.
+    fn form(&self, peeled: &Peeled<'static>, json: JsonRef<'_>) -> (Form, usize) {
         let mut best = (IndexMap::new(), 0);
         let Some(mut forms) = Forms::of(peeled.shape) else { return best };
         forms.audience = Audience::Browser;
@@ -68,21 +84,16 @@ impl SchemaIndex {
             );
             let mut known =
                 json.members().filter_map(|(key, value)| Some((*named.get(key)?, value)));
-            // A form that has every member, each of the right kind, and lacks none, beats any other.
             let mut fitting = 0;
             let likeness = known.try_fold(1, |count, (property, value)| {
                 let (own, kind) = (self.property(property), value.node().kind());
-                let is_among = |all: &Literals<'_>| {
-                    kind == Kinds::STRING
-                        && all.values.iter().any(|it| unescape(it.value) == value.text())
-                };
                 match own.shape {
                     Shape::Literals(tag) if tag.values.len() == 1 && !own.nullable => {
                         fitting += 1;
-                        return is_among(tag).then_some(count + 2);
+                        return is_among(tag, value).then_some(count + 2);
                     }
                     Shape::Literals(all) if kind != Kinds::NULL => {
-                        fitting += usize::from(is_among(all))
+                        fitting += usize::from(is_among(all, value))
                     }
                     _ => fitting += usize::from(Kinds::of(&own, Some(&self.0)).meets(kind)),
                 }
@@ -93,13 +104,18 @@ impl SchemaIndex {
             };
             let is_whole = (members.rest.is_some() || fitting == json.members().count())
                 && named.iter().all(is_given);
-            let likeness = likeness.map(|count| count + if is_whole { 1 << 20 } else { 0 });
+            let likeness = likeness.map(|count| count + if is_whole { WHOLE_FORM } else { 0 });
             if let Some(likeness) = likeness.filter(|it| *it > best.1) {
                 best = (named, likeness);
             }
         }
         best
     }
+}
+
+fn is_among(all: &Literals<'_>, json: JsonRef<'_>) -> bool {
+    json.node().kind() == Kinds::STRING
+        && all.values.iter().any(|it| unescape(it.value) == json.text())
 }
 
 pub(crate) fn hint<T: DeserializeOwned>(peeled: &Peeled<'static>, name: &str) -> Option<T> {

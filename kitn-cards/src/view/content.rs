@@ -6,7 +6,7 @@ use super::{Block, Layout, Phrase, Url};
 use crate::Keyword;
 use crate::base::rule::url::FORMATS;
 use crate::read::UNLIMITED;
-use crate::read::index::{SchemaIndex, hint};
+use crate::read::index::{Form, SchemaIndex, hint};
 use crate::read::json::{Json, JsonRef};
 use crate::schema::{Facet, Kinds, Literals, Node, Peeled, Shape};
 
@@ -29,7 +29,7 @@ pub(super) fn untyped(value: &Value) -> Vec<Block> {
 
 pub(super) fn layout(card_type: &str, node: &'static Node<'static>, data: JsonRef<'_>) -> Layout {
     let schema = SchemaIndex::new(node);
-    let peeled = schema.at(Peeled::of(node, Some(&schema.0)));
+    let peeled = schema.node(node);
     let name = title(&peeled).unwrap_or_else(|| Phrase::of_name(card_type));
     if data.node().kind() != Kinds::OBJECT {
         return Layout::default().title(name).blocks(SchemaIndex::blocks(
@@ -39,7 +39,8 @@ pub(super) fn layout(card_type: &str, node: &'static Node<'static>, data: JsonRe
             "",
         ));
     }
-    let mut facts = SchemaIndex::facts(Some(&schema), data, &schema.variant(peeled, data, 0).0);
+    let (variant, form) = schema.variant(peeled, data);
+    let mut facts = SchemaIndex::facts(Some(&schema), data, &variant, &form);
     let heading = facts.iter().enumerate().find_map(|(at, fact)| match fact {
         ("title" | "heading", _, blocks)
             if let [Block::Text(text @ Phrase::Text(_))] = &blocks[..] =>
@@ -87,22 +88,19 @@ impl SchemaIndex {
         schema: Option<&Self>,
         json: JsonRef<'j>,
         peeled: &Peeled<'static>,
+        form: &Form,
     ) -> Vec<Fact<'j>> {
-        let named = schema
-            .filter(|_| matches!(peeled.shape, Shape::Object(_)))
-            .map(|it| it.form(peeled, json).0);
         let fact = |(key, value): (&'j str, _)| {
-            let (label, own) =
-                match (schema, named.as_ref().and_then(|it| it.get(key)), peeled.shape) {
-                    (Some(schema), Some(property), _) => {
-                        let own = schema.property(property);
-                        (title(&own).unwrap_or_else(|| Phrase::of_name(key)), own)
-                    }
-                    (Some(schema), _, Shape::Map { value, .. }) => {
-                        (key.into(), schema.at(peeled.item(value, Some(&schema.0))))
-                    }
-                    _ => (key.into(), Peeled::BLANK),
-                };
+            let (label, own) = match (schema, form.get(key), peeled.shape) {
+                (Some(schema), Some(property), _) => {
+                    let own = schema.property(property);
+                    (title(&own).unwrap_or_else(|| Phrase::of_name(key)), own)
+                }
+                (Some(schema), _, Shape::Map { value, .. }) => {
+                    (key.into(), schema.at(peeled.item(value, Some(&schema.0))))
+                }
+                _ => (key.into(), Peeled::BLANK),
+            };
             (key, label, Self::blocks(schema, value, own, key))
         };
         json.members().map(fact).collect()
@@ -115,7 +113,7 @@ impl SchemaIndex {
         key: &str,
     ) -> Vec<Block> {
         let is_union = matches!(outer.shape, Shape::Union(..));
-        let peeled = schema.filter(|_| is_union).map_or(outer, |it| it.variant(outer, json, 0).0);
+        let (peeled, form) = schema.map_or((outer, Form::new()), |it| it.variant(outer, json));
         vec![match json.node().kind() {
             Kinds::STRING if let Shape::Literals(all) = peeled.shape => {
                 let own = title(&peeled).filter(|_| is_union);
@@ -123,7 +121,7 @@ impl SchemaIndex {
             }
             Kinds::STRING => string(json.text(), &peeled, key),
             Kinds::OBJECT if json.members().next().is_some() => {
-                let facts = Self::facts(schema, json, &peeled).into_iter();
+                let facts = Self::facts(schema, json, &peeled, &form).into_iter();
                 Block::Facts(facts.map(|(_, label, blocks)| (label, blocks)).collect())
             }
             Kinds::ARRAY if json.items().next().is_some() => Self::list(schema, json, &peeled, key),
@@ -147,7 +145,7 @@ impl SchemaIndex {
         let item = |at| match (schema, peeled.shape) {
             (Some(schema), Shape::Array(item)) => schema.at(peeled.item(item, Some(&schema.0))),
             (Some(schema), Shape::Tuple(items)) if let Some(item) = items.get(at) => {
-                schema.at(Peeled::of(item, Some(&schema.0)))
+                schema.node(item)
             }
             _ => Peeled::BLANK,
         };

@@ -1,5 +1,6 @@
 //! From a value to what a form's controls hold, and back.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use serde_json::{Map, Value};
@@ -14,15 +15,21 @@ impl Room {
     /// About a megabyte of labels and options.
     pub(super) const FULL: Self = Self(20_000);
 
-    /// Takes the room for one row, if there is that much.
-    pub(super) fn fits(&mut self, template: &Field) -> bool {
-        let left = self.0.checked_sub(1).and_then(|left| left.checked_sub(weight(template)));
-        self.0 = left.unwrap_or(0);
-        left.is_some()
+    /// Takes the room for as many of `count` rows as fit, and says how many that is.
+    pub(super) fn take(&mut self, template: &Field, count: usize) -> usize {
+        let weight = LazyCell::new(|| weight(template));
+        (0..count).take_while(|_| self.fits(*weight)).count()
     }
 
     pub(super) fn row(&mut self, template: &Field) -> Option<Field> {
-        self.fits(template).then(|| template.clone())
+        self.fits(weight(template)).then(|| template.clone())
+    }
+
+    /// Takes the room for one row of this weight, if there is that much.
+    fn fits(&mut self, weight: usize) -> bool {
+        let left = self.0.checked_sub(1 + weight);
+        self.0 = left.unwrap_or(0);
+        left.is_some()
     }
 }
 
@@ -110,11 +117,13 @@ impl Field {
             }
             Control::Rows { template, rows, .. } => {
                 rows.clear();
+                let weight = LazyCell::new(|| weight(template));
                 for item in given.map(items_of).unwrap_or_default() {
-                    let Some(mut row) = room.row(template) else {
+                    if !room.fits(*weight) {
                         self.problems.push(Phrase::TooLarge);
                         break;
-                    };
+                    }
+                    let mut row = Self::clone(template);
                     row.enter(Some(&item), room);
                     rows.push(row);
                 }

@@ -262,16 +262,25 @@ impl Field {
         let (mut all, mut next) = (Vec::new(), vec![self]);
         while let Some(field) = next.pop() {
             all.push(field);
-            match &field.control {
-                Control::Group(fields)
-                | Control::Tuple(fields)
-                | Control::Rows { rows: fields, .. } => {
-                    next.extend(fields.iter().rev());
-                }
-                _ => next.extend(field.options().iter().rev().filter_map(|it| it.field.as_ref())),
-            }
+            let places = 0..field.parts().len() + field.options().len();
+            next.extend(places.rev().filter_map(|at| field.child(at)));
         }
         all
+    }
+
+    /// The field right inside it at this position: a part, or an option's.
+    pub(super) fn child(&self, at: usize) -> Option<&Self> {
+        self.parts().get(at).or_else(|| self.options().get(at)?.field.as_ref())
+    }
+
+    /// Its members, items or rows.
+    fn parts(&self) -> &[Self] {
+        match &self.control {
+            Control::Group(fields)
+            | Control::Tuple(fields)
+            | Control::Rows { rows: fields, .. } => fields,
+            _ => &[],
+        }
     }
 
     /// The fields right inside it, each with its position.

@@ -167,7 +167,7 @@ impl Field {
             Control::Fixed { .. } | Control::Group(_) | Control::Tuple(_) => Vec::new(),
             Control::Rows { template, rows, .. } => {
                 let count = sent.first().and_then(|it| it.parse().ok()).unwrap_or(0);
-                *rows = (0..count).map_while(|_| room.row(template)).collect();
+                *rows = (0..room.take(template, count)).map(|_| Self::clone(template)).collect();
                 self.problems.extend((rows.len() < count).then_some(Phrase::TooLarge));
                 self.rename(self.name.clone());
                 Vec::new()

@@ -78,13 +78,7 @@ impl Field {
     fn labels_to<'f>(&'f self, field: &'f Self) -> Vec<&'f Phrase> {
         let (mut labels, mut here) = (Vec::new(), self);
         for at in field.name.split('-').skip(1).filter_map(|at| at.parse::<usize>().ok()) {
-            let child = match &here.control {
-                Control::Group(fields)
-                | Control::Tuple(fields)
-                | Control::Rows { rows: fields, .. } => fields.get(at),
-                _ => here.options().get(at).and_then(|option| option.field.as_ref()),
-            };
-            let Some(child) = child else { break };
+            let Some(child) = here.child(at) else { break };
             // An option's own fields stand right under it.
             labels.extend(here.options().is_empty().then_some(&child.label));
             here = child;

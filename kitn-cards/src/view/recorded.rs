@@ -49,7 +49,7 @@ impl Field {
             _ if self.is_secret => Block::text("••••••"),
             // Each row repeats its labels, so past the limit the rows go without them.
             (Control::Rows { template, .. }, _)
-                if !(0..count.unwrap_or(0)).all(|_| room.fits(template)) =>
+                if count.is_some_and(|count| room.take(template, count) < count) =>
             {
                 return if template.has_secret() {
                     vec![Block::text("…")]
@@ -93,7 +93,7 @@ impl Field {
                 let known = HashSet::<_>::from_iter(fields.iter().flat_map(|field| &field.key));
                 let unknown =
                     members.iter().filter(|(key, _)| rest.is_none() && !known.contains(key));
-                let facts = shown.clone().filter_map(|field| {
+                let facts = shown.filter_map(|field| {
                     let own = field.key.as_ref().map_or(rest.as_ref(), |key| members.get(key))?;
                     Some((field.label.clone(), field.display_in(own, room)))
                 });

@@ -35,7 +35,7 @@ fn check(
     let written = |writer: Writer<'_>| writer().map_err(|error| Issue::hard(error.to_string()));
     let (answer, card) = (written(answer)?, written(card)?);
     let mut walk = Walk { index: &index, card: card.root(), offered: HashMap::new() };
-    walk.value(answer.root(), sent, Peeled::of(node, Some(&index.0)))
+    walk.value(answer.root(), sent, index.node(node))
 }
 
 struct Walk<'a> {
@@ -65,23 +65,23 @@ impl Walk<'_> {
     ) -> Result<(), Issue> {
         let (index, survey) = (self.index, Some(&*self.index.0));
         let outer = index.at(peeled);
-        let peeled = index.variant(outer, json, 0).0;
+        let (peeled, properties) = index.variant(outer, json);
         if let Some(path) = options(&outer).or_else(|| options(&peeled)) {
             return self.pick(&json.to_value(), &path).or_else(|issue| match sent {
                 Value::String(_) => self.pick(sent, &path),
                 _ => Err(issue),
             });
         }
-        let (properties, rest) = match peeled.shape {
-            Shape::Object(_) => (index.form(&peeled, json).0, flattened_map(&peeled)),
-            Shape::Map { key, value } => (<_>::default(), Some((*key, *value))),
-            _ => <_>::default(),
+        let rest = match peeled.shape {
+            Shape::Object(_) => flattened_map(&peeled),
+            Shape::Map { key, value } => Some((*key, *value)),
+            _ => None,
         };
         for (key, json) in json.members() {
             let own = match (properties.get(key), rest) {
                 (Some(property), _) => index.property(property),
                 (None, Some((keys, value))) => {
-                    let path = options(&index.at(Peeled::of(keys, survey)));
+                    let path = options(&index.node(keys));
                     path.map_or(Ok(()), |path| self.pick(&key.into(), &path))
                         .map_err(under(key.into()))?;
                     peeled.item(value, survey)
@@ -93,7 +93,7 @@ impl Walk<'_> {
         for (at, json) in json.items().enumerate() {
             let own = match peeled.shape {
                 Shape::Array(item) => peeled.item(item, survey),
-                Shape::Tuple(items) if let Some(item) = items.get(at) => Peeled::of(item, survey),
+                Shape::Tuple(items) if let Some(item) = items.get(at) => index.node(item),
                 _ => break,
             };
             self.value(json, &sent[at], own).map_err(under(at.into()))?;

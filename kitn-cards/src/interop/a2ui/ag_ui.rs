@@ -6,6 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::session::SurfaceChange;
+use super::surface::Surface;
 use super::{Action, ActionError, Message, Reaction, Session};
 use crate::ag_ui::{RequestError, Run, RunAgentInput};
 use crate::conversation::{Input, Item, Update};
@@ -56,6 +57,9 @@ pub enum AgUiError {
     Action(ActionError),
 }
 
+/// What a click does, and the key that tells a repeat of it.
+type Click = (Reaction<Surface>, Option<String>);
+
 #[derive(Serialize)]
 struct Content {
     a2ui_operations: Vec<Message>,
@@ -79,23 +83,13 @@ impl<'a, C: CardSet, F: FnMut(String)> AgUiRun<'a, C, F> {
         chat: &Conversation<C, T>,
     ) -> Result<Vec<Input>, AgUiError> {
         let mut inputs = self.run.inputs(chat).map_err(AgUiError::Request)?;
-        let sent = &self.request.forwarded_props()["a2uiAction"]["userAction"];
-        let action =
-            Option::<Action>::deserialize(sent).map_err(|_| ActionError::Malformed("userAction"));
-        let key = action
-            .as_ref()
-            .ok()
-            .and_then(|it| it.as_ref()?.timestamp.as_ref())
-            .map(|_| format!("click {sent}"));
-        let action =
-            action.map(|it| it.filter(|_| key.as_ref().is_none_or(|key| !chat.has_handled(key))));
-        let reaction = action.and_then(|it| it.map(|it| self.session.react(chat, &it)).transpose());
-        match reaction.map_err(AgUiError::Action)? {
+        match self.click(chat).map_err(AgUiError::Action)? {
             // It goes first, since a message would close an approval.
-            Some(Reaction::Event(event)) => {
-                inputs.insert(0, key.into_iter().fold(event.into(), Input::once))
+            Some((Reaction::Event(event), Some(key))) => {
+                inputs.insert(0, Input::from(event).once(key))
             }
-            Some(Reaction::Redraw(surface)) => self.write(SurfaceChange::Draw(surface)),
+            Some((Reaction::Event(event), None)) => inputs.insert(0, event.into()),
+            Some((Reaction::Redraw(surface), _)) => self.write(SurfaceChange::Draw(surface)),
             None if inputs.is_empty() => chat.history().for_each(|item| {
                 if let Item::Card(card) = item {
                     self.update(Update::Card(card));
@@ -104,6 +98,21 @@ impl<'a, C: CardSet, F: FnMut(String)> AgUiRun<'a, C, F> {
             None => {}
         }
         Ok(inputs)
+    }
+
+    /// The request's click, unless it has been handled.
+    fn click<T: ToolSet>(
+        &mut self,
+        chat: &Conversation<C, T>,
+    ) -> Result<Option<Click>, ActionError> {
+        let sent = &self.request.forwarded_props()["a2uiAction"]["userAction"];
+        let action = Option::<Action>::deserialize(sent)
+            .map_err(|_| ActionError::Malformed("userAction"))?;
+        let Some(action) = action else { return Ok(None) };
+        match action.timestamp.is_some().then(|| format!("click {sent}")) {
+            Some(key) if chat.has_handled(&key) => Ok(None),
+            key => Ok(Some((self.session.react(chat, &action)?, key))),
+        }
     }
 
     /// Writes an update.
