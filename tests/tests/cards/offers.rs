@@ -390,18 +390,26 @@ fn a_listed_approval_keeps_combining_marks_and_escapes_reordering() {
 }
 
 #[test]
-fn a_listed_approval_names_a_field_that_serde_skips() {
-    #[derive(Tool, Serialize, Deserialize)]
-    #[card(approval)]
-    struct Restart {
-        #[serde(default = "one", skip_serializing_if = "is_one")]
-        times: u8,
-        note: Option<String>,
+fn a_set_can_box_a_set() {
+    #[derive(Debug, PartialEq, Card, Serialize, Deserialize)]
+    struct Ping {}
+
+    #[derive(Debug, PartialEq, CardSet)]
+    enum Small {
+        Builtin(Box<BuiltinCard>),
+        Ping(Ping),
     }
 
-    let called = Reader::new().tool::<Restart>("restart", "{}", "1");
-    let Some(Ok(Called::NeedsApproval { approval, .. })) = called else { panic!() };
-    assert_eq!(approval.body.unwrap(), "times: (not shown)");
+    assert!(size_of::<Small>() <= 2 * size_of::<usize>());
+    assert_eq!(Small::TYPES, [BuiltinCard::TYPES, &["ping"]].concat());
+    let sent = r#"{"actions":[{"id":"go","label":"Go"}]}"#;
+    let card = crate::read::<Small>(sent);
+    assert_eq!(card.data, crate::read::<BuiltinCard>(sent).data.into());
+    assert_eq!(card, serde_json::from_str(&serde_json::to_string(&card).unwrap()).unwrap());
+    let answer = card.answer(&crate::action("go")).unwrap();
+    assert!(
+        matches!(answer, SmallAnswer::Builtin(BuiltinAnswer::Confirm(it)) if it.action == "go")
+    );
 }
 
 #[test]
