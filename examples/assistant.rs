@@ -54,9 +54,8 @@ struct Picked {
 }
 
 #[derive(CardSet)]
-#[expect(clippy::large_enum_variant, reason = "cards are few, and a set is moved whole only once")]
 enum AppCard {
-    Builtin(LeanCard),
+    Builtin(Box<LeanCard>),
     Flights(FlightPicker),
 }
 

@@ -473,7 +473,7 @@ export type ShownCard =
   | { type: "confirm"; id: string; data: Confirm; title?: string; resolution?: CardResolution; revision?: number; version?: number };
 
 /** Something that the user did. Of inputs with one key, only the first counts. */
-export type ConversationInput = { message: string } | { edit: string } | { event: CardEvent } | { once: { key: string; input: ConversationInput } };
+export type ConversationInput = { message: string } | { identified: { id: string; text: string } } | { event: CardEvent } | { once: { key: string; input: ConversationInput } };
 
 /** Something that a screen should show. */
 export type ConversationUpdate =

@@ -5,9 +5,8 @@ use kitn_cards::{Approval, Card, CardData, CardSet, Tool};
 use serde::{Deserialize, Serialize};
 
 #[derive(CardSet)]
-#[expect(clippy::large_enum_variant, reason = "cards are few, and a set is moved whole only once")]
 pub(crate) enum AppCard {
-    Builtin(BuiltinCard),
+    Builtin(Box<BuiltinCard>),
     Pricing(PricingTable),
 }
 

@@ -33,9 +33,8 @@ struct Line {
 }
 
 #[derive(CardSet)]
-#[expect(clippy::large_enum_variant, reason = "an app's set would be the same")]
 enum AppCard {
-    Builtin(BuiltinCard),
+    Builtin(Box<BuiltinCard>),
     Ledger(Ledger),
 }
 

@@ -3,33 +3,40 @@
 use std::any::Any;
 use std::time::SystemTime;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Conversation, ConversationError, Shown, TranscriptPlace, Update};
 use crate::base::digest::digest;
 use crate::schema::Audience;
 use crate::schema::data::Context;
 use crate::turn::ToolResult;
-use crate::turn::transcript::Entry;
-use crate::view::View;
+use crate::view::{View, javascript};
 use crate::{
     AnswerError, Applied, CardEnvelope, CardEvent, CardSet, EnvelopeData, EventKind, NoAnswer,
     ToolSet,
 };
 
-/// Something that the user did. As JSON it is `{"message": ".."}`, `{"edit": ".."}` or
-/// `{"event": {..}}`, or `{"once": {"key": "..", "input": {..}}}` around one of those.
+/// Something that the user did. As JSON it is `{"message": ".."}`, `{"event": {..}}`,
+/// `{"identified": {"id": "..", "text": ".."}}` or `{"once": {"key": "..", "input": {..}}}`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Input {
     /// They typed this.
     Message(String),
-    /// They rewrote an earlier message as this. What was done since cannot be undone, so it is a
-    /// new message, and the model is told that it replaces the earlier one.
-    Edit(String),
+    /// They typed this, and the page gave the message an id. With an id that has come before, the
+    /// same text is a repeat, which is ignored, and other text is an edit.
+    ///
+    /// What was done since cannot be undone. So an edit is added at the end, and the model is told
+    /// which message it replaces.
+    Identified {
+        /// What tells the message from the conversation's others.
+        id: String,
+        /// Its text now.
+        text: String,
+    },
     /// They did this to a card.
-    Event(CardEvent),
+    Event(#[serde(deserialize_with = "from_page")] CardEvent),
     /// An input that may arrive again, as when a request is retried. Only the first of a key
     /// counts.
     Once {
@@ -38,6 +45,11 @@ pub enum Input {
         /// The message or the event.
         input: Box<Input>,
     },
+}
+
+fn from_page<'de, D: Deserializer<'de>>(deserializer: D) -> Result<CardEvent, D::Error> {
+    let event = CardEvent::deserialize(deserializer)?;
+    Ok(CardEvent { kind: javascript::read_event(event.kind), ..event })
 }
 
 impl Input {
@@ -66,8 +78,6 @@ impl From<CardEvent> for Input {
         Self::Event(event)
     }
 }
-
-const EDITED: &str = r#"{"status":"message_edited","note":"The user rewrote an earlier message as follows. It replaces that message, and is not a further request. Tools that have run were not undone."}"#;
 
 /// What [`Conversation::handle`] made of an input.
 #[derive(Debug, Clone, PartialEq)]
@@ -145,8 +155,8 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
                 }
                 return Ok(handled);
             }
-            Input::Message(text) => return self.add_message(text, None, now, show),
-            Input::Edit(text) => return self.add_message(text, Some(EDITED), now, show),
+            Input::Message(text) => return self.add_message(None, text, now, show),
+            Input::Identified { id, text } => return self.add_message(Some(&id), text, now, show),
         };
         self.expire_overdue(now, &mut *show);
         let handled = match self.approvals.get(&event.card_id) {
@@ -181,24 +191,6 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
         Ok(handled)
     }
 
-    fn add_message(
-        &mut self,
-        text: String,
-        note: Option<&str>,
-        now: SystemTime,
-        show: &mut dyn FnMut(Update<'_, C>),
-    ) -> Result<Handled<C::Answer>, ConversationError> {
-        self.check_message(&text)?;
-        self.expire_overdue(now, &mut *show);
-        self.move_on(now, show);
-        self.transcript.entries.extend(note.map(|note| Entry::Note(note.to_owned())));
-        self.transcript.push_user(text);
-        self.has_replied = false;
-        self.wake();
-        self.changed();
-        Ok(Handled::Message)
-    }
-
     /// Whether an [`Input::Once`] of this key has been handled, even if it was refused.
     pub fn has_handled(&self, key: &str) -> bool {
         self.keys.contains(&digest(&[key.as_bytes()]))
@@ -210,13 +202,6 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
         }
         self.keys.insert(digest(&[key.as_bytes()]));
         self.changed();
-    }
-
-    pub(crate) fn check_message(&self, text: &str) -> Result<(), ConversationError> {
-        if text.len() > self.limits.message_bytes {
-            return Err(ConversationError::MessageTooLong(self.limits.message_bytes));
-        }
-        if text.trim().is_empty() { Err(ConversationError::EmptyMessage) } else { Ok(()) }
     }
 
     fn answer(

@@ -6,6 +6,7 @@ mod calls;
 mod error;
 mod input;
 mod limits;
+mod message;
 mod pace;
 mod step;
 mod unsaved;
@@ -100,8 +101,11 @@ pub struct Conversation<C, T = NoTools> {
     steps: u32,
     invalid_turns: u32,
     /// Digests of the latest keys of [`Input::Once`], oldest first.
-    #[serde(default, skip_serializing_if = "IndexSet::is_empty")]
+    #[serde(default)]
     keys: IndexSet<u64>,
+    /// Where in the transcript each [`Input::Identified`] last was, by a digest of its id.
+    #[serde(default, with = "indexmap::map::serde_seq")]
+    message_ids: IndexMap<u64, usize>,
 }
 
 /// Where in the transcript a call or a card is.
@@ -130,6 +134,7 @@ impl<C, T> Default for Conversation<C, T> {
             steps: 0,
             invalid_turns: 0,
             keys: IndexSet::new(),
+            message_ids: IndexMap::new(),
         }
     }
 }

@@ -273,7 +273,9 @@ impl<C: CardSet, T: ToolSet> ReplyHandler<'_, C, T> {
             Some(approval) => {
                 // Two equal questions look like one, and a yes to each would pay twice.
                 let question = question_suffix(approval, &arguments);
-                if self.chat.open.iter().any(|call| call.id.ends_with(&question)) {
+                let mut asked =
+                    self.chat.open.iter().filter(|it| matches!(it.state, State::Asked(_)));
+                if asked.any(|call| call.id.ends_with(&question)) {
                     return Ok((CallEffect::ForTheApp, not_run(REPEATED)));
                 }
                 let place = self.chat.places[&id];
@@ -315,7 +317,9 @@ fn question_suffix<T: ToolSet>(approval: &Approval, arguments: &T) -> String {
     let shown = T::write_data(arguments, Audience::Browser);
     let shown = shown.and_then(|it| serde_json::to_vec(&it.json.root())).unwrap_or_default();
     let body = approval.body.as_deref().unwrap_or_default();
-    format!(".{:016x}", digest(&[&shown, approval.heading.as_bytes(), body.as_bytes()]))
+    let tool = T::contract_of(arguments).map_or("", |contract| contract.card_type);
+    let [tool, heading, body] = [tool, &approval.heading, body].map(str::as_bytes);
+    format!(".{:016x}", digest(&[tool, &shown, heading, body]))
 }
 
 fn refused(error: UpsertError, is_tool: bool) -> String {

@@ -1,12 +1,12 @@
 //! What a conversation tells a screen.
 
-use serde::ser::SerializeMap;
+use serde::ser::{Error as _, SerializeMap};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use crate::builtin::Confirm;
 use crate::turn::Usage;
-use crate::view::{View, WithoutSecrets};
+use crate::view::{View, javascript};
 use crate::{AnswerError, CardEnvelope, CardEvent, CardResolution, CardSet, Change, OutdatedCard};
 
 /// Something that a screen should show. It serialises with its kind, in kebab case, as `update`.
@@ -53,7 +53,8 @@ pub struct Draft<'a> {
     pub data: &'a Value,
 }
 
-/// A card on the screen. It serialises as its envelope, with `null` for each password in its answer.
+/// A card on the screen. It serialises as its envelope, with each integer of 2^53 or more as a
+/// string, since JavaScript would round it.
 #[derive(Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Shown<'a, C> {
@@ -140,8 +141,7 @@ impl<C> Copy for Update<'_, C> {}
 
 impl<C: CardSet> Serialize for Shown<'_, C> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        with_envelope!(*self, |card| WithoutSecrets(card, || View::from(*self))
-            .serialize(serializer))
+        with_envelope!(*self, |card| javascript::serialize(card, serializer))
     }
 }
 
@@ -158,13 +158,18 @@ impl<C: CardSet> Serialize for Update<'_, C> {
             Self::Text(text) => write!("text", "text": text),
             Self::Reasoning(text) => write!("reasoning", "text": text),
             Self::Draft(it) => {
-                write!("draft", "type": it.card_type, "id": it.id, "changes": it.changes)
+                let changes = javascript::write(&it.changes).map_err(S::Error::custom)?;
+                write!("draft", "type": it.card_type, "id": it.id, "changes": changes.root())
             }
             Self::DraftWithdrawn(id) => write!("draft-withdrawn", "id": id),
             Self::Card(card) => write!("card", "card": card),
             Self::AnswerRecorded(card) => write!("answer-recorded", "card": card),
             Self::AnswerRefused { card, event, error } => {
-                write!("answer-refused", "id": event.card_id, "card": card, "message": error.to_string());
+                // An issue quotes its value, and a view's problem does not.
+                let secret = View::of_update(*self).filter(|view| view.has_secret);
+                let message =
+                    secret.map_or_else(|| error.to_string(), |it| it.problem_lines().join("\n"));
+                write!("answer-refused", "id": event.card_id, "card": card, "message": message);
             }
             Self::Usage(usage) => write!("usage", "usage": usage),
         }

@@ -9,8 +9,6 @@ pub mod ag_ui;
 pub mod ai_sdk;
 mod call_id;
 pub mod export;
-#[cfg(any(feature = "a2ui", feature = "ag-ui", feature = "ai-sdk"))]
-mod javascript;
 #[cfg(feature = "mcp-apps")]
 pub mod mcp_apps;
 #[cfg(any(feature = "ag-ui", feature = "ai-sdk"))]

@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::json::JsonRef;
+use crate::base::issue::Segment;
 use crate::base::text::unescape;
 use crate::schema::{
     Audience, Facet, Forms, Kinds, Literals, Members, Node, Peeled, Property, Shape, Survey,
@@ -49,6 +50,25 @@ impl SchemaIndex {
     ) -> (Peeled<'static>, Form) {
         let (variant, (form, _)) = self.likest(peeled, json, 0);
         (variant, form)
+    }
+
+    /// Each member or item of a value whose variant and form are these, with its schema.
+    pub(crate) fn children<'j>(
+        &self,
+        (peeled, form): &(Peeled<'static>, Form),
+        json: JsonRef<'j>,
+    ) -> Vec<(Segment, JsonRef<'j>, Peeled<'static>)> {
+        let item = |node| self.at(peeled.item(node, Some(&self.0)));
+        let entries = map_of(peeled).map(|(_, value)| item(value));
+        let members = json.members().filter_map(|(key, json)| {
+            Some((key.into(), json, form.get(key).map(|it| self.property(it)).or(entries)?))
+        });
+        let items = json.items().enumerate().map_while(|(at, json)| match peeled.shape {
+            Shape::Array(node) => Some((at.into(), json, item(node))),
+            Shape::Tuple(nodes) => Some((at.into(), json, self.node(nodes.get(at)?))),
+            _ => None,
+        });
+        members.chain(items).collect()
     }
 
     fn likest(
@@ -111,6 +131,17 @@ impl SchemaIndex {
         }
         best
     }
+}
+
+/// The keys and the values of a map, or of one that is flattened into this object.
+pub(crate) fn map_of(
+    peeled: &Peeled<'static>,
+) -> Option<(&'static Node<'static>, &'static Node<'static>)> {
+    if let Shape::Map { key, value } = peeled.shape {
+        return Some((key, value));
+    }
+    let mut forms = Forms::of(peeled.shape).filter(|_| matches!(peeled.shape, Shape::Object(_)))?;
+    std::iter::from_fn(|| forms.next()).find_map(|members| members.rest)
 }
 
 fn is_among(all: &Literals<'_>, json: JsonRef<'_>) -> bool {

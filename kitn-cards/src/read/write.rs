@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::ser::Error as _;
 use serde_json::{Error, Value};
 
-use super::json::{self, Json, Writer};
+use super::json::{Json, Writer};
 use super::{Options, Outcome, Plan, Source, UNLIMITED, check_json};
 use crate::Issue;
 use crate::schema::data::with_secrets;
@@ -42,24 +42,8 @@ impl Serialized {
             Err(issue) => Outcome::refused(issue),
         };
         let json = outcome.value.ok_or_else(|| Error::custom(Issues(outcome.issues)))?;
-        Ok(Self { json: with_string_keys(json), has_private })
+        Ok(Self { json, has_private })
     }
-}
-
-/// The checker marks a map's integer keys for serde, and takes only strings as keys if it is given
-/// this JSON again.
-fn with_string_keys(mut json: Json) -> Json {
-    for at in 0..json.nodes.len() {
-        let json::Node::Object { len, .. } = json.nodes[at] else { continue };
-        let mut key = at + 1;
-        for _ in 0..len {
-            if let json::Node::Digits(span) = json.nodes[key] {
-                json.nodes[key] = json::Node::String(span);
-            }
-            key += 1 + json.nodes[key + 1].size();
-        }
-    }
-    json
 }
 
 /// The value as a browser gets it.

@@ -20,6 +20,8 @@ pub(crate) struct Survey<'a> {
     pub(crate) needs_approval: bool,
     /// Some value takes its options from the card.
     pub(crate) has_options: bool,
+    /// Some value is typed into a password box.
+    pub(crate) has_password: bool,
 }
 
 impl<'a> Survey<'a> {
@@ -37,6 +39,7 @@ impl<'a> Survey<'a> {
         has_server_field: false,
         needs_approval: false,
         has_options: false,
+        has_password: false,
     };
 
     pub(crate) const fn add(&mut self, node: &'a Node<'a>) {
@@ -148,7 +151,10 @@ impl<'a> Survey<'a> {
         each!(for facet in facets {
             match facet {
                 Facet::Checked => self.checked = true,
-                Facet::Hint(name, _) => self.has_options |= same(name, "x-kai-options"),
+                Facet::Hint(name, json) => {
+                    self.has_options |= same(name, "x-kai-options");
+                    self.has_password |= same(name, "x-kai-widget") && same(json, "\"password\"");
+                }
                 Facet::Items(inner) => self.visit_facets(inner, depth),
                 Facet::NeedsApproval => self.needs_approval = true,
                 Facet::Extras(extras) => {

@@ -13,8 +13,8 @@ use crate::card::set::CardVisitor;
 use crate::read::{UNLIMITED, open, write};
 use crate::schema::data::Context;
 use crate::{
-    AnswerError, Card, CardEnvelope, CardEvent, CardResolution, CardSet, EnvelopeData, EventKind,
-    OpenTarget,
+    Accepted, AnswerError, Card, CardEnvelope, CardEvent, CardResolution, CardSet, EnvelopeData,
+    EventKind, OpenTarget,
 };
 
 /// What [`CardThread::apply`] made of an event.
@@ -263,18 +263,34 @@ fn record<S, A>(
     if entry.is_final() {
         // The front end forgets an answer when it remounts a card, so the same one often comes
         // twice.
-        let again = accepted.ok().and_then(|accepted| event_of(&accepted.resolution?));
-        let is_same = again == entry.resolution().and_then(event_of);
+        let is_same = accepted.is_ok_and(|it| {
+            let (resolution, own) = (entry.resolution(), it.resolution.as_ref().and_then(event_of));
+            own == resolution.and_then(event_of)
+                || (it.masked.is_some()
+                    && kept_event(&it, event).as_ref() == entry.event.as_deref())
+        });
         return if is_same { Ok(Applied::Unchanged) } else { Err(AnswerError::AlreadyAnswered) };
     }
-    let accepted = accepted?.stamped(now.into());
-    if accepted.needs_event
-        && accepted.resolution.as_ref().and_then(event_of).is_some_and(|own| own != *event)
-    {
-        let json = write(event).map_err(crate::Issue::unwritable)?;
+    let mut accepted = accepted?.stamped(now.into());
+    if let Some(event) = kept_event(&accepted, event) {
+        let json = write(&event).map_err(crate::Issue::unwritable)?;
         json.check_depth(UNLIMITED.depth)?;
         entry.event = Some(open(json).held()?);
     }
+    if let (Some(CardResolution::Submit { data, .. }), Some(masked)) =
+        (&mut accepted.resolution, accepted.masked)
+    {
+        *data = masked;
+    }
     entry.set_resolution(accepted.resolution);
     Ok(Applied::Answered(accepted.answer))
+}
+
+/// The event that gives this answer again, where the recorded resolution will not.
+fn kept_event<A>(accepted: &Accepted<A>, event: &EventKind) -> Option<EventKind> {
+    let own = event_of(accepted.resolution.as_ref()?)?;
+    match accepted.needs_event && own != *event {
+        true => Some(event.clone()),
+        false => accepted.masked.is_some().then_some(own),
+    }
 }

@@ -247,7 +247,12 @@ fn revise<S: EnvelopeData>(
 ) -> Result<(), UpsertErrorKind> {
     let (card_type, title, revision) = match &entry.card {
         Ok(known) => (known.card_type(), &known.title, known.revision),
-        Err(known) => (known.envelope.card_type(), &known.envelope.title, known.envelope.revision),
+        // A release that could upgrade it has shown it under a later number.
+        Err(known) => {
+            let upgrades = card.version().saturating_sub(entry.stored.version);
+            let known = &known.envelope;
+            (known.card_type(), &known.title, known.revision.saturating_add(upgrades))
+        }
     };
     if entry.is_final() {
         return Err(UpsertErrorKind::CardClosed);

@@ -48,7 +48,7 @@ pub struct TurnReader {
     has_events: bool,
     pairing: Pairing,
     ends_at_done: bool,
-    /// A reply of this many tokens was cut off, whatever the server says.
+    /// A reply of exactly this many tokens was cut off, whatever the server says.
     pub(super) cut_off_at: Option<u64>,
 }
 
@@ -293,7 +293,7 @@ impl TurnReader {
             reader.decoder.finish(&mut reader.turn)?;
             reader.turn.conclude()?;
             match reader.turn.details.usage.zip(reader.cut_off_at) {
-                Some((usage, limit)) if usage.output >= limit => {
+                Some((usage, limit)) if usage.output == limit => {
                     Err(ErrorCause::new(TurnErrorKind::CutOff, "it has used all of its tokens"))
                 }
                 _ => Ok(()),

@@ -77,8 +77,7 @@ impl View {
                     .blocks(content::untyped(&card.data))
             });
         let takes_answer = !layout.buttons.is_empty();
-        let has_secret = layout.form.as_ref().is_none_or(Field::has_secret);
-        Self { has_secret, ..Self::in_envelope(card, layout, takes_answer) }
+        Self::in_envelope(card, layout, takes_answer)
     }
 
     /// The data so far of a card of `S` that is still being written. A `#[card(view = ..)]`

@@ -28,13 +28,13 @@ mod field;
 mod form;
 #[cfg(feature = "html")]
 pub mod html;
+#[cfg(any(feature = "a2ui", feature = "conversation"))]
+pub(crate) mod javascript;
 mod make;
 mod phrase;
 mod post;
 mod problems;
 mod recorded;
-#[cfg(any(feature = "a2ui", feature = "conversation"))]
-mod secrets;
 mod text;
 mod translator;
 mod url;
@@ -44,8 +44,6 @@ pub use block::{Block, Button, FrameSize, FrameSource, Layout, Press};
 pub use field::{Control, Field, FieldOption, PickStyle, RowKind, TextKind};
 pub use phrase::Phrase;
 pub use post::{Post, PostError};
-#[cfg(any(feature = "a2ui", feature = "conversation"))]
-pub(crate) use secrets::WithoutSecrets;
 pub(crate) use translator::Translator;
 pub use url::Url;
 
@@ -88,7 +86,7 @@ pub struct View {
     /// The name of the field that the last post changed, or `""` for the card itself.
     edited: Option<String>,
     /// Whether its answer may have a password.
-    #[cfg_attr(not(any(feature = "a2ui", feature = "conversation")), expect(dead_code))]
+    #[cfg_attr(not(feature = "conversation"), expect(dead_code))]
     pub(crate) has_secret: bool,
     translator: Translator,
 }

@@ -8,6 +8,7 @@ use super::content::untyped;
 use super::entry::{Room, rest_of, spelled};
 use super::{Block, Control, Field, FieldOption, Layout, Phrase, Press, RowKind};
 use crate::EventKind;
+use crate::card::answer::passwords::MASK;
 
 /// The value of the form that an answer stands for.
 pub(super) fn data_of(event: &EventKind, form: &Field) -> Option<Value> {
@@ -46,7 +47,7 @@ impl Field {
     fn display_in(&self, value: &Value, room: &mut Room) -> Vec<Block> {
         let count = value.as_array().map(Vec::len).or(value.as_object().map(|it| it.len()));
         let block = match (&self.control, value) {
-            _ if self.is_secret => Block::text("••••••"),
+            _ if self.is_secret => Block::text(MASK),
             // Each row repeats its labels, so past the limit the rows go without them.
             (Control::Rows { template, .. }, _)
                 if count.is_some_and(|count| room.take(template, count) < count) =>

@@ -180,3 +180,58 @@ fn options_at_a_path_that_the_card_lacks_admit_nothing() {
         assert!(refusal.to_string().contains("one of the card's `dishs`"), "{refusal}");
     }
 }
+
+#[test]
+fn a_derived_answers_passwords_are_masked_at_any_depth_and_kept_for_the_app() {
+    #[derive(Card, Serialize, Deserialize)]
+    #[card(answer = Logins)]
+    struct Ask {}
+
+    #[derive(Debug, Clone, PartialEq, CardData, Serialize, Deserialize)]
+    struct Logins {
+        by_host: std::collections::BTreeMap<String, Vec<Login>>,
+    }
+
+    #[derive(Debug, Clone, PartialEq, CardData, Serialize, Deserialize)]
+    #[serde(tag = "kind")]
+    enum Login {
+        Name {
+            value: String,
+        },
+        Pin {
+            #[card("x-kai-widget" = "password")]
+            value: u32,
+        },
+    }
+
+    let data = |pin| json!({"by_host": {"a": [{"kind": "Name", "value": "Ada"}, {"kind": "Pin", "value": pin}]}});
+    let mut thread = kitn_cards::CardThread::new();
+    thread.upsert(CardEnvelope::new("1", Ask {})).unwrap();
+    let event = kitn_cards::testing::submit("1", &data(json!(4711)));
+    thread.apply(&event, std::time::UNIX_EPOCH).unwrap();
+
+    let thread: kitn_cards::CardThread<Ask> = serde_json::from_value(json!(thread)).unwrap();
+    assert_eq!(json!(thread.get("1"))["resolution"]["data"], data(json!("••••••")));
+    assert_eq!(json!(thread.answer("1").unwrap()), data(json!(4711)));
+}
+
+#[test]
+fn a_browser_can_send_a_large_integer_as_a_string() {
+    #[derive(Card, Serialize, Deserialize)]
+    #[card(answer = Pick)]
+    struct Ask {}
+
+    #[derive(Debug, PartialEq, CardData, Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Pick {
+        One(u64),
+        Many(Vec<u64>),
+    }
+
+    let card = CardEnvelope::new("1", Ask {});
+    let answer = |data: &str| card.answer(&kitn_cards::testing::submit("1", &json!(data)));
+    assert_eq!(answer("18446744073709551615"), Ok(Pick::One(u64::MAX)));
+    for refused in ["5", "18446744073709551616", "+9007199254740993", "-9007199254740993"] {
+        assert!(answer(refused).is_err(), "{refused}");
+    }
+}

@@ -413,18 +413,9 @@ fn a_set_can_box_a_set() {
 }
 
 #[test]
-fn a_narrowed_value_in_another_letter_case_is_repaired_if_only_one_fits() {
-    let ids = ["SK101", "ab", "AB"];
-    let offer = Offer::<Choice>::new().narrow(Choice::TYPE, "options.id", ids).unwrap();
-    let read = |offer: &Offer<Choice>, id| {
-        let arguments = json!({"options": [{"id": id, "label": "A"}]});
-        offer.tool_call("kai_choice", &arguments, "1").unwrap()
-    };
-    let card = read(&offer, "sk101").unwrap();
-    assert_eq!(card.data.options[0].id, "SK101");
-    assert_eq!(card.repairs()[0].kind, kitn_cards::RepairKind::EnumCase);
-    assert_eq!(card.repairs()[0].path.pointer(), "/options/0/id");
-    assert!(read(&offer, "ab").unwrap().repairs().is_empty());
-    assert!(read(&offer, "Ab").is_err() && read(&offer, "sk-101").is_err());
-    assert!(read(&offer.reader(Reader::new().repairs(false)), "sk101").is_err());
+fn an_id_in_another_letter_case_is_another_id() {
+    let offer = Offer::<Choice>::new().narrow(Choice::TYPE, "options.id", ["acct_Ab"]).unwrap();
+    let arguments = r#"{"options":[{"id":"acct_aB","label":"A"}]}"#;
+    let invalid = offer.tool_call("kai_choice", arguments, "1").unwrap().unwrap_err();
+    assert_eq!(invalid.issues()[0].keyword, Keyword::Enum);
 }

@@ -204,6 +204,13 @@ fn equal_calls_in_one_turn_ask_once() {
 
     app.handle("Once more");
     app.step(&Reply::new().call(&pay(9))).unwrap();
+    let again = app.chat.pending().next().unwrap().id().to_owned();
+
+    // A call that never got its result does not stop the user from asking for it again.
+    app.handle(action(again, "approve"));
+    app.next_call().unwrap();
+    app.handle("It failed, so pay again");
+    app.step(&Reply::new().call(&pay(9))).unwrap();
     assert_eq!(app.chat.pending().count(), 1);
 }
 

@@ -164,7 +164,9 @@ fn a_whole_response_is_read_too_and_a_step_can_cross_threads() {
 fn format_version_1_opens_and_goes_on() {
     let stored = include_str!("conversation-v1.json").trim_end();
     let mut app = App { chat: serde_json::from_str(stored).unwrap(), ..App::new() };
-    assert_eq!(serde_json::to_string(&app.chat).unwrap(), stored);
+    let with_optional_lists =
+        format!(r#"{},"keys":[],"messageIds":[]}}"#, &stored[..stored.len() - 1]);
+    assert_eq!(serde_json::to_string(&app.chat).unwrap(), with_optional_lists);
     let packed = rmp_serde::to_vec(&app.chat).unwrap();
     assert_eq!(app.chat, rmp_serde::from_slice(&packed).unwrap());
     assert_eq!(app.handle(action("p", "approve")), Handled::Approved);
@@ -188,13 +190,18 @@ fn a_password_reaches_the_app_and_not_the_model() {
 
 #[test]
 fn a_password_is_in_no_json_for_the_page() {
-    let pin = json!({"type": "string", "x-kai-widget": "password"});
+    let pin = json!({"type": "string", "x-kai-widget": "password", "pattern": "^.{7}$"});
     let row = json!({"type": "object", "properties": {"pin": pin, "name": {"type": "string"}}});
     let form = json!({"type": "object", "properties": {"rows": {"type": "array", "items": row}}});
     let mut app = App::after(&Reply::new().raw_call("kai_form", form.to_string()).with_id("f"));
     let rows = |pin| json!({"rows": [{"pin": pin, "name": "Ada"}]});
-    app.handle(kitn_cards::testing::submit("f", &rows(json!("hunter2"))));
-    assert_eq!(json!(app.chat.card("f"))["resolution"]["data"], rows(json!(null)));
+    let mut submit = |pin: &str| app.handle(kitn_cards::testing::submit("f", &rows(json!(pin))));
+    assert!(matches!(submit("hunter2!"), Handled::Refused(AnswerError::Invalid(_))));
+    assert!(matches!(submit("hunter2"), Handled::Answered(_)));
+    assert!(matches!(submit("hunter2"), Handled::Other(_)));
+    assert_eq!(submit("hunter3"), Handled::Refused(AnswerError::AlreadyAnswered));
+    assert!(!json!(Vec::from_iter(app.chat.cards().all())).to_string().contains("hunter2"));
+    assert_eq!(json!(app.chat.card("f"))["resolution"]["data"], rows(json!("••••••")));
     assert!(
         !json!((&app.updates, Vec::from_iter(app.chat.history()))).to_string().contains("hunter2")
     );
@@ -202,7 +209,7 @@ fn a_password_is_in_no_json_for_the_page() {
 
     // Once its type has left the set, the card still shows no password.
     let later: Conversation<Link> = serde_json::from_value(json!(app.chat)).unwrap();
-    assert_eq!(json!(later.card("f"))["resolution"]["data"], rows(json!(null)));
+    assert_eq!(json!(later.card("f"))["resolution"]["data"], rows(json!("••••••")));
 }
 
 #[test]

@@ -225,13 +225,14 @@ macro_rules! shared_cases {
 
         #[test]
         fn the_model_is_told_that_an_edit_is_no_further_request() {
-            let mut server = Server::new([text("One"), text("Two"), text("Three")]);
-            for (id, said) in [("1", "Pay 500"), ("2", "Pay 7"), ("1", "Pay 50"), ("1", "Pay 50")] {
+            let mut server = Server::new(["One", "Two", "Three", "Four"].map(text));
+            for (id, said) in [("1", "Pay 500"), ("2", "Pay 7"), ("1", "Pay 50"), ("1", "Pay 50"), ("1", "Pay 500")] {
                 post(&mut server, &[user(id, said)]);
             }
             let notes = |request: &Value| request.to_string().matches("message_edited").count();
-            assert_eq!(Vec::from_iter(server.model.requests().iter().map(notes)), [0, 0, 1]);
-            assert_eq!(server.heard(), ["Pay 500", "Pay 7", "Pay 50"]);
+            assert_eq!(Vec::from_iter(server.model.requests().iter().map(notes)), [0, 0, 1, 2]);
+            assert!(server.model.requests()[2].to_string().contains(r#"\"earlier\":\"Pay 500\""#));
+            assert_eq!(server.heard(), ["Pay 500", "Pay 7", "Pay 50", "Pay 500"]);
         }
 
         #[test]

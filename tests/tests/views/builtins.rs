@@ -130,7 +130,7 @@ fn a_post_for_another_revision_is_not_read_by_position() {
 fn a_password_is_not_shown_again() {
     let form = json!({"type": "object", "properties": {"pin": {"type": "string", "x-kai-widget": "password"}}});
     let (view, resolution) = press(card::<Form>(form), "0", &[("f-0", "hunter2")]);
-    assert!(resolution["data"]["pin"] == "hunter2" && !view.to_string().contains("hunter2"));
+    assert!(resolution["data"]["pin"] == "••••••" && !view.to_string().contains("hunter2"));
 }
 
 #[test]

@@ -9,6 +9,8 @@ pub(crate) mod url;
 mod weight;
 
 pub(crate) use decimal::{Decimal, DecimalBound};
+#[cfg(any(feature = "a2ui", feature = "conversation"))]
+pub(crate) use number::may_be_rounded;
 pub(crate) use number::{Num, NumberRules, is_exact, is_large_integer, widen};
 pub(crate) use pattern::{Pattern, PatternBudget};
 pub(crate) use string::{StringRule, StringRules, same_bytes};

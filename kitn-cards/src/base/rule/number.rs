@@ -154,6 +154,13 @@ pub(crate) fn is_large_integer(text: &str) -> bool {
         && digits.parse::<u128>().is_ok_and(|size| size >= 1 << f64::MANTISSA_DIGITS)
 }
 
+/// Whether it is a large integer with just the digits that JavaScript writes for a float.
+#[cfg(any(feature = "a2ui", feature = "conversation"))]
+pub(crate) fn may_be_rounded(number: &serde_json::Number) -> bool {
+    let text = number.to_string();
+    is_large_integer(&text) && number.as_f64().is_some_and(|float| float.to_string() == text)
+}
+
 /// Whether the float has every digit of the JSON number that it was parsed from.
 pub(crate) fn is_exact(text: &str, float: f64) -> bool {
     let significant = |text: &str| {

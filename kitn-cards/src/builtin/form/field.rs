@@ -4,6 +4,7 @@ use serde_json::{Number, Value};
 
 use crate::CardData;
 use crate::builtin::is_default;
+use crate::card::answer::passwords::MASK;
 use crate::card::event::present;
 
 /// A field of a [`Form`](super::Form). The front end ignores any other keyword, so one is refused
@@ -234,5 +235,24 @@ impl FormField {
         some placeholder: impl Into<String>,
         some step: impl Into<Number>,
         plain read_only: bool,
+    }
+}
+
+/// Masks the value of each password among a form's checked values.
+pub(super) fn mask_passwords(
+    fields: &IndexMap<String, FormField>,
+    values: &mut serde_json::Map<String, Value>,
+) {
+    fn mask(field: &FormField, value: &mut Value) {
+        match (value, &field.items) {
+            (value, _) if field.widget == Some(Widget::Password) => *value = MASK.into(),
+            (Value::Object(values), _) => mask_passwords(&field.properties, values),
+            (Value::Array(values), Some(item)) => values.iter_mut().for_each(|it| mask(item, it)),
+            _ => {}
+        }
+    }
+
+    for (key, value) in values {
+        fields.get(key).inspect(|field| mask(field, value));
     }
 }

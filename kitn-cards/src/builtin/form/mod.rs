@@ -127,7 +127,11 @@ impl Form {
     fn answer(&self, event: &EventKind) -> Result<Accepted<FormAnswer>, AnswerError> {
         match event {
             EventKind::Submit { data } => {
-                Accepted::submit(FormAnswer::Submitted(self.check(data)?)).map(Accepted::replayable)
+                let values = self.check(data)?;
+                let mut masked = values.0.clone();
+                field::mask_passwords(&self.properties, &mut masked);
+                let accepted = Accepted::submit(FormAnswer::Submitted(values))?;
+                Ok(accepted.replayable().masked_as(Some(masked.into())))
             }
             EventKind::Action { action, .. }
                 if self.actions.iter().any(|own| own.id == *action) =>

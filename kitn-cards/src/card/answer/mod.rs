@@ -2,6 +2,7 @@
 
 mod error;
 mod options;
+pub(crate) mod passwords;
 
 use std::any::Any;
 
@@ -38,6 +39,8 @@ pub struct Accepted<A> {
     /// Whether the event must be stored to give the answer again, because the resolution may not be
     /// enough.
     pub(crate) needs_event: bool,
+    /// The data to record in place of the resolution's, if that has a password.
+    pub(crate) masked: Option<Value>,
 }
 
 impl<A> Accepted<A> {
@@ -51,10 +54,11 @@ impl<A> Accepted<A> {
                 at: None,
             }),
             needs_event: true,
+            masked: None,
         }
     }
 
-    /// The card ends as submitted, with the answer as its data.
+    /// The card ends as submitted, with the answer as its data. Any password is masked there.
     ///
     /// # Errors
     ///
@@ -64,16 +68,19 @@ impl<A> Accepted<A> {
         A: CardData + Serialize,
     {
         let data = write_value(&answer)?;
-        Ok(Self {
-            answer,
-            resolution: Some(CardResolution::Submit { data, at: None }),
-            needs_event: true,
-        })
+        let masked = passwords::masked(A::NODE, &data)?;
+        let resolution = Some(CardResolution::Submit { data, at: None });
+        Ok(Self { answer, resolution, needs_event: true, masked: None }.masked_as(masked))
+    }
+
+    pub(crate) fn masked_as(self, masked: Option<Value>) -> Self {
+        let Some(CardResolution::Submit { data, .. }) = &self.resolution else { return self };
+        Self { masked: masked.filter(|masked| masked != data), ..self }
     }
 
     /// The card stays open, as a form does after one of its extra buttons.
     pub fn open(answer: A) -> Self {
-        Self { answer, resolution: None, needs_event: false }
+        Self { answer, resolution: None, needs_event: false, masked: None }
     }
 
     /// Marks an answer that can be made again from its resolution alone.
@@ -82,11 +89,8 @@ impl<A> Accepted<A> {
     }
 
     pub(crate) fn map<B>(self, convert: impl FnOnce(A) -> B) -> Accepted<B> {
-        Accepted {
-            answer: convert(self.answer),
-            resolution: self.resolution,
-            needs_event: self.needs_event,
-        }
+        let Self { answer, resolution, needs_event, masked } = self;
+        Accepted { answer: convert(answer), resolution, needs_event, masked }
     }
 
     pub(crate) fn stamped(mut self, now: Timestamp) -> Self {

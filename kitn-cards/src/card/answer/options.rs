@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::read::index::{SchemaIndex, hint, values_at};
+use crate::read::index::{SchemaIndex, hint, map_of, values_at};
 use crate::read::json::{Json, JsonRef};
 use crate::read::write;
-use crate::schema::{Forms, Node, Peeled, Shape};
+use crate::schema::{Node, Peeled};
 use crate::{CardData, Issue, Keyword, Segment};
 
 /// `sent` is the answer as the browser wrote it, since a type may write an option another way.
@@ -63,40 +63,24 @@ impl Walk<'_> {
         sent: &Value,
         peeled: Peeled<'static>,
     ) -> Result<(), Issue> {
-        let (index, survey) = (self.index, Some(&*self.index.0));
-        let outer = index.at(peeled);
-        let (peeled, properties) = index.variant(outer, json);
-        if let Some(path) = options(&outer).or_else(|| options(&peeled)) {
+        let (index, variant) = (self.index, self.index.variant(peeled, json));
+        if let Some(path) = options(&peeled).or_else(|| options(&variant.0)) {
             return self.pick(&json.to_value(), &path).or_else(|issue| match sent {
                 Value::String(_) => self.pick(sent, &path),
                 _ => Err(issue),
             });
         }
-        let rest = match peeled.shape {
-            Shape::Object(_) => flattened_map(&peeled),
-            Shape::Map { key, value } => Some((*key, *value)),
-            _ => None,
-        };
-        for (key, json) in json.members() {
-            let own = match (properties.get(key), rest) {
-                (Some(property), _) => index.property(property),
-                (None, Some((keys, value))) => {
-                    let path = options(&index.node(keys));
-                    path.map_or(Ok(()), |path| self.pick(&key.into(), &path))
-                        .map_err(under(key.into()))?;
-                    peeled.item(value, survey)
-                }
-                (None, None) => continue,
-            };
-            self.value(json, &sent[key], own).map_err(under(key.into()))?;
+        if let Some(path) = map_of(&variant.0).and_then(|(keys, _)| options(&index.node(keys))) {
+            for (key, _) in json.members().filter(|(key, _)| !variant.1.contains_key(*key)) {
+                self.pick(&key.into(), &path).map_err(under(key.into()))?;
+            }
         }
-        for (at, json) in json.items().enumerate() {
-            let own = match peeled.shape {
-                Shape::Array(item) => peeled.item(item, survey),
-                Shape::Tuple(items) if let Some(item) = items.get(at) => index.node(item),
-                _ => break,
+        for (segment, json, own) in index.children(&variant, json) {
+            let sent = match &segment {
+                Segment::Key(key) => &sent[&**key],
+                Segment::Index(at) => &sent[at],
             };
-            self.value(json, &sent[at], own).map_err(under(at.into()))?;
+            self.value(json, sent, own).map_err(under(segment))?;
         }
         Ok(())
     }
@@ -118,13 +102,6 @@ impl Walk<'_> {
 
 fn options(peeled: &Peeled<'static>) -> Option<String> {
     hint(peeled, "x-kai-options")
-}
-
-fn flattened_map(
-    peeled: &Peeled<'static>,
-) -> Option<(&'static Node<'static>, &'static Node<'static>)> {
-    let mut forms = Forms::of(peeled.shape)?;
-    std::iter::from_fn(|| forms.next()).find_map(|members| members.rest)
 }
 
 fn under(segment: Segment) -> impl FnOnce(Issue) -> Issue {

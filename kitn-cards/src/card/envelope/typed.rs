@@ -14,11 +14,12 @@ use crate::{CardSet, Issues, Reader, Tier};
 
 impl CardEnvelope {
     /// The same envelope with its data as one of `S`'s cards, if it keeps that card's rules. It
-    /// keeps its id, title, resolution and revision, and a thread still knows its call.
+    /// keeps its id, title and resolution, and a thread still knows its call.
     ///
-    /// Data of an earlier version is upgraded, which is a revision. An envelope from [`untyped`](Self::untyped) is of
-    /// the current one, and one from [`card_from_tool_call`](crate::card_from_tool_call) is read as
-    /// a tool call, so it cannot set a server field.
+    /// Data of an earlier version is upgraded, which counts as a revision. An envelope from
+    /// [`untyped`](Self::untyped) is of the current version, and one from
+    /// [`card_from_tool_call`](crate::card_from_tool_call) is read as a tool call, so it cannot set
+    /// a server field.
     ///
     /// ```
     /// use kitn_cards::CardEnvelope;

@@ -9,8 +9,7 @@ use serde_json::{Map, Value};
 use super::VERSION;
 use crate::base::issue::excerpt;
 use crate::base::limits::is_within;
-use crate::interop::javascript;
-use crate::view::{Post, PostError};
+use crate::view::{Post, PostError, javascript};
 use crate::{CardEvent, EventKind, Limits};
 
 /// One message from a renderer. It is untrusted.

@@ -8,8 +8,7 @@ use serde_json::{Map, Value, json};
 use super::Surface;
 use super::component::{Binding, Component, Event, Kind, OnClick};
 use crate::card::set::{CardBuilder, build};
-use crate::interop::javascript;
-use crate::view::{View, WithoutSecrets};
+use crate::view::javascript;
 use crate::{Card, CardEnvelope, CardSet};
 
 /// The cards of `S` as an A2UI catalog. Each is a component, named by its type.
@@ -96,8 +95,7 @@ impl<S: CardSet> Catalog<S> {
         card: &CardEnvelope<S>,
         problems: &[String],
     ) -> Result<Surface, serde_json::Error> {
-        let envelope =
-            javascript::write(&WithoutSecrets(card, || View::of(card)))?.root().to_value();
+        let envelope = javascript::write(card)?.root().to_value();
         Ok(self.bind(card.card_type(), &card.id, Some(card.revision()), envelope, problems))
     }
 

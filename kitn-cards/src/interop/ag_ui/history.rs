@@ -53,11 +53,13 @@ struct Function {
 
 /// All that the user has seen, as it is now: the `initialMessages` of a page that has reloaded.
 pub fn history<C: CardSet, T: ToolSet>(chat: &Conversation<C, T>) -> Vec<Message> {
-    let mut messages = Vec::new();
+    let (mut messages, mut user_ids) = (Vec::new(), chat.own_message_ids());
     let mut push = |id, body| messages.push(Message { id, body });
     for (at, item) in chat.history().enumerate() {
         match item {
-            Item::User(text) => push(stored_id(at), Body::User { content: text.to_owned() }),
+            Item::User(text) => {
+                push(user_ids.next().unwrap_or_default(), Body::User { content: text.to_owned() })
+            }
             Item::Assistant(text) => {
                 push(stored_id(at), Body::Assistant { content: text.to_owned() })
             }

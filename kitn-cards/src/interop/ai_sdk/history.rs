@@ -51,7 +51,7 @@ enum Part {
 /// All that the user has seen, as it is now: the `messages` of a page that has reloaded.
 pub fn history<C: CardSet, T: ToolSet>(chat: &Conversation<C, T>) -> Vec<Message> {
     let text = |text: &str| vec![Part::Text { text: text.to_owned(), state: "done" }];
-    let mut messages = Vec::<Message>::new();
+    let (mut messages, mut user_ids) = (Vec::<Message>::new(), chat.own_message_ids());
     for (at, item) in chat.history().enumerate() {
         let (role, parts) = match item {
             Item::User(said) => (Role::User, text(said)),
@@ -60,7 +60,10 @@ pub fn history<C: CardSet, T: ToolSet>(chat: &Conversation<C, T>) -> Vec<Message
         };
         match messages.last_mut().filter(|last| last.role == role && role == Role::Assistant) {
             Some(last) => last.parts.extend(parts),
-            None => messages.push(Message { id: stored_id(at), role, parts }),
+            None => {
+                let own = (role == Role::User).then(|| user_ids.next()).flatten();
+                messages.push(Message { id: own.unwrap_or_else(|| stored_id(at)), role, parts });
+            }
         }
     }
     messages

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::object;
 use crate::Keyword;
-use crate::base::rule::is_large_integer;
+use crate::base::rule::{is_large_integer, may_be_rounded};
 use crate::view::{Block, Control, Field, FieldOption, Phrase, Press, State, TextKind, View};
 
 const PRESS: &str = "press";
@@ -155,6 +155,10 @@ impl<'v> FlatForm<'v> {
                     "maxLength": limit::<u32>(field, Keyword::MaxLength),
                 })
             }
+            Control::Number { is_integer: true, .. } if expects_large_integer(field) => {
+                notes.push(say(&Phrase::EnterWholeNumber));
+                json!({"type": "string", "default": text})
+            }
             Control::Number { is_integer, .. } => {
                 let number = |text: Option<&str>| match is_integer {
                     true => json!(text.and_then(|it| it.parse::<i64>().ok())),
@@ -238,6 +242,12 @@ fn free_options(field: &Field) -> impl Iterator<Item = (usize, &FieldOption)> {
     field.options().iter().enumerate().filter(|(_, option)| !option.is_locked)
 }
 
+/// A host in JavaScript would round such an integer, unless it is asked for text.
+fn expects_large_integer(field: &Field) -> bool {
+    let bounds = [Keyword::Minimum, Keyword::Maximum].into_iter().filter_map(|it| field.limit(it));
+    bounds.chain(field.entered.iter().map(String::as_str)).any(is_large_integer)
+}
+
 fn limit<T: FromStr>(field: &Field, keyword: Keyword) -> Option<T> {
     field.limit(keyword)?.parse().ok()
 }
@@ -264,10 +274,8 @@ fn posted(field: &Field, value: &Value) -> Option<Vec<String>> {
         (Control::Checkbox { .. }, Value::Bool(is_on)) => {
             Some(Vec::from_iter(is_on.then(|| "on".to_owned())))
         }
-        // A host in JavaScript has rounded a large integer already.
         (Control::Number { is_integer, .. }, Value::Number(number)) => {
-            let text = number.to_string();
-            (!(*is_integer && is_large_integer(&text))).then(|| vec![text])
+            (!(*is_integer && may_be_rounded(number))).then(|| vec![number.to_string()])
         }
         (Control::Text { .. } | Control::Number { .. } | Control::One(..), Value::String(text)) => {
             Some(vec![text.clone()])

@@ -1,22 +1,18 @@
 //! Finds what is new in a client's history, which it posts whole and may have edited.
 
-use std::cell::LazyCell;
-use std::collections::{HashMap, HashSet};
+use indexmap::IndexMap;
 
 use super::{Piece, Ready, Relay, RequestError};
 use crate::conversation::{Input, Item, Update};
 use crate::interop::call_id::card_and_revision;
-use crate::interop::javascript;
-use crate::view::Phrase;
+use crate::view::{Phrase, javascript};
 use crate::{CardEvent, CardSet, Conversation, EventKind, ToolSet};
 
 pub(super) const MAX_INPUTS: usize = 256;
 
-const STORED: &str = "stored:";
-
-/// The id of a message that the server gave to a reloaded page, and so has already.
+/// The id that a reloaded page gets for the item at this position, unless it is the user's.
 pub(crate) fn stored_id(position: usize) -> String {
-    format!("{STORED}{position}")
+    format!("stored:{position}")
 }
 
 /// One of the user's messages that no reply follows.
@@ -73,18 +69,10 @@ impl Relay {
                 repeated = Some(Repeated::Answer(card_id));
             }
         }
-        // The user may edit a message that the server gave, and it keeps its id.
-        let stored = LazyCell::new(|| {
-            HashMap::<_, _>::from_iter(chat.history().enumerate().filter_map(
-                |(at, item)| match item {
-                    Item::User(text) => Some((stored_id(at), text)),
-                    _ => None,
-                },
-            ))
-        });
         let has_new_answer = !inputs.is_empty();
-        let (mut messages, mut new_ids) = (messages.into_iter().peekable(), HashSet::new());
-        while let Some(UserMessage { id, text }) = messages.next() {
+        let latest = IndexMap::<_, _>::from_iter(messages.into_iter().map(|it| (it.id, it.text)));
+        let mut messages = latest.into_iter().peekable();
+        while let Some((id, text)) = messages.next() {
             // One that cannot be taken was refused when it was the last, and must not block the
             // rest.
             let is_usable = text.as_ref().is_some_and(|text| chat.check_message(text).is_ok());
@@ -92,16 +80,12 @@ impl Relay {
                 continue;
             }
             let text = text.ok_or(RequestError::NotText)?;
-            let (id_key, key) = (format!("message {id:?}"), format!("message {id:?} {text}"));
-            let known = id.starts_with(STORED).then(|| stored.get(id)).flatten();
-            if known == Some(&&*text) || chat.has_handled(&key) {
+            if chat.message(id) == Some(&text) {
                 repeated = Some(Repeated::Message(text));
             } else if inputs.len() >= MAX_INPUTS {
                 return Err(RequestError::TooManyInputs);
-            } else if known.is_some() || chat.has_handled(&id_key) || !new_ids.insert(id) {
-                inputs.push(Input::Edit(text).once(key));
             } else {
-                inputs.push(Input::from(text).once(key).once(id_key));
+                inputs.push(Input::Identified { id: id.to_owned(), text });
             }
         }
         let repeated = repeated.filter(|_| inputs.is_empty());

@@ -13,9 +13,9 @@ pub(crate) use error::{check_id, read_body};
 pub(crate) use intake::{Answer, UserMessage, stored_id};
 pub(crate) use state::{CardState, Output, Ready};
 
+use crate::CardSet;
 use crate::conversation::{DraftPace, Update};
 use crate::view::{Phrase, Translator, View};
-use crate::{CardSet, EventKind};
 
 /// One server-sent event. Compact JSON has no line break, and AG-UI's client refuses CRLF.
 pub(crate) fn frame(event: &impl Serialize) -> String {
@@ -62,12 +62,9 @@ impl Relay {
             Update::DraftWithdrawn(id) => CardState::Withdrawn { id },
             Update::Card(card) | Update::AnswerRecorded(card) => CardState::Ready(Ready::of(card)),
             Update::AnswerRefused { card: Some(card), event, .. } => {
-                let mut refused = event.kind.clone();
-                if let EventKind::Submit { data } = &mut refused {
-                    View::from(card).remove_secrets(data);
-                }
+                let refused = (!View::from(card).has_secret).then(|| event.kind.clone());
                 let mut card = Ready::of(card);
-                (card.problems, card.refused) = (self.problems(update), Some(refused));
+                (card.problems, card.refused) = (self.problems(update), refused);
                 CardState::Ready(card)
             }
             Update::AnswerRefused { card: None, event, .. } => {

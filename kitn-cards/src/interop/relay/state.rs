@@ -1,14 +1,13 @@
 //! What a page is told of a card, which is the same in both protocols.
 
-use serde::ser::Error as _;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::conversation::Shown;
 use crate::interop::call_id::tool_call_id;
-use crate::interop::javascript;
 use crate::read::json::Json;
+use crate::view::javascript;
 use crate::{CardSet, EventKind, tool_name_for_card_type};
 
 /// Each one replaces the last of its id.
@@ -19,7 +18,7 @@ pub(crate) enum CardState<'a> {
         id: &'a str,
         #[serde(rename = "type")]
         card_type: &'a str,
-        #[serde(serialize_with = "for_javascript")]
+        #[serde(serialize_with = "javascript::serialize")]
         draft: &'a Value,
     },
     Withdrawn {
@@ -31,10 +30,6 @@ pub(crate) enum CardState<'a> {
         problems: Vec<String>,
     },
     Ready(Box<Ready>),
-}
-
-fn for_javascript<S: Serializer>(value: &impl Serialize, out: S) -> Result<S::Ok, S::Error> {
-    javascript::write(value).map_err(S::Error::custom)?.root().serialize(out)
 }
 
 impl CardState<'_> {
@@ -57,8 +52,9 @@ pub(crate) struct Ready {
     pub(crate) tool_call_id: String,
     pub(crate) tool_name: String,
     pub(crate) problems: Vec<String>,
-    /// The answer that has those problems, so that a form can keep what was typed.
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "for_javascript")]
+    /// The answer that has those problems, so that a form can keep what was typed. It is left out
+    /// if it may have a password.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "javascript::serialize")]
     pub(crate) refused: Option<EventKind>,
     #[serde(skip)]
     pub(crate) data: Box<RawValue>,

@@ -130,10 +130,13 @@ impl<'p> Checker<'p> {
             }
             (ShapePlan::Tuple(items), Node::Object { .. }) if decodes => self.positions(items, at),
             // A page's JavaScript can hold so large an integer only as a string.
-            (ShapePlan::Number(plan), Node::String(span))
-                if self.options.source == Source::Browser && is_large_integer(self.text(at)) =>
+            (_, Node::String(span))
+                if self.options.source == Source::Browser
+                    && expect.kinds.meets(Kinds::NUMBER)
+                    && is_large_integer(self.text(at)) =>
             {
-                self.number(plan, Node::Digits(span))
+                self.input.push(Node::Digits(span));
+                self.shape(expect, self.input.len() - 1)
             }
             _ if !self.options.repairs => self.mistyped(expect, at),
             (ShapePlan::Array(plan), Node::Object { len: 1.., .. })

@@ -12,7 +12,7 @@ impl<'p> Checker<'p> {
     /// Says whether the key was changed, and so may now equal another.
     pub(super) fn entry(&mut self, map: MapPlan, key: usize, value: usize) -> bool {
         let (start, mark, plan) = (self.out.nodes.len(), self.log.mark(), self.plan);
-        if let Node::Field(span) = self.input[key] {
+        if let Node::Field(span) | Node::Digits(span) = self.input[key] {
             self.input[key] = Node::String(span);
         }
         self.check_free_key(self.input[key]);

@@ -21,7 +21,7 @@ use super::json::{Json, Node, Span};
 use super::log::Log;
 use super::plan::{Expect, Id, Plan, ShapePlan};
 use super::{Options, Outcome, SERDE_JSON_PRIVATE, Source};
-use crate::base::issue::{RepairKind, Segment};
+use crate::base::issue::Segment;
 use crate::base::rule::Report;
 use crate::{Keyword, Limits};
 use work::Work;
@@ -131,24 +131,13 @@ impl<'p> Checker<'p> {
     #[inline(never)]
     fn annotated(&mut self, expect: &'p Expect, at: usize) {
         let (start, mark) = (self.out.nodes.len(), self.log.mark());
-        let before = self.log.score;
+        let unbuildable = self.log.score.unbuildable;
         self.widened += usize::from(expect.widens);
         self.shape(expect, at);
         self.widened -= usize::from(expect.widens);
         let is_none = expect.nullable && matches!(self.out.nodes[start], Node::Null);
-        if !is_none && self.log.score.unbuildable == before.unbuildable && !self.log.is_over() {
+        if !is_none && self.log.score.unbuildable == unbuildable && !self.log.is_over() {
             for allowed in expect.allowed.iter().filter(|it| !it.has(self.out.at(start))) {
-                if self.options.repairs
-                    && let (ShapePlan::String(_), Node::String(_)) = (&expect.shape, self.input[at])
-                    && let Some(meant) = allowed.respelled(self.text(at))
-                    && expect.allowed.iter().all(|other| other.has_text(meant))
-                {
-                    self.out.nodes.truncate(start);
-                    self.log.undo(mark, before);
-                    self.log.repair(RepairKind::EnumCase);
-                    self.input.push(Node::String(self.out.text.push(meant)));
-                    return self.annotated(expect, self.input.len() - 1);
-                }
                 self.log.report(allowed.keyword, &|| format!("must be {}", allowed.listed));
             }
         }

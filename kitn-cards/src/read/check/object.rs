@@ -29,8 +29,10 @@ impl<'p> Checker<'p> {
     pub(super) fn object(&mut self, id: Id, plan: &'p ObjectPlan, at: usize) {
         let (start, mut seen) = (self.open(), Seen::default());
         let (mut key, end, mut next) = (at + 1, self.after(at), 0);
-        while let Some(member @ [Node::String(span) | Node::Field(span), value]) =
-            self.input.get(key..end).and_then(<[_]>::first_chunk)
+        // A map's key is `Digits` in JSON that has been checked before.
+        while let Some(
+            member @ [Node::String(span) | Node::Field(span) | Node::Digits(span), value],
+        ) = self.input.get(key..end).and_then(<[_]>::first_chunk)
         {
             let position = plan.names.near(self.out.text.bytes(*span), next);
             let field = position.and_then(|position| plan.fields.get(position));

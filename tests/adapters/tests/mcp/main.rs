@@ -47,9 +47,8 @@ struct Note {
 }
 
 #[derive(CardSet)]
-#[expect(clippy::large_enum_variant, reason = "a test holds few cards")]
 enum AppCard {
-    Builtin(BuiltinCard),
+    Builtin(Box<BuiltinCard>),
     Invoice(Invoice),
     Note(Note),
 }

@@ -5,11 +5,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::EventKind;
-use crate::base::rule::is_large_integer;
+use crate::base::rule::{is_large_integer, may_be_rounded};
 use crate::read::json::{Json, Node, Writer};
 
 /// The value's JSON, with each large integer as a string.
-pub(super) fn write(value: &impl Serialize) -> Result<Json, serde_json::Error> {
+pub(crate) fn write(value: &impl Serialize) -> Result<Json, serde_json::Error> {
     let mut writer = Writer::new();
     value.serialize(&mut writer)?;
     let Json { nodes, text } = &mut writer.json;
@@ -25,9 +25,18 @@ pub(super) fn write(value: &impl Serialize) -> Result<Json, serde_json::Error> {
     Ok(writer.json)
 }
 
-/// A page's event, with each large number as the float that it was in the page. No integer field
-/// takes such a float.
-pub(super) fn read_event(mut event: EventKind) -> EventKind {
+/// Serialises what [`write()`] makes of the value.
+#[cfg(feature = "conversation")]
+pub(crate) fn serialize<S: serde::Serializer>(
+    value: &impl Serialize,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    write(value).map_err(serde::ser::Error::custom)?.root().serialize(serializer)
+}
+
+/// A page's event, with each integer that may have been rounded as the float that it was in the
+/// page. No integer field takes such a float.
+pub(crate) fn read_event(mut event: EventKind) -> EventKind {
     let mut next = match &mut event {
         EventKind::Submit { data } => vec![data],
         _ => Vec::new(),
@@ -36,12 +45,7 @@ pub(super) fn read_event(mut event: EventKind) -> EventKind {
         match value {
             Value::Array(items) => next.extend(items),
             Value::Object(members) => next.extend(members.values_mut()),
-            Value::Number(number) if is_large_integer(&number.to_string()) => {
-                *number = number
-                    .as_f64()
-                    .and_then(serde_json::Number::from_f64)
-                    .unwrap_or(number.clone());
-            }
+            Value::Number(number) if may_be_rounded(number) => *value = number.as_f64().into(),
             _ => {}
         }
     }
