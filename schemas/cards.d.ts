@@ -467,7 +467,7 @@ export type DraftChange = { op: "add"; path: string; value: Json } | { op: "appe
 /** What is new in a draft, which starts as `{}`. */
 export type CardChanges = { partial: true; type: CardEnvelope["type"]; id: string; changes: DraftChange[] };
 
-/** A card of the set, or the server's question about a call to a tool. A stored card keeps its old data if it no longer fits its type. */
+/** A card of the set, or the server's question about a call to a tool. A stored card keeps its old data if it no longer fits its type. An integer of 2^53 or more comes as a string of digits. */
 export type ShownCard =
   | CardEnvelope
   | { type: "confirm"; id: string; data: Confirm; title?: string; resolution?: CardResolution; revision?: number; version?: number };

@@ -92,7 +92,7 @@ fn fields(
             _ if field.presence == Presence::Flattened => merged(&value(field, &reference)),
             Style::Named if field.server_at.is_some() => {
                 let inner = under(name, &value(field, &reference));
-                quote!(if __checks.is_filled { #inner })
+                return quote!(if __checks.is_filled { #skipped #inner });
             }
             Style::Named if field.notes.checks.is_empty() && !field.stands_in => {
                 let method = method(field, "run_field_checks");

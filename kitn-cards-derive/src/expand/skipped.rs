@@ -7,9 +7,8 @@ use super::node::option;
 use super::scope::Scope;
 use crate::model::{Field, Presence};
 
-/// A server field needs none, since no model sends it.
 pub(super) fn check(field: &Field, reference: &TokenStream, scope: &Scope) -> Option<TokenStream> {
-    let (skip, ty) = (field.skip.as_ref().filter(|_| field.server_at.is_none())?, &field.ty);
+    let (skip, ty) = (field.skip.as_ref()?, &field.ty);
     let (test, default) = (&skip.test, &skip.default);
     let stated = field.notes.default_value().map(|json| &json.text);
     // Method lookup ignores lifetimes, and would take a borrowing type for one that can be read.
@@ -21,7 +20,7 @@ pub(super) fn check(field: &Field, reference: &TokenStream, scope: &Scope) -> Op
     if !is_known {
         let name = &test.path.segments.last()?.ident;
         let is_trusted = name == "is_empty" || name == "is_default";
-        let message = "this may skip a value other than the default, which would be lost, and on a generic, borrowed, flattened or converted field that cannot be checked: remove `skip_serializing_if`, or use `is_none`, `is_empty` or `is_default`";
+        let message = "this may skip a value other than the default, which would be lost, and that cannot be checked on a generic, borrowed, flattened or converted field, or under a generic struct's `default`: put `default` on the field, remove `skip_serializing_if`, or use `is_none`, `is_empty` or `is_default`";
         return (!is_trusted).then(|| syn::Error::new_spanned(test, message).into_compile_error());
     }
     let (stated, default) = (option(stated.map(|json| quote!(#json))), option(default.clone()));

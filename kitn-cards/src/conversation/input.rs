@@ -30,7 +30,8 @@ pub enum Input {
     /// What was done since cannot be undone. So an edit is added at the end, and the model is told
     /// which message it replaces.
     Identified {
-        /// What tells the message from the conversation's others.
+        /// What tells the message from the conversation's others. Ids that start with
+        /// `kitn-cards:` are the library's own.
         id: String,
         /// Its text now.
         text: String,

@@ -10,7 +10,7 @@ use crate::turn::transcript::Entry;
 use crate::{Applied, CardSet, ToolSet};
 
 /// How an id starts if the conversation made it. The message's position in the transcript follows.
-const OWN_ID: &str = "message:";
+const OWN_ID: &str = "kitn-cards:message:";
 
 /// What the model reads before an edited message.
 #[derive(Serialize)]

@@ -48,8 +48,8 @@ impl SchemaIndex {
         peeled: Peeled<'static>,
         json: JsonRef<'_>,
     ) -> (Peeled<'static>, Form) {
-        let (variant, (form, _)) = self.likest(peeled, json, 0);
-        (variant, form)
+        let candidates = self.candidates(peeled, json).into_iter().rev();
+        candidates.max_by_key(|(_, likeness)| *likeness).map_or((peeled, Form::new()), |it| it.0)
     }
 
     /// Each member or item of a value whose variant and form are these, with its schema.
@@ -71,32 +71,39 @@ impl SchemaIndex {
         members.chain(items).collect()
     }
 
-    fn likest(
+    /// Each variant and form that the value could be, and how like it that is. A likeness of 0 rules
+    /// one out.
+    pub(crate) fn candidates(
         &self,
         peeled: Peeled<'static>,
         json: JsonRef<'_>,
-        depth: usize,
-    ) -> (Peeled<'static>, (Form, usize)) {
-        let likeness = match peeled.shape {
-            Shape::Union(variants, _) if depth < 8 => {
-                let each =
-                    variants.iter().rev().map(|it| self.at(peeled.variant(it, Some(&self.0))));
-                let each = each.map(|variant| self.likest(variant, json, depth + 1));
-                let best = each.max_by_key(|(_, (_, likeness))| *likeness);
-                return best.unwrap_or_else(|| (peeled, <_>::default()));
-            }
-            _ if !Kinds::of(&peeled, Some(&self.0)).meets(json.node().kind()) => 0,
-            Shape::Literals(all) => 2 * usize::from(is_among(all, json)),
-            Shape::Object(_) => return (peeled, self.form(&peeled, json)),
-            _ => 1,
-        };
-        (peeled, (Form::new(), likeness))
+    ) -> Vec<((Peeled<'static>, Form), usize)> {
+        let (mut found, mut next) = (Vec::new(), vec![(peeled, 0)]);
+        while let Some((peeled, depth)) = next.pop() {
+            let likeness = match peeled.shape {
+                Shape::Union(variants, _) if depth < 8 => {
+                    let inner = |it| (self.at(peeled.variant(it, Some(&self.0))), depth + 1);
+                    next.extend(variants.iter().rev().map(inner));
+                    continue;
+                }
+                _ if !Kinds::of(&peeled, Some(&self.0)).meets(json.node().kind()) => 0,
+                Shape::Literals(all) => 2 * usize::from(is_among(all, json)),
+                Shape::Object(_) => {
+                    let forms = self.forms(&peeled, json).into_iter();
+                    found.extend(forms.map(|(form, likeness)| ((peeled, form), likeness)));
+                    0
+                }
+                _ => 1,
+            };
+            found.push(((peeled, Form::new()), likeness));
+        }
+        found
     }
 
-    /// The form that an object is most like, and how much.
-    fn form(&self, peeled: &Peeled<'static>, json: JsonRef<'_>) -> (Form, usize) {
-        let mut best = (IndexMap::new(), 0);
-        let Some(mut forms) = Forms::of(peeled.shape) else { return best };
+    /// The forms of an object that its tags allow, and how like it each is.
+    fn forms(&self, peeled: &Peeled<'static>, json: JsonRef<'_>) -> Vec<(Form, usize)> {
+        let mut found = Vec::new();
+        let Some(mut forms) = Forms::of(peeled.shape) else { return found };
         forms.audience = Audience::Browser;
         while let Some(members) = forms.next() {
             let named = IndexMap::from_iter(
@@ -125,11 +132,9 @@ impl SchemaIndex {
             let is_whole = (members.rest.is_some() || fitting == json.members().count())
                 && named.iter().all(is_given);
             let likeness = likeness.map(|count| count + if is_whole { WHOLE_FORM } else { 0 });
-            if let Some(likeness) = likeness.filter(|it| *it > best.1) {
-                best = (named, likeness);
-            }
+            found.extend(likeness.map(|likeness| (named, likeness)));
         }
-        best
+        found
     }
 }
 

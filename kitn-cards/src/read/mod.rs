@@ -121,6 +121,7 @@ pub(crate) fn read<T: CardData + Serialize + DeserializeOwned>(
     limits: &Limits,
 ) -> Outcome<T> {
     check(plan, card_type, arguments, options, limits).typed(
+        None,
         plan,
         options,
         limits,
@@ -134,8 +135,12 @@ pub(crate) fn read_only<T: CardData + DeserializeOwned>(value: &serde_json::Valu
     let (options, limits) =
         (Options { drops_unknown_keys: true, ..Options::of(Source::Browser) }, &Limits::DEFAULT);
     let mut checked = check(Plan::of(T::NODE), "", value.into(), options, limits);
-    let value =
-        checked.build(Checks::new(limits.issues, false, Context::Missing, false), limits, None);
+    let value = checked.build(
+        None,
+        Checks::new(limits.issues, false, Context::Missing, false),
+        limits,
+        None,
+    );
     checked.with(value)
 }
 
@@ -149,9 +154,13 @@ pub(crate) fn open<T: CardData + DeserializeOwned>(stored: Json) -> Outcome<T> {
 
 impl Outcome<Json> {
     /// The third stage. What was built is what was checked, or there is an issue.
+    ///
+    /// If the JSON was written from an `original`, the check functions get that, since it still has
+    /// any value that serde skipped.
     #[inline]
     pub(crate) fn typed<T: CardData + Serialize + DeserializeOwned>(
         mut self,
+        original: Option<&T>,
         plan: &Plan,
         options: Options,
         limits: &Limits,
@@ -162,11 +171,11 @@ impl Outcome<Json> {
             |wants_variants| Checks::new(limits.issues, wants_variants, context, is_filled);
         // As a constant, this spares most types the code of the recheck too.
         if const { !may_alter(T::NODE) } {
-            let value = self.build(checks(false), limits, None);
+            let value = self.build(original, checks(false), limits, None);
             return self.with(value);
         }
         let mut variants = Vec::new();
-        let value = self.build(checks(true), limits, Some(&mut variants));
+        let value = self.build(original, checks(true), limits, Some(&mut variants));
         if let (Some(value), Some(checked)) = (&value, &self.value) {
             recheck::Recheck { plan, checked, variants: &variants, options, limits }
                 .run(value, &mut self.issues);
@@ -188,12 +197,13 @@ impl Outcome<Json> {
     #[inline]
     fn build<T: CardData + DeserializeOwned>(
         &mut self,
+        original: Option<&T>,
         mut checks: Checks<'_>,
         limits: &Limits,
         variants: Option<&mut Vec<Built>>,
     ) -> Option<T> {
         let value: Option<T> = self.deserialize();
-        value.as_ref().inspect(|value| value.run_checks(&mut checks));
+        value.as_ref().inspect(|value| original.unwrap_or(value).run_checks(&mut checks));
         if checks.mark() > 0 {
             self.add_found(checks, variants, limits);
         }

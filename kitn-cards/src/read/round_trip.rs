@@ -19,6 +19,7 @@ const NOT_READ_BACK: &str = "would not be read back as it is stored: a type with
 
 /// The issues of a value that the app made, from the JSON that the server stores of it.
 pub(crate) fn issues_of_written<T: CardData + Serialize + DeserializeOwned>(
+    value: &T,
     written: Json,
     limits: &Limits,
     context: Context<'_>,
@@ -28,9 +29,9 @@ pub(crate) fn issues_of_written<T: CardData + Serialize + DeserializeOwned>(
         (Plan::of(T::NODE), Options { audience: Audience::Server, ..Options::EXACT });
     let kept = const { may_alter(T::NODE) }.then(|| written.clone());
     let mut issues = check_json(plan, written, options, limits)
-        .typed::<T>(plan, options, limits, context)
+        .typed(Some(value), plan, options, limits, context)
         .issues;
-    // That check starts from the value as it was read back. And a type that is written in the wrong
+    // The recheck starts from the value as it was read back. And a type that is written in the wrong
     // shape has these issues, which do not say why.
     let leaves_open = |issue: &Issue| {
         issue.tier == Tier::Soft || matches!(issue.keyword, Type | Required | Enum | Const | AnyOf)

@@ -9,12 +9,13 @@ use super::entry::Entry;
 use super::{CardThread, expired};
 use crate::base::rule::url::split_scheme;
 use crate::card::answer::Acceptance;
+use crate::card::answer::passwords::has_mask;
 use crate::card::set::CardVisitor;
 use crate::read::{UNLIMITED, open, write};
 use crate::schema::data::Context;
 use crate::{
     Accepted, AnswerError, Card, CardEnvelope, CardEvent, CardResolution, CardSet, EnvelopeData,
-    EventKind, OpenTarget,
+    EventKind, Issue, OpenTarget,
 };
 
 /// What [`CardThread::apply`] made of an event.
@@ -153,7 +154,8 @@ impl<S: CardSet> CardThread<S> {
     ///
     /// # Errors
     ///
-    /// If there is no such card, or the card or its answer no longer fits its type.
+    /// If there is no such card, the card or its answer no longer fits its type, or the answer
+    /// has a password and came to this thread in an envelope.
     pub fn answer(&self, card_id: &str) -> Result<Option<S::Answer>, AnswerError> {
         self.answer_by(&Typed, card_id)
     }
@@ -177,6 +179,10 @@ impl<S: EnvelopeData> CardThread<S> {
         else {
             return Ok(None);
         };
+        if entry.event.is_none() && matches!(&event, EventKind::Submit { data } if has_mask(data)) {
+            let message = "has a password, which a stored thread keeps and an envelope does not";
+            return Err(Issue::hard(message).into());
+        }
         Ok(Some(rules.accept(entry.current()?, entry, &event, Context::Recorded)?.answer))
     }
 
@@ -273,7 +279,7 @@ fn record<S, A>(
     }
     let mut accepted = accepted?.stamped(now.into());
     if let Some(event) = kept_event(&accepted, event) {
-        let json = write(&event).map_err(crate::Issue::unwritable)?;
+        let json = write(&event).map_err(Issue::unwritable)?;
         json.check_depth(UNLIMITED.depth)?;
         entry.event = Some(open(json).held()?);
     }

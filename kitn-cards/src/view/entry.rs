@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use serde_json::{Map, Value};
 
 use super::{Control, Field, FieldOption, Phrase, RowKind, TextKind};
+use crate::card::answer::passwords::MASK;
 
 /// A limit on the total size of new rows. It is needed because a post chooses their number, and a
 /// model their size.
@@ -257,6 +258,7 @@ impl Field {
     /// `is_exact`, by its members too.
     fn fits(&self, value: &Value, is_exact: bool) -> bool {
         match (&self.control, value) {
+            _ if self.is_secret && *value == MASK => true,
             (Control::Group(fields), Value::Object(members)) => {
                 let has =
                     |key| fields.iter().any(|it| it.key.as_ref().is_none_or(|own| own == key));

@@ -33,8 +33,10 @@ impl CardVisitor for LayoutOf {
             ),
             Err(_) => Layout::default().blocks([Block::Note(Phrase::TooLarge)]),
         };
-        let has_secret = layout.form.as_ref().is_some_and(Field::has_secret);
-        (C::layout_of(card, layout), has_secret)
+        let has_secret = |layout: &Layout| layout.form.as_ref().is_some_and(Field::has_secret);
+        let (by_default, layout) = (has_secret(&layout), C::layout_of(card, layout));
+        let has_secret = by_default || has_secret(&layout);
+        (layout, has_secret)
     }
 }
 
@@ -77,7 +79,9 @@ impl View {
                     .blocks(content::untyped(&card.data))
             });
         let takes_answer = !layout.buttons.is_empty();
-        Self::in_envelope(card, layout, takes_answer)
+        // With no form, nothing says that an answer has no password.
+        let has_secret = layout.form.as_ref().is_none_or(Field::has_secret);
+        Self { has_secret, ..Self::in_envelope(card, layout, takes_answer) }
     }
 
     /// The data so far of a card of `S` that is still being written. A `#[card(view = ..)]`

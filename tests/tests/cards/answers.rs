@@ -235,3 +235,48 @@ fn a_browser_can_send_a_large_integer_as_a_string() {
         assert!(answer(refused).is_err(), "{refused}");
     }
 }
+
+#[test]
+fn a_password_is_masked_whichever_untagged_variant_it_may_be_in() {
+    #[derive(Clone, Card, Serialize, Deserialize)]
+    #[card(answer = Auth)]
+    struct Ask {}
+
+    #[derive(CardData, Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Auth {
+        Token { login: Token },
+        Basic { login: Basic },
+        First { then: Box<Auth>, step: u8 },
+        Again { then: Box<Auth> },
+    }
+
+    #[derive(CardData, Serialize, Deserialize)]
+    struct Token {
+        token: String,
+    }
+
+    #[derive(CardData, Serialize, Deserialize)]
+    struct Basic {
+        user: String,
+        #[card("x-kai-widget" = "password")]
+        pass: String,
+    }
+
+    let data = |pass| {
+        let login = json!({"login": {"user": "Ada", "pass": pass}});
+        (0..60).fold(login, |then, _| json!({"then": then, "step": 1}))
+    };
+    for pass in ["hunter2", "••••••"] {
+        let mut thread = kitn_cards::CardThread::new();
+        thread.upsert(CardEnvelope::new("1", Ask {})).unwrap();
+        let event = kitn_cards::testing::submit("1", &data(pass));
+        thread.apply(&event, std::time::UNIX_EPOCH).unwrap();
+        assert_eq!(json!(thread.get("1"))["resolution"]["data"], data("••••••"));
+        assert_eq!(json!(thread.answer("1").unwrap()), data(pass));
+
+        let mut rebuilt = kitn_cards::CardThread::new();
+        rebuilt.upsert(thread.get("1").unwrap().clone()).unwrap();
+        assert!(rebuilt.answer("1").is_err_and(|it| it.to_string().contains("password")));
+    }
+}

@@ -264,3 +264,20 @@ fn skipping_is_checked_in_variants_and_asks_nothing_more_of_a_type() {
     let skipped = issues_of::<Target>(r#"{"kind":"Host","address":"10.0.0.1"}"#);
     assert_eq!(skipped, ["v.address check hard"]);
 }
+
+#[test]
+fn a_server_field_is_not_skipped_unless_it_has_its_default() {
+    #[derive(Card, Serialize, Deserialize)]
+    struct Transfer {
+        #[card(server)]
+        #[serde(default, skip_serializing_if = "is_few")]
+        fee: u8,
+    }
+
+    fn is_few(fee: &u8) -> bool {
+        *fee < 5
+    }
+
+    let is_valid = |fee| kitn_cards::CardEnvelope::new("1", Transfer { fee }).validate().is_ok();
+    assert_eq!([0, 3, 5].map(is_valid), [true, false, true]);
+}

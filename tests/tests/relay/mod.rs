@@ -255,6 +255,18 @@ macro_rules! shared_cases {
         }
 
         #[test]
+        fn an_outdated_card_does_not_echo_a_password() {
+            let mut server = Server::new([Reply::new().call(&relay::Account { id: 1 }).with_id("c")]);
+            post(&mut server, &[user("1", "Hi")]);
+            let mut stored = json!(server.chat);
+            stored["cards"]["cards"][0]["data"] = json!({});
+            server.chat = serde_json::from_value(stored).unwrap();
+            let login = json!({"kind": "submit", "data": {"id": 1, "pin": "hunter2"}});
+            let refused = post(&mut server, &answer("c", 1, &login));
+            assert!(refused.state()["problems"][0].is_string() && !refused.0.concat().contains("hunter2"));
+        }
+
+        #[test]
         fn a_failed_reply_takes_its_draft_down_and_can_be_tried_again() {
             let mut server = Server::new([confirm().dropped(), text("Hello")]);
             let failed = post(&mut server, &[user("1", "Hi")]);

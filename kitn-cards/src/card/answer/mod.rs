@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use error::AnswerError;
+use passwords::has_mask;
 
 use crate::card::set::CardVisitor;
 use crate::read::json::Json;
@@ -68,14 +69,15 @@ impl<A> Accepted<A> {
         A: CardData + Serialize,
     {
         let data = write_value(&answer)?;
+        // Data that only looks masked counts too, so that a mask always has its answer beside it.
         let masked = passwords::masked(A::NODE, &data)?;
+        let masked = masked.or_else(|| has_mask(&data).then(|| data.clone()));
         let resolution = Some(CardResolution::Submit { data, at: None });
         Ok(Self { answer, resolution, needs_event: true, masked: None }.masked_as(masked))
     }
 
     pub(crate) fn masked_as(self, masked: Option<Value>) -> Self {
-        let Some(CardResolution::Submit { data, .. }) = &self.resolution else { return self };
-        Self { masked: masked.filter(|masked| masked != data), ..self }
+        Self { masked: masked.filter(has_mask), ..self }
     }
 
     /// The card stays open, as a form does after one of its extra buttons.

@@ -1,11 +1,15 @@
 //! An answer without its passwords. A resolution is part of the envelope, which goes to browsers.
 
+use std::collections::HashSet;
+use std::ptr;
+
+use indexmap::IndexMap;
 use serde_json::Value;
 
 use crate::read::UNLIMITED;
 use crate::read::index::{SchemaIndex, hint};
 use crate::read::json::{Json, JsonRef};
-use crate::schema::{Node, Peeled};
+use crate::schema::{Node, Peeled, Shape};
 use crate::{Issue, Segment};
 
 /// What stands in a password's place.
@@ -18,21 +22,51 @@ pub(super) fn masked(node: &'static Node<'static>, data: &Value) -> Result<Optio
         return Ok(None);
     }
     let (json, mut masked) = (Json::from_value(data, UNLIMITED.depth)?, data.clone());
-    mask(&index, index.node(node), json.root(), &mut masked);
+    mask(&index, vec![index.node(node)], json.root(), &mut masked);
     Ok(Some(masked))
 }
 
-fn mask(index: &SchemaIndex, peeled: Peeled<'static>, json: JsonRef<'_>, value: &mut Value) {
-    let variant = index.variant(peeled, json);
-    let is_password = |it| hint::<String>(it, "x-kai-widget").is_some_and(|it| it == "password");
-    if is_password(&peeled) || is_password(&variant.0) {
-        return *value = MASK.into();
+/// The JSON does not always say which variant of an untagged enum it is. So a value is masked if it
+/// is a password in any of the schemas that it could have.
+fn mask(index: &SchemaIndex, schemas: Vec<Peeled<'static>>, json: JsonRef<'_>, value: &mut Value) {
+    let (mut seen, mut children) = (HashSet::new(), IndexMap::<_, (_, Vec<_>)>::new());
+    // Without this, a recursive enum would double the schemas at each level.
+    let is_new = |it: &Peeled<'static>| {
+        let facets = it.facets.as_slice().iter().map(|facet| ptr::from_ref(*facet).addr());
+        seen.insert((ptr::from_ref(it.shape).addr(), Vec::from_iter(facets)))
+    };
+    for schema in schemas.into_iter().filter(is_new) {
+        for (variant, _) in index.candidates(schema, json).iter().filter(|it| it.1 > 0) {
+            // A union that is left has been nested too deeply to look into.
+            if is_password(&schema)
+                || is_password(&variant.0)
+                || matches!(variant.0.shape, Shape::Union(..))
+            {
+                return *value = MASK.into();
+            }
+            for (segment, json, own) in index.children(variant, json) {
+                children.entry(segment).or_insert((json, Vec::new())).1.push(own);
+            }
+        }
     }
-    for (segment, json, own) in index.children(&variant, json) {
+    for (segment, (json, schemas)) in children {
         let value = match segment {
             Segment::Key(key) => &mut value[&*key],
             Segment::Index(at) => &mut value[at],
         };
-        mask(index, own, json, value);
+        mask(index, schemas, json, value);
+    }
+}
+
+fn is_password(peeled: &Peeled<'static>) -> bool {
+    hint::<String>(peeled, "x-kai-widget").is_some_and(|widget| widget == "password")
+}
+
+/// Whether any of it is the mask.
+pub(crate) fn has_mask(data: &Value) -> bool {
+    match data {
+        Value::Array(items) => items.iter().any(has_mask),
+        Value::Object(members) => members.values().any(has_mask),
+        _ => *data == MASK,
     }
 }

@@ -86,7 +86,8 @@ impl Reader<Context<'_>> {
         arguments: Arguments<'_>,
     ) -> Outcome<T> {
         let Self { limits, options, context } = self;
-        check(plan, card_type, arguments, *options, limits).typed(plan, *options, limits, *context)
+        check(plan, card_type, arguments, *options, limits)
+            .typed(None, plan, *options, limits, *context)
     }
 }
 

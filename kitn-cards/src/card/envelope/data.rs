@@ -106,8 +106,8 @@ impl<T: CardSet> EnvelopeData for T {
         impl CardVisitor for Check<'_> {
             type Output = Vec<Issue>;
 
-            fn card<C: Card>(self, _: &C) -> Vec<Issue> {
-                issues_of_written::<C>(self.0, &STORABLE, self.1)
+            fn card<C: Card>(self, card: &C) -> Vec<Issue> {
+                issues_of_written(card, self.0, &STORABLE, self.1)
             }
         }
 
