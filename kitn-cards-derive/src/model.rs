@@ -330,6 +330,11 @@ impl Facet {
 }
 
 impl Notes {
+    pub(crate) fn is_password(&self) -> bool {
+        let is_it = |facet: &Facet| matches!(&facet.kind, FacetKind::Hint(json) if json.text == r#""password""#);
+        self.facets.iter().any(|facet| facet.key == "x-kai-widget" && is_it(facet))
+    }
+
     pub(crate) fn default_value(&self) -> Option<&Json> {
         self.facets.iter().find_map(|facet| match &facet.kind {
             FacetKind::Default(json) => Some(json),

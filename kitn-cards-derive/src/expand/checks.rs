@@ -43,7 +43,7 @@ pub(super) fn body(item: &Item, scope: &Scope) -> TokenStream {
 }
 
 fn held_field(Held { variant, member }: &Held) -> TokenStream {
-    let (variant, checks) = (variant.iter(), converted(&quote!(__held)));
+    let (variant, checks) = (variant.iter(), converted(&quote!(__held), &quote!(Self), false));
     quote! {
         #[allow(irrefutable_let_patterns)]
         if let Self #(::#variant)* { #member: __held, .. } = self { #checks }
@@ -51,10 +51,10 @@ fn held_field(Held { variant, member }: &Held) -> TokenStream {
 }
 
 /// The checks of a value that another type stands for, if its own type has any.
-fn converted(reference: &TokenStream) -> TokenStream {
+fn converted(reference: &TokenStream, wire: &TokenStream, is_password: bool) -> TokenStream {
     quote!({
         use __p::{WithChecks as _, WithoutChecks as _};
-        (&__p::Converted(#reference)).run_own_checks(__checks);
+        (&__p::Converted::<_, #wire, #is_password>(#reference, [])).run_own_checks(__checks);
     })
 }
 
@@ -120,7 +120,11 @@ fn under(key: &str, inner: &TokenStream) -> TokenStream {
 
 fn value(field: &Field, reference: &TokenStream) -> TokenStream {
     let nested = if field.stands_in {
-        converted(reference)
+        converted(
+            reference,
+            &quote::ToTokens::to_token_stream(&field.ty),
+            field.notes.is_password(),
+        )
     } else if field.server_at.is_some() {
         quote!(__p::ServerField::run_server_checks(#reference, __checks);)
     } else {

@@ -45,6 +45,16 @@ pub(super) fn hint(meta: &Meta) -> syn::Result<Json> {
         let key = &meta.key;
         return Err(meta.error(format!("unknown hint {key:?}: did you mean \"{PREFIX}{meant}\"?")));
     }
+    let is_ours = letters(&meta.key).starts_with("xkai") || meta.key == "x-widget";
+    let says_password =
+        || meta.value::<Json>("true").is_ok_and(|json| letters(&json.text) == "password");
+    let is_mark = letters(&meta.key).ends_with("password")
+        || (matches!(name, None | Some("format")) && says_password());
+    if is_ours && is_mark {
+        return Err(
+            meta.error(r#"this would not mask the value: write `"x-kai-widget" = "password"`"#)
+        );
+    }
     match name {
         Some("unique-by") => Err(meta.error(r#"this keyword is ours: write `unique_by = "id"`"#)),
         Some("schemes") => Err(meta.error(r#"this keyword is ours: write `schemes("https")`"#)),

@@ -179,19 +179,24 @@ pub const fn check_unapproved(node: &Node<'_>) -> Message {
     }
 }
 
-impl<T: ToolSet> Called<T> {
-    pub(crate) fn of(arguments: T) -> Self {
-        struct Ask;
+/// What the user has to be asked before this call runs, if anything.
+pub(crate) fn approval_of<T: ToolSet>(arguments: &T) -> Option<Approval> {
+    struct Ask;
 
-        impl CardVisitor for Ask {
-            type Output = Option<Approval>;
+    impl CardVisitor for Ask {
+        type Output = Option<Approval>;
 
-            fn card<C: Card>(self, tool: &C) -> Option<Approval> {
-                C::approval_of(tool)
-            }
+        fn card<C: Card>(self, tool: &C) -> Option<Approval> {
+            C::approval_of(tool)
         }
+    }
 
-        match T::visit_member(&arguments, Ask) {
+    T::visit_member(arguments, Ask)
+}
+
+impl<T: ToolSet> Called<T> {
+    fn of(arguments: T) -> Self {
+        match approval_of(&arguments) {
             Some(approval) => Self::NeedsApproval { approval, arguments },
             None => Self::Ready(arguments),
         }

@@ -4,14 +4,11 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Conversation, ConversationError, Handled, TranscriptPlace, Update};
-use crate::base::digest::digest;
-use crate::card::envelope::validate_card;
-use crate::read::json::JsonRef;
+use super::consent::{CHANGED, digest_of};
+use super::{Conversation, ConversationError, Handled, Update};
 use crate::schema::Audience;
 use crate::turn::ToolResult;
-use crate::turn::transcript::Entry;
-use crate::{AnswerError, Approval, CardEvent, CardSet, EnvelopeData, Offer, Timestamp, ToolSet};
+use crate::{AnswerError, Approval, CardEvent, CardSet, Offer, Timestamp, ToolSet};
 
 /// A call that the app is to run. It is given out once.
 #[derive(Debug, Clone, PartialEq)]
@@ -59,21 +56,6 @@ impl State {
     }
 }
 
-/// A digest of a tool's arguments. It is the same in every process, and ignores the order of items,
-/// which varies in a `HashSet`.
-pub(super) fn digest_of<T: ToolSet>(arguments: &T) -> Option<u64> {
-    fn unordered(json: JsonRef<'_>) -> u64 {
-        let members = json.members().map(|(key, value)| (key, unordered(value)));
-        let children = members.chain(json.items().map(|item| ("", unordered(item))));
-        children
-            .map(|(key, child)| digest(&[key.as_bytes(), &child.to_le_bytes()]))
-            .reduce(u64::wrapping_add)
-            .unwrap_or_else(|| digest(&[&serde_json::to_vec(&json).unwrap_or_default()]))
-    }
-
-    T::write_data(arguments, Audience::Server).ok().map(|written| unordered(written.json.root()))
-}
-
 /// What the model reads of a call that was closed without being run.
 pub(super) fn not_run(reason: &str) -> ToolResult {
     #[derive(Serialize)]
@@ -106,33 +88,17 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
             call.state = State::Running;
             let (id, asked_about) = (call.id.clone(), call.asked_about);
             self.changed();
-            let is_same = |it: &T| asked_about.is_none() || digest_of(it) == asked_about;
+            let is_same =
+                |it: &T| asked_about.is_none() || digest_of(it, Audience::Server) == asked_about;
             let Some(arguments) = self.arguments.remove(&id).filter(is_same) else {
-                self.cancel(&id, "The tool has changed since this call was made.", now, &mut show);
+                self.cancel(&id, CHANGED, now, &mut show);
                 continue;
             };
-            match self.approvals.get(&id).and_then(|_| self.recheck(&id, &arguments, offer).err()) {
-                None => return Some(CallToRun { id, arguments }),
-                Some(issues) => {
-                    let reason = format!("It was approved, but is no longer valid: {issues}");
-                    self.cancel(&id, &reason, now, &mut show);
-                }
+            match self.recheck(&id, &arguments, offer) {
+                Ok(()) => return Some(CallToRun { id, arguments }),
+                Err(reason) => self.cancel(&id, &reason, now, &mut show),
             }
         }
-    }
-
-    /// Reads the model's call again by this offer, and checks the values that the user approved.
-    fn recheck(&self, id: &str, approved: &T, offer: &Offer<C, T>) -> Result<(), String> {
-        let read = || {
-            let TranscriptPlace { entry, call } = *self.places.get(id)?;
-            let Entry::Model(exchange) = self.transcript.entries.get(entry)? else { return None };
-            let call = exchange.turn.calls().get(call?)?;
-            offer.tool(call.name(), call.arguments(), id)
-        };
-        let called = read().ok_or("there is no such tool")?;
-        let checked = called.map_err(|invalid| invalid.issues().clone());
-        let checked = checked.and_then(|_| validate_card(approved, offer.given_context()));
-        checked.map_err(|issues| issues.summary(10))
     }
 
     /// The ids of the calls that were given out and have no result. After a crash, find out what

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
 use super::{Conversation, ConversationError, Shown, TranscriptPlace, Update};
 use crate::base::digest::digest;
@@ -219,8 +220,8 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
         let Some(card) = self.cards.get(id) else { return Ok(Handled::Answered(answer)) };
         // A password is for the app, and must not go to the provider.
         let is_submit = matches!(event.kind, EventKind::Submit { .. });
-        let view = is_submit.then(|| View::of(card)).filter(|view| view.has_secret);
-        let written = Answer::<C>(&answer, view.map(|view| view.answer_in_words()));
+        let masked = is_submit.then(|| View::of(card).masked_answer(card.resolution.as_ref()));
+        let written = Answer::<C>(&answer, masked.flatten());
         // Until the model has gone on, the answer can still be the call's own result.
         let last = self.transcript.entries.len().checked_sub(1);
         let place = self.places.get(id).filter(|it| Some(it.entry) == last && it.call.is_some());
@@ -292,13 +293,13 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     }
 }
 
-/// An answer, as its type's schema says that it is written, unless there are words in its place.
-struct Answer<'a, C: CardSet>(&'a C::Answer, Option<String>);
+/// An answer, as its type's schema says that it is written, unless a masked one takes its place.
+struct Answer<'a, C: CardSet>(&'a C::Answer, Option<Value>);
 
 impl<C: CardSet> Serialize for Answer<'_, C> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.1 {
-            Some(words) => words.serialize(serializer),
+            Some(masked) => masked.serialize(serializer),
             None => C::write_answer(self.0, serializer),
         }
     }

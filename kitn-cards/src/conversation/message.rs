@@ -9,7 +9,8 @@ use crate::base::digest::digest;
 use crate::turn::transcript::Entry;
 use crate::{Applied, CardSet, ToolSet};
 
-/// How an id starts if the conversation made it. The message's position in the transcript follows.
+/// How an id starts if the conversation made it. The message's position in the transcript follows,
+/// and then the transcript's length, so that a reloaded page never gets an id that has been edited.
 const OWN_ID: &str = "kitn-cards:message:";
 
 /// What the model reads before an edited message.
@@ -60,7 +61,7 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     /// The latest text of the message of this id.
     pub(crate) fn message(&self, id: &str) -> Option<&str> {
         let known = self.message_ids.get(&digest(&[id.as_bytes()])).copied();
-        let entry = known.or_else(|| id.strip_prefix(OWN_ID)?.parse().ok())?;
+        let entry = known.or_else(|| id.strip_prefix(OWN_ID)?.split_once(':')?.0.parse().ok())?;
         match self.transcript.entries.get(entry)? {
             Entry::User(text) => Some(text),
             _ => None,
@@ -71,7 +72,10 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
     /// edit it.
     #[cfg(any(feature = "ag-ui", feature = "ai-sdk"))]
     pub(crate) fn own_message_ids(&self) -> impl Iterator<Item = String> {
-        let entries = self.transcript.entries.iter().enumerate();
-        entries.filter(|it| matches!(it.1, Entry::User(_))).map(|(at, _)| format!("{OWN_ID}{at}"))
+        let (entries, length) =
+            (self.transcript.entries.iter().enumerate(), self.transcript.entries.len());
+        entries
+            .filter(|it| matches!(it.1, Entry::User(_)))
+            .map(move |(at, _)| format!("{OWN_ID}{at}:{length}"))
     }
 }

@@ -3,6 +3,7 @@
 //! Needs the default feature `conversation`.
 
 mod calls;
+mod consent;
 mod error;
 mod input;
 mod limits;

@@ -5,9 +5,9 @@ use std::time::SystemTime;
 
 use indexmap::IndexMap;
 
-use super::calls::{OpenCall, State, digest_of, not_run};
+use super::calls::{OpenCall, State, not_run};
+use super::consent::{as_stored, digest_of, question_suffix};
 use super::{Conversation, ConversationError, Draft, Shown, TranscriptPlace, Update};
-use crate::base::digest::digest;
 use crate::card::call::invalid::correction;
 use crate::schema::Audience;
 use crate::turn::replay::is_plain_id;
@@ -15,8 +15,7 @@ use crate::turn::{
     Delta, Drafts, Model, Request, ToolCall, ToolResult, Turn, TurnError, TurnLimits, TurnReader,
 };
 use crate::{
-    Approval, Arguments, Called, CardEnvelope, CardSet, EnvelopeData, Offer, ToolSet, UpsertError,
-    UpsertErrorKind,
+    Arguments, Called, CardEnvelope, CardSet, Offer, ToolSet, UpsertError, UpsertErrorKind,
 };
 
 /// A request to send, and the reader of its reply.
@@ -267,7 +266,9 @@ impl<C: CardSet, T: ToolSet> ReplyHandler<'_, C, T> {
         };
         let (arguments, approval) = match called.map_err(|invalid| invalid.correction())? {
             Called::Ready(arguments) => (arguments, None),
-            Called::NeedsApproval { approval, arguments } => (arguments, Some(approval)),
+            Called::NeedsApproval { approval, arguments } => {
+                (as_stored(&arguments, &approval).map_err(not_asked)?, Some(approval))
+            }
         };
         let id = match &approval {
             Some(approval) => {
@@ -284,7 +285,7 @@ impl<C: CardSet, T: ToolSet> ReplyHandler<'_, C, T> {
             }
             None => id,
         };
-        let asked_about = approval.as_ref().and_then(|_| digest_of(&arguments));
+        let asked_about = approval.as_ref().and_then(|_| digest_of(&arguments, Audience::Server));
         let stored = self.chat.arguments.upsert_given(CardEnvelope::new(&id, arguments), context);
         stored.map_err(|error| refused(error, true))?;
         let state = match approval
@@ -297,9 +298,7 @@ impl<C: CardSet, T: ToolSet> ReplyHandler<'_, C, T> {
             }
             Some(Err(error)) => {
                 self.chat.arguments.remove(&id);
-                return Err(format!(
-                    "The tool was not run, because the user could not be asked: {error}"
-                ));
+                return Err(not_asked(error));
             }
         };
         self.chat.open.push(OpenCall { id, state, asked_about });
@@ -310,16 +309,8 @@ impl<C: CardSet, T: ToolSet> ReplyHandler<'_, C, T> {
 const REPEATED: &str = "It repeats an earlier call. If it has to be done twice, call again once \
                         that one has its result.";
 
-/// The end of an approval's id, which is a digest of the question. Two tabs may get different calls
-/// with one id, and only one is saved, so an approval in the other tab must not match it. No call's
-/// own id has a dot.
-fn question_suffix<T: ToolSet>(approval: &Approval, arguments: &T) -> String {
-    let shown = T::write_data(arguments, Audience::Browser);
-    let shown = shown.and_then(|it| serde_json::to_vec(&it.json.root())).unwrap_or_default();
-    let body = approval.body.as_deref().unwrap_or_default();
-    let tool = T::contract_of(arguments).map_or("", |contract| contract.card_type);
-    let [tool, heading, body] = [tool, &approval.heading, body].map(str::as_bytes);
-    format!(".{:016x}", digest(&[tool, &shown, heading, body]))
+fn not_asked(reason: impl fmt::Display) -> String {
+    format!("The tool was not run, because the user could not be asked: {reason}")
 }
 
 fn refused(error: UpsertError, is_tool: bool) -> String {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::builtin::Confirm;
 use crate::turn::Usage;
-use crate::view::{View, javascript};
+use crate::view::javascript;
 use crate::{AnswerError, CardEnvelope, CardEvent, CardResolution, CardSet, Change, OutdatedCard};
 
 /// Something that a screen should show. It serialises with its kind, in kebab case, as `update`.
@@ -165,11 +165,7 @@ impl<C: CardSet> Serialize for Update<'_, C> {
             Self::Card(card) => write!("card", "card": card),
             Self::AnswerRecorded(card) => write!("answer-recorded", "card": card),
             Self::AnswerRefused { card, event, error } => {
-                // An issue quotes its value, and a view's problem does not.
-                let secret = View::of_update(*self).filter(|view| view.has_secret);
-                let message =
-                    secret.map_or_else(|| error.to_string(), |it| it.problem_lines().join("\n"));
-                write!("answer-refused", "id": event.card_id, "card": card, "message": message);
+                write!("answer-refused", "id": event.card_id, "card": card, "message": error.to_string());
             }
             Self::Usage(usage) => write!("usage", "usage": usage),
         }

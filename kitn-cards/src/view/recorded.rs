@@ -150,4 +150,18 @@ impl super::View {
         Self { caption: None, layout: Layout::default(), problems: Vec::new(), ..self.clone() }
             .to_string()
     }
+
+    /// What a model gets in place of an answer that may have a password.
+    pub(crate) fn masked_answer(
+        &self,
+        resolution: Option<&crate::CardResolution>,
+    ) -> Option<Value> {
+        self.has_secret.then(|| match resolution {
+            // An author's own layout may have no form to give the words.
+            Some(crate::CardResolution::Submit { data, .. }) if self.layout.form.is_none() => {
+                data.clone()
+            }
+            _ => self.answer_in_words().into(),
+        })
+    }
 }

@@ -280,3 +280,34 @@ fn a_password_is_masked_whichever_untagged_variant_it_may_be_in() {
         assert!(rebuilt.answer("1").is_err_and(|it| it.to_string().contains("password")));
     }
 }
+
+#[test]
+fn an_empty_option_is_none_and_a_refused_password_is_not_quoted() {
+    #[derive(Card, Serialize, Deserialize)]
+    #[card(answer = Payment)]
+    struct Ask {}
+
+    #[derive(Debug, CardData, Serialize, Deserialize)]
+    struct Payment {
+        #[serde(default = "five")]
+        tip: Option<u32>,
+        #[card(as = u32, "x-kai-widget" = "password")]
+        pin: Pin,
+    }
+
+    #[derive(Debug, CardData, Serialize, Deserialize)]
+    #[card("x-kai-widget" = "password")]
+    struct Pin(u32);
+
+    fn five() -> Option<u32> {
+        Some(5)
+    }
+
+    let answer =
+        |data| CardEnvelope::new("1", Ask {}).answer(&kitn_cards::testing::submit("1", &data));
+    for data in [json!({"pin": 1}), json!({"pin": 1, "tip": null})] {
+        assert_eq!(answer(data).unwrap().tip, None);
+    }
+    let error = answer(json!({"pin": "hunter2", "tip": "lots"})).unwrap_err().to_string();
+    assert!(error.contains("lots") && !error.contains("hunter2"), "{error}");
+}

@@ -1,12 +1,13 @@
 //! A tool that needs approval runs once, and only after a yes.
 
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use kitn_cards::conversation::{ConversationError, ConversationLimits, Handled, Input};
 use kitn_cards::testing::{Reply, action, dismiss};
 use kitn_cards::turn::{ToolChoice, ToolResult};
 use kitn_cards::view::{Block, Phrase, View};
-use kitn_cards::{AnswerError, Approval, Card, Conversation, Offer, Tool};
+use kitn_cards::{AnswerError, Approval, Card, Conversation, Offer, Tool, ToolSet};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -159,7 +160,7 @@ fn a_yes_runs_nothing_that_has_left_the_offer() {
 #[test]
 fn the_approved_values_are_checked_in_the_context_of_the_yes() {
     #[derive(Tool, Serialize, Deserialize)]
-    #[card(approval, check_in_context = Self::has_price)]
+    #[card(name = "pay", approval, check_in_context = Self::has_price)]
     struct Buy {
         #[card(server)]
         euros: Option<u32>,
@@ -175,18 +176,104 @@ fn the_approved_values_are_checked_in_the_context_of_the_yes() {
         Offer::<AppCard, Buy>::new().context(price).fill_tools(move |buy| buy.euros = Some(price))
     };
     for (price, runs) in [(180, true), (240, false)] {
-        let (App { model, now, .. }, mut chat, first) =
-            (App::new(), Conversation::new(), offer(180));
-        chat.handle("Buy it", now, |_| ()).unwrap();
-        let mut step = chat.next_request(&model, &first).unwrap().unwrap();
-        for packet in Reply::new().raw_call("buy", "{}").stream(model.provider()) {
-            step.push(&packet, |_| ());
-        }
-        step.finish(now, |_| ()).unwrap();
+        let (mut chat, now) = (called(&offer(180), "{}"), App::new().now);
         let yes = action(chat.pending().next().unwrap().id(), "approve");
         chat.handle(yes, now, |_| ()).unwrap();
         assert_eq!(chat.next_call(&offer(price), now, |_| ()).is_some(), runs);
     }
+}
+
+/// A conversation in which the model has called `pay` with these arguments.
+fn called<T: ToolSet>(offer: &Offer<AppCard, T>, arguments: &str) -> Conversation<AppCard, T> {
+    let (App { model, now, .. }, mut chat) = (App::new(), Conversation::new());
+    chat.handle("Pay", now, |_| ()).unwrap();
+    let mut step = chat.next_request(&model, offer).unwrap().unwrap();
+    for packet in Reply::new().raw_call("pay", arguments).stream(model.provider()) {
+        step.push(&packet, |_| ());
+    }
+    step.finish(now, |_| ()).unwrap();
+    chat
+}
+
+/// Whether a build with the tool `New` runs the call that one with `Old` took and had approved.
+fn runs<Old: ToolSet, New: ToolSet>(arguments: &str) -> bool {
+    let (stored, now) = (json!(called::<Old>(&Offer::new(), arguments)), App::new().now);
+    let mut chat: Conversation<AppCard, New> = serde_json::from_value(stored).unwrap();
+    let yes = chat.pending().next().map(|card| action(card.id(), "approve"));
+    yes.map(|yes| chat.handle(yes, now, |_| ()).unwrap());
+    chat.next_call(&Offer::new(), now, |_| ()).is_some()
+}
+
+#[test]
+fn a_build_with_another_default_or_a_new_approval_does_not_run_the_call() {
+    #[derive(Tool, Serialize, Deserialize)]
+    #[card(name = "pay", approval)]
+    struct InDollars {
+        #[serde(default = "usd", skip_serializing_if = "is_usd")]
+        currency: String,
+    }
+
+    #[derive(Tool, Serialize, Deserialize)]
+    #[card(name = "pay", approval)]
+    struct InNothing {
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        currency: String,
+    }
+
+    #[derive(Tool, Serialize, Deserialize)]
+    #[card(name = "pay")]
+    struct Unasked {
+        currency: String,
+    }
+
+    fn usd() -> String {
+        "USD".to_owned()
+    }
+
+    fn is_usd(currency: &str) -> bool {
+        currency == "USD"
+    }
+
+    let dollars = r#"{"currency":"USD"}"#;
+    assert!(runs::<InDollars, InDollars>(dollars) && runs::<Unasked, Unasked>(dollars));
+    assert!(!runs::<InDollars, InNothing>(dollars) && !runs::<Unasked, InDollars>(dollars));
+}
+
+#[test]
+fn a_set_in_any_order_and_a_random_default_are_no_change() {
+    #[derive(Tool, Serialize, Deserialize)]
+    #[card(name = "pay", approval)]
+    struct Batch {
+        payees: std::collections::HashSet<String>,
+        #[serde(default = "next_key")]
+        key: u32,
+    }
+
+    fn next_key() -> u32 {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        NEXT.fetch_add(1, Ordering::Relaxed)
+    }
+
+    assert!(runs::<Batch, Batch>(r#"{"payees":["a b","c","d","e f","g","h"]}"#));
+}
+
+#[test]
+fn the_user_is_not_asked_about_a_value_that_a_restart_would_lose() {
+    #[derive(Tool, Serialize, Deserialize)]
+    #[card(name = "pay", approval = Self::ask)]
+    struct Unstored {
+        #[serde(skip)]
+        cents: u32,
+    }
+
+    impl Unstored {
+        fn ask(&self) -> Approval {
+            Approval::new(format!("Pay {}?", self.cents))
+        }
+    }
+
+    let chat = called(&Offer::new().fill_tools(|tool: &mut Unstored| tool.cents = 500), "{}");
+    assert!(chat.pending().next().is_none() && json!(chat).to_string().contains("card(server)"));
 }
 
 #[test]

@@ -196,7 +196,8 @@ fn a_password_is_in_no_json_for_the_page() {
     let mut app = App::after(&Reply::new().raw_call("kai_form", form.to_string()).with_id("f"));
     let rows = |pin| json!({"rows": [{"pin": pin, "name": "Ada"}]});
     let mut submit = |pin: &str| app.handle(kitn_cards::testing::submit("f", &rows(json!(pin))));
-    assert!(matches!(submit("hunter2!"), Handled::Refused(AnswerError::Invalid(_))));
+    let Handled::Refused(error) = submit("hunter2!") else { panic!() };
+    assert!(error.to_string().ends_with("rows[0].pin: breaks its rule `pattern`"), "{error}");
     assert!(matches!(submit("hunter2"), Handled::Answered(_)));
     assert!(matches!(submit("hunter2"), Handled::Other(_)));
     assert_eq!(submit("hunter3"), Handled::Refused(AnswerError::AlreadyAnswered));

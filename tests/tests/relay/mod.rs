@@ -224,6 +224,18 @@ macro_rules! shared_cases {
         }
 
         #[test]
+        fn a_history_that_is_reloaded_after_an_edit_does_not_undo_it() {
+            let mut server = Server::new([text("One"), text("Two")]);
+            post(&mut server, &[user("1", "Pay 10")]);
+            let first = |server: &Server| json!(history(&server.chat))[0].clone();
+            let edited = user(first(&server)["id"].as_str().unwrap(), "Pay 20");
+            post(&mut server, &[edited]);
+            let reloaded = first(&server);
+            assert_eq!(post(&mut server, &[reloaded]).text(), "One");
+            assert_eq!(server.heard(), ["Pay 10", "Pay 20"]);
+        }
+
+        #[test]
         fn the_model_is_told_that_an_edit_is_no_further_request() {
             let mut server = Server::new(["One", "Two", "Three", "Four"].map(text));
             for (id, said) in [("1", "Pay 500"), ("2", "Pay 7"), ("1", "Pay 50"), ("1", "Pay 50"), ("1", "Pay 500")] {

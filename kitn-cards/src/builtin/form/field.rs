@@ -238,7 +238,7 @@ impl FormField {
     }
 }
 
-/// Masks the value of each password among a form's checked values.
+/// Masks the value of each password among a form's values.
 pub(super) fn mask_passwords(
     fields: &IndexMap<String, FormField>,
     values: &mut serde_json::Map<String, Value>,

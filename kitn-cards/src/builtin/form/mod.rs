@@ -6,12 +6,13 @@ mod values;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 pub use field::{EnumValue, FieldFormat, FieldType, FormField, Widget};
 pub use values::FormValues;
 
 use super::{is_default, not_offered};
+use crate::card::answer::passwords::unquoted;
 use crate::{Accepted, AnswerError, Card, CardData, EventKind, Issues};
 
 /// Ask the user to fill in a form, given as a JSON Schema.
@@ -116,8 +117,17 @@ impl Form {
         let mut submission = submission::Submission::default();
         match submission.members(&self.properties, &self.required, data) {
             Some(values) if submission.issues.is_empty() => Ok(FormValues(values)),
-            _ => Err(Issues::capped(submission.issues)),
+            _ => Err(unquoted(
+                Issues::capped(submission.issues),
+                data.as_object().map(|it| self.masked(it)),
+            )),
         }
+    }
+
+    fn masked(&self, values: &Map<String, Value>) -> Value {
+        let mut masked = values.clone();
+        field::mask_passwords(&self.properties, &mut masked);
+        masked.into()
     }
 
     fn is_dismissible(&self) -> bool {
@@ -128,10 +138,9 @@ impl Form {
         match event {
             EventKind::Submit { data } => {
                 let values = self.check(data)?;
-                let mut masked = values.0.clone();
-                field::mask_passwords(&self.properties, &mut masked);
+                let masked = self.masked(&values.0);
                 let accepted = Accepted::submit(FormAnswer::Submitted(values))?;
-                Ok(accepted.replayable().masked_as(Some(masked.into())))
+                Ok(accepted.replayable().masked_as(Some(masked)))
             }
             EventKind::Action { action, .. }
                 if self.actions.iter().any(|own| own.id == *action) =>

@@ -212,7 +212,9 @@ pub fn submitted<A: CardData + Serialize + DeserializeOwned, C: CardData + Seria
     if let Context::Recorded = context {
         return Accepted::submit(open(Json::from_value(data, UNLIMITED.depth)?).held()?);
     }
-    let answer = read_data(data, context)?;
+    let unquoted =
+        |issues| passwords::unquoted(issues, passwords::masked(A::NODE, data).ok().flatten());
+    let answer = read_data(data, context).map_err(unquoted)?;
     options::check_options(card, &answer, data)?;
     check(&answer).map_err(Issues)?;
     Accepted::submit(answer).map(Accepted::replayable)

@@ -10,7 +10,7 @@ use crate::read::UNLIMITED;
 use crate::read::index::{SchemaIndex, hint};
 use crate::read::json::{Json, JsonRef};
 use crate::schema::{Node, Peeled, Shape};
-use crate::{Issue, Segment};
+use crate::{Issue, Issues, Keyword, Segment};
 
 /// What stands in a password's place.
 pub(crate) const MASK: &str = "••••••";
@@ -36,12 +36,12 @@ fn mask(index: &SchemaIndex, schemas: Vec<Peeled<'static>>, json: JsonRef<'_>, v
         seen.insert((ptr::from_ref(it.shape).addr(), Vec::from_iter(facets)))
     };
     for schema in schemas.into_iter().filter(is_new) {
+        if is_password(&schema) {
+            return *value = MASK.into();
+        }
         for (variant, _) in index.candidates(schema, json).iter().filter(|it| it.1 > 0) {
             // A union that is left has been nested too deeply to look into.
-            if is_password(&schema)
-                || is_password(&variant.0)
-                || matches!(variant.0.shape, Shape::Union(..))
-            {
+            if is_password(&variant.0) || matches!(variant.0.shape, Shape::Union(..)) {
                 return *value = MASK.into();
             }
             for (segment, json, own) in index.children(variant, json) {
@@ -56,6 +56,27 @@ fn mask(index: &SchemaIndex, schemas: Vec<Peeled<'static>>, json: JsonRef<'_>, v
         };
         mask(index, schemas, json, value);
     }
+}
+
+/// The issues of an answer, with none that quotes a value which `masked` hides. Apps log errors.
+pub(crate) fn unquoted(mut issues: Issues, masked: Option<Value>) -> Issues {
+    let Some(masked) = masked else { return issues };
+    let is_secret = |issue: &Issue| {
+        let mut here = &masked;
+        let mut path = issue.path.segments();
+        while let Some(segment) = path.next().filter(|_| *here != MASK) {
+            here = match segment {
+                Segment::Key(key) => &here[&**key],
+                Segment::Index(at) => &here[at],
+            };
+        }
+        *here == MASK
+    };
+    // A check function's message is the app's own.
+    for issue in issues.0.iter_mut().filter(|it| it.keyword != Keyword::Check && is_secret(it)) {
+        issue.message = format!("breaks its rule `{}`", issue.keyword);
+    }
+    issues
 }
 
 fn is_password(peeled: &Peeled<'static>) -> bool {

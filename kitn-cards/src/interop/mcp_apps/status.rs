@@ -42,9 +42,10 @@ impl<S: CardSet> CallRun<'_, S> {
     /// Where the card stands, with the answer that this call gave or that is recorded.
     pub(super) fn status(&self, view: &View) -> Result<Status, Refusal> {
         let answered = |answer: &S::Answer| -> Result<_, Refusal> {
-            let answer = match view.has_secret {
-                true => view.answer_in_words().into(),
-                false => S::write_answer(answer, serde_json::value::Serializer)?,
+            let resolution = self.thread.get(&view.id).and_then(|card| card.resolution.as_ref());
+            let answer = match view.masked_answer(resolution) {
+                Some(masked) => masked,
+                None => S::write_answer(answer, serde_json::value::Serializer)?,
             };
             Ok(Status::Answered { answer })
         };

@@ -13,9 +13,9 @@ pub(crate) use error::{check_id, read_body};
 pub(crate) use intake::{Answer, UserMessage, stored_id};
 pub(crate) use state::{CardState, Output, Ready};
 
-use crate::CardSet;
 use crate::conversation::{DraftPace, Update};
 use crate::view::{Phrase, Translator, View};
+use crate::{AnswerError, CardSet};
 
 /// One server-sent event. Compact JSON has no line break, and AG-UI's client refuses CRLF.
 pub(crate) fn frame(event: &impl Serialize) -> String {
@@ -61,8 +61,11 @@ impl Relay {
             }
             Update::DraftWithdrawn(id) => CardState::Withdrawn { id },
             Update::Card(card) | Update::AnswerRecorded(card) => CardState::Ready(Ready::of(card)),
-            Update::AnswerRefused { card: Some(card), event, .. } => {
-                let refused = (!View::from(card).has_secret).then(|| event.kind.clone());
+            Update::AnswerRefused { card: Some(card), event, error } => {
+                // An answer to an earlier revision may have a password that this one does not ask for.
+                let may_echo =
+                    matches!(error, AnswerError::Invalid(_)) && !View::from(card).has_secret;
+                let refused = may_echo.then(|| event.kind.clone());
                 let mut card = Ready::of(card);
                 (card.problems, card.refused) = (self.problems(update), refused);
                 CardState::Ready(card)

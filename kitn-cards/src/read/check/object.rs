@@ -10,7 +10,7 @@ use crate::read::json::{Node, Parser};
 use crate::read::plan::{
     Absent, Field, FieldSet, Id, MapPlan, ObjectPlan, Rest, RulePlan, ShapePlan, When,
 };
-use crate::schema::{Kinds, wire};
+use crate::schema::{Audience, Kinds, wire};
 
 /// The members of an object that have been checked so far.
 #[derive(Default)]
@@ -256,7 +256,11 @@ impl<'p> Checker<'p> {
                 (Absent::Default(_), Source::Rust) => continue,
                 (Absent::Demanded, _) if self.options.is_recheck => continue,
                 (Absent::Default(json), _) => json,
-                (Absent::NoneIfStored, Source::Store) => "null",
+                (Absent::NoneIfEmpty, Source::Store) => "null",
+                // The user left it empty, and never saw serde's default.
+                (Absent::NoneIfEmpty, Source::Browser) if field.audience == Audience::Model => {
+                    "null"
+                }
                 // An earlier release left out the `null` of a variant that holds an `Option`.
                 (Absent::NullIfStored, Source::Store) => {
                     self.log.score.changes += 1;

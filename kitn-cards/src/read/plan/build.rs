@@ -293,7 +293,7 @@ impl<'a> Builder<'a, '_> {
                 Absent::Default(json.to_owned())
             }
             (_, Presence::Defaulted, _) if is_own && option && !peeled.is_skippable() => {
-                Absent::NoneIfStored
+                Absent::NoneIfEmpty
             }
             (.., Shape::Any | Shape::Null) => Absent::Nothing,
             _ if is_own && !optional && takes_null => Absent::NullIfStored,

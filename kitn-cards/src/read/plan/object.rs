@@ -83,8 +83,8 @@ pub(crate) enum Absent {
     Nothing,
     /// The author's default, as JSON.
     Default(String),
-    /// In a stored envelope it is `None`, though serde's default may be `Some`.
-    NoneIfStored,
+    /// In a stored envelope or an answer it is `None`, though serde's default may be `Some`.
+    NoneIfEmpty,
     /// In a stored envelope it is `null`, though the field is required.
     NullIfStored,
     /// An edit requires it, though serde may leave it out when it writes the value.

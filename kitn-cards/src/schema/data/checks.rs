@@ -162,13 +162,37 @@ impl<'c> Checks<'c> {
 
 /// A value that another type stands for on the wire. Method lookup finds [`WithChecks`] if its own
 /// type is `CardData`, and [`WithoutChecks`] otherwise.
-pub struct Converted<'a, T: ?Sized>(pub &'a T);
+///
+/// `Wire` is the type that stands for it, and `IS_PASSWORD` says whether the field is marked as one.
+/// A password must stay one on the wire, or the build fails:
+///
+/// ```compile_fail,E0080
+/// use kitn_cards::{Card, CardData};
+///
+/// #[derive(CardData, serde::Serialize, serde::Deserialize)]
+/// #[card("x-kai-widget" = "password")]
+/// struct Secret(String);
+///
+/// #[derive(Card, serde::Serialize, serde::Deserialize)]
+/// struct Login {
+///     #[card(as = String)]
+///     pin: Secret,
+/// }
+///
+/// let _ = Login::validate("{}");
+/// ```
+pub struct Converted<'a, T: ?Sized, Wire: ?Sized, const IS_PASSWORD: bool>(
+    pub &'a T,
+    pub [&'a Wire; 0],
+);
 
 pub trait WithChecks {
     fn run_own_checks(&self, checks: &mut Checks);
 }
 
-impl<T: CardData + ?Sized> WithChecks for Converted<'_, T> {
+impl<T: CardData + ?Sized, Wire: CardData + ?Sized, const IS_PASSWORD: bool> WithChecks
+    for Converted<'_, T, Wire, IS_PASSWORD>
+{
     #[inline]
     fn run_own_checks(&self, checks: &mut Checks) {
         const {
@@ -178,6 +202,14 @@ impl<T: CardData + ?Sized> WithChecks for Converted<'_, T> {
                 !survey.has_server_field,
                 "a type with a `#[card(server)]` field cannot be read as another type, or a model could set that field: remove `as`, `from` or `try_from` around it"
             );
+            if survey.has_password && !IS_PASSWORD {
+                survey = Survey::NEW;
+                survey.add(Wire::NODE);
+                assert!(
+                    survey.has_password,
+                    "a password that is read as another type would not be masked: write `#[card(\"x-kai-widget\" = \"password\")]` beside the `as`, `from` or `try_from` too"
+                );
+            }
         }
         // The value's untagged variants are not recorded, because the JSON is another type's.
         let wanted = std::mem::take(&mut checks.wants_variants);
@@ -191,4 +223,7 @@ pub trait WithoutChecks {
     fn run_own_checks(&self, _: &mut Checks) {}
 }
 
-impl<T: ?Sized> WithoutChecks for &Converted<'_, T> {}
+impl<T: ?Sized, Wire: ?Sized, const IS_PASSWORD: bool> WithoutChecks
+    for &Converted<'_, T, Wire, IS_PASSWORD>
+{
+}

@@ -19,4 +19,12 @@ struct Order {
     voucher: String,
 }
 
+#[derive(kitn_cards::CardData, serde::Serialize, serde::Deserialize)]
+struct Login {
+    #[card("x-kai-format" = "password")]
+    pin: String,
+    #[card("x-kai-password" = true)]
+    again: String,
+}
+
 fn main() {}
