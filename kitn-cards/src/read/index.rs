@@ -52,23 +52,21 @@ impl SchemaIndex {
         candidates.max_by_key(|(_, likeness)| *likeness).map_or((peeled, Form::new()), |it| it.0)
     }
 
-    /// Each member or item of a value whose variant and form are these, with its schema.
-    pub(crate) fn children<'j>(
+    /// Finds the schema of each member or item of a value whose variant and form are these.
+    pub(crate) fn child_of(
         &self,
-        (peeled, form): &(Peeled<'static>, Form),
-        json: JsonRef<'j>,
-    ) -> Vec<(Segment, JsonRef<'j>, Peeled<'static>)> {
-        let item = |node| self.at(peeled.item(node, Some(&self.0)));
-        let entries = map_of(peeled).map(|(_, value)| item(value));
-        let members = json.members().filter_map(|(key, json)| {
-            Some((key.into(), json, form.get(key).map(|it| self.property(it)).or(entries)?))
-        });
-        let items = json.items().enumerate().map_while(|(at, json)| match peeled.shape {
-            Shape::Array(node) => Some((at.into(), json, item(node))),
-            Shape::Tuple(nodes) => Some((at.into(), json, self.node(nodes.get(at)?))),
+        (peeled, form): (Peeled<'static>, Form),
+    ) -> impl Fn(&Segment) -> Option<Peeled<'static>> {
+        let entries = map_of(&peeled).map(|(_, value)| value);
+        let item = move |node| self.at(peeled.item(node, Some(&self.0)));
+        move |segment| match (segment, peeled.shape) {
+            (Segment::Key(key), _) => {
+                form.get(&**key).map(|it| self.property(it)).or_else(|| entries.map(item))
+            }
+            (Segment::Index(_), Shape::Array(node)) => Some(item(node)),
+            (Segment::Index(at), Shape::Tuple(nodes)) => nodes.get(*at).map(|node| self.node(node)),
             _ => None,
-        });
-        members.chain(items).collect()
+        }
     }
 
     /// Each variant and form that the value could be, and how like it that is. A likeness of 0 rules
@@ -136,6 +134,12 @@ impl SchemaIndex {
         }
         found
     }
+}
+
+/// Each member or item of a value.
+pub(crate) fn children(json: JsonRef<'_>) -> impl Iterator<Item = (Segment, JsonRef<'_>)> {
+    let items = json.items().enumerate().map(|(at, json)| (at.into(), json));
+    json.members().map(|(key, json)| (key.into(), json)).chain(items)
 }
 
 /// The keys and the values of a map, or of one that is flattened into this object.

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::read::index::{SchemaIndex, hint, map_of, values_at};
+use crate::read::index::{SchemaIndex, children, hint, map_of, values_at};
 use crate::read::json::{Json, JsonRef};
 use crate::read::write;
 use crate::schema::{Node, Peeled};
@@ -75,7 +75,9 @@ impl Walk<'_> {
                 self.pick(&key.into(), &path).map_err(under(key.into()))?;
             }
         }
-        for (segment, json, own) in index.children(&variant, json) {
+        let schema_of = index.child_of(variant);
+        for (segment, json) in children(json) {
+            let Some(own) = schema_of(&segment) else { continue };
             let sent = match &segment {
                 Segment::Key(key) => &sent[&**key],
                 Segment::Index(at) => &sent[at],

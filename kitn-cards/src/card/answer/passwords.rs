@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 use std::ptr;
 
-use indexmap::IndexMap;
 use serde_json::Value;
 
 use crate::read::UNLIMITED;
-use crate::read::index::{SchemaIndex, hint};
+use crate::read::index::{SchemaIndex, children, hint};
 use crate::read::json::{Json, JsonRef};
 use crate::schema::{Node, Peeled, Shape};
 use crate::{Issue, Issues, Keyword, Segment};
@@ -29,7 +28,7 @@ pub(super) fn masked(node: &'static Node<'static>, data: &Value) -> Result<Optio
 /// The JSON does not always say which variant of an untagged enum it is. So a value is masked if it
 /// is a password in any of the schemas that it could have.
 fn mask(index: &SchemaIndex, schemas: Vec<Peeled<'static>>, json: JsonRef<'_>, value: &mut Value) {
-    let (mut seen, mut children) = (HashSet::new(), IndexMap::<_, (_, Vec<_>)>::new());
+    let (mut seen, mut finders) = (HashSet::new(), Vec::new());
     // Without this, a recursive enum would double the schemas at each level.
     let is_new = |it: &Peeled<'static>| {
         let facets = it.facets.as_slice().iter().map(|facet| ptr::from_ref(*facet).addr());
@@ -39,17 +38,16 @@ fn mask(index: &SchemaIndex, schemas: Vec<Peeled<'static>>, json: JsonRef<'_>, v
         if is_password(&schema) {
             return *value = MASK.into();
         }
-        for (variant, _) in index.candidates(schema, json).iter().filter(|it| it.1 > 0) {
+        for (variant, _) in index.candidates(schema, json).into_iter().filter(|it| it.1 > 0) {
             // A union that is left has been nested too deeply to look into.
             if is_password(&variant.0) || matches!(variant.0.shape, Shape::Union(..)) {
                 return *value = MASK.into();
             }
-            for (segment, json, own) in index.children(variant, json) {
-                children.entry(segment).or_insert((json, Vec::new())).1.push(own);
-            }
+            finders.push(index.child_of(variant));
         }
     }
-    for (segment, (json, schemas)) in children {
+    for (segment, json) in children(json).filter(|_| !finders.is_empty()) {
+        let schemas = finders.iter().filter_map(|schema_of| schema_of(&segment)).collect();
         let value = match segment {
             Segment::Key(key) => &mut value[&*key],
             Segment::Index(at) => &mut value[at],

@@ -51,9 +51,13 @@ fn apply(thread: &mut Thread, event: &CardEvent, now: SystemTime) {
     assert_eq!(json(&answer), json(before.answer(event).unwrap()));
     if is_final(&after) {
         assert!(matches!(thread.apply(event, now), Ok(Applied::Unchanged)), "answered twice");
+        let stored: Thread = serde_json::from_value(json(&*thread)).unwrap();
+        assert_eq!(json(&answer), json(stored.answer("1").unwrap()));
     }
-    // What was recorded is itself an answer, and the same one.
-    if let Some(CardResolution::Submit { data, .. }) = after.resolution {
+    // What was recorded is itself an answer, and the same one, unless it masks a password.
+    if let Some(CardResolution::Submit { data, .. }) = after.resolution
+        && !data.to_string().contains("••••••")
+    {
         if let AnyCard::Form(form) = &before.data {
             assert_eq!(form.check(&data).map(|FormValues(values)| values.into()), Ok(data.clone()));
         }
