@@ -61,8 +61,8 @@ pub fn derive_card_data(input: TokenStream) -> TokenStream {
 /// | `description = "..."`, `describe("body" = "...")` | a variant | replaces the card's description, or a field's |
 /// | `retired` | a variant | stored cards of this type still open and take answers, but no model is offered it |
 ///
-/// A variant can hold its card or set in a `Box`, as in `Builtin(Box<BuiltinCard>)`, which keeps the
-/// enum small and satisfies clippy's `large_enum_variant`.
+/// A variant can hold its card or set in a `Box`, as in `Builtin(Box<BuiltinCard>)`, which keeps
+/// the enum small and satisfies clippy's `large_enum_variant`.
 #[proc_macro_derive(CardSet, attributes(card))]
 pub fn derive_card_set(input: TokenStream) -> TokenStream {
     derive_set(input, false)

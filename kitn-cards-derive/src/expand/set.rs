@@ -157,7 +157,8 @@ fn answers(
     (definition, traits, items)
 }
 
-/// `From` for each member, boxed or not. In a generic set two members could be one type, so it has none.
+/// `From` for each member, boxed or not. In a generic set two members could be one type, so it
+/// has none.
 fn conversions(set: &Set) -> TokenStream {
     let (ident, mut seen) = (&set.ident, std::collections::HashSet::new());
     let sources = set.members.iter().flat_map(|SetMember { ty, boxed, ident, .. }| {

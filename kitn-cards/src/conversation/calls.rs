@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::consent::{CHANGED, digest_of};
 use super::{Conversation, ConversationError, Handled, Update};
-use crate::schema::Audience;
 use crate::turn::ToolResult;
 use crate::{AnswerError, Approval, CardEvent, CardSet, Offer, Timestamp, ToolSet};
 
@@ -88,8 +87,7 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
             call.state = State::Running;
             let (id, asked_about) = (call.id.clone(), call.asked_about);
             self.changed();
-            let is_same =
-                |it: &T| asked_about.is_none() || digest_of(it, Audience::Server) == asked_about;
+            let is_same = |it: &T| asked_about.is_none() || digest_of(it) == asked_about;
             let Some(arguments) = self.arguments.remove(&id).filter(is_same) else {
                 self.cancel(&id, CHANGED, now, &mut show);
                 continue;

@@ -14,7 +14,7 @@ pub(super) const CHANGED: &str = "The tool has changed since this call was made.
 
 /// A digest of a tool's arguments. It is the same in every process, and ignores the order of items,
 /// which varies in a `HashSet`.
-pub(super) fn digest_of<T: ToolSet>(arguments: &T, audience: Audience) -> Option<u64> {
+pub(super) fn digest_of<T: ToolSet>(arguments: &T) -> Option<u64> {
     fn unordered(json: JsonRef<'_>) -> u64 {
         let members = json.members().map(|(key, value)| (key, unordered(value)));
         let children = members.chain(json.items().map(|item| ("", unordered(item))));
@@ -24,7 +24,7 @@ pub(super) fn digest_of<T: ToolSet>(arguments: &T, audience: Audience) -> Option
             .unwrap_or_else(|| digest(&[&serde_json::to_vec(&json).unwrap_or_default()]))
     }
 
-    T::write_data(arguments, audience).ok().map(|written| unordered(written.json.root()))
+    T::write_data(arguments, Audience::Server).ok().map(|written| unordered(written.json.root()))
 }
 
 /// The end of an approval's id, which is a digest of the question. Two tabs may get different calls
@@ -85,13 +85,11 @@ impl<C: CardSet, T: ToolSet> Conversation<C, T> {
             format!("It was approved, but is no longer valid: {}", issues.summary(10))
         };
         validate_card(arguments, offer.given_context()).map_err(invalid)?;
-        let sent = |arguments: &T| digest_of(arguments, Audience::Model);
-        let read = || self.read_again(id, offer).map(|it| sent(&it)).map_err(invalid);
-        // A default such as a random key differs on every reading, and so is no change.
-        match read()? {
-            now if now != sent(arguments) && now == read()? => Err(CHANGED.to_owned()),
-            _ => Ok(()),
-        }
+        // A value that the model sent is missing from the store if it was the default then. The
+        // values themselves may differ between readings, as a default of the current time does.
+        let size = |it: &T| T::write_data(it, Audience::Model).map_or(0, |it| it.json.nodes.len());
+        let sent = self.read_again(id, offer).map_err(invalid)?;
+        if size(&sent) > size(arguments) { Err(CHANGED.to_owned()) } else { Ok(()) }
     }
 
     /// The model's call, as this offer reads it.

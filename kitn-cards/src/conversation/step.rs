@@ -9,7 +9,6 @@ use super::calls::{OpenCall, State, not_run};
 use super::consent::{as_stored, digest_of, question_suffix};
 use super::{Conversation, ConversationError, Draft, Shown, TranscriptPlace, Update};
 use crate::card::call::invalid::correction;
-use crate::schema::Audience;
 use crate::turn::replay::is_plain_id;
 use crate::turn::{
     Delta, Drafts, Model, Request, ToolCall, ToolResult, Turn, TurnError, TurnLimits, TurnReader,
@@ -285,7 +284,7 @@ impl<C: CardSet, T: ToolSet> ReplyHandler<'_, C, T> {
             }
             None => id,
         };
-        let asked_about = approval.as_ref().and_then(|_| digest_of(&arguments, Audience::Server));
+        let asked_about = approval.as_ref().and_then(|_| digest_of(&arguments));
         let stored = self.chat.arguments.upsert_given(CardEnvelope::new(&id, arguments), context);
         stored.map_err(|error| refused(error, true))?;
         let state = match approval

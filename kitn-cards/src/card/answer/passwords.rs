@@ -68,7 +68,8 @@ pub(crate) fn unquoted(mut issues: Issues, masked: Option<Value>) -> Issues {
                 Segment::Index(at) => &here[at],
             };
         }
-        *here == MASK
+        // A value that came under an alias is not found, and may be one too.
+        *here == MASK || (here.is_null() && issue.keyword != Keyword::Required)
     };
     // A check function's message is the app's own.
     for issue in issues.0.iter_mut().filter(|it| it.keyword != Keyword::Check && is_secret(it)) {

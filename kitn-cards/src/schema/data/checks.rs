@@ -163,8 +163,8 @@ impl<'c> Checks<'c> {
 /// A value that another type stands for on the wire. Method lookup finds [`WithChecks`] if its own
 /// type is `CardData`, and [`WithoutChecks`] otherwise.
 ///
-/// `Wire` is the type that stands for it, and `IS_PASSWORD` says whether the field is marked as one.
-/// A password must stay one on the wire, or the build fails:
+/// `Wire` is the type that stands for it, and `IS_PASSWORD` says whether the field is marked as
+/// one. A password must stay one on the wire, or the build fails:
 ///
 /// ```compile_fail,E0080
 /// use kitn_cards::{Card, CardData};
