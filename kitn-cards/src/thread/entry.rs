@@ -93,13 +93,20 @@ impl<S: EnvelopeData> Serialize for ThreadCard<'_, S> {
 
 /// A stored card that no longer fits its type, or whose type has left the set. It keeps its place
 /// and can still be drawn, but takes no answer. It displays as the reason.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Eq)]
 #[non_exhaustive]
 pub struct OutdatedCard {
     /// The card as a browser got it.
     pub envelope: CardEnvelope,
     /// Why it does not fit.
     pub issues: Issues,
+}
+
+/// By the envelope alone. An issue quotes a number as the store spelled it, which saving may change.
+impl PartialEq for OutdatedCard {
+    fn eq(&self, other: &Self) -> bool {
+        self.envelope == other.envelope
+    }
 }
 
 impl fmt::Display for OutdatedCard {

@@ -261,3 +261,12 @@ fn typing_an_envelope_checks_who_set_what_and_keeps_its_call() {
     }
     assert_eq!(Vec::from_iter(thread.iter().map(|card| &card.id)), ["a", "a_2"]);
 }
+
+#[test]
+fn an_outdated_card_is_equal_however_its_float_was_spelled() {
+    let open = |text: &str| serde_json::from_str::<CardThread<V1>>(text).unwrap();
+    let thread =
+        open(r#"{"version":1,"cards":[{"type":"refund","id":"1","data":{"cents":6e-324}}]}"#);
+    assert_eq!(thread.outdated().count(), 1);
+    assert_eq!(thread, open(&serde_json::to_string(&thread).unwrap()));
+}
