@@ -48,6 +48,9 @@ impl SchemaIndex {
         peeled: Peeled<'static>,
         json: JsonRef<'_>,
     ) -> (Peeled<'static>, Form) {
+        if !matches!(peeled.shape, Shape::Union(..) | Shape::Object(_)) {
+            return (peeled, Form::new());
+        }
         let candidates = self.candidates(peeled, json).into_iter().rev();
         candidates.max_by_key(|(_, likeness)| *likeness).map_or((peeled, Form::new()), |it| it.0)
     }
