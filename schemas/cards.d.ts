@@ -2,6 +2,9 @@
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
+/** A number that may be an integer of 2^53 or more, which `JSON.parse` rounds. The member only marks the type. */
+export type WideNumber = number & { wide?: never };
+
 export type CardEnvelope =
   | { type: "confirm"; id: string; data: Confirm; title?: string; resolution?: CardResolution; revision?: number; version?: number }
   | { type: "choice"; id: string; data: Choice; title?: string; resolution?: CardResolution; revision?: number; version?: number }
@@ -96,7 +99,7 @@ export type CardEvent = {
 } | {
   kind: "resize";
   /** In CSS pixels. */
-  height: number;
+  height: WideNumber;
   /** The id of the card's envelope. */
   cardId: string;
   /** The envelope's `revision`, as it was shown. Without it, the event is for the first. */
@@ -189,9 +192,9 @@ export type Tasks = {
   /** Allow ticking none. */
   allowEmpty?: boolean;
   /** The fewest to tick. Overrides allowEmpty. */
-  min?: number;
+  min?: WideNumber;
   /** The most to tick. */
-  max?: number;
+  max?: WideNumber;
   /** May be closed unanswered. */
   dismissible?: boolean;
 };
@@ -214,7 +217,7 @@ export type Form = {
   /** Keys, in drawing order. */
   "x-kai-order"?: string[];
   /** Longer enums are drop-downs. */
-  "x-kai-inlineMax"?: number;
+  "x-kai-inlineMax"?: WideNumber;
   "x-kai-submitLabel"?: string;
   /** May be closed unanswered. */
   "x-kai-dismissible"?: boolean;
@@ -257,7 +260,7 @@ export type Embed = {
   /** Shown before play. */
   poster?: string;
   /** Seconds to start from. */
-  start?: number;
+  start?: WideNumber;
   aspectRatio?: AspectRatio;
 };
 
@@ -354,15 +357,15 @@ export type FormField = {
   /** Pick one. To pick several, put it on items. */
   enum?: EnumValue[];
   format?: FieldFormat;
-  minimum?: number;
-  maximum?: number;
-  minLength?: number;
+  minimum?: WideNumber;
+  maximum?: WideNumber;
+  minLength?: WideNumber;
   /** Over 120 gives a text area. */
-  maxLength?: number;
+  maxLength?: WideNumber;
   /** A regex, no lookaround. */
   pattern?: string;
-  minItems?: number;
-  maxItems?: number;
+  minItems?: WideNumber;
+  maxItems?: WideNumber;
   /** An array's items. */
   items?: FormField;
   /** An object's fields. */
@@ -373,7 +376,7 @@ export type FormField = {
   /** A rating runs from 1 to maximum. */
   "x-kai-widget"?: Widget;
   "x-kai-placeholder"?: string;
-  "x-kai-step"?: number;
+  "x-kai-step"?: WideNumber;
 };
 
 export type FormAction = {
@@ -402,9 +405,9 @@ export type ArtifactFile = {
   language?: string;
   type?: FileKind;
   /** Lines added. */
-  additions?: number;
+  additions?: WideNumber;
   /** Lines removed. */
-  deletions?: number;
+  deletions?: WideNumber;
   status?: FileStatus;
 };
 
@@ -412,7 +415,7 @@ export type ArtifactFile = {
 export type ArtifactTab = "preview" | "code";
 
 /** The height of an `Artifact`. Convert a `u32` or a `&str`. */
-export type Height = number | string;
+export type Height = WideNumber | string;
 
 /** How an `Action` looks. */
 export type ActionStyle = "primary" | "default" | "destructive";
@@ -429,7 +432,7 @@ export type ChoiceMedia = {
 /** The JSON type of a `FormField`'s value. */
 export type FieldType = "string" | "number" | "integer" | "boolean" | "array" | "object";
 
-export type EnumValue = string | number | boolean;
+export type EnumValue = string | WideNumber | boolean;
 
 /** The formats that the front end has a control for. */
 export type FieldFormat = "email" | "uri" | "url" | "date" | "date-time" | "time";
@@ -449,8 +452,16 @@ export type FileStatus = "added" | "modified" | "deleted" | "renamed" | "untrack
 /** Data that is still being written: any member may be missing, and any text cut short. */
 export type PartialData<T> = Json extends T ? T
   : T extends string ? string
+  : T extends number ? T
   : T extends (infer Item)[] ? PartialData<Item>[]
   : T extends object ? { [Key in keyof T]?: PartialData<T[Key]> }
+  : T;
+
+/** Data as a conversation sends and takes it: an integer of 2^53 or more is a string of digits. */
+export type ForPage<T> = Json extends T ? T
+  : T extends number ? ("wide" extends keyof T ? number | string : T)
+  : T extends (infer Item)[] ? (number extends T["length"] ? ForPage<Item>[] : { [At in keyof T]: ForPage<T[At]> })
+  : T extends object ? { [Key in keyof T]: ForPage<T[Key]> }
   : T;
 
 /** A card that is still being written. It has passed no check that needs the whole card. */
@@ -467,9 +478,9 @@ export type DraftChange = { op: "add"; path: string; value: Json } | { op: "appe
 /** What is new in a draft, which starts as `{}`. */
 export type CardChanges = { partial: true; type: CardEnvelope["type"]; id: string; changes: DraftChange[] };
 
-/** A card of the set, or the server's question about a call to a tool. A stored card keeps its old data if it no longer fits its type. An integer of 2^53 or more comes as a string of digits. */
+/** A card of the set, or the server's question about a call to a tool. A stored card keeps its old data if it no longer fits its type. */
 export type ShownCard =
-  | CardEnvelope
+  | ForPage<CardEnvelope>
   | { type: "confirm"; id: string; data: Confirm; title?: string; resolution?: CardResolution; revision?: number; version?: number };
 
 /** Something that the user did. Of inputs with one key, only the first counts. */
@@ -491,7 +502,7 @@ export type ConversationItem = { user: string } | { assistant: string } | { card
 
 /** The data of the AI SDK's `data-card` part, and the content of AG-UI's `card` activity. */
 export type CardState =
-  | (CardDraft & { status: "draft" })
+  | (CardDraft<ForPage<CardEnvelope>> & { status: "draft" })
   | { status: "withdrawn"; id: string }
   | { status: "unknown"; id: string; problems: string[] }
   | {
