@@ -7,6 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::index::children;
 use super::json::{Json, JsonRef, Node};
 use super::plan::{Id, MapPlan, Rest, ShapePlan};
 use super::{Options, Plan, Serialized, Source, UNLIMITED, check_json, open};
@@ -92,25 +93,21 @@ impl<'a> Planned<'a> {
     }
 
     fn children(self) -> impl Iterator<Item = (Segment, Self)> {
-        let items = self.json.items().enumerate().map(move |(index, json)| {
-            let id = match self.shape() {
-                Some(ShapePlan::Array(array)) => Some(array.item),
-                Some(ShapePlan::Tuple(items)) => items.get(index).copied(),
+        children(self.json).map(move |(segment, json)| {
+            let id = match (self.shape(), &segment) {
+                (Some(ShapePlan::Array(array)), Segment::Index(_)) => Some(array.item),
+                (Some(ShapePlan::Tuple(items)), Segment::Index(at)) => items.get(*at).copied(),
+                (Some(ShapePlan::Object(object)), Segment::Key(key)) => {
+                    match (object.find(key), object.rest) {
+                        (Some((field, _)), _) => Some(field.value),
+                        (None, Rest::Map(MapPlan { value, .. })) => Some(value),
+                        (None, _) => None,
+                    }
+                }
                 _ => None,
             };
-            (index.into(), Self { json, id, ..self })
-        });
-        items.chain(self.json.members().map(move |(key, json)| {
-            let id = match self.shape() {
-                Some(ShapePlan::Object(object)) => match (object.find(key), object.rest) {
-                    (Some((field, _)), _) => Some(field.value),
-                    (None, Rest::Map(MapPlan { value, .. })) => Some(value),
-                    (None, _) => None,
-                },
-                _ => None,
-            };
-            (key.into(), Self { json, id, ..self })
-        }))
+            (segment, Self { json, id, ..self })
+        })
     }
 
     /// Whether the place of a child counts. Any list may be a `HashSet`, whose order varies.
