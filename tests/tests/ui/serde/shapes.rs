@@ -3,11 +3,11 @@ use serde::{Deserialize, Serialize};
 
 mod text {
     pub fn serialize<T, S: serde::Serializer>(_: &T, _: S) -> Result<S::Ok, S::Error> {
-        unimplemented!()
+        Err(serde::ser::Error::custom("cannot be written"))
     }
 
     pub fn deserialize<'de, T, D: serde::Deserializer<'de>>(_: D) -> Result<T, D::Error> {
-        unimplemented!()
+        Err(serde::de::Error::custom("cannot be read"))
     }
 }
 
